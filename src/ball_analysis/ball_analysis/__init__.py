@@ -1,0 +1,1 @@
+"""Contacts and clips, found in motion captured without a ball."""

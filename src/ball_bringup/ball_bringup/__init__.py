@@ -1,0 +1,1 @@
+"""Scenes, launch files and the ball command."""

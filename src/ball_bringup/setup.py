@@ -1,0 +1,18 @@
+from glob import glob
+
+from setuptools import find_packages, setup
+
+NAME = "ball_bringup"
+
+setup(
+    name=NAME,
+    version="0.1.0",
+    packages=find_packages(),
+    package_data={NAME: ["py.typed", "config/*.*", "config/*/*"]},
+    data_files=[
+        ("share/ament_index/resource_index/packages", [f"resource/{NAME}"]),
+        (f"share/{NAME}", ["package.xml"]),
+        (f"share/{NAME}/launch", glob("launch/*.launch.py")),
+    ],
+    scripts=glob("scripts/*"),
+)

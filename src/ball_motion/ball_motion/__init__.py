@@ -1,0 +1,1 @@
+"""Skeleton, rotations, kinematics, takes and their file formats."""

@@ -1,0 +1,58 @@
+"""Reading users' text, and writing outputs whole or not at all."""
+
+import codecs
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from ball_motion.errors import BallError
+
+MAX_BYTES = 4 << 30
+"""An hour of a 60-joint rig at 120 Hz is about 0.8 GiB of BVH."""
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise BallError(f"{path}: the file is over the limit of {MAX_BYTES >> 30} GiB; cut it into parts")
+        data = path.read_bytes()
+    except FileNotFoundError:
+        raise BallError(f"{path}: no such file; check the path") from None
+    except OSError as error:
+        raise BallError(f"{path}: cannot be read ({error.strerror}); check the path and its permissions") from None
+    if not data or data.isspace():
+        raise BallError(f"{path}: the file is empty; export it again")
+    return data
+
+
+def read_text(path: Path) -> str:
+    """UTF-8, UTF-16 or Windows text, with every line end as a newline."""
+    data = read_bytes(path)
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        text = data.decode("utf-16", errors="replace")
+    elif data[1:4:2] == b"\0\0":
+        text = data.decode("utf-16-le", errors="replace")
+    else:
+        try:
+            text = data.decode("utf-8-sig")
+        except UnicodeDecodeError:
+            text = data.decode("cp1252", errors="replace")
+    if "\r" in text:
+        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    return text.rstrip("\x00\x1a")
+
+
+@contextmanager
+def written_whole(path: Path) -> Iterator[Path]:
+    """A scratch path beside `path`, with its suffix, that takes its place if the block succeeds."""
+    scratch = path.with_name(f".{path.stem[:100]}.{os.getpid()}{path.suffix}")
+    try:
+        scratch.touch()
+        try:
+            yield scratch
+            scratch.replace(path)
+        finally:
+            scratch.unlink(missing_ok=True)
+    except OSError as error:
+        raise BallError(f"{path}: cannot be written ({error.strerror or error}); choose another place") from None

@@ -1,0 +1,1 @@
+"""File formats. Readers give a Rig or a Take; writers take one."""

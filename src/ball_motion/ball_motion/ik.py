@@ -1,0 +1,72 @@
+"""Inverse kinematics of arms and legs, in closed form, for all frames at once. These edit a take in place."""
+
+import numpy as np
+
+from ball_motion import rotations as rot
+from ball_motion.rotations import Array
+from ball_motion.skeleton import INDEX, below
+from ball_motion.take import Take
+
+# A limb's four joints, and the sign of the turn about y that bends its middle one.
+_LIMBS = {
+    f"{side}_{parts[-2]}": ([f"{side}_{part}" for part in parts], bend)
+    for side in "lr"
+    for parts, bend in ((("hip", "knee", "ankle", "toe"), 1.0), (("shoulder", "elbow", "wrist", "hand"), -1.0))
+}
+_LIMBS |= {limb[-1]: (limb, bend) for limb, bend in _LIMBS.values()}
+
+
+def ends_limb(joint: str) -> bool:
+    """Whether `move_limb` can move this joint."""
+    return joint in _LIMBS
+
+
+def reach(take: Take, end: str, target: Array, *, hinge: Array | None = None) -> None:
+    """Bend a limb so that its ankle or wrist is at `target` (frames, 3). The foot or hand keeps its rotation.
+
+    The limb changes as little as it can, unless `hinge` gives the knee's or elbow's y axis in the
+    world. A target out of reach straightens the limb toward it.
+    """
+    (base, middle, tip, _), bend = _LIMBS[end]
+    upper, lower = take.skeleton.length(middle), take.skeleton.length(tip)
+    pair = [INDEX[base], INDEX[middle]]
+    wanted = target - take.position(base)
+    direction = rot.unit(wanted)
+    span = np.clip(rot.norm(wanted), abs(upper - lower) + 1e-3, upper + lower)[:, None]
+    along = (span**2 + upper**2 - lower**2) / (2 * span)
+    aside = np.sqrt(np.maximum(upper**2 - along**2, 0))
+
+    def bones_toward(outward: Array) -> Array:
+        joint = along * direction + aside * outward
+        return np.stack([joint, span * direction - joint], axis=1)
+
+    if hinge is not None:
+        outward = bend * rot.unit(rot.cross(direction, hinge))
+        axis = bend * rot.cross(outward, direction)
+        take.rotations[:, pair] = rot.from_axes(z=-bones_toward(outward), y=axis[:, None])
+        return
+    line = rot.rotate(take.rotations[:, pair], take.skeleton.offsets[[INDEX[middle], INDEX[tip]]]).sum(axis=1)
+    swung = rot.multiply(rot.between(line, direction)[:, None], take.rotations[:, pair])
+    frames = rot.to_matrix(swung)
+    outward = rot.reject(-upper * frames[:, 0, :, 2], direction)
+    # A straight limb has no plane of its own, so any further bend goes the way that the joint faces.
+    outward += 2 * np.maximum(aside - rot.norm(outward)[:, None], 1e-9) * bend * frames[:, 0, :, 0]
+    bones = bones_toward(rot.unit(rot.reject(outward, direction)))
+    take.rotations[:, pair] = rot.multiply(rot.between(-frames[..., 2], bones), swung)
+
+
+def move_limb(take: Take, end: str, shift: Array, *, turn: Array | None = None, about: Array | None = None) -> None:
+    """Shift a foot or hand by (frames, 3), after a `turn` (frames, 4) about world points, or its own joint."""
+    tip = _LIMBS[end][0][2]
+    place = take.position(tip)
+    if turn is not None:
+        turn_joint(take, tip, turn)
+        if about is not None:
+            place = about + rot.rotate(turn, place - about)
+    reach(take, end, place + shift)
+
+
+def turn_joint(take: Take, joint: str, turn: Array) -> None:
+    """Turn a joint and all that it carries, by world rotations (frames, 4)."""
+    carried = below(joint)
+    take.rotations[:, carried] = rot.multiply(turn[:, None], take.rotations[:, carried])

@@ -1,0 +1,1 @@
+"""From any humanoid rig to the avatar, and back."""

@@ -1,0 +1,135 @@
+"""The one avatar. With no rotation it stands on the floor facing +x, arms down, palms to its thighs."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ball_motion import rotations as rot
+from ball_motion.rotations import Array
+
+SIDES = ("l", "r")
+SIDE_SIGN = {"l": 1.0, "r": -1.0}
+SIDE_WORD = {"l": "left", "r": "right"}
+TOE_HEIGHT = 0.025
+"""Metres from the floor to the toe joint of a flat foot."""
+
+# Each joint's parent and offset from it, in metres, for a person 1.75 m tall.
+_TRUNK = {
+    "pelvis": ("", (0, 0, 0)),
+    "spine": ("pelvis", (-0.01, 0, 0.12)),
+    "chest": ("spine", (0, 0, 0.19)),
+    "neck": ("chest", (0, 0, 0.22)),
+    "head": ("neck", (0.015, 0, 0.10)),
+}
+_LEFT_SIDE = {
+    "clavicle": ("chest", (0, 0.03, 0.18)),
+    "shoulder": ("clavicle", (0, 0.155, 0)),
+    "elbow": ("shoulder", (0, 0, -0.30)),
+    "wrist": ("elbow", (0, 0, -0.255)),
+    "hand": ("wrist", (0, 0, -0.08)),
+    "hip": ("pelvis", (0, 0.09, 0)),
+    "knee": ("hip", (0, 0, -0.425)),
+    "ankle": ("knee", (0, 0, -0.415)),
+    "toe": ("ankle", (0.135, 0, -0.055)),
+}
+_TREE = _TRUNK | {
+    f"{side}_{name}": (parent if parent in _TRUNK else f"{side}_{parent}", (x, y * SIDE_SIGN[side], z))
+    for side in SIDES
+    for name, (parent, (x, y, z)) in _LEFT_SIDE.items()
+}
+
+
+def opposite(joint: str) -> str:
+    """The same joint on the other side; a trunk joint is its own."""
+    return {"l_": "r_", "r_": "l_"}.get(joint[:2], joint[:2]) + joint[2:]
+
+
+JOINTS: tuple[str, ...] = tuple(_TREE)
+INDEX = {name: index for index, name in enumerate(JOINTS)}
+PARENTS = np.array([INDEX.get(parent, 0) for parent, _ in _TREE.values()])
+"""Each joint's parent. The pelvis is its own."""
+MIRROR = np.array([INDEX[opposite(name)] for name in JOINTS])
+
+
+def _lineage() -> Array:
+    lineage = np.eye(len(JOINTS))
+    for joint in range(1, len(JOINTS)):
+        lineage[joint] += lineage[PARENTS[joint]]
+    return lineage
+
+
+LINEAGE = _lineage()
+"""LINEAGE[j, a] is 1 where joint a is j or one of its ancestors."""
+
+
+def below(joint: str) -> Array:
+    """The indices of a joint and of all that it carries."""
+    return np.flatnonzero(LINEAGE[:, INDEX[joint]])
+
+
+def both(part: str) -> list[int]:
+    """The indices of a part's left and right joint."""
+    return [INDEX[f"{side}_{part}"] for side in SIDES]
+
+
+@dataclass(frozen=True, eq=False)
+class Skeleton:
+    """The avatar's proportions: `offsets` (joints, 3) from each parent, in the parent's frame, in metres."""
+
+    offsets: Array
+
+    @classmethod
+    def standard(cls) -> "Skeleton":
+        return cls(np.array([offset for _, offset in _TREE.values()], dtype=float))
+
+    @classmethod
+    def of_pose(cls, positions: Array, rotations: Array) -> "Skeleton":
+        """The skeleton that has these world positions (joints, 3) at these world rotations (joints, 4)."""
+        return cls(rot.unrotate(rotations[PARENTS], positions - positions[PARENTS]))
+
+    def length(self, joint: str) -> float:
+        """Of the bone that ends at a joint."""
+        return float(self._lengths[INDEX[joint]])
+
+    @cached_property
+    def _lengths(self) -> Array:
+        return rot.norm(self.offsets)
+
+    @property
+    def leg_length(self) -> float:
+        return self.length("l_knee") + self.length("l_ankle")
+
+    @property
+    def scale(self) -> float:
+        """Size against the standard avatar, by the legs."""
+        return self.leg_length / 0.84
+
+    @property
+    def ankle_height(self) -> float:
+        return TOE_HEIGHT - float(self.offsets[INDEX["l_toe"], 2])
+
+    @cached_property
+    def rest_positions(self) -> Array:
+        return LINEAGE @ self.offsets + rot.UP * (self.leg_length + self.ankle_height)
+
+    def positions(self, root: Array, rotations: Array) -> Array:
+        """Forward kinematics: (..., joints, 3) from the pelvis (..., 3) and world rotations (..., joints, 4)."""
+        return LINEAGE @ rot.rotate(rotations[..., PARENTS, :], self.offsets) + root[..., None, :]
+
+
+def to_local(rotations: Array) -> Array:
+    """World rotations (..., joints, 4) as seen from each parent. The pelvis keeps its own."""
+    local = rot.multiply(rot.inverse(rotations[..., PARENTS, :]), rotations)
+    local[..., 0, :] = rotations[..., 0, :]
+    return local
+
+
+def to_world(local: Array) -> Array:
+    """The inverse of `to_local`."""
+    world = local.copy()
+    depths = LINEAGE.sum(axis=1)
+    for depth in range(2, int(depths.max()) + 1):
+        level = np.flatnonzero(depths == depth)
+        world[..., level, :] = rot.multiply(world[..., PARENTS[level], :], local[..., level, :])
+    return world

@@ -1,0 +1,107 @@
+"""A stretch of the avatar's motion."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ball_motion import curves
+from ball_motion import rotations as rot
+from ball_motion.rotations import Array
+from ball_motion.skeleton import INDEX, LINEAGE, MIRROR, PARENTS, Skeleton
+
+
+@dataclass(frozen=True, eq=False)
+class Take:
+    """`root` (frames, 3) is the pelvis in metres; `rotations` (frames, joints, 4) are in the world.
+
+    World rotations make FK one matrix product and let IK edit a limb without touching the rest.
+    `notes` says what was assumed or repaired when the take was read. A slice shares its arrays.
+    """
+
+    skeleton: Skeleton
+    root: Array
+    rotations: Array
+    fps: float
+    name: str = ""
+    notes: tuple[str, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.root)
+
+    def __getitem__(self, frames: slice | Array | list[int]) -> "Take":
+        return self.with_motion(self.root[frames], self.rotations[frames])
+
+    def with_motion(self, root: Array, rotations: Array) -> "Take":
+        return Take(self.skeleton, root, rotations, self.fps, self.name, self.notes)
+
+    def copy(self) -> "Take":
+        return self.with_motion(self.root.copy(), self.rotations.copy())
+
+    @property
+    def times(self) -> Array:
+        return np.arange(len(self)) / self.fps
+
+    def positions(self) -> Array:
+        """Every joint in the world: (frames, joints, 3)."""
+        return self.skeleton.positions(self.root, self.rotations)
+
+    def position(self, joint: str) -> Array:
+        """One joint in the world: (frames, 3)."""
+        chain = np.flatnonzero(LINEAGE[INDEX[joint]])
+        return self.root + rot.rotate(self.rotations[:, PARENTS[chain]], self.skeleton.offsets[chain]).sum(axis=1)
+
+    def point(self, joint: str, offset: Array) -> Array:
+        """A point fixed in a joint's frame, in the world: (frames, 3)."""
+        return self.position(joint) + rot.rotate(self.rotations[:, INDEX[joint]], offset)
+
+    def at(self, frames: Array) -> "Take":
+        """The poses at fractional frames, by a cubic through the frames around each."""
+        taps, weights = curves.cubic_taps(len(self), frames)
+        near = self.rotations[taps]
+        signed = np.copysign(1.0, rot.dot(near, near[:, 1:2])) * weights[..., None]
+        root = np.einsum("nt,ntc->nc", weights, self.root[taps])
+        return self.with_motion(root, rot.unit(np.einsum("ntj,ntjc->njc", signed, near)))
+
+    def resampled(self, fps: float) -> "Take":
+        count = int((len(self) - 1) * fps / self.fps + 1e-3) + 1
+        return replace(self.at(np.arange(count) * self.fps / fps), fps=fps)
+
+    def smoothed(self, seconds: float) -> "Take":
+        """Blurred in time by a Gaussian with this standard deviation."""
+        sigma = seconds * self.fps
+        rotations = rot.unit(curves.smooth(rot.continuous(self.rotations), sigma))
+        return self.with_motion(curves.smooth(self.root, sigma), rotations)
+
+    def mirrored(self) -> "Take":
+        """Left for right, in the plane y = 0."""
+        return self.with_motion(self.root * [1, -1, 1], self.rotations[:, MIRROR] * [-1, 1, -1, 1])
+
+    def placed(self, turn: float, shift: complex) -> "Take":
+        """Turned by radians about the world's z axis, then shifted along the floor by x + iy."""
+        root = self.root.copy()
+        root[:, :2] = from_floor(on_floor(root) * np.exp(1j * turn) + shift)[:, :2]
+        return self.with_motion(root, rot.multiply(rot.about(rot.UP, turn), self.rotations))
+
+    def blended(self, other: "Take", weight: Array) -> "Take":
+        """Frame by frame, from this take at weight 0 to the other at 1."""
+        root = self.root + (other.root - self.root) * weight[:, None]
+        return self.with_motion(root, rot.blend(self.rotations, other.rotations, weight[:, None]))
+
+
+def join(takes: Sequence[Take]) -> Take:
+    """One after another."""
+    root = np.concatenate([take.root for take in takes])
+    return takes[0].with_motion(root, np.concatenate([take.rotations for take in takes]))
+
+
+def on_floor(points: Array) -> Array:
+    """Points (..., 3) as x + iy, where a turn about z is a product."""
+    return points[..., 0] + 1j * points[..., 1]
+
+
+def from_floor(places: Array | complex) -> Array:
+    """x + iy as points (..., 3) at height 0."""
+    points = np.zeros((*np.shape(places), 3))
+    points[..., 0], points[..., 1] = np.real(places), np.imag(places)
+    return points

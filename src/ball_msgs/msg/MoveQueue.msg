@@ -1,0 +1,4 @@
+# The requests that wait for a clip, first in line first.
+std_msgs/Header header
+
+string[] moves

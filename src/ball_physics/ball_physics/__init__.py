@@ -1,0 +1,1 @@
+"""Ball flight, bounces and the ball node."""

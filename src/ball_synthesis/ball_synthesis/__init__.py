@@ -1,0 +1,1 @@
+"""Chains clips into endless play, with a ball."""

@@ -1,0 +1,14 @@
+<?xml version="1.0"?>
+<package format="3">
+  <name>ball_view</name>
+  <version>0.1.0</version>
+  <description>The avatar as a robot, RViz markers, the browser viewer, plots and video.</description>
+  <maintainer email="maintainers@users.noreply.ball.example">The ball maintainers</maintainer>
+  <license>MIT</license>
+
+  <exec_depend>python3-numpy</exec_depend>
+
+  <export>
+    <build_type>ament_python</build_type>
+  </export>
+</package>
