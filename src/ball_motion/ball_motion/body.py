@@ -1,13 +1,14 @@
 """The avatar's solid body: capsules fixed to its joints. What is drawn is what a ball touches."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
 from ball_motion import rotations as rot
 from ball_motion.rotations import FORWARD, LEFT, UP, Array
-from ball_motion.skeleton import INDEX, SIDE_SIGN, SIDES, TOE_HEIGHT, Skeleton
+from ball_motion.skeleton import INDEX, JOINTS, SIDE_SIGN, SIDES, TOE_HEIGHT, Skeleton
+from ball_motion.take import Take
 
 PALM_RADIUS = 0.018
 COLOURS = {
@@ -24,15 +25,22 @@ COLOURS = {
 class Body:
     """For each capsule: its joint's index, its axis `ends` (2, 3) in that joint's frame, its radius and material."""
 
+    skeleton: Skeleton
     joints: Array
     ends: Array
     radii: Array
     materials: tuple[str, ...]
 
-    def axes(self, positions: Array, rotations: Array) -> Array:
-        """The capsules' ends in the world, (..., capsules, 2, 3), for world joint positions and rotations."""
-        turned = self.ends @ np.swapaxes(rot.to_matrix(rotations)[..., self.joints, :, :], -1, -2)
-        return positions[..., self.joints, None, :] + turned
+    def axes(self, take: Take) -> Array:
+        """The capsules' ends in the world: (frames, capsules, 2, 3)."""
+        table = self._axes_table
+        ends = rot.squares(take.rotations).reshape(-1, len(table)) @ table + np.tile(take.root, table.shape[1] // 3)
+        return ends.reshape(len(take), -1, 2, 3)
+
+    @cached_property
+    def _axes_table(self) -> Array:
+        own = np.einsum("cj,cetx->jtcex", np.eye(len(JOINTS))[self.joints], rot.rotation_table(self.ends))
+        return (own.reshape(-1, *own.shape[2:]) + self.skeleton.fk_table[:, self.joints, None]).reshape(len(JOINTS) * 10, -1)
 
     def gaps(self, axes: Array, points: Array) -> tuple[Array, Array]:
         """From each capsule's surface to points (..., 3): the distance (..., capsules), and the axis's nearest point."""
@@ -97,4 +105,4 @@ def body_of(skeleton: Skeleton) -> Body:
             (f"{side}_toe", UP * 0.007, UP * 0.007 + FORWARD * 0.04 * size, 0.032, "shoe"),
         ]
     joints, starts, ends, radii, materials = zip(*parts)
-    return Body(np.array([INDEX[joint] for joint in joints]), np.stack([starts, ends], 1), np.array(radii), materials)
+    return Body(skeleton, np.array([INDEX[joint] for joint in joints]), np.stack([starts, ends], 1), np.array(radii), materials)

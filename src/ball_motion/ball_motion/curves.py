@@ -25,8 +25,12 @@ def smooth(values: Array, sigma: float) -> Array:
     if reach < 1:
         return values.astype(float)
     kernel = np.exp(-0.5 * (np.arange(-reach, reach + 1) / sigma) ** 2)
-    padded = np.concatenate([2 * values[0] - values[reach:0:-1], values, 2 * values[-1] - values[-2 : -reach - 2 : -1]])
-    return np.lib.stride_tricks.sliding_window_view(padded, len(kernel), axis=0) @ (kernel / kernel.sum())
+    before, after = 2 * values[0] - values[reach:0:-1], 2 * values[-1] - values[-2 : -reach - 2 : -1]
+    padded = np.ascontiguousarray(np.concatenate([before, values, after]))
+    if values.ndim == 1:
+        return np.convolve(padded, kernel / kernel.sum(), "valid")
+    shape, strides = (*values.shape, len(kernel)), (*padded.strides, padded.strides[0])
+    return np.ndarray(shape, padded.dtype, padded, strides=strides) @ (kernel / kernel.sum())
 
 
 def rate_of(values: Array, fps: float) -> Array:
@@ -54,3 +58,33 @@ def without_short_runs(mask: Array, shortest: float) -> Array:
     for first, last in runs(mask):
         kept[first : last + 1] = last - first + 1 >= shortest
     return kept
+
+
+def push(x: Array, reach: float) -> Array:
+    """A displacement with slope 1 through zero at x = 0, which dies away within `reach` on both sides."""
+    return x * np.cos(np.pi / 2 * np.clip(x / reach, -1, 1)) ** 2
+
+
+def hermite(times: Array, values: Array, slopes: Array, at: Array) -> Array:
+    """The cubic through keys (keys, dimensions) with given slopes, held still beyond the ends."""
+    key = np.clip(np.searchsorted(times, at) - 1, 0, len(times) - 2)
+    span = (times[key + 1] - times[key])[:, None]
+    s = np.clip((at - times[key])[:, None] / span, 0, 1)
+    chord = values[key] + (values[key + 1] - values[key]) * s * s * (3 - 2 * s)
+    return chord + span * s * (1 - s) * (slopes[key] * (1 - s) - slopes[key + 1] * s)
+
+
+def swings(values: Array, least: float) -> list[int]:
+    """The indices of alternate lows and highs, passing over wiggles smaller than `least`."""
+    points = values.tolist()
+    turns: list[int] = []
+    low = high = direction = 0
+    for index, value in enumerate(points):
+        low, high = (index if value < points[low] else low), (index if value > points[high] else high)
+        if direction <= 0 and value > points[low] + least:
+            turns.append(low)
+            direction, high = 1, index
+        elif direction >= 0 and value < points[high] - least:
+            turns.append(high)
+            direction, low = -1, index
+    return [*turns, high if direction > 0 else low] if turns else []

@@ -9,7 +9,7 @@ from ball_motion.skeleton import TOE_HEIGHT, both
 from ball_motion.take import Take
 
 ANKLES, TOES = both("ankle"), both("toe")
-PLANTED_SPEED = 0.3
+PLANTED_SPEED = 0.42
 PLANTED_HEIGHT = 0.06
 
 

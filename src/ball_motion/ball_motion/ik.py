@@ -7,6 +7,9 @@ from ball_motion.rotations import Array
 from ball_motion.skeleton import INDEX, below
 from ball_motion.take import Take
 
+EASY_REACH = 0.97
+"""The share of a limb's length within which it reaches a target exactly."""
+
 # A limb's four joints, and the sign of the turn about y that bends its middle one.
 _LIMBS = {
     f"{side}_{parts[-2]}": ([f"{side}_{part}" for part in parts], bend)
@@ -32,7 +35,12 @@ def reach(take: Take, end: str, target: Array, *, hinge: Array | None = None) ->
     pair = [INDEX[base], INDEX[middle]]
     wanted = target - take.position(base)
     direction = rot.unit(wanted)
-    span = np.clip(rot.norm(wanted), abs(upper - lower) + 1e-3, upper + lower)[:, None]
+    line = rot.rotate(take.rotations[:, pair], take.skeleton.offsets[[INDEX[middle], INDEX[tip]]]).sum(axis=1)
+    # A joint snaps as its limb straightens, so the last of the reach is given up gradually.
+    easy = np.maximum(EASY_REACH * (upper + lower), rot.norm(line) if hinge is None else 0)
+    room = np.maximum(0.999 * (upper + lower) - easy, 1e-9)
+    span = np.maximum(rot.norm(wanted), abs(upper - lower) + 1e-3)
+    span = (np.minimum(span, easy) + room * np.tanh(np.maximum(span - easy, 0) / room))[:, None]
     along = (span**2 + upper**2 - lower**2) / (2 * span)
     aside = np.sqrt(np.maximum(upper**2 - along**2, 0))
 
@@ -45,7 +53,6 @@ def reach(take: Take, end: str, target: Array, *, hinge: Array | None = None) ->
         axis = bend * rot.cross(outward, direction)
         take.rotations[:, pair] = rot.from_axes(z=-bones_toward(outward), y=axis[:, None])
         return
-    line = rot.rotate(take.rotations[:, pair], take.skeleton.offsets[[INDEX[middle], INDEX[tip]]]).sum(axis=1)
     swung = rot.multiply(rot.between(line, direction)[:, None], take.rotations[:, pair])
     frames = rot.to_matrix(swung)
     outward = rot.reject(-upper * frames[:, 0, :, 2], direction)
@@ -64,6 +71,15 @@ def move_limb(take: Take, end: str, shift: Array, *, turn: Array | None = None, 
         if about is not None:
             place = about + rot.rotate(turn, place - about)
     reach(take, end, place + shift)
+
+
+def loosen(take: Take, end: str, share: Array) -> None:
+    """Keep a limb short of straight, by a share (frames,) of the way, so that later corrections have room."""
+    base, middle, tip, _ = _LIMBS[end][0]
+    start = take.position(base)
+    line, length = take.position(tip) - start, take.skeleton.length(middle) + take.skeleton.length(tip)
+    excess = np.logaddexp(0, 25 * (rot.norm(line) / length - 0.88)) / 25
+    reach(take, end, start + line - rot.unit(line) * (0.65 * length * excess * share)[:, None])
 
 
 def turn_joint(take: Take, joint: str, turn: Array) -> None:

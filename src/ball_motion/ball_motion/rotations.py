@@ -17,32 +17,50 @@ FORWARD, LEFT, UP = AXES
 _CONJUGATE = np.array([-1.0, -1.0, -1.0, 1.0])
 
 
-def _bilinear_tables() -> tuple[Array, Array, Array]:
-    """Products are bilinear, so each is an outer product times a constant table: three numpy calls."""
+class _Bilinear:
+    """A product with `table` (left, right, out), as three small matrix products: numpy is slow along short axes."""
+
+    def __init__(self, table: Array) -> None:
+        left, right = np.nonzero(table.any(axis=2))
+        self.left, self.right = np.eye(table.shape[0])[:, left], np.eye(table.shape[1])[:, right]
+        self.table = table[left, right]
+
+    def terms(self, a: Array, b: Array) -> Array:
+        return _times(a, self.left) * _times(b, self.right)
+
+    def __call__(self, a: Array, b: Array) -> Array:
+        return _times(self.terms(a, b), self.table)
+
+
+def _times(rows: Array, matrix: Array) -> Array:
+    if rows.ndim < 3:
+        return rows.dot(matrix)
+    return rows.reshape(-1, len(matrix)).dot(matrix).reshape(*rows.shape[:-1], matrix.shape[1])
+
+
+def _tables() -> tuple[Array, Array, Array]:
     vector_product = np.cross(AXES[:, None], AXES[None, :])
     product = np.zeros((4, 4, 4))
     product[:3, :3, :3] = vector_product
     product[:3, :3, 3] = -AXES
     product[3, :, :] = product[:, 3, :] = np.eye(4)
-    # Column k of the rotation matrix is q * e_k * conj(q).
-    matrix = np.einsum("akm,mbr,b->abrk", product[:, :3], product[..., :3], _CONJUGATE)
-    return vector_product.reshape(9, 3), product.reshape(16, 4), matrix.reshape(16, 9)
+    # Column k of the rotation matrix is q * e_k * conj(q). Terms a b and b a are gathered into one.
+    matrix = np.einsum("akm,mbr,b->abrk", product[:, :3], product[..., :3], _CONJUGATE).reshape(4, 4, 9)
+    return vector_product, product, (matrix + matrix.swapaxes(0, 1)) * (np.tri(4) - np.eye(4) / 2)[..., None]
 
 
-_CROSS, _PRODUCT, _MATRIX = _bilinear_tables()
-
-
-def _bilinear(a: Array, b: Array, table: Array) -> Array:
-    outer = a[..., :, None] * b[..., None, :]
-    return (outer.reshape(-1, len(table)) @ table).reshape(*outer.shape[:-2], table.shape[1])
+_CROSS, _PRODUCT, _MATRIX = map(_Bilinear, _tables())
+_ONES = [np.ones(size) for size in range(5)]
 
 
 def cross(a: Array, b: Array) -> Array:
-    return _bilinear(a, b, _CROSS)
+    return _CROSS(a, b)
 
 
 def dot(a: Array, b: Array) -> Array:
-    return np.einsum("...i,...i->...", a, b)
+    terms = a * b
+    ones = _ONES[terms.shape[-1]]
+    return terms.dot(ones) if terms.ndim < 3 else terms.reshape(-1, len(ones)).dot(ones).reshape(terms.shape[:-1])
 
 
 def norm(vectors: Array) -> Array:
@@ -61,7 +79,7 @@ def reject(vectors: Array, axis: Array) -> Array:
 
 def multiply(a: Array, b: Array) -> Array:
     """The rotation b, then a."""
-    return _bilinear(a, b, _PRODUCT)
+    return _PRODUCT(a, b)
 
 
 def inverse(q: Array) -> Array:
@@ -69,10 +87,22 @@ def inverse(q: Array) -> Array:
 
 
 def to_matrix(q: Array) -> Array:
-    return _bilinear(q, q, _MATRIX).reshape(*q.shape[:-1], 3, 3)
+    return _MATRIX(q, q).reshape(*q.shape[:-1], 3, 3)
+
+
+def squares(q: Array) -> Array:
+    """The ten products of a quaternion's parts, in which its rotation matrix is linear."""
+    return _MATRIX.terms(q, q)
+
+
+def rotation_table(vectors: Array) -> Array:
+    """For vectors (..., 3), tables (..., 10, 3) such that `squares(q) @ table` is the vector rotated by q."""
+    return (vectors @ _MATRIX.table.reshape(30, 3).T).reshape(*vectors.shape[:-1], 10, 3)
 
 
 def rotate(q: Array, vectors: Array) -> Array:
+    if vectors.ndim == 1:
+        return _times(squares(q), rotation_table(vectors))
     return np.einsum("...ij,...j->...i", to_matrix(q), vectors)
 
 
@@ -82,7 +112,8 @@ def unrotate(q: Array, vectors: Array) -> Array:
 
 def from_matrix(matrix: Array) -> Array:
     """Every row of q q^T is a multiple of q; the row with the largest diagonal is the best conditioned."""
-    outer = (matrix.reshape(-1, 9) @ _MATRIX.T).reshape(-1, 4, 4) + np.eye(4)
+    lower = np.einsum("nt,at,bt->nab", matrix.reshape(-1, 9) @ _MATRIX.table.T, _MATRIX.left, _MATRIX.right)
+    outer = (lower + lower.swapaxes(1, 2)) / 2 + np.eye(4)
     best = outer[:, range(4), range(4)].argmax(axis=1)
     return unit(outer[np.arange(len(outer)), best]).reshape(*matrix.shape[:-2], 4)
 

@@ -1,7 +1,7 @@
 """The one avatar. With no rotation it stands on the floor facing +x, arms down, palms to its thighs."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -63,6 +63,7 @@ LINEAGE = _lineage()
 """LINEAGE[j, a] is 1 where joint a is j or one of its ancestors."""
 
 
+@cache
 def below(joint: str) -> Array:
     """The indices of a joint and of all that it carries."""
     return np.flatnonzero(LINEAGE[:, INDEX[joint]])
@@ -113,9 +114,17 @@ class Skeleton:
     def rest_positions(self) -> Array:
         return LINEAGE @ self.offsets + rot.UP * (self.leg_length + self.ankle_height)
 
+    @cached_property
+    def fk_table(self) -> Array:
+        """(joints * 10, joints, 3): each joint's place beside the pelvis is linear in `rotations.squares` of a pose."""
+        carries = np.eye(len(JOINTS))[PARENTS]
+        return np.einsum("jb,bp,btc->ptjc", LINEAGE, carries, rot.rotation_table(self.offsets)).reshape(-1, len(JOINTS), 3)
+
     def positions(self, root: Array, rotations: Array) -> Array:
         """Forward kinematics: (..., joints, 3) from the pelvis (..., 3) and world rotations (..., joints, 4)."""
-        return LINEAGE @ rot.rotate(rotations[..., PARENTS, :], self.offsets) + root[..., None, :]
+        table = self.fk_table.reshape(len(self.fk_table), -1)
+        beside = rot.squares(rotations).reshape(-1, len(table)) @ table
+        return beside.reshape(*rotations.shape[:-1], 3) + root[..., None, :]
 
 
 def to_local(rotations: Array) -> Array:

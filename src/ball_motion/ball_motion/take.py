@@ -8,7 +8,7 @@ import numpy as np
 from ball_motion import curves
 from ball_motion import rotations as rot
 from ball_motion.rotations import Array
-from ball_motion.skeleton import INDEX, LINEAGE, MIRROR, PARENTS, Skeleton
+from ball_motion.skeleton import INDEX, MIRROR, Skeleton
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,8 +48,8 @@ class Take:
 
     def position(self, joint: str) -> Array:
         """One joint in the world: (frames, 3)."""
-        chain = np.flatnonzero(LINEAGE[INDEX[joint]])
-        return self.root + rot.rotate(self.rotations[:, PARENTS[chain]], self.skeleton.offsets[chain]).sum(axis=1)
+        table = self.skeleton.fk_table[:, INDEX[joint]]
+        return self.root + rot.squares(self.rotations).reshape(-1, len(table)) @ table
 
     def point(self, joint: str, offset: Array) -> Array:
         """A point fixed in a joint's frame, in the world: (frames, 3)."""
@@ -59,9 +59,9 @@ class Take:
         """The poses at fractional frames, by a cubic through the frames around each."""
         taps, weights = curves.cubic_taps(len(self), frames)
         near = self.rotations[taps]
-        signed = np.copysign(1.0, rot.dot(near, near[:, 1:2])) * weights[..., None]
-        root = np.einsum("nt,ntc->nc", weights, self.root[taps])
-        return self.with_motion(root, rot.unit(np.einsum("ntj,ntjc->njc", signed, near)))
+        near *= np.copysign(1.0, rot.dot(near, near[:, 1:2]))[..., None]
+        mixed = (weights[:, None] @ near.reshape(len(taps), 4, -1)).reshape(len(taps), -1, 4)
+        return self.with_motion((weights[:, None] @ self.root[taps])[:, 0], rot.unit(mixed))
 
     def resampled(self, fps: float) -> "Take":
         count = int((len(self) - 1) * fps / self.fps + 1e-3) + 1

@@ -105,7 +105,7 @@ def render(performance: Performance, frame: int, camera: Camera, size: tuple[int
     """One frame, `size` (width, height) pixels, with the last fifth of a second of each ball's path."""
     pose = performance.take[frame : frame + 1]
     body = body_of(pose.skeleton)
-    axes = body.axes(pose.positions(), pose.rotations)[0]
+    axes = body.axes(pose)[0]
     spheres = [ball.centres[[frame, frame]] for ball in performance.balls]
     canvas = _Canvas(camera, size)
     canvas.shade_floor(np.array([*axes, *spheres]), np.array([*body.radii, *(b.radius for b in performance.balls)]))

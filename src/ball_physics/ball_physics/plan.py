@@ -1,0 +1,92 @@
+"""Following a plan of contacts. It keeps no state, so a ball can be picked up at any moment."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ball_motion import curves
+from ball_motion import rotations as rot
+from ball_motion.performance import FLOOR, BallTrack
+from ball_motion.rotations import Array
+from ball_motion.skeleton import INDEX
+from ball_motion.take import Take
+from ball_physics import flight
+from ball_physics.balls import GRAVITY, Ball, Contact, Kind
+
+LET_GO_SECONDS = 0.1
+RESTING_SPEED = 0.1
+ROLL_SECONDS = 1.5
+
+
+@dataclass(frozen=True, eq=False)
+class BallMotion:
+    """A track, with `velocities` and `spins` (frames, 3). They are NaN where a limb carries the ball."""
+
+    track: BallTrack
+    velocities: Array
+    spins: Array
+
+
+def follow(ball: Ball, contacts: Sequence[Contact], times: Array, poses: Take) -> BallMotion:
+    """The ball at rising `times`, given the body's `poses` at them.
+
+    An instant's contact marks the time within half a frame of it. Before its first contact the ball
+    waits there, and after its last it bounces and rolls to rest.
+    """
+    contacts = _with_free_bounces(ball, contacts, float(times[-1]))
+    centres, rotations = np.empty((len(times), 3)), np.empty((len(times), 4))
+    velocities, spins = np.full((2, len(times), 3), np.nan)
+    labels = np.full(len(times), "", dtype=object)
+    edges = [0, *np.searchsorted(times, [contact.time - 1e-9 for contact in contacts[1:]]).tolist(), len(times)]
+    for place, contact in enumerate(contacts):
+        rows = slice(edges[place], edges[place + 1])
+        if rows.start == rows.stop:
+            continue
+        following = contacts[place + 1] if place + 1 < len(contacts) else None
+        since = np.maximum(times[rows] - contact.time, 0)
+        if contact.kind == Kind.CATCH:
+            centres[rows], rotations[rows] = _carried(contact, following, since, poses[rows])
+            labels[rows] = contact.joint
+            continue
+        pace = np.ones((len(since), 1))
+        if following is None and contact.kind == Kind.BOUNCE and contact.velocity[2] < RESTING_SPEED:
+            pace = np.exp(-since / ROLL_SECONDS)[:, None]
+            since = ROLL_SECONDS * (1 - pace[:, 0])
+            centres[rows] = contact.centre + contact.velocity * [1, 1, 0] * since[:, None]
+            velocities[rows], labels[rows] = contact.velocity * [1, 1, 0] * pace, FLOOR
+        else:
+            centres[rows] = flight.fly(contact.centre, contact.velocity, since)
+            velocities[rows] = contact.velocity - rot.UP * GRAVITY * since[:, None]
+        rotations[rows] = rot.multiply(rot.from_rotvec(contact.spin * since[:, None]), contact.rotation)
+        spins[rows] = contact.spin * pace
+    half = 0.5 / poses.fps
+    for contact in contacts:
+        if times[0] - half <= contact.time < times[-1] + half and contact.kind != Kind.SERVE:
+            nearest = abs(times - contact.time).argmin()
+            labels[nearest] = labels[nearest] or contact.joint
+    return BallMotion(BallTrack(ball.kind, ball.radius, centres, rotations, labels), velocities, spins)
+
+
+def _with_free_bounces(ball: Ball, contacts: Sequence[Contact], until: float) -> list[Contact]:
+    extended = list(contacts)
+    while (last := extended[-1]).kind != Kind.CATCH and (last.kind != Kind.BOUNCE or last.velocity[2] >= RESTING_SPEED):
+        landing = flight.landing_time(ball, last)
+        if landing > until + 0.1 or len(extended) > len(contacts) + 200:
+            break
+        extended.append(flight.bounce(ball, last, landing))
+    return extended
+
+
+def _carried(catch: Contact, release: Contact | None, since: Array, poses: Take) -> tuple[Array, Array]:
+    """The ball rolls from the catch's grip to the release's. Fingers give it what speed the limb lacks."""
+    grip, flick = catch.grip, np.zeros(3)
+    if release is not None and release.kind == Kind.RELEASE:
+        seconds = max(release.time - catch.time, 1e-6)
+        share = curves.ease(since / seconds)[:, None]
+        distance = rot.norm(catch.grip) * (1 - share) + rot.norm(release.grip) * share
+        grip = rot.unit(catch.grip * (1 - share) + release.grip * share) * distance
+        lacking = release.velocity - release.limb_velocity
+        flick = lacking * curves.push(since - seconds, min(LET_GO_SECONDS, seconds))[:, None]
+    turn = poses.rotations[:, INDEX[catch.joint]]
+    return poses.point(catch.joint, grip) + flick, rot.multiply(turn, catch.grip_rotation)

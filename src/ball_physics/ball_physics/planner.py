@@ -1,0 +1,73 @@
+"""Writing a plan of contacts, one after another, for a body whose motion is known."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ball_motion import rotations as rot
+from ball_motion.rotations import Array
+from ball_motion.skeleton import INDEX
+from ball_motion.take import Take
+from ball_physics import flight
+from ball_physics.balls import GRAVITY, Ball, Contact, Kind
+
+
+class Limb:
+    """A point fixed in a joint's frame (`grip`, the centre of a ball that touches it) at one frame of a take."""
+
+    def __init__(self, take: Take, frame: int, joint: str, grip: Array) -> None:
+        first, last = max(frame - 1, 0), min(frame + 1, len(take) - 1)
+        track = take[first : last + 1].point(joint, grip)
+        self.joint, self.grip, self.centre = joint, grip, track[frame - first]
+        self.velocity = (track[-1] - track[0]) * take.fps / max(last - first, 1)
+        self.rotation = take.rotations[frame, INDEX[joint]].copy()
+
+
+def serve(centre: Array, time: float, fall: float) -> Contact:
+    """A ball that is in the air at time 0 and comes down on `centre` at `time`, from `fall` seconds' height or more."""
+    fall = max(fall, time / 2)
+    apex = centre + rot.UP * (GRAVITY * fall**2 / 2)
+    return Contact(Kind.SERVE, 0.0, "", flight.fly(apex, np.zeros(3), fall - time), velocity=rot.UP * GRAVITY * (time - fall))
+
+
+def catch(last: Contact | None, time: float, limb: Limb) -> Contact:
+    rotation = flight.arrival(last, time)[1] if last else rot.IDENTITY
+    return Contact(
+        Kind.CATCH,
+        time,
+        limb.joint,
+        limb.centre,
+        rotation,
+        limb.velocity,
+        normal=rot.rotate(limb.rotation, rot.unit(limb.grip)),
+        limb_velocity=limb.velocity,
+        grip=limb.grip,
+        grip_rotation=rot.multiply(rot.inverse(limb.rotation), rotation),
+    )
+
+
+def release(caught: Contact, time: float, limb: Limb, velocity: Array, spin: Array) -> Contact:
+    rotation = rot.multiply(limb.rotation, caught.grip_rotation)
+    changes = {"velocity": velocity, "spin": spin, "rotation": rotation, "grip_rotation": caught.grip_rotation}
+    return replace(catch(None, time, limb), kind=Kind.RELEASE, **changes)
+
+
+def strike(ball: Ball, last: Contact, time: float, limb: Limb, velocity: Array) -> Contact:
+    """The strike that sends an arriving ball off at `velocity`. Its `limb_velocity` is what the limb needs."""
+    before, rotation = flight.arrival(last, time)
+    solved = flight.solve_strike(ball, before, velocity, last.spin, limb.velocity)
+    centre = flight.fly(last.centre, last.velocity, time - last.time)
+    return Contact(
+        Kind.STRIKE, time, limb.joint, centre, rotation, velocity, solved.spin, solved.normal, solved.limb_velocity
+    )
+
+
+def bounce_pass(ball: Ball, start: Array, end: Array, seconds: float, aside: Array | None = None) -> tuple[Array, Array, float]:
+    """The velocity, spin and seconds to the floor of a ball that goes from `start` to `end` by one bounce.
+
+    `aside` moves the bounce along the floor, off the straight line; the spin then brings the ball back.
+    """
+    fall = flight.time_to_floor(start[2] - ball.radius, end[2] - ball.radius, seconds, ball.restitution)
+    floor = flight.floor_point(ball, start, end, fall, seconds) + (np.zeros(3) if aside is None else aside)
+    velocity = flight.launch_velocity(start, floor, fall)
+    return velocity, flight.spin_for_bounce(ball, velocity, (end - floor) / (seconds - fall)), fall

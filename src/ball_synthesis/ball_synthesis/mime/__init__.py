@@ -1,0 +1,1 @@
+"""Generated takes of a person miming play with no ball."""
