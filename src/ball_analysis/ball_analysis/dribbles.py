@@ -18,6 +18,7 @@ from ball_physics.balls import BASKETBALL, GRAVITY
 LEAST_DROP = 0.07
 LEAST_SPEED = 0.75
 SHORTEST_CYCLE_SECONDS = 0.3
+UNDER_PALM = 2 * BASKETBALL.radius + PALM_RADIUS
 FINGER_GAIN = 1.35
 """A ball leaves this much faster than the palm falls, because the fingers follow through."""
 
@@ -112,14 +113,13 @@ def _catch_frame(
     take: Take, push: _Push, hand: str, latest: int, heights: dict[str, tuple[Array, Array]], *, must_catch: bool
 ) -> int | None:
     """The frame at which a ball pushed about as fast as the hand falls comes up into a hand."""
-    under_palm = 2 * BASKETBALL.radius + PALM_RADIUS
-    drop = max(heights[push.joint][0][push.fastest] - under_palm, 0.02)
+    drop = max(heights[push.joint][0][push.fastest] - UNDER_PALM, 0.02)
     height, velocity = heights[hand]
     earliest = push.fastest + round(0.15 * take.fps)
     best, lowest_cost = (min(earliest, latest) if must_catch else None), np.inf
     for frame in range(earliest, min(latest, push.fastest + round(0.9 * take.fps)) + 1):
         seconds = (frame - push.fastest) / take.fps
-        fall = flight.time_to_floor(drop, height[frame] - under_palm, seconds, BASKETBALL.restitution)
+        fall = flight.time_to_floor(drop, height[frame] - UNDER_PALM, seconds, BASKETBALL.restitution)
         thrown = drop / fall - GRAVITY * fall / 2
         closing = BASKETBALL.restitution * (thrown + GRAVITY * fall) - GRAVITY * (seconds - fall) - velocity[frame]
         cost = abs(thrown - FINGER_GAIN * push.speed) + 4 * max(0.35 - closing, 0) + 0.3 * max(closing - 1, 0)
@@ -127,6 +127,16 @@ def _catch_frame(
             best, lowest_cost = frame, cost
     # A ball that the take ends on may still be in the air.
     return best if must_catch or best != latest else None
+
+
+def bounce_time(take: Take, hold: Touch, following: Touch | None) -> float:
+    """The second at which the ball from a hold meets the floor."""
+    height, velocity = height_curve(take[max(hold.last - 8, 0) : hold.last + 9], hold.joint)
+    drop, speed = max(height[min(hold.last, 8)] - UNDER_PALM, 0.02), -FINGER_GAIN * velocity[min(hold.last, 8)]
+    if following is None:
+        return hold.last / take.fps + float(np.sqrt(speed**2 + 2 * GRAVITY * drop) - speed) / GRAVITY
+    rise = take[[following.first]].position(following.joint)[0, 2] - UNDER_PALM
+    return hold.last / take.fps + flight.time_to_floor(drop, rise, (following.first - hold.last) / take.fps, BASKETBALL.restitution)
 
 
 def name_dribble(take: Take, hold: Touch, following: Touch) -> str:

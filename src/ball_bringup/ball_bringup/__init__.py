@@ -1,1 +1,3 @@
 """Scenes, launch files and the ball command."""
+
+__all__: list[str] = []

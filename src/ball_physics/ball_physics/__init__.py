@@ -1,1 +1,3 @@
 """Ball flight, bounces and the ball node."""
+
+__all__: list[str] = []

@@ -1,7 +1,7 @@
 """Following a plan of contacts. It keeps no state, so a ball can be picked up at any moment."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -17,6 +17,8 @@ from ball_physics.balls import GRAVITY, Ball, Contact, Kind
 LET_GO_SECONDS = 0.1
 RESTING_SPEED = 0.1
 ROLL_SECONDS = 1.5
+
+Plan = list[tuple[Ball, Sequence[Contact]]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +68,32 @@ def follow(ball: Ball, contacts: Sequence[Contact], times: Array, poses: Take) -
             nearest = abs(times - contact.time).argmin()
             labels[nearest] = labels[nearest] or contact.joint
     return BallMotion(BallTrack(ball.kind, ball.radius, centres, rotations, labels), velocities, spins)
+
+
+def coming_arc(contacts: Sequence[Contact], now: float) -> Array:
+    """Points (n, 3) along a ball's planned flight, from now or its next release until a limb next has it."""
+    points = [np.empty((0, 3))]
+    for contact, following in zip(contacts, contacts[1:]):
+        if following.time > now and contact.kind != Kind.CATCH:
+            since = np.linspace(max(now - contact.time, 0), following.time - contact.time, 16)
+            points.append(flight.fly(contact.centre, contact.velocity, since))
+            if following.kind != Kind.BOUNCE:
+                break
+    return np.concatenate(points)
+
+
+def carry_over(old: Plan, new: Plan, elapsed: float) -> Plan:
+    """A new plan whose clock starts `elapsed` seconds into the old one's. Balls that it leaves out go on freely."""
+    plan: Plan = []
+    for index in range(max(len(old), len(new))):
+        if index < len(new) and new[index][1]:
+            plan.append(new[index])
+        elif index < len(old):
+            ball, contacts = old[index]
+            last = max((c for c in contacts if c.time <= elapsed), key=lambda c: c.time, default=contacts[0])
+            dropped = {"kind": Kind.SERVE, "time": 0.0, "velocity": np.zeros(3)}
+            plan.append((ball, [replace(last, **dropped) if last.kind == Kind.CATCH else replace(last, time=last.time - elapsed)]))  # type: ignore[arg-type]
+    return plan
 
 
 def _with_free_bounces(ball: Ball, contacts: Sequence[Contact], until: float) -> list[Contact]:

@@ -1,1 +1,3 @@
 """What every node shares: start and stop, QoS, parameters and message conversion."""
+
+__all__: list[str] = []

@@ -13,7 +13,7 @@ from ball_motion import rotations as rot
 from ball_motion.body import COLOURS, body_of
 from ball_motion.performance import Performance
 from ball_motion.rotations import Array
-from ball_view.looks import ball_colours
+from ball_view.looks import TRAIL_COLOUR, ball_colours
 
 SUN = rot.unit(np.array([0.45, 0.25, 0.86]))
 SKY = np.array([0.93, 0.95, 0.98])
@@ -115,5 +115,5 @@ def render(performance: Performance, frame: int, camera: Camera, size: tuple[int
         pixels, normals = canvas.cover(ends, ball.radius)
         canvas.paint(pixels, normals, ball_colours(ball.kind, normals @ rot.to_matrix(ball.rotations[frame])))
         for past in range(max(frame - round(0.2 * pose.fps), 0), frame):
-            canvas.paint(*canvas.cover(ball.centres[past : past + 2], 0.006), np.array([1.0, 0.75, 0.2]))
+            canvas.paint(*canvas.cover(ball.centres[past : past + 2], 0.006), np.array(TRAIL_COLOUR))
     return Image.fromarray(canvas.colour).reduce(OVERSAMPLE)

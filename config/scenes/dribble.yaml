@@ -1,0 +1,4 @@
+description: Dribble a basketball
+nodes: [animator, selector, ball, avatar_publisher, markers]
+parameters:
+  sport: dribble

@@ -1,0 +1,7 @@
+from launch import LaunchDescription
+
+from ball_bringup.ros_launch import describe
+
+
+def generate_launch_description() -> LaunchDescription:
+    return describe("juggle")

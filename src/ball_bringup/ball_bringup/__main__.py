@@ -1,0 +1,3 @@
+from ball_bringup.cli import main
+
+main()

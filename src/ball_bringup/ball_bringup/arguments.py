@@ -1,0 +1,82 @@
+"""Launch arguments. Both launchers take these, as text."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ball_motion.errors import BallError, UnknownNameError
+
+
+@dataclass(frozen=True)
+class Argument:
+    """`parse` raises ValueError with what it wants. An empty `default` leaves a node's own in force."""
+
+    default: str
+    description: str
+    parse: Callable[[str], Any] = str
+
+
+def number(kind: type, low: float, high: float) -> Callable[[str], Any]:
+    def parse(text: str) -> Any:
+        try:
+            if low <= kind(text) <= high:
+                return kind(text)
+        except ValueError:
+            pass
+        raise ValueError(f"a {'whole ' * (kind is int)}number from {low:g} to {high:g}")
+
+    return parse
+
+
+def one_of(*choices: str) -> Callable[[str], str]:
+    def parse(text: str) -> str:
+        if text.lower() not in choices:
+            raise ValueError(f"one of: {', '.join(choices)}")
+        return text.lower()
+
+    return parse
+
+
+def _namespace(text: str) -> str:
+    if not re.fullmatch(r"/?[A-Za-z]\w*(/[A-Za-z]\w*)*", text, re.ASCII):
+        raise ValueError("a ROS name: letters, digits and underscores, starting with a letter")
+    return "/" + text.strip("/")
+
+
+def _file(text: str) -> str:
+    if not Path(text).expanduser().is_file():
+        raise ValueError("the path of a file that exists")
+    return str(Path(text).expanduser().absolute())
+
+
+ARGUMENTS = {
+    "sensor": Argument("demo", "What asks for moves: demo, or none (someone else publishes)", one_of("demo", "none")),
+    "motion": Argument("", "Takes: files, folders or globs, parted by commas. Default: the built-in one"),
+    "bones": Argument("", "The interaction bones, such as feet,knees,head. Default: the sport's own"),
+    "viewer": Argument("auto", "rviz, web or none. auto is RViz where it has a display, else web", one_of("auto", "rviz", "web", "none")),
+    "port": Argument("", "The first port that the web viewer tries. Default: 8080", number(int, 1024, 65535)),
+    "network": Argument("", "local or lan: who can see the graph. Default: ROS's own variables", one_of("local", "lan")),
+    "rate": Argument("", "Poses a second. Default: 60", number(float, 1, 1000)),
+    "seed": Argument("", "Seeds every choice. Default: 0", number(int, 0, 2**63 - 1)),
+    "height": Argument("", "Metres that a juggled ball should rise. Default: 0.9", number(float, 0.3, 4)),
+    "duration": Argument("", "Seconds until the graph ends. Default: never", number(float, 0, 1e9)),
+    "namespace": Argument("avatar", "Of every topic and frame", _namespace),
+    "use_sim_time": Argument("false", "Follow /clock", lambda text: one_of("true", "false")(text) == "true"),
+    "params_file": Argument("", "A ROS parameter file for the nodes. Arguments override it", _file),
+}
+
+
+def parse_arguments(given: dict[str, str]) -> dict[str, Any]:
+    """The value of every argument that is given or has a default."""
+    values = {}
+    for name, text in ({name: argument.default for name, argument in ARGUMENTS.items()} | given).items():
+        if name not in ARGUMENTS:
+            raise UnknownNameError("argument", name, ARGUMENTS)
+        if text := text or ARGUMENTS[name].default:
+            try:
+                values[name] = ARGUMENTS[name].parse(text)
+            except ValueError as wanted:
+                raise BallError(f"{name}:={text} is not usable; give {wanted}") from None
+    return values

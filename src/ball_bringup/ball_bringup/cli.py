@@ -1,0 +1,63 @@
+"""The `ball` command. Import nothing heavy here: a stop can come at any moment."""
+
+import argparse
+import importlib
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+COMMANDS = {
+    "launch": "run a scene live, on a ROS 2 graph",
+    "analyze": "find the contacts and clips in a take",
+    "synth": "make a scene offline",
+    "convert": "write a take in another format",
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    """Usage errors are one line, like any other bad input."""
+
+    def error(self, message: str) -> NoReturn:
+        if message.startswith("unrecognized"):
+            message += f"; use: {', '.join(option for option in self._option_string_actions if option[1] == '-')}"
+        self.exit(2, f"{self.prog}: {message}; see `{self.prog} --help`\n")
+
+
+def run(words: Sequence[str]) -> int:
+    """Run a command line, without the leading `ball`. Gives the exit status."""
+    listing = "\n".join(f"  {name:9} {summary}" for name, summary in COMMANDS.items())
+    top = _Parser(prog="ball", epilog=f"commands:\n{listing}", formatter_class=argparse.RawDescriptionHelpFormatter)
+    top.add_argument("command", choices=COMMANDS)
+    name = top.parse_args(words[:1] or ["--help"]).command
+
+    from ball_motion.errors import BallError
+
+    command = importlib.import_module(f"ball_bringup.commands.{name}")
+    parser = _Parser(prog=f"ball {name}", description=COMMANDS[name], formatter_class=argparse.RawDescriptionHelpFormatter)
+    command.add_arguments(parser)
+    try:
+        return command.run(parser.parse_args(words[1:])) or 0
+    except BallError as error:
+        print(f"ball: {error}", file=sys.stderr)
+        return 2
+
+
+def main() -> None:
+    words = sys.argv[1:]
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Our matrices are small, and idle threads spin.
+
+    def stop(number: int, _: object) -> None:
+        # A scene runs until it is stopped, so that is no failure. SystemExit lets outputs clean up.
+        sys.exit(0 if words[:1] == ["launch"] else 128 + number)
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, stop)
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, {number})
+    try:
+        status = run(words)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        os._exit(128 + signal.SIGPIPE)
+    sys.exit(status)

@@ -1,0 +1,83 @@
+"""Starts a scene's processes without ROS's launch system, and ends them all together."""
+
+import ctypes
+import importlib.util
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+from typing import Any
+
+from ball_bringup.scenes import Launch
+from ball_motion.errors import BallError
+from ball_ros.process import BAD_INPUT, STOP_SIGNALS
+
+GRACE_SECONDS = 5.0
+_PR_SET_PDEATHSIG = 1
+
+
+def run_launch(launch: Launch) -> int:
+    """Until a process ends or we are told to stop. Gives the exit status."""
+    if not all(importlib.util.find_spec(name) for name in ("rclpy", "ball_msgs")):
+        raise BallError("a live scene needs ROS 2: source your installation, or use Linux on x86-64, which has ROS wheels")
+    environment = {
+        "ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST",
+        "RCUTILS_CONSOLE_OUTPUT_FORMAT": "[{name}] {message}",
+        **os.environ,
+        **launch.environment,
+    }
+    signal.pthread_sigmask(signal.SIG_BLOCK, {*STOP_SIGNALS, signal.SIGCHLD})
+    children: dict[str, subprocess.Popen[bytes]] = {}
+    try:
+        for name, command in _commands(launch).items():
+            children[name] = _start(command, environment, ours=name != "rviz")
+        while signal.sigwait({*STOP_SIGNALS, signal.SIGCHLD}) == signal.SIGCHLD:
+            if any(child.poll() is not None for child in children.values()):
+                break
+    finally:
+        _stop(list(children.values()))
+    failed = {name: child.returncode for name, child in children.items() if child.returncode and name != "rviz"}
+    for name, status in failed.items():
+        if status != BAD_INPUT:
+            print(f"ball: {name} ended with status {status}", file=sys.stderr)
+    return 0 if not failed else BAD_INPUT if BAD_INPUT in failed.values() else 1
+
+
+def _commands(launch: Launch) -> dict[str, list[str]]:
+    def ros_arguments(parameters: dict[str, Any]) -> list[str]:
+        words = ["--ros-args", "--disable-external-lib-logs", "-r", f"__ns:={launch.namespace}"]
+        words += ["--params-file", launch.params_file] if launch.params_file else []
+        for name, value in ({"use_sim_time": launch.use_sim_time} | parameters).items():
+            words += ["-p", f"{name}:={json.dumps(value, ensure_ascii=False)}"]  # Quoted, so that text stays text.
+        return words
+
+    commands = {n.name: [sys.executable, "-P", "-m", "ball_ros", n.target, *ros_arguments(n.parameters)] for n in launch.nodes}
+    if launch.rviz_config:
+        commands["rviz"] = ["rviz2", "-d", str(launch.rviz_config), *ros_arguments({})]
+    return commands
+
+
+def _start(command: list[str], environment: dict[str, str], *, ours: bool) -> subprocess.Popen[bytes]:
+    """In a group of its own, so that only we signal it. Our nodes start with the stop signals held back."""
+    prctl = getattr(ctypes.CDLL(None), "prctl", None)
+
+    def prepare() -> None:
+        signal.pthread_sigmask(signal.SIG_SETMASK, STOP_SIGNALS if ours else ())
+        if prctl:
+            prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)
+
+    return subprocess.Popen(command, env=environment, preexec_fn=prepare, start_new_session=True, stdin=subprocess.DEVNULL)
+
+
+def _stop(children: list[subprocess.Popen[bytes]]) -> None:
+    for child in children:
+        child.terminate()
+    deadline = time.monotonic() + GRACE_SECONDS
+    for child in children:
+        try:
+            child.wait(max(deadline - time.monotonic(), 0))
+        except subprocess.TimeoutExpired:
+            child.kill()
+            child.wait()

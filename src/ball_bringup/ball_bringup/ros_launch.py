@@ -1,0 +1,32 @@
+"""A scene for `ros2 launch`."""
+
+from launch import Action, LaunchContext, LaunchDescription
+from launch.actions import DeclareLaunchArgument, OpaqueFunction, SetEnvironmentVariable, Shutdown
+from launch_ros.actions import Node
+from launch_ros.parameter_descriptions import ParameterValue
+
+from ball_bringup.arguments import ARGUMENTS
+from ball_bringup.scenes import plan_launch
+
+
+def describe(scene: str) -> LaunchDescription:
+    declared = [DeclareLaunchArgument(name, default_value=a.default, description=a.description) for name, a in ARGUMENTS.items()]
+    return LaunchDescription([*declared, OpaqueFunction(function=_actions, args=[scene])])
+
+
+def _actions(context: LaunchContext, scene: str) -> list[Action]:
+    # Other names are left alone: they may belong to a launch file that includes this one.
+    launch = plan_launch(scene, {name: context.launch_configurations[name] for name in ARGUMENTS})
+    shared = [*filter(None, [launch.params_file]), {"use_sim_time": launch.use_sim_time}]
+    options = {"namespace": launch.namespace, "output": "screen", "on_exit": _end_scene}
+    actions = [SetEnvironmentVariable(name, value) for name, value in launch.environment.items()]
+    for node in launch.nodes:
+        own = {name: ParameterValue(value, value_type=type(value)) for name, value in node.parameters.items()}
+        actions.append(Node(package=node.package, executable=node.name, name=node.name, parameters=[*shared, own], **options))
+    if launch.rviz_config:
+        actions.append(Node(package="rviz2", executable="rviz2", arguments=["-d", str(launch.rviz_config)], parameters=shared[-1:], **options))
+    return actions
+
+
+def _end_scene(_: object, context: LaunchContext) -> Action | None:
+    return None if context.is_shutdown else Shutdown()

@@ -1,0 +1,90 @@
+"""A scene and its arguments, as the processes to start. Both launchers read this one description."""
+
+import os
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from ball_bringup.arguments import parse_arguments
+from ball_motion.errors import BallError, UnknownNameError
+from ball_motion.files import read_yaml
+
+CONFIG = Path(__file__).parent / "config"
+DISCOVERY_RANGES = {"local": "LOCALHOST", "lan": "SUBNET"}
+
+
+@dataclass(frozen=True)
+class NodePlan:
+    """`target` is `module:Class`."""
+
+    name: str
+    target: str
+    parameters: dict[str, Any]
+
+    @property
+    def package(self) -> str:
+        return self.target.partition(".")[0]
+
+
+@dataclass(frozen=True)
+class Launch:
+    """`rviz_config` is set where RViz is to be started. When any process ends, the scene does."""
+
+    nodes: list[NodePlan]
+    namespace: str
+    params_file: str | None
+    use_sim_time: bool
+    environment: dict[str, str]
+    rviz_config: Path | None
+
+
+def scene_names() -> list[str]:
+    return sorted(path.stem for path in (CONFIG / "scenes").glob("*.yaml"))
+
+
+def load_scene(name: str) -> dict[str, Any]:
+    if name not in scene_names():
+        raise UnknownNameError("scene", name, scene_names())
+    return yaml.safe_load((CONFIG / "scenes" / f"{name}.yaml").read_text())
+
+
+def plan_launch(scene_name: str, given: dict[str, str]) -> Launch:
+    """Checks all the input, so that bad input is one message and no process."""
+    scene, arguments = load_scene(scene_name), parse_arguments(given)
+    values = scene["parameters"] | arguments
+    if "motion" in values or "bones" in values:
+        from ball_synthesis.play import load_library
+
+        load_library(values["sport"], [values["motion"]] if "motion" in values else [], bones=[values.get("bones", "")])
+    if "params_file" in values:
+        _check_params_file(Path(values["params_file"]))
+    viewer = _viewer(values["viewer"])
+    catalogue = yaml.safe_load((CONFIG / "nodes.yaml").read_text())
+    nodes = [
+        NodePlan(name, catalogue[name]["class"], {key: values[key] for key in catalogue[name].get("takes", ()) if key in values})
+        for name in scene["nodes"] + ["web_viewer"] * (viewer == "web")
+    ]
+    environment = {"ROS_AUTOMATIC_DISCOVERY_RANGE": DISCOVERY_RANGES[values["network"]]} if "network" in values else {}
+    rviz_config = CONFIG / "rviz" / "ball.rviz" if viewer == "rviz" else None
+    return Launch(nodes, values["namespace"], values.get("params_file"), values["use_sim_time"], environment, rviz_config)
+
+
+def _viewer(choice: str) -> str:
+    has_rviz = bool(shutil.which("rviz2") and (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")))
+    if choice == "rviz" and not has_rviz:
+        raise BallError("viewer:=rviz needs rviz2 and a display; source your ROS installation, or use viewer:=web")
+    return ("rviz" if has_rviz else "web") if choice == "auto" else choice
+
+
+def _check_params_file(path: Path) -> None:
+    def holds_parameters(tree: object) -> bool:
+        if not isinstance(tree, dict) or not tree:
+            return False
+        return isinstance(tree.get("ros__parameters"), dict) or all(map(holds_parameters, tree.values()))
+
+    tree = read_yaml(path)
+    if not holds_parameters(tree) or "ros__parameters" in tree:
+        raise BallError(f"{path}: not a ROS parameter file; write `/**:`, `ros__parameters:` under it, and the values under that")

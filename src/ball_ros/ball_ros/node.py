@@ -1,0 +1,89 @@
+"""The base of every node."""
+
+import threading
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
+from rcl_interfaces.msg import FloatingPointRange, IntegerRange, ParameterDescriptor
+from rclpy.exceptions import ParameterException
+from rclpy.node import Node
+from rclpy.qos import QoSProfile
+
+from ball_motion.errors import BallError
+from ball_ros import qos
+
+try:
+    from rclpy.experimental import EventsExecutor as Executor
+except ImportError:  # Early Jazzy releases lack it. This one costs three times the CPU.
+    from rclpy.executors import SingleThreadedExecutor as Executor
+
+WORLD = "world"
+Value = TypeVar("Value", bool, int, float, str)
+
+
+class BallNode(Node):
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self._finished = threading.Event()
+        self._warned: set[str] = set()
+        self._diagnostics = self.create_publisher(DiagnosticArray, "/diagnostics", qos.STREAM)
+
+    def spin(self) -> None:
+        executor = Executor()
+        executor.add_node(self)
+        # Not spin(): EventsExecutor deadlocks when another thread shuts it down.
+        while not self._finished.is_set():
+            executor.spin_once(0.1)
+
+    def finish(self) -> None:
+        """End the process with status 0. Any thread may call it."""
+        self._finished.set()
+
+    def parameter(
+        self, name: str, default: Value, description: str, *, within: tuple[Value, Value] | None = None, live: bool = False
+    ) -> Value:
+        """Declare a parameter and give its value. Only a `live` one can be set while the node runs."""
+        descriptor = ParameterDescriptor(description=description, read_only=not live)
+        if within and isinstance(default, float):
+            descriptor.floating_point_range = [FloatingPointRange(from_value=within[0], to_value=within[1])]
+        elif within:
+            descriptor.integer_range = [IntegerRange(from_value=within[0], to_value=within[1], step=1)]
+        try:
+            return self.declare_parameter(name, default, descriptor).value
+        except ParameterException:
+            limits = f" from {within[0]} to {within[1]}" if within else ""
+            raise BallError(f"the parameter {name} must be of type {type(default).__name__}{limits}, such as {default!r}") from None
+
+    def listen(self, kind: type, topic: str, callback: Callable[[Any], None], profile: QoSProfile = qos.INPUT) -> None:
+        """Subscribe. A message that the callback finds bad is dropped, with one warning for each cause."""
+
+        def guarded(message: Any) -> None:
+            try:
+                callback(message)
+            except (BallError, ValueError) as error:
+                self.warn_once(f"dropped a message on {topic}: {error}")
+
+        self.create_subscription(kind, topic, guarded, profile)
+
+    def warn_once(self, text: str) -> None:
+        if text not in self._warned and len(self._warned) < 200:
+            self._warned.add(text)
+            self.get_logger().warning(text)
+
+    def report(self, summary: str, *, healthy: bool = True, **figures: object) -> None:
+        """Say on /diagnostics how this node is doing."""
+        status = DiagnosticStatus(name=self.get_fully_qualified_name(), message=summary, hardware_id=self.frame(""))
+        status.level = DiagnosticStatus.OK if healthy else DiagnosticStatus.WARN
+        status.values = [KeyValue(key=key, value=str(value)) for key, value in figures.items()]
+        message = DiagnosticArray(status=[status])
+        message.header.stamp = self.get_clock().now().to_msg()
+        self._diagnostics.publish(message)
+
+    def now(self) -> int:
+        """Nanoseconds on the node's clock."""
+        return self.get_clock().now().nanoseconds
+
+    def frame(self, name: str) -> str:
+        """A TF frame of this avatar."""
+        return f"{self.get_namespace()}/{name}".strip("/")

@@ -1,0 +1,46 @@
+"""A node's process, from start to stop. Import nothing heavy here: a stop can come at any moment."""
+
+import importlib
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable
+
+STOP_SIGNALS = {signal.SIGINT, signal.SIGTERM, signal.SIGHUP}
+BAD_INPUT = 2
+
+
+def run(target: str) -> None:
+    """Run the node class `module:Class` until it finishes or is told to stop. Both end with status 0."""
+    # Every thread inherits this mask, so one thread takes the signals and nothing is interrupted mid-way.
+    signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
+    stop: list[Callable[[], None]] = [lambda: os._exit(0)]
+
+    def wait_for_stop() -> None:
+        signal.sigwait(STOP_SIGNALS)
+        stop[-1]()
+
+    threading.Thread(target=wait_for_stop, daemon=True).start()
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Our matrices are small, and idle threads spin.
+
+    import rclpy
+    from rclpy.signals import SignalHandlerOptions
+
+    from ball_motion.errors import BallError
+
+    module, _, name = target.partition(":")
+    node_class = getattr(importlib.import_module(module), name)
+    rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
+    status = 0
+    try:
+        node = node_class()
+        stop.append(node.finish)
+        node.spin()
+        node.destroy_node()
+    except BallError as error:
+        print(f"{name.lower()}: {error}", file=sys.stderr)
+        status = BAD_INPUT
+    rclpy.try_shutdown()
+    sys.stdout.flush()
+    os._exit(status)  # Tearing the interpreter down under DDS's threads can crash it.

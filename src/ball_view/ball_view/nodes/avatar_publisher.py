@@ -1,0 +1,57 @@
+"""`pose` in; the avatar out as any robot: `robot_description`, `joint_states` and TF."""
+
+from array import array
+
+import numpy as np
+from geometry_msgs.msg import TransformStamped
+from sensor_msgs.msg import JointState
+from std_msgs.msg import String
+from tf2_msgs.msg import TFMessage
+
+from ball_motion import rotations as rot
+from ball_motion.skeleton import JOINTS, Skeleton
+from ball_msgs.msg import AvatarPose
+from ball_ros import qos
+from ball_ros.convert import PoseCodec, filled
+from ball_ros.node import WORLD, BallNode
+from ball_view import urdf
+
+
+class AvatarPublisher(BallNode):
+    def __init__(self) -> None:
+        super().__init__("avatar_publisher")
+        self._codec = PoseCodec()
+        self._skeleton: Skeleton | None = None
+        self._descriptions = self.create_publisher(String, "robot_description", qos.LATCHED)
+        self._joint_states = self.create_publisher(JointState, "joint_states", qos.STREAM)
+        self._tf = self.create_publisher(TFMessage, "/tf", qos.STREAM)
+        self._state, self._frames = JointState(name=urdf.HINGES), TFMessage()
+        parents = [WORLD, *map(self.frame, urdf.PARENT_LINKS)]
+        for parent, child in zip(parents, [JOINTS[0], *urdf.CHILD_LINKS]):
+            frame = TransformStamped(child_frame_id=self.frame(child))
+            # One stamp object serves every message, so that a tick sets it once.
+            frame.header.frame_id, frame.header.stamp = parent, self._state.header.stamp
+            self._frames.transforms.append(frame)
+        self.listen(AvatarPose, "pose", self._publish, qos.STREAM)
+
+    def _publish(self, message: AvatarPose) -> None:
+        pose = self._codec.decode(message)
+        root, *hinges = (frame.transform for frame in self._frames.transforms)
+        if pose.skeleton is not self._skeleton:
+            self._skeleton = pose.skeleton
+            self._descriptions.publish(String(data=urdf.describe(pose.skeleton)))
+            for hinge, origin in zip(hinges, urdf.hinge_origins(pose.skeleton)):
+                filled(hinge.translation, origin)
+        angles, stamp = urdf.hinge_angles(pose.rotations[0]).ravel(), self._state.header.stamp
+        stamp.sec, stamp.nanosec = message.header.stamp.sec, message.header.stamp.nanosec
+        self._state.position = array("d", angles.tobytes())
+        self._joint_states.publish(self._state)
+        if not self._tf.get_subscription_count():
+            return
+        filled(root.translation, pose.root[0])
+        filled(root.rotation, rot.unit(pose.rotations[0, 0]))
+        axes = urdf.ORDER * (len(JOINTS) - 1)
+        for hinge, axis, sine, cosine in zip(hinges, axes, np.sin(angles / 2).tolist(), np.cos(angles / 2).tolist()):
+            setattr(hinge.rotation, axis, sine)
+            hinge.rotation.w = cosine
+        self._tf.publish(self._frames)

@@ -1,0 +1,88 @@
+"""All that RViz shows, on `markers`.
+
+Body and balls are locked to their TF frames, so they move at the pose's rate however seldom this publishes.
+"""
+
+from functools import lru_cache
+
+import numpy as np
+from geometry_msgs.msg import Point
+from std_msgs.msg import ColorRGBA
+from visualization_msgs.msg import Marker, MarkerArray
+
+from ball_motion import rotations as rot
+from ball_motion.body import COLOURS, body_of
+from ball_motion.rotations import Array
+from ball_motion.skeleton import JOINTS, Skeleton
+from ball_ros import qos
+from ball_ros.convert import filled
+from ball_ros.node import WORLD
+from ball_ros.transforms import z_axis_along
+from ball_view import looks
+from ball_view.nodes.move_menu import MoveMenu
+from ball_view.nodes.watcher import Watcher
+
+Colour = tuple[float, float, float]
+
+
+def _marker(group: str, number: int, kind: int, frame: str, size: tuple[float, float, float], colour: Colour) -> Marker:
+    marker = Marker(ns=group, id=number, type=kind, frame_locked=frame != WORLD)
+    marker.header.frame_id = frame
+    marker.color = ColorRGBA(r=colour[0], g=colour[1], b=colour[2], a=1.0)
+    filled(marker.scale, size)
+    return marker
+
+
+@lru_cache(maxsize=2)
+def _body_markers(skeleton: Skeleton, prefix: str) -> list[Marker]:
+    body, markers = body_of(skeleton), list[Marker]()
+    for joint, (start, end), radius, material in zip(body.joints, body.ends, body.radii, body.materials):
+        shapes = [(Marker.CYLINDER, (start + end) / 2, rot.norm(end - start))]
+        for kind, centre, length in shapes + [(Marker.SPHERE, tip, 2 * radius) for tip in (start, end)]:
+            marker = _marker("body", len(markers), kind, prefix + JOINTS[joint], (2 * radius, 2 * radius, length), COLOURS[material])
+            filled(marker.pose.position, centre)
+            filled(marker.pose.orientation, z_axis_along(end - start))
+            markers.append(marker)
+    return markers
+
+
+@lru_cache(maxsize=16)
+def _ball_markers(number: int, kind: str, radius: float, prefix: str) -> list[Marker]:
+    frame, colour = f"{prefix}ball{number}", looks.BALL_COLOURS.get(kind, looks.PLAIN_BALL)
+    ball = _marker("ball", number, Marker.SPHERE, frame, (2 * radius,) * 3, colour)
+    spots = _marker("ball_spots", number, Marker.SPHERE_LIST, frame, (0.9 * radius,) * 3, looks.PATTERN_COLOUR)
+    spots.points = [filled(Point(), spot) for spot in looks.CORNERS[:: 1 if kind == "football" else 3] * 0.6 * radius]
+    return [ball, spots]
+
+
+def _line(group: str, number: int, points: Array, colour: Colour) -> Marker:
+    line = _marker(group, number, Marker.LINE_STRIP, WORLD, (0.01, 0, 0), colour)
+    line.points = [Point(x=x, y=y, z=z) for x, y, z in points.tolist()]
+    line.action = Marker.ADD if len(points) > 1 else Marker.DELETE
+    return line
+
+
+class Markers(Watcher):
+    def __init__(self) -> None:
+        super().__init__("markers")
+        rate = self.parameter("marker_rate", 15.0, "Marker arrays a second", within=(1.0, 120.0))
+        self._markers = self.create_publisher(MarkerArray, "markers", qos.LATCHED)
+        self._menu = MoveMenu(self, self.request)
+        self._shown = False
+        self.create_timer(1 / rate, self._publish)
+
+    def _publish(self) -> None:
+        self._menu.offer(self.state.moves)
+        if (self._shown and not self._markers.get_subscription_count()) or not (pose := self.pose()):
+            return
+        prefix = self.frame("-")[:-1]
+        markers = list(_body_markers(pose.skeleton, prefix))
+        for number, state in enumerate(self.balls.balls):
+            markers += _ball_markers(number, state.ball.kind, state.ball.radius, prefix)
+            markers.append(_line("trail", number, self.trail(number), looks.TRAIL_COLOUR))
+            markers.append(_line("arc", number, self.arc(number), looks.ARC_COLOUR))
+        label = _marker("moves", 0, Marker.TEXT_VIEW_FACING, WORLD, (0, 0, 0.11), (1.0, 1.0, 1.0))
+        label.text = "\n".join(f"{title}:{move}" for title, move in (("now", self.state.move), ("next", self.state.next_move or "-")))
+        filled(label.pose.position, np.array([*pose.root[0, :2], 2.15]))
+        self._markers.publish(MarkerArray(markers=[*markers, label]))
+        self._shown = True

@@ -1,0 +1,70 @@
+"""What both viewers listen to, and how they ask for a move."""
+
+from collections import deque
+
+import numpy as np
+
+from ball_motion.rotations import Array
+from ball_motion.take import Take
+from ball_msgs.msg import AnimatorState, AvatarPose, BallStates, ContactPlan, Move, MoveQueue
+from ball_physics.nodes.plan_messages import decode_plan
+from ball_physics.plan import Plan, coming_arc
+from ball_ros import qos
+from ball_ros.convert import PoseCodec, nanoseconds, to_array, to_header
+from ball_ros.node import BallNode
+
+TRAIL_NANOSECONDS = 400_000_000
+
+
+class Watcher(BallNode):
+    """Keeps the newest of everything. `pose` is the one with the same stamp as `balls`, where there are any."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.state, self.queue, self.balls = AnimatorState(), MoveQueue(), BallStates()
+        self._codec = PoseCodec()
+        self._poses: deque[AvatarPose] = deque(maxlen=4)
+        self._history: deque[BallStates] = deque(maxlen=400)
+        self._plan: Plan = []
+        self._plan_origin = 0
+        self._moves = self.create_publisher(Move, "move", qos.STREAM)
+        self.listen(AvatarPose, "pose", self._poses.append, qos.NEWEST)
+        self.listen(BallStates, "ball_states", self._remember, qos.NEWEST)
+        self.listen(ContactPlan, "contacts", self._take_plan, qos.LATCHED)
+        self.listen(AnimatorState, "animator_state", lambda state: setattr(self, "state", state), qos.LATCHED)
+        self.listen(MoveQueue, "queue", lambda queue: setattr(self, "queue", queue), qos.LATCHED)
+
+    def request(self, move: str) -> None:
+        self._moves.publish(Move(header=to_header(self.now()), name=move))
+
+    def pose(self) -> Take | None:
+        """None until there is a good one."""
+        if not self._poses:
+            return None
+        message = next((pose for pose in self._poses if pose.header.stamp == self.balls.header.stamp), self._poses[-1])
+        try:
+            return self._codec.decode(message)
+        except ValueError as error:
+            self.warn_once(f"dropped a message on pose: {error}")
+            return None
+
+    def trail(self, ball: int) -> Array:
+        """Where a ball has just been: (points, 3)."""
+        places = [states.balls[ball].pose.position for states in self._history if ball < len(states.balls)]
+        return np.array([(place.x, place.y, place.z) for place in places]).reshape(-1, 3)
+
+    def arc(self, ball: int) -> Array:
+        """Where it will fly next: (points, 3)."""
+        now = (nanoseconds(self.balls.header.stamp) - self._plan_origin) / 1e9
+        return coming_arc(self._plan[ball][1] if ball < len(self._plan) else [], now)
+
+    def _remember(self, balls: BallStates) -> None:
+        for state in balls.balls:
+            to_array(state.pose.position)
+        self.balls, now = balls, nanoseconds(balls.header.stamp)
+        self._history.append(balls)
+        while not 0 <= now - nanoseconds(self._history[0].header.stamp) <= TRAIL_NANOSECONDS:
+            self._history.popleft()
+
+    def _take_plan(self, message: ContactPlan) -> None:
+        self._plan, self._plan_origin = decode_plan(message), nanoseconds(message.header.stamp)

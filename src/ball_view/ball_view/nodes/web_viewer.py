@@ -1,0 +1,45 @@
+"""The scene in a browser, for people without RViz."""
+
+import io
+import os
+import threading
+import webbrowser
+from contextlib import redirect_stdout
+
+import viser
+
+from ball_ros.convert import to_array
+from ball_view import looks
+from ball_view.nodes.watcher import Watcher
+from ball_view.web.move_panel import MovePanel
+from ball_view.web.stage import Stage
+
+
+class WebViewer(Watcher):
+    def __init__(self) -> None:
+        super().__init__("web_viewer")
+        host = self.parameter("host", "127.0.0.1", "The address to listen on. Anyone who can reach it can ask for moves")
+        port = self.parameter("port", 8080, "The first port to try", within=(1024, 65535))
+        rate = self.parameter("view_rate", 60.0, "Pictures a second", within=(1.0, 120.0))
+        opens = self.parameter("open_browser", True, "Open the page, where there is a display")
+        with redirect_stdout(io.StringIO()):  # viser prints a banner however quiet it is told to be.
+            self._server = viser.ViserServer(host=host, port=port, label="ball", verbose=False)
+        self._server.gui.configure_theme(show_share_button=False, show_logo=False, control_width="medium")
+        self._stage, self._panel = Stage(self._server), MovePanel(self._server, self.request)
+        self.create_timer(1 / rate, self._draw)
+        address = f"http://{host}:{self._server.get_port()}"
+        self.get_logger().info(f"open {address}")
+        if opens and (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
+            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+
+    def _draw(self) -> None:
+        if not self._server.get_clients() or not (pose := self.pose()):
+            return
+        with self._server.atomic():
+            self._stage.show_body(pose)
+            for number, state in enumerate(self.balls.balls):
+                place = to_array(state.pose.position), to_array(state.pose.orientation)
+                self._stage.show_ball(number, state.ball.kind, state.ball.radius, *place)
+                self._stage.show_line(f"trail{number}", self.trail(number), looks.TRAIL_COLOUR)
+                self._stage.show_line(f"arc{number}", self.arc(number), looks.ARC_COLOUR)
+            self._panel.show(self.state.moves, self.state.move, self.state.next_move, self.queue.moves)
