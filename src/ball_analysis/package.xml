@@ -6,6 +6,8 @@
   <maintainer email="maintainers@users.noreply.ball.example">The ball maintainers</maintainer>
   <license>MIT</license>
 
+  <exec_depend>ball_motion</exec_depend>
+  <exec_depend>ball_physics</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
 
   <export>

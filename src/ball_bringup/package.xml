@@ -6,7 +6,17 @@
   <maintainer email="maintainers@users.noreply.ball.example">The ball maintainers</maintainer>
   <license>MIT</license>
 
-  <exec_depend>python3-numpy</exec_depend>
+  <exec_depend>ball_analysis</exec_depend>
+  <exec_depend>ball_motion</exec_depend>
+  <exec_depend>ball_physics</exec_depend>
+  <exec_depend>ball_ros</exec_depend>
+  <exec_depend>ball_synthesis</exec_depend>
+  <exec_depend>ball_view</exec_depend>
+  <exec_depend>launch</exec_depend>
+  <exec_depend>launch_ros</exec_depend>
+  <exec_depend>ros2launch</exec_depend>
+  <exec_depend>rviz2</exec_depend>
+  <exec_depend>python3-yaml</exec_depend>
 
   <export>
     <build_type>ament_python</build_type>

@@ -6,6 +6,11 @@
   <maintainer email="maintainers@users.noreply.ball.example">The ball maintainers</maintainer>
   <license>MIT</license>
 
+  <exec_depend>ball_motion</exec_depend>
+  <exec_depend>ball_msgs</exec_depend>
+  <exec_depend>ball_ros</exec_depend>
+  <exec_depend>geometry_msgs</exec_depend>
+  <exec_depend>tf2_msgs</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
 
   <export>

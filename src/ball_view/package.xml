@@ -6,7 +6,20 @@
   <maintainer email="maintainers@users.noreply.ball.example">The ball maintainers</maintainer>
   <license>MIT</license>
 
+  <exec_depend>ball_analysis</exec_depend>
+  <exec_depend>ball_motion</exec_depend>
+  <exec_depend>ball_msgs</exec_depend>
+  <exec_depend>ball_physics</exec_depend>
+  <exec_depend>ball_ros</exec_depend>
+  <exec_depend>geometry_msgs</exec_depend>
+  <exec_depend>sensor_msgs</exec_depend>
+  <exec_depend>std_msgs</exec_depend>
+  <exec_depend>tf2_msgs</exec_depend>
+  <exec_depend>visualization_msgs</exec_depend>
+  <exec_depend>python3-matplotlib</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
+  <exec_depend>python3-pil</exec_depend>
+  <!-- From pip, for want of a rosdep key: imageio_ffmpeg, trimesh, viser -->
 
   <export>
     <build_type>ament_python</build_type>

@@ -39,11 +39,13 @@ def call(graph, kind, name, **fields):
 @pytest.mark.parametrize("scene", ["juggle", "dribble"])
 def test_every_topic_tells_the_same_story(graph, scene):
     poses, balls = graph.record(AvatarPose, "pose"), graph.record(BallStates, "ball_states")
-    others = [graph.record(*t) for t in [(JointState, "joint_states"), (PoseArray, "ball_poses"), (ClipSelection, "clip")]]
+    others = [
+        graph.record(*t) for t in [(JointState, "joint_states"), (PoseArray, "ball_poses"), (ClipSelection, "clip")]
+    ]
     others.append(graph.record(DiagnosticArray, "/diagnostics"))
     frames, markers = graph.record(TFMessage, "/tf"), graph.record(MarkerArray, "markers", qos.NEWEST)
     graph.launch(scene)
-    graph.until(lambda: len(balls) > 150 and markers and all(others))
+    graph.until(lambda: min(len(balls), len(poses), len(frames) // 2) > 200 and markers and all(others))
     late = [graph.record(*t, qos.LATCHED) for t in [(String, "robot_description"), (ContactPlan, "contacts")]]
     graph.until(lambda: all(late))
     assert sum("-m ball_ros" in line for line in graph.processes().values()) >= len(NODES)
@@ -61,7 +63,10 @@ def test_every_topic_tells_the_same_story(graph, scene):
     placed = {"world": (np.zeros(3), rot.IDENTITY)}
     for frame in tree:
         (at, turn), step = placed[frame.header.frame_id], frame.transform
-        placed[frame.child_frame_id] = at + rot.rotate(turn, to_array(step.translation)), rot.multiply(turn, to_array(step.rotation))
+        placed[frame.child_frame_id] = (
+            at + rot.rotate(turn, to_array(step.translation)),
+            rot.multiply(turn, to_array(step.rotation)),
+        )
     expected = by_stamp[stamp_of(tree[0])].positions()[0]
     np.testing.assert_allclose([placed[f"avatar/{joint}"][0] for joint in JOINTS], expected, atol=1e-6)
 
@@ -93,11 +98,15 @@ def test_rviz_menu_asks_for_a_move_and_parameters_are_described(graph):
     feedback = graph.publisher(InteractiveMarkerFeedback, "menu/feedback")
     (menu,) = graph.until(lambda: call(graph, GetInteractiveMarkers, "menu/get_interactive_markers").markers)
     entry = next(entry for entry in menu.menu_entries if entry.title == "left_heel")
-    feedback.publish(InteractiveMarkerFeedback(event_type=InteractiveMarkerFeedback.MENU_SELECT, menu_entry_id=entry.id))
+    feedback.publish(
+        InteractiveMarkerFeedback(event_type=InteractiveMarkerFeedback.MENU_SELECT, menu_entry_id=entry.id)
+    )
     graph.until(lambda: any(clip.request == clip.move == "left_heel" for clip in clips))
     names = set(call(graph, ListParameters, "animator/list_parameters").result.names)
     ours = sorted(names - {"use_sim_time", "start_type_description_service"})
-    described = {d.name: d for d in call(graph, DescribeParameters, "animator/describe_parameters", names=ours).descriptors}
+    described = {
+        d.name: d for d in call(graph, DescribeParameters, "animator/describe_parameters", names=ours).descriptors
+    }
     assert all(descriptor.description for descriptor in described.values())
     assert described["rate"].floating_point_range[0].to_value == 1000
 
@@ -163,7 +172,10 @@ def test_real_takes_play_live(graph, data, scene, takes):
 
 def test_ros2_launch_runs_the_same_scene(graph):
     pytest.importorskip("launch_ros", reason="ROS's launch system is not installed")
-    if not shutil.which("ros2") or subprocess.run(["ros2", "pkg", "prefix", "ball_bringup"], capture_output=True).returncode:
+    if (
+        not shutil.which("ros2")
+        or subprocess.run(["ros2", "pkg", "prefix", "ball_bringup"], capture_output=True).returncode
+    ):
         pytest.skip("the workspace is not built with colcon and sourced")
     balls = graph.record(PoseArray, "ball_poses")
     graph.start("ros2", "launch", "ball_bringup", "juggle.launch.py", "viewer:=none", "duration:=5")
@@ -173,5 +185,7 @@ def test_ros2_launch_runs_the_same_scene(graph):
 
 def test_offline_commands_never_import_ros(tmp_path):
     script = "import sys; from ball_bringup.cli import run; run(sys.argv[1:]); assert 'rclpy' not in sys.modules"
-    subprocess.run([sys.executable, "-c", script, "synth", "juggle", "--seconds", "1", "-o", tmp_path / "a.csv"], check=True)
+    subprocess.run(
+        [sys.executable, "-c", script, "synth", "juggle", "--seconds", "1", "-o", tmp_path / "a.csv"], check=True
+    )
     assert (tmp_path / "a.csv").exists()

@@ -27,7 +27,9 @@ Section = tuple[int, int]
 class NoContactsError(BallError):
     def __init__(self, take: Take, sport: str) -> None:
         sign = "no foot, knee or head rises as if to play a ball" if sport == "juggle" else "no hand pushes a ball down"
-        super().__init__(f"{take.name}: no contacts found: {sign}; check the sport ({sport}) and the bones, or use another take")
+        super().__init__(
+            f"{take.name}: no contacts found: {sign}; check the sport ({sport}) and the bones, or use another take"
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +73,16 @@ class Analysis:
             own = tuple(replace(t, first=max(t.first, start) - start, last=min(t.last, end) - start) for t in touches)
             frames, name = slice(start, end + 1), f"{Path(take.name).stem}/{len(clips)}"
             clips.append(
-                Clip(name, own[0].move, take[frames], planted[frames], own, entry_end - start, exit_start - start, start / take.fps)
+                Clip(
+                    name,
+                    own[0].move,
+                    take[frames],
+                    planted[frames],
+                    own,
+                    entry_end - start,
+                    exit_start - start,
+                    start / take.fps,
+                )
             )
         return clips
 

@@ -84,7 +84,8 @@ def _working(pushes: list[_Push], fps: float) -> list[_Push]:
         strongest = max((other.score for other in near), default=0.0)
         bar = 0.2 if all(other.joint == push.joint for other in near) else 0.33
         crowded = any(
-            abs(other.fastest - push.fastest) < SHORTEST_CYCLE_SECONDS * fps * (1 if push.score > 0.6 * other.score else 1.5)
+            abs(other.fastest - push.fastest)
+            < SHORTEST_CYCLE_SECONDS * fps * (1 if push.score > 0.6 * other.score else 1.5)
             for other in near
         )
         if not crowded and push.score > max(bar * strongest, 0.2):
@@ -136,7 +137,9 @@ def bounce_time(take: Take, hold: Touch, following: Touch | None) -> float:
     if following is None:
         return hold.last / take.fps + float(np.sqrt(speed**2 + 2 * GRAVITY * drop) - speed) / GRAVITY
     rise = take[[following.first]].position(following.joint)[0, 2] - UNDER_PALM
-    return hold.last / take.fps + flight.time_to_floor(drop, rise, (following.first - hold.last) / take.fps, BASKETBALL.restitution)
+    return hold.last / take.fps + flight.time_to_floor(
+        drop, rise, (following.first - hold.last) / take.fps, BASKETBALL.restitution
+    )
 
 
 def name_dribble(take: Take, hold: Touch, following: Touch) -> str:
@@ -144,7 +147,10 @@ def name_dribble(take: Take, hold: Touch, following: Touch) -> str:
     word = SIDE_WORD[hold.joint[0]]
     if following.joint == hold.joint:
         return f"{word}_dribble"
-    start, end = (on_floor(take[[frame]].point(j, palm_grip(j)))[0] for frame, j in ((hold.last, hold.joint), (following.first, following.joint)))
+    start, end = (
+        on_floor(take[[frame]].point(j, palm_grip(j)))[0]
+        for frame, j in ((hold.last, hold.joint), (following.first, following.joint))
+    )
     pose = take[[(2 * hold.last + following.first) // 3]]
     left, right = (on_floor(pose.position(f"{side}_ankle") + pose.position(f"{side}_toe"))[0] / 2 for side in "lr")
     # Seen along the ball's path, feet on both sides of it are passed between.

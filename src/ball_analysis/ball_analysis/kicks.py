@@ -57,7 +57,9 @@ def _rises(take: Take, joint: str, chosen: Sequence[str]) -> list[tuple[float, T
         hit = low + int(np.flatnonzero(velocity[low : top + 1] >= min(STRIKE_SPEED, 0.7 * fastest))[-1])
         end = turns[place + 2] if place + 2 < len(turns) else len(take) - 1
         raised = height[low : end + 1] > (height[low] + height[top]) / 2
-        rests = curves.runs(curves.without_short_runs(raised & (abs(velocity[low : end + 1]) < 0.2), STALL_SECONDS * take.fps))
+        rests = curves.runs(
+            curves.without_short_runs(raised & (abs(velocity[low : end + 1]) < 0.2), STALL_SECONDS * take.fps)
+        )
         if rests and part == "ankle":
             first, last = low + rests[0][0], low + rests[-1][1]
             touch = Touch(joint, first, hit if hit > last else last, f"{SIDE_WORD[joint[0]]}_stall")

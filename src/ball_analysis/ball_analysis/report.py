@@ -32,7 +32,13 @@ def report_data(analysis: Analysis) -> dict[str, Any]:
         "bounces": [contact["bounce"] for contact in contacts if "bounce" in contact],
         "sections": {name: list(map(seconds, getattr(analysis, name))) for name in ("stands", "attached", "detached")},
         "clips": [
-            {"name": c.name, "move": c.move, "group": c.group, "start": round(c.start, 4), "end": round(c.start + c.take.times[-1], 4)}
+            {
+                "name": c.name,
+                "move": c.move,
+                "group": c.group,
+                "start": round(c.start, 4),
+                "end": round(c.start + c.take.times[-1], 4),
+            }
             for c in analysis.clips
         ],
     }
@@ -47,7 +53,13 @@ def report_text(analysis: Analysis) -> str:
         held = f"held from {contact['start']:.2f} s" if "start" in contact else "hit"
         bounce = f", bounce at {contact['bounce']:.2f} s" if "bounce" in contact else ""
         lines.append(f"  {contact['time']:7.2f} s  {contact['joint']:8} {contact['move']:19} {held}{bounce}")
-    lines += [f"{name}: " + " ".join(f"{a:.2f}-{b:.2f}" for a, b in spans) for name, spans in data["sections"].items() if spans]
+    lines += [
+        f"{name}: " + " ".join(f"{a:.2f}-{b:.2f}" for a, b in spans)
+        for name, spans in data["sections"].items()
+        if spans
+    ]
     lines.append(f"{len(data['clips'])} clips, and as many mirrored")
-    lines += [f"  {c['start']:7.2f}-{c['end']:.2f} s  {c['group']:2}  {c['move']:19} {c['name']}" for c in data["clips"]]
+    lines += [
+        f"  {c['start']:7.2f}-{c['end']:.2f} s  {c['group']:2}  {c['move']:19} {c['name']}" for c in data["clips"]
+    ]
     return "\n".join(lines)

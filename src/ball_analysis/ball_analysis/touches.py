@@ -16,7 +16,11 @@ for _plural, (_single, _part) in _PAIRS.items():
     BONES[_plural] = tuple(f"{side}_{_part}" for side in SIDES)
     BONES |= {f"{SIDE_WORD[side]}_{_single}": (f"{side}_{_part}",) for side in SIDES}
 BONES |= {joint: (joint,) for plural in _PAIRS for joint in BONES[plural]}
-BONES |= {f"{side}_{alias}": (f"{side}_{part}",) for side in SIDES for alias, part in (("toe", "ankle"), ("foot", "ankle"), ("wrist", "hand"))}
+BONES |= {
+    f"{side}_{alias}": (f"{side}_{part}",)
+    for side in SIDES
+    for alias, part in (("toe", "ankle"), ("foot", "ankle"), ("wrist", "hand"))
+}
 
 
 @dataclass(frozen=True)

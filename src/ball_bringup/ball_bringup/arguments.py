@@ -55,9 +55,15 @@ ARGUMENTS = {
     "sensor": Argument("demo", "What asks for moves: demo, or none (someone else publishes)", one_of("demo", "none")),
     "motion": Argument("", "Takes: files, folders or globs, parted by commas. Default: the built-in one"),
     "bones": Argument("", "The interaction bones, such as feet,knees,head. Default: the sport's own"),
-    "viewer": Argument("auto", "rviz, web or none. auto is RViz where it has a display, else web", one_of("auto", "rviz", "web", "none")),
+    "viewer": Argument(
+        "auto",
+        "rviz, web or none. auto is RViz where it has a display, else web",
+        one_of("auto", "rviz", "web", "none"),
+    ),
     "port": Argument("", "The first port that the web viewer tries. Default: 8080", number(int, 1024, 65535)),
-    "network": Argument("", "local or lan: who can see the graph. Default: ROS's own variables", one_of("local", "lan")),
+    "network": Argument(
+        "", "local or lan: who can see the graph. Default: ROS's own variables", one_of("local", "lan")
+    ),
     "rate": Argument("", "Poses a second. Default: 60", number(float, 1, 1000)),
     "seed": Argument("", "Seeds every choice. Default: 0", number(int, 0, 2**63 - 1)),
     "height": Argument("", "Metres that a juggled ball should rise. Default: 0.9", number(float, 0.3, 4)),

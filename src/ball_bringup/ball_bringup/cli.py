@@ -35,7 +35,9 @@ def run(words: Sequence[str]) -> int:
     from ball_motion.errors import BallError
 
     command = importlib.import_module(f"ball_bringup.commands.{name}")
-    parser = _Parser(prog=f"ball {name}", description=COMMANDS[name], formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = _Parser(
+        prog=f"ball {name}", description=COMMANDS[name], formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     command.add_arguments(parser)
     try:
         return command.run(parser.parse_args(words[1:])) or 0

@@ -21,7 +21,9 @@ _PR_SET_PDEATHSIG = 1
 def run_launch(launch: Launch) -> int:
     """Until a process ends or we are told to stop. Gives the exit status."""
     if not all(importlib.util.find_spec(name) for name in ("rclpy", "ball_msgs")):
-        raise BallError("a live scene needs ROS 2: source your installation, or use Linux on x86-64, which has ROS wheels")
+        raise BallError(
+            "a live scene needs ROS 2: source your installation, or use Linux on x86-64, which has ROS wheels"
+        )
     environment = {
         "ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST",
         "RCUTILS_CONSOLE_OUTPUT_FORMAT": "[{name}] {message}",
@@ -30,9 +32,10 @@ def run_launch(launch: Launch) -> int:
     }
     signal.pthread_sigmask(signal.SIG_BLOCK, {*STOP_SIGNALS, signal.SIGCHLD})
     children: dict[str, subprocess.Popen[bytes]] = {}
+    niceness = {node.name: node.niceness for node in launch.nodes}
     try:
         for name, command in _commands(launch).items():
-            children[name] = _start(command, environment, ours=name != "rviz")
+            children[name] = _start(command, environment, niceness.get(name, 0), ours=name != "rviz")
         while signal.sigwait({*STOP_SIGNALS, signal.SIGCHLD}) == signal.SIGCHLD:
             if any(child.poll() is not None for child in children.values()):
                 break
@@ -53,22 +56,25 @@ def _commands(launch: Launch) -> dict[str, list[str]]:
             words += ["-p", f"{name}:={json.dumps(value, ensure_ascii=False)}"]  # Quoted, so that text stays text.
         return words
 
-    commands = {n.name: [sys.executable, "-P", "-m", "ball_ros", n.target, *ros_arguments(n.parameters)] for n in launch.nodes}
+    commands = {
+        n.name: [sys.executable, "-P", "-m", "ball_ros", n.target, *ros_arguments(n.parameters)] for n in launch.nodes
+    }
     if launch.rviz_config:
         commands["rviz"] = ["rviz2", "-d", str(launch.rviz_config), *ros_arguments({})]
     return commands
 
 
-def _start(command: list[str], environment: dict[str, str], *, ours: bool) -> subprocess.Popen[bytes]:
+def _start(command: list[str], environment: dict[str, str], niceness: int, *, ours: bool) -> subprocess.Popen[bytes]:
     """In a group of its own, so that only we signal it. Our nodes start with the stop signals held back."""
     prctl = getattr(ctypes.CDLL(None), "prctl", None)
 
     def prepare() -> None:
         signal.pthread_sigmask(signal.SIG_SETMASK, STOP_SIGNALS if ours else ())
+        os.nice(niceness)
         if prctl:
             prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)
 
-    return subprocess.Popen(command, env=environment, preexec_fn=prepare, start_new_session=True, stdin=subprocess.DEVNULL)
+    return subprocess.Popen(command, env=environment, preexec_fn=prepare, process_group=0, stdin=subprocess.DEVNULL)
 
 
 def _stop(children: list[subprocess.Popen[bytes]]) -> None:

@@ -10,7 +10,9 @@ from ball_bringup.scenes import plan_launch
 
 
 def describe(scene: str) -> LaunchDescription:
-    declared = [DeclareLaunchArgument(name, default_value=a.default, description=a.description) for name, a in ARGUMENTS.items()]
+    declared = [
+        DeclareLaunchArgument(name, default_value=a.default, description=a.description) for name, a in ARGUMENTS.items()
+    ]
     return LaunchDescription([*declared, OpaqueFunction(function=_actions, args=[scene])])
 
 
@@ -22,9 +24,26 @@ def _actions(context: LaunchContext, scene: str) -> list[Action]:
     actions = [SetEnvironmentVariable(name, value) for name, value in launch.environment.items()]
     for node in launch.nodes:
         own = {name: ParameterValue(value, value_type=type(value)) for name, value in node.parameters.items()}
-        actions.append(Node(package=node.package, executable=node.name, name=node.name, parameters=[*shared, own], **options))
+        actions.append(
+            Node(
+                package=node.package,
+                executable=node.name,
+                name=node.name,
+                parameters=[*shared, own],
+                prefix=f"nice -n {node.niceness}",
+                **options,
+            )
+        )
     if launch.rviz_config:
-        actions.append(Node(package="rviz2", executable="rviz2", arguments=["-d", str(launch.rviz_config)], parameters=shared[-1:], **options))
+        actions.append(
+            Node(
+                package="rviz2",
+                executable="rviz2",
+                arguments=["-d", str(launch.rviz_config)],
+                parameters=shared[-1:],
+                **options,
+            )
+        )
     return actions
 
 

@@ -23,6 +23,7 @@ class NodePlan:
     name: str
     target: str
     parameters: dict[str, Any]
+    niceness: int
 
     @property
     def package(self) -> str:
@@ -63,13 +64,17 @@ def plan_launch(scene_name: str, given: dict[str, str]) -> Launch:
         _check_params_file(Path(values["params_file"]))
     viewer = _viewer(values["viewer"])
     catalogue = yaml.safe_load((CONFIG / "nodes.yaml").read_text())
-    nodes = [
-        NodePlan(name, catalogue[name]["class"], {key: values[key] for key in catalogue[name].get("takes", ()) if key in values})
-        for name in scene["nodes"] + ["web_viewer"] * (viewer == "web")
-    ]
+    nodes = []
+    for name in scene["nodes"] + ["web_viewer"] * (viewer == "web"):
+        parameters = {key: values[key] for key in catalogue[name].get("takes", ()) if key in values}
+        nodes.append(NodePlan(name, catalogue[name]["class"], parameters, catalogue[name].get("nice", 0)))
     environment = {"ROS_AUTOMATIC_DISCOVERY_RANGE": DISCOVERY_RANGES[values["network"]]} if "network" in values else {}
+    if not {"FASTRTPS_DEFAULT_PROFILES_FILE", "FASTDDS_DEFAULT_PROFILES_FILE"} & os.environ.keys():
+        environment["FASTRTPS_DEFAULT_PROFILES_FILE"] = str(CONFIG / "fastdds.xml")
     rviz_config = CONFIG / "rviz" / "ball.rviz" if viewer == "rviz" else None
-    return Launch(nodes, values["namespace"], values.get("params_file"), values["use_sim_time"], environment, rviz_config)
+    return Launch(
+        nodes, values["namespace"], values.get("params_file"), values["use_sim_time"], environment, rviz_config
+    )
 
 
 def _viewer(choice: str) -> str:
@@ -87,4 +92,6 @@ def _check_params_file(path: Path) -> None:
 
     tree = read_yaml(path)
     if not holds_parameters(tree) or "ros__parameters" in tree:
-        raise BallError(f"{path}: not a ROS parameter file; write `/**:`, `ros__parameters:` under it, and the values under that")
+        raise BallError(
+            f"{path}: not a ROS parameter file; write `/**:`, `ros__parameters:` under it, and the values under that"
+        )

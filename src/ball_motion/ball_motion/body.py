@@ -40,7 +40,9 @@ class Body:
     @cached_property
     def _axes_table(self) -> Array:
         own = np.einsum("cj,cetx->jtcex", np.eye(len(JOINTS))[self.joints], rot.rotation_table(self.ends))
-        return (own.reshape(-1, *own.shape[2:]) + self.skeleton.fk_table[:, self.joints, None]).reshape(len(JOINTS) * 10, -1)
+        return (own.reshape(-1, *own.shape[2:]) + self.skeleton.fk_table[:, self.joints, None]).reshape(
+            len(JOINTS) * 10, -1
+        )
 
     def gaps(self, axes: Array, points: Array) -> tuple[Array, Array]:
         """From each capsule's surface to points (..., 3): the distance (..., capsules), and the axis's nearest point."""
@@ -105,4 +107,6 @@ def body_of(skeleton: Skeleton) -> Body:
             (f"{side}_toe", UP * 0.007, UP * 0.007 + FORWARD * 0.04 * size, 0.032, "shoe"),
         ]
     joints, starts, ends, radii, materials = zip(*parts)
-    return Body(skeleton, np.array([INDEX[joint] for joint in joints]), np.stack([starts, ends], 1), np.array(radii), materials)
+    return Body(
+        skeleton, np.array([INDEX[joint] for joint in joints]), np.stack([starts, ends], 1), np.array(radii), materials
+    )

@@ -51,7 +51,9 @@ def read_yaml(path: Path) -> Any:
         return yaml.safe_load(read_text(path))
     except (yaml.YAMLError, RecursionError) as error:
         line = getattr(getattr(error, "problem_mark", None), "line", 0) + 1
-        raise BallError(f"{path}: line {line}: not valid YAML ({getattr(error, 'problem', 'unreadable')}); correct it") from None
+        raise BallError(
+            f"{path}: line {line}: not valid YAML ({getattr(error, 'problem', 'unreadable')}); correct it"
+        ) from None
 
 
 @contextmanager

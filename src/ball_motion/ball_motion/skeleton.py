@@ -118,7 +118,9 @@ class Skeleton:
     def fk_table(self) -> Array:
         """(joints * 10, joints, 3): each joint's place beside the pelvis is linear in `rotations.squares` of a pose."""
         carries = np.eye(len(JOINTS))[PARENTS]
-        return np.einsum("jb,bp,btc->ptjc", LINEAGE, carries, rot.rotation_table(self.offsets)).reshape(-1, len(JOINTS), 3)
+        return np.einsum("jb,bp,btc->ptjc", LINEAGE, carries, rot.rotation_table(self.offsets)).reshape(
+            -1, len(JOINTS), 3
+        )
 
     def positions(self, root: Array, rotations: Array) -> Array:
         """Forward kinematics: (..., joints, 3) from the pelvis (..., 3) and world rotations (..., joints, 4)."""

@@ -100,7 +100,9 @@ def bounce(ball: Ball, last: Contact, time: float) -> Contact:
     friction = -GRIP * rot.reject(velocity - ball.radius * rot.cross(last.spin, UP), UP)
     leaving = velocity * [1, 1, -ball.restitution] + friction
     spin = last.spin + _spin_change(ball, UP, friction)
-    return Contact(Kind.BOUNCE, time, FLOOR, fly(last.centre, last.velocity, time - last.time), rotation, leaving, spin, UP)
+    return Contact(
+        Kind.BOUNCE, time, FLOOR, fly(last.centre, last.velocity, time - last.time), rotation, leaving, spin, UP
+    )
 
 
 def landing_time(ball: Ball, last: Contact) -> float:

@@ -16,7 +16,9 @@ FURTHEST_ASIDE = 0.35
 _SOLID = [INDEX["pelvis"], INDEX["spine"], INDEX["chest"], *below("l_hip"), *below("r_hip")]
 
 
-def clear_way(ball: Ball, motion: Take, carried: Array, shares: Array, end: Array, *, hands_move: bool = True) -> tuple[Array, float]:
+def clear_way(
+    ball: Ball, motion: Take, carried: Array, shares: Array, end: Array, *, hands_move: bool = True
+) -> tuple[Array, float]:
     """Small level shifts, (4, 3), of the hold, the release, the catch and the bounce that keep a ball off the body.
 
     `motion` runs from the start of the hold to the catch at `end`. `carried` (held frames, 3) is the ball up to

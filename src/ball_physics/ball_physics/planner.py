@@ -27,7 +27,9 @@ def serve(centre: Array, time: float, fall: float) -> Contact:
     """A ball that is in the air at time 0 and comes down on `centre` at `time`, from `fall` seconds' height or more."""
     fall = max(fall, time / 2)
     apex = centre + rot.UP * (GRAVITY * fall**2 / 2)
-    return Contact(Kind.SERVE, 0.0, "", flight.fly(apex, np.zeros(3), fall - time), velocity=rot.UP * GRAVITY * (time - fall))
+    return Contact(
+        Kind.SERVE, 0.0, "", flight.fly(apex, np.zeros(3), fall - time), velocity=rot.UP * GRAVITY * (time - fall)
+    )
 
 
 def catch(last: Contact | None, time: float, limb: Limb) -> Contact:
@@ -62,7 +64,9 @@ def strike(ball: Ball, last: Contact, time: float, limb: Limb, velocity: Array) 
     )
 
 
-def bounce_pass(ball: Ball, start: Array, end: Array, seconds: float, aside: Array | None = None) -> tuple[Array, Array, float]:
+def bounce_pass(
+    ball: Ball, start: Array, end: Array, seconds: float, aside: Array | None = None
+) -> tuple[Array, Array, float]:
     """The velocity, spin and seconds to the floor of a ball that goes from `start` to `end` by one bounce.
 
     `aside` moves the bounce along the floor, off the straight line; the spin then brings the ball back.

@@ -73,7 +73,10 @@ class PoseCodec:
 
     def decode(self, message: AvatarPose, fps: float = 60.0) -> Take:
         count = len(JOINTS)
-        if tuple(message.names) != JOINTS or (len(message.positions), len(message.orientations)) != (3 * count, 4 * count):
+        if tuple(message.names) != JOINTS or (len(message.positions), len(message.orientations)) != (
+            3 * count,
+            4 * count,
+        ):
             raise ValueError("it does not hold the avatar's joints, in order")
         positions = finite(np.frombuffer(message.positions)).reshape(count, 3)
         rotations = finite(np.frombuffer(message.orientations)).reshape(count, 4)

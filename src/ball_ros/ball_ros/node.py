@@ -41,7 +41,13 @@ class BallNode(Node):
         self._finished.set()
 
     def parameter(
-        self, name: str, default: Value, description: str, *, within: tuple[Value, Value] | None = None, live: bool = False
+        self,
+        name: str,
+        default: Value,
+        description: str,
+        *,
+        within: tuple[Value, Value] | None = None,
+        live: bool = False,
     ) -> Value:
         """Declare a parameter and give its value. Only a `live` one can be set while the node runs."""
         descriptor = ParameterDescriptor(description=description, read_only=not live)
@@ -53,7 +59,9 @@ class BallNode(Node):
             return self.declare_parameter(name, default, descriptor).value
         except ParameterException:
             limits = f" from {within[0]} to {within[1]}" if within else ""
-            raise BallError(f"the parameter {name} must be of type {type(default).__name__}{limits}, such as {default!r}") from None
+            raise BallError(
+                f"the parameter {name} must be of type {type(default).__name__}{limits}, such as {default!r}"
+            ) from None
 
     def listen(self, kind: type, topic: str, callback: Callable[[Any], None], profile: QoSProfile = qos.INPUT) -> None:
         """Subscribe. A message that the callback finds bad is dropped, with one warning for each cause."""

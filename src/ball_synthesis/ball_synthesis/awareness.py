@@ -21,7 +21,9 @@ def _pivot(joint: str) -> str:
     part = joint.partition("_")[2]
     if part in ("shoulder", "elbow", "wrist", "hand"):
         return f"{joint[0]}_shoulder"
-    return f"{joint[0]}_hip" if part in ("hip", "knee") else "spine" if joint in ("spine", "chest", "neck", "head") else ""
+    return (
+        f"{joint[0]}_hip" if part in ("hip", "knee") else "spine" if joint in ("spine", "chest", "neck", "head") else ""
+    )
 
 
 _PIVOTS = np.array([_pivot(joint) for joint in JOINTS])
@@ -33,7 +35,9 @@ def watch(take: Take, ball: Array, attention: Array) -> None:
     chest = take.rotations[:, INDEX["chest"]]
     ahead, left, up = rot.unrotate(chest, ball - take.position("head") - 0.07 * rot.UP).T
     ahead = np.logaddexp(8 * ahead, 2) / 8  # A ball behind is watched over the shoulder.
-    angles = np.stack([1.2 * np.tanh(np.arctan2(left, ahead) / 1.2), -0.85 * np.tanh(np.arctan2(up, np.hypot(ahead, left)) / 0.85)], 1)
+    angles = np.stack(
+        [1.2 * np.tanh(np.arctan2(left, ahead) / 1.2), -0.85 * np.tanh(np.arctan2(up, np.hypot(ahead, left)) / 0.85)], 1
+    )
     head = take.rotations[:, INDEX["head"]]
     looking = rot.blend(head, rot.multiply(chest, rot.from_euler("zy", angles)), attention)
     turn = rot.blend(rot.IDENTITY, rot.multiply(looking, rot.inverse(head)), 0.45)
@@ -49,7 +53,9 @@ def dodge(take: Take, ball: Array, radius: float, freedom: Mapping[str, Array]) 
     """
     body, known, frames = body_of(take.skeleton), take[: len(ball)], np.arange(len(take))
     pivots = _PIVOTS[body.joints]
-    movable = np.stack([freedom[pivot][: len(ball)] if pivot else np.zeros(len(ball)) for pivot in pivots], axis=1) > 0.3
+    movable = (
+        np.stack([freedom[pivot][: len(ball)] if pivot else np.zeros(len(ball)) for pivot in pivots], axis=1) > 0.3
+    )
     reach = DODGE_SECONDS * take.fps
     for _ in range(8):
         gaps, nearest = body.gaps(body.axes(known), ball)

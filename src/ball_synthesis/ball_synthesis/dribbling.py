@@ -28,7 +28,9 @@ class Dribbling(Timeline):
         """The average of the two holds, as in the paper; a forceful dribble holds the ball more briefly."""
         average = (len(self._from(self._exit_frame)) - 1 + clip.entry_end) / 2
         # A hold much longer than its flight would be carrying the ball.
-        frames = min(average * random.uniform(0.94, 1.08) / np.sqrt(power), 2.2 * (clip.exit_start - clip.entry_end) - 18)
+        frames = min(
+            average * random.uniform(0.94, 1.08) / np.sqrt(power), 2.2 * (clip.exit_start - clip.entry_end) - 18
+        )
         return int(np.clip(round(frames), *BLEND_FRAMES))
 
     def _play(self, clip: Clip, touches: list[Touch], power: float) -> None:
@@ -50,13 +52,18 @@ class Dribbling(Timeline):
             curves.bump(frames, max(caught - SHIFT_FRAMES, released), caught, caught + SHIFT_FRAMES),
         ])  # fmt: skip
         carried = motion[: released + 1].point(hold.joint, palm_grip(hold.joint))
-        end, hand_velocity = self._palm(following.joint, following.first).centre, self._palm(hold.joint, hold.last).velocity
+        end, hand_velocity = (
+            self._palm(following.joint, following.first).centre,
+            self._palm(hold.joint, hold.last).velocity,
+        )
         lacking = planner.bounce_pass(self.ball, carried[-1], end, seconds)[0] - hand_velocity
         # A harder push starts higher, so that the follow-through is still within the arm's reach.
         lift = rot.UP * max(-0.04 * lacking[2], 0)
         carried += lift * shares[1, : released + 1, None]
         (*shifts, aside), _ = clear_way(self.ball, motion[: caught + 1], carried, shares[:2, : released + 1], end)
-        lacking = planner.bounce_pass(self.ball, carried[-1] + shifts[1], end + shifts[2], seconds, aside)[0] - hand_velocity
+        lacking = (
+            planner.bounce_pass(self.ball, carried[-1] + shifts[1], end + shifts[2], seconds, aside)[0] - hand_velocity
+        )
         reach = min(PUSH_FRAMES, released)
         push = curves.push(frames - released, reach) / curves.push(np.ones(1), reach) / FPS
         pushing = shares[:2].T @ np.array([shifts[0], shifts[1] + lift]) + push[:, None] * lacking

@@ -62,12 +62,16 @@ class Juggling(Timeline):
         velocity = flight.launch_velocity(limb.centre, target, arrives / FPS - time)
         if touch.first < touch.last:
             self._correct(touch, surface, rot.IDENTITY, velocity - limb.velocity)
-            return planner.release(self.contacts[-1], time, self._limb(touch.last, touch.joint, surface), velocity, np.zeros(3))
+            return planner.release(
+                self.contacts[-1], time, self._limb(touch.last, touch.joint, surface), velocity, np.zeros(3)
+            )
         needed = planner.strike(self.ball, self.contacts[-1], time, limb, velocity)
         turn = rot.between(rot.rotate(limb.rotation, surface.normal), needed.normal)
         # Turning the limb about the ball's centre leaves that point's speed as it was.
         self._correct(touch, surface, turn, needed.limb_velocity - limb.velocity)
-        return replace(needed, joint=surface.nearest, limb_velocity=self._limb(touch.last, touch.joint, surface).velocity)
+        return replace(
+            needed, joint=surface.nearest, limb_velocity=self._limb(touch.last, touch.joint, surface).velocity
+        )
 
     def _correct(self, touch: Touch, surface: Surface, turn: Array, extra_velocity: Array) -> None:
         first = max(touch.last - LEAD, self._first_frame)

@@ -66,8 +66,13 @@ class Library:
             take = (take.smoothed(0.4 / FPS) if take.fps > FPS else take).resampled(FPS)
         take = calmed(take, ROUGHEST)
         last = len(take) - 1
-        touches = tuple(replace(t, first=min(round(t.first * ratio), last), last=min(round(t.last * ratio), last)) for t in analysis.touches)
-        return replace(analysis, take=preparing.face_palms(take, touches) if self.sport == "dribble" else take, touches=touches)
+        touches = tuple(
+            replace(t, first=min(round(t.first * ratio), last), last=min(round(t.last * ratio), last))
+            for t in analysis.touches
+        )
+        return replace(
+            analysis, take=preparing.face_palms(take, touches) if self.sport == "dribble" else take, touches=touches
+        )
 
     def surface(self, clip: Clip) -> Surface:
         """Where a juggling clip's limb meets the ball."""
@@ -86,7 +91,9 @@ class Library:
         for place, clip in enumerate(self.clips):
             touch, seams = clip.touches[0], clip.take[list(clip.seams)]
             centre = clip.take[[touch.first, touch.last]].point(touch.joint, self.surface(clip).grip)
-            seen[:, place] = rot.unrotate(rot.about(rot.UP, rot.heading(seams.rotations[:, 0])), centre - seams.root * [1, 1, 0])
+            seen[:, place] = rot.unrotate(
+                rot.about(rot.UP, rot.heading(seams.rotations[:, 0])), centre - seams.root * [1, 1, 0]
+            )
         top = self.skeleton.rest_positions[:, 2].max() + 0.2 + self.ball.radius
         squared = np.zeros((len(self.clips),) * 2)
         for share in np.linspace(0.15, 0.85, 8):

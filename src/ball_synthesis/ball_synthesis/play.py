@@ -43,7 +43,13 @@ def start_timeline(library: Library, *, seed: int, height: float = HEIGHT, area:
 
 
 def perform(
-    library: Library, seconds: float, *, moves: Sequence[str] = (), seed: int = 0, fps: float = 60.0, height: float = HEIGHT
+    library: Library,
+    seconds: float,
+    *,
+    moves: Sequence[str] = (),
+    seed: int = 0,
+    fps: float = 60.0,
+    height: float = HEIGHT,
 ) -> Performance:
     """Play `moves` in order and then idle, for so many seconds. `height` is how far a juggled ball rises, in metres."""
     if not (seconds > 0 and fps > 0 and seed >= 0 and height > 0):
@@ -63,5 +69,7 @@ def perform(
             tracks.append(ball.track)
             timeline.forget(times[ready - 1])
             done = ready
-    columns = (np.concatenate([getattr(track, name) for track in tracks]) for name in ("centres", "rotations", "contacts"))
+    columns = (
+        np.concatenate([getattr(track, name) for track in tracks]) for name in ("centres", "rotations", "contacts")
+    )
     return Performance(join(poses), (BallTrack(library.ball.kind, library.ball.radius, *columns),))

@@ -30,9 +30,14 @@ def brisk(clip: Clip) -> Clip:
     take, touch = clip.take, clip.touches[0]
     frames = np.arange(len(take))
     speed = curves.smooth(rot.norm(curves.rate_of(take.positions(), take.fps)).max(axis=1), 0.06 * take.fps)
-    room = curves.ease((np.maximum(touch.first - frames, frames - touch.last) / take.fps - 0.08) / 0.25) / (1 + (speed / 3) ** 2)
+    room = curves.ease((np.maximum(touch.first - frames, frames - touch.last) / take.fps - 0.08) / 0.25) / (
+        1 + (speed / 3) ** 2
+    )
     haste = np.zeros(len(take))
-    for part, moving in ((frames < touch.first, touch.first - clip.entry_end), (frames > touch.last, clip.exit_start - touch.last)):
+    for part, moving in (
+        (frames < touch.first, touch.first - clip.entry_end),
+        (frames > touch.last, clip.exit_start - touch.last),
+    ):
         haste[part] = np.clip(4 * (moving / take.fps / HALF_KICK_SECONDS - 1), 0, MOST_HASTE)
     if not haste.any():
         return clip
@@ -74,7 +79,9 @@ def face_palms(take: Take, holds: Sequence[Touch]) -> Take:
                 come = rot.unit(bounces[place - 1] - ends[place][0]) if place else -rot.UP
                 go = rot.unit(bounces[place] - ends[place][1]) if place < len(bounces) else -rot.UP
                 near = curves.ease(1 - np.maximum(hold.first - frames, frames - hold.last) / (TURN_SECONDS * take.fps))
-                wanted += near[:, None] * (come + (go - come) * curves.ease((frames - hold.first) / max(hold.last - hold.first, 1))[:, None])
+                wanted += near[:, None] * (
+                    come + (go - come) * curves.ease((frames - hold.first) / max(hold.last - hold.first, 1))[:, None]
+                )
                 share += near
         ik.loosen(take, hand, np.minimum(2 * curves.smooth(share, 0.1 * take.fps), 1))
         facing = rot.rotate(take.rotations[:, INDEX[hand]], palm_normal(hand[0]))
@@ -92,7 +99,10 @@ def made_crossovers(clips: Sequence[Clip]) -> list[Clip]:
     pushes, catches = ([clip for clip in clips if clip.group == group] for group in ("RR", "LL"))
     if not pushes or not catches:
         return []
-    clouds = [np.array([c.take[[(c.entry_end + c.exit_start) // 2]].positions()[0] for c in side]) for side in (pushes, catches)]
+    clouds = [
+        np.array([c.take[[(c.entry_end + c.exit_start) // 2]].positions()[0] for c in side])
+        for side in (pushes, catches)
+    ]
     apart = distances(clouds[0], clouds[1], cloud_weights(np.ones(2)))
     made = []
     for row in apart.min(axis=1).argsort()[: 2 * MADE_CROSSOVERS]:
@@ -100,7 +110,9 @@ def made_crossovers(clips: Sequence[Clip]) -> list[Clip]:
         going, coming = slice(push.entry_end + 2, push.exit_start + 8), slice(catch.entry_end, None)
         section = catch.exit_start - catch.entry_end
         frames = round(1.1 * section)
-        rest, planted = crossfade(push.take[going], push.planted[going], catch.take[coming], catch.planted[coming], section, frames)
+        rest, planted = crossfade(
+            push.take[going], push.planted[going], catch.take[coming], catch.planted[coming], section, frames
+        )
         take, caught = join([push.take[: going.start], rest]), going.start + frames
         hold, following = push.touches[0], Touch("l_hand", caught, len(take) - 1)
         move = name_dribble(take, hold, following)
@@ -123,5 +135,8 @@ def _blocked(clip: Clip) -> float:
     """Metres by which the legs are in a dribbled ball's way, even if it bounces aside."""
     hold, following = clip.touches
     flying = clip.take[hold.last : following.first + 1]
-    start, end = flying[:1].point(hold.joint, palm_grip(hold.joint)), flying[-1:].point(following.joint, palm_grip(following.joint))
+    start, end = (
+        flying[:1].point(hold.joint, palm_grip(hold.joint)),
+        flying[-1:].point(following.joint, palm_grip(following.joint)),
+    )
     return clear_way(BASKETBALL, flying, start, np.zeros((2, 1)), end[0], hands_move=False)[1]

@@ -21,8 +21,14 @@ def steer_home(take: Take, area: float, *, travels: bool) -> None:
     if travels:
         course = way * np.exp(0.5j * np.angle(np.exp(1j * np.diff(rot.heading(take.rotations[[0, -1], 0]))[0])))
         urgency = curves.ease((abs(end + way) / area - 0.2) / 0.35) * curves.ease(abs(way) / seconds / TRAVELLING_SPEED)
-        turn = urgency * np.clip(np.angle(-end / (course + 1e-9)), -TURN_PER_SECOND * seconds, TURN_PER_SECOND * seconds)
-        drift = DRIFT_PER_SECOND * seconds * (curves.ease((abs(end) / area - 0.4) / 0.4) + np.clip(6 * abs(end) / area - 4, 0, 2))
+        turn = urgency * np.clip(
+            np.angle(-end / (course + 1e-9)), -TURN_PER_SECOND * seconds, TURN_PER_SECOND * seconds
+        )
+        drift = (
+            DRIFT_PER_SECOND
+            * seconds
+            * (curves.ease((abs(end) / area - 0.4) / 0.4) + np.clip(6 * abs(end) / area - 4, 0, 2))
+        )
     else:
         facing = float(rot.heading(take.rotations[-1, 0]))
         turn = -0.25 * (facing - np.clip(facing, -0.6, 0.6))

@@ -67,7 +67,9 @@ class Sequencer:
         key = "_".join(name.lower().replace("-", " ").split())
         if key not in self._matching:
             others = sorted(self._matching.keys() - self.library.moves, key=lambda other: (len(other) < 3, other))
-            raise UnknownNameError("move", name, [*self.library.moves, *(o.upper() if len(o) < 3 else o for o in others)])
+            raise UnknownNameError(
+                "move", name, [*self.library.moves, *(o.upper() if len(o) < 3 else o for o in others)]
+            )
         return key
 
     def choose(self, number: int, after: Clip | None, queue: Sequence[Request]) -> Choice:

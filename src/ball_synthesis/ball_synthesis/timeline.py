@@ -97,7 +97,11 @@ class Timeline(ABC):
         """Drop what is well before a second, so that memory stays flat."""
         kept = min(int(time * FPS), self._touches[-1].first, self._settled_frame) - 3 * LEAD - self._first_frame
         if kept > 0:
-            self._take, self._planted, self._first_frame = self._take[kept:], self._planted[kept:], self._first_frame + kept
+            self._take, self._planted, self._first_frame = (
+                self._take[kept:],
+                self._planted[kept:],
+                self._first_frame + kept,
+            )
         while len(self.contacts) > 1 and self.contacts[1].time < self._first_frame / FPS:
             del self.contacts[0]
         while len(self.slots) > 1 and self.slots[1].start <= time:
@@ -129,7 +133,9 @@ class Timeline(ABC):
         for touch in self._touches[-3:]:
             apart = np.maximum(touch.first - frames, frames - touch.last)
             side, _, part = touch.joint.partition("_")
-            for pivot in {"hand": ("spine", f"{side}_shoulder"), "knee": (f"{side}_hip",), "": ("spine",)}.get(part, ()):
+            for pivot in {"hand": ("spine", f"{side}_shoulder"), "knee": (f"{side}_hip",), "": ("spine",)}.get(
+                part, ()
+            ):
                 freedom[pivot] = freedom[pivot] * curves.ease((apart - 1) / 10)
             if touch.joint == "head":
                 attention *= curves.ease((apart - LEAD) / LEAD)

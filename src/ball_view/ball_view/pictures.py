@@ -53,9 +53,13 @@ def _encode(performance: Performance, path: Path, size: tuple[int, int], fps: in
     import imageio_ffmpeg
 
     take = performance.take
-    frames = (np.arange(0, len(take) / take.fps, 1 / fps) * take.fps).round().clip(0, len(take) - 1).astype(int).tolist()
+    frames = (
+        (np.arange(0, len(take) / take.fps, 1 / fps) * take.fps).round().clip(0, len(take) - 1).astype(int).tolist()
+    )
     with written_whole(path) as scratch:
-        encoder = imageio_ffmpeg.write_frames(str(scratch.absolute()), size, fps=fps, ffmpeg_log_level="error", **options)
+        encoder = imageio_ffmpeg.write_frames(
+            str(scratch.absolute()), size, fps=fps, ffmpeg_log_level="error", **options
+        )
         try:
             encoder.send(None)
             for frame, camera in zip(frames, _cameras(performance, frames, 0.6)):

@@ -54,7 +54,10 @@ class _Canvas:
         rays = self.basis[2] + ((np.arange(self.height) - self.height / 2) / self.focal)[:, None] * self.basis[1]
         far = self.eye[2] / np.maximum(-rays[:, 2:], 1e-4)
         x, y = (
-            np.floor(2 * (self.eye[i] + far * rays[:, i, None]).astype(np.float32) + (2 * far * self.basis[0, i]).astype(np.float32) * across)
+            np.floor(
+                2 * (self.eye[i] + far * rays[:, i, None]).astype(np.float32)
+                + (2 * far * self.basis[0, i]).astype(np.float32) * across
+            )
             for i in (0, 1)
         )
         haze = np.clip(far / (self.eye[2] * 14) - 0.25, 0, 1)[..., None]
@@ -69,7 +72,9 @@ class _Canvas:
             along = np.arctan2(*(b - a)[1::-1]) + np.concatenate([angles, angles + np.pi])
             outline = np.repeat([b, a], 7, axis=0) + radius * np.column_stack([np.cos(along), np.sin(along), 0 * along])
             draw.polygon((self.project(outline)[:, :2] / 4).ravel().tolist(), fill=95)
-        soft = mask.filter(ImageFilter.GaussianBlur(self.height / 900)).resize((self.width, self.height), Image.Resampling.BILINEAR)
+        soft = mask.filter(ImageFilter.GaussianBlur(self.height / 900)).resize(
+            (self.width, self.height), Image.Resampling.BILINEAR
+        )
         picture = Image.fromarray(self.colour)
         picture.paste((40, 50, 60), mask=soft)
         self.colour = np.array(picture)
@@ -94,7 +99,9 @@ class _Canvas:
         rows, columns = np.nonzero((rise > 0) & (depth < self.depth[low[1] : high[1], low[0] : high[0]]))
         pixels = rows + low[1], columns + low[0]
         self.depth[pixels] = depth[rows, columns]
-        return pixels, np.column_stack([dx[rows, columns], dy[rows, columns], -np.sqrt(rise[rows, columns])]) @ self.basis
+        return pixels, np.column_stack(
+            [dx[rows, columns], dy[rows, columns], -np.sqrt(rise[rows, columns])]
+        ) @ self.basis
 
     def paint(self, pixels: tuple[Array, Array], normals: Array, colours: Array) -> None:
         light = 0.42 + 0.42 * np.maximum(normals @ SUN, 0) + 0.3 * np.maximum(-normals @ self.basis[2], 0)

@@ -47,7 +47,11 @@ def describe(skeleton: Skeleton) -> str:
     for joint, (start, end), radius, material in zip(body.joints, body.ends, body.radii, body.materials):
         tilt = rot.to_euler("zyx", rot.between(rot.UP, end - start))[::-1]
         length = {"length": _words([rot.norm(end - start)])}
-        for shape, centre, size in (("sphere", start, {}), ("sphere", end, {}), ("cylinder", (start + end) / 2, length)):
+        for shape, centre, size in (
+            ("sphere", start, {}),
+            ("sphere", end, {}),
+            ("cylinder", (start + end) / 2, length),
+        ):
             visual = xml.SubElement(links[JOINTS[joint]], "visual")
             xml.SubElement(visual, "origin", xyz=_words(centre), rpy=_words(tilt))
             xml.SubElement(xml.SubElement(visual, "geometry"), shape, size, radius=_words([radius]))

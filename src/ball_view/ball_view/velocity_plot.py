@@ -27,7 +27,16 @@ def plot_analysis(analysis: Analysis, path: Path) -> None:
             curves.axvline(take.times[touch.first], color=colour, linestyle=":")
         curves.plot(take.times[frames], velocity[frames], "o", color=colour, markersize=4)
         bars.plot(take.times[frames[:2]], [2, 2], color=colour, linewidth=7, marker="|", solid_capstyle="butt")
-        curves.text(take.times[touch.last], 0.99, touch.move, rotation=90, va="top", ha="right", size=8, transform=curves.get_xaxis_transform())
+        curves.text(
+            take.times[touch.last],
+            0.99,
+            touch.move,
+            rotation=90,
+            va="top",
+            ha="right",
+            size=8,
+            transform=curves.get_xaxis_transform(),
+        )
     for row, sections, colour in ((1, analysis.detached, "0.6"), (0, analysis.stands, "black")):
         for section in sections:
             bars.plot(take.times[list(section)], [row, row], color=colour, linewidth=7, solid_capstyle="butt")
@@ -35,6 +44,8 @@ def plot_analysis(analysis: Analysis, path: Path) -> None:
     curves.set_ylabel("vertical velocity (m/s)")
     curves.set_title(Path(take.name).name, parse_math=False)
     curves.legend(loc="lower right", ncols=5)
-    bars.set(yticks=[0, 1, 2], yticklabels=["stand", "detached", "hit or attached"], ylim=(-0.6, 2.6), xlabel="time (s)")
+    bars.set(
+        yticks=[0, 1, 2], yticklabels=["stand", "detached", "hit or attached"], ylim=(-0.6, 2.6), xlabel="time (s)"
+    )
     with written_whole(path) as scratch:
         figure.savefig(scratch, dpi=100)

@@ -26,8 +26,12 @@ def within(kind: type, low: float, high: float) -> Callable[[str], Any]:
 
 
 def add_bones(parser: ArgumentParser) -> None:
-    parser.add_argument("--bones", nargs="+", default=[], help="interaction bones: feet, knees, head, hands, left_foot, ...")
+    parser.add_argument(
+        "--bones", nargs="+", default=[], help="interaction bones: feet, knees, head, hands, left_foot, ..."
+    )
 
 
 def add_output(parser: ArgumentParser) -> None:
-    parser.add_argument("-o", "--output", type=Path, required=True, help=f"its ending picks the format: {', '.join(WRITERS)}")
+    parser.add_argument(
+        "-o", "--output", type=Path, required=True, help=f"its ending picks the format: {', '.join(WRITERS)}"
+    )

@@ -100,7 +100,9 @@ def _parse_hierarchy(text: str, path: Path) -> list[_Joint]:
             else:
                 _describe(joints[open_joints[-1]], kind, match[kind].split(), where)
     if open_joints or awaits_brace or not any(joint.channels for joint in joints):
-        raise BallError(f"{path}: line {number}: the hierarchy is unfinished; the file is cut short, so export it again")
+        raise BallError(
+            f"{path}: line {number}: the hierarchy is unfinished; the file is cut short, so export it again"
+        )
     return joints
 
 
@@ -177,7 +179,11 @@ def write_bvh(rig: Rig, path: Path) -> None:
 
 
 def _usual_channels(rig: Rig, joint: int) -> tuple[str, ...]:
-    return ("Xposition", "Yposition", "Zposition") * (joint in rig.translations) + ("Zrotation", "Xrotation", "Yrotation")
+    return ("Xposition", "Yposition", "Zposition") * (joint in rig.translations) + (
+        "Zrotation",
+        "Xrotation",
+        "Yrotation",
+    )
 
 
 def _channel_values(rig: Rig, joint: int, channels: tuple[str, ...]) -> Array:

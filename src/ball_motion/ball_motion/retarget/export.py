@@ -11,7 +11,9 @@ from ball_motion.rotations import Array
 from ball_motion.skeleton import INDEX, JOINTS, PARENTS, SIDE_SIGN, SIDES, below, to_local
 
 TO_Y_UP = rot.from_matrix(np.array([[0.0, 1, 0], [0, 0, 1], [1, 0, 0]]))
-_TIPS = {"head": (0, 0, 0.18)} | {f"{s}_{part}": tip for s in SIDES for part, tip in (("hand", (0, 0, -0.1)), ("toe", (0.07, 0, 0)))}
+_TIPS = {"head": (0, 0, 0.18)} | {
+    f"{s}_{part}": tip for s in SIDES for part, tip in (("hand", (0, 0, -0.1)), ("toe", (0.07, 0, 0)))
+}
 
 
 def t_pose() -> Array:

@@ -170,4 +170,6 @@ class BodyFit:
                 named = [spot for spot, j in zip(spots, knuckles) if "thumb" in self.rig.names[j].lower()]
                 thumb = across * np.sign(across @ (named[0] - spots.mean(axis=0) if named else thumb) + 1e-12)
         frame = rot.from_axes(z=-along, y=rot.cross(-along, thumb) + 1e-9 * SIDE_SIGN[side] * LEFT)
-        self.rotations[:, INDEX[f"{side}_wrist"]] = self.rotations[:, INDEX[hand]] = rot.multiply(self._turn(hand), frame)
+        self.rotations[:, INDEX[f"{side}_wrist"]] = self.rotations[:, INDEX[hand]] = rot.multiply(
+            self._turn(hand), frame
+        )

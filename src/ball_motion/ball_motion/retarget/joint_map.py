@@ -204,7 +204,9 @@ class JointFinder:
         if toes:
             self.joints.setdefault(f"{side}_toe", toes[0])
         # CMU's wrist only twists. The hand bends at a next joint, which carries all the fingers.
-        children = [child for child in self.rig.children(wrist) if not re.search("(?i)thumb|end", self.rig.names[child])]
+        children = [
+            child for child in self.rig.children(wrist) if not re.search("(?i)thumb|end", self.rig.names[child])
+        ]
         palm = max(children, key=lambda child: self.sizes[child], default=wrist)
         bends_there = len(children) <= 2 and self.sizes[palm] > 1 and self.distance(palm, wrist) < 0.01 * leg
         is_called_hand = any(word in (f"{side}hand", "palm") for word in name_words(self.rig.names[palm]))

@@ -49,7 +49,9 @@ class BallFlight(BallNode):
         header = message.header
         header.frame_id = WORLD
         self._states.header = self._poses.header = header
-        for index, ((ball, contacts), state, frame) in enumerate(zip(self._plan, self._states.balls, self._tf.transforms)):
+        for index, ((ball, contacts), state, frame) in enumerate(
+            zip(self._plan, self._states.balls, self._tf.transforms)
+        ):
             motion = follow(ball, contacts, np.array([(stamp - self._origin) / 1e9]), pose)
             centre, rotation = motion.track.centres[0], motion.track.rotations[0]
             velocity, spin = motion.velocities[0], motion.spins[0]

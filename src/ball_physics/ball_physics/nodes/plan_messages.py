@@ -12,7 +12,6 @@ from ball_physics.plan import Plan
 from ball_ros.convert import filled, nanoseconds, to_array, to_header, to_pose, to_stamp, to_twist
 
 
-
 def encode_plan(plan: Plan, number: int, origin: int, now: float) -> msg.ContactPlan:
     """Times are seconds after `origin` nanoseconds."""
     contacts = [

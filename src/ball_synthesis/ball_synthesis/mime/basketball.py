@@ -97,7 +97,9 @@ def dribbling_take() -> Take:
     take = figure.trunk("builtin:dribble", pelvis, keyed("hips", 0), chest, chest * [0.2, 0.4, 0.6])
     for side in SIDES:
         _step(take, side, holds)
-        figure.swing_arm(take, side, _GUARD_ARM + pulse * np.array([-9, 7, 0, 10]) + figure.wander(times, 4, random) * 4)
+        figure.swing_arm(
+            take, side, _GUARD_ARM + pulse * np.array([-9, 7, 0, 10]) + figure.wander(times, 4, random) * 4
+        )
         _work(take, side, holds, keyed("fingers", 0))
     return take
 
@@ -138,7 +140,9 @@ def _work(take: Take, side: str, holds: list[_Hold], fingers: Array) -> None:
     # The wrist is cocked while the hand is high, and snaps down through the push.
     tilt = np.clip((curves.smooth(path[:, 2:], 1.5) - 0.82) * 3.4, -0.6, 0.4)
     along = rot.unit(rot.unit(fingers) + tilt * rot.UP)
-    hand = rot.blend(take.rotations[:, INDEX[f"{side}_hand"]], rot.from_axes(z=-along, y=SIDE_SIGN[side] * rot.UP), busy[:, 0])
+    hand = rot.blend(
+        take.rotations[:, INDEX[f"{side}_hand"]], rot.from_axes(z=-along, y=SIDE_SIGN[side] * rot.UP), busy[:, 0]
+    )
     path += (take.position(f"{side}_hand") - path) * (1 - busy)
     take.rotations[:, below(f"{side}_wrist")] = hand[:, None]
     wrist = path - rot.rotate(hand, figure.STANDARD.offsets[INDEX[f"{side}_hand"]])

@@ -27,7 +27,12 @@ def trunk(name: str, pelvis: Array, hips: Array, chest: Array, head: Array) -> T
     """A take with the trunk posed and the limbs hanging. Angles are in the world, as for `turned`."""
     rotations = np.empty((len(pelvis), len(JOINTS), 4))
     rotations[:] = turned(hips)[:, None]
-    for joint, angles in (("spine", (hips + chest) / 2), ("chest", chest), ("neck", (chest + head) / 2), ("head", head)):
+    for joint, angles in (
+        ("spine", (hips + chest) / 2),
+        ("chest", chest),
+        ("neck", (chest + head) / 2),
+        ("head", head),
+    ):
         rotations[:, below(joint)] = turned(angles)[:, None]
     return Take(STANDARD, pelvis, rotations, FPS, name, ("generated",))
 
@@ -44,7 +49,9 @@ def swing_arm(take: Take, side: str, degrees: Array) -> None:
     """Pose an arm against the chest by (frames, 4): forward, outward, inward twist and elbow bend."""
     forward, outward, twist, bend = np.radians(degrees).T
     sign, chest = SIDE_SIGN[side], take.rotations[:, INDEX["chest"]]
-    take.rotations[:, INDEX[f"{side}_clavicle"]] = rot.multiply(chest, rot.from_euler("xz", sign * np.stack([outward, -forward], 1) * 0.14))
+    take.rotations[:, INDEX[f"{side}_clavicle"]] = rot.multiply(
+        chest, rot.from_euler("xz", sign * np.stack([outward, -forward], 1) * 0.14)
+    )
     upper = rot.multiply(chest, rot.from_euler("yxz", np.stack([-forward, sign * outward, -sign * twist], axis=1)))
     forearm = rot.multiply(upper, rot.about(rot.LEFT, -bend))
     # The hand trails the arm's swing, and hangs a little from the wrist.

@@ -66,7 +66,9 @@ def juggling_take() -> Take:
         lift = curves.bump(t, -rise, 0, fall)
         # The foot leaves and meets the floor from above, toes last and first.
         toes[side] += (varied(kick.toe, 0.05) - _STANCE * _MIRROR_POINT) * point * lift ** np.array([1.25, 1.25, 0.95])
-        peel = 24 * curves.bump(t, -rise - 0.07, -rise + 0.09, -0.04) + 15 * curves.bump(t, 0.05, fall - 0.05, fall + 0.08)
+        peel = 24 * curves.bump(t, -rise - 0.07, -rise + 0.09, -0.04) + 15 * curves.bump(
+            t, 0.05, fall - 0.05, fall + 0.08
+        )
         foot[side] += (varied(kick.foot, 0.06) - [0, 0, -9]) * angles * lift + peel * rot.LEFT
         knees[side] += (np.array(kick.knee_toward) - [1, -0.15, 0]) * point * curves.bump(t, -rise, -0.04, fall)
         # The weight is over the standing foot before the other lifts, and the knees give as it lands.

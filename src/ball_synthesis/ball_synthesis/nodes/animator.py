@@ -22,7 +22,9 @@ class Animator(ClipNode):
         self._rate = self.parameter("rate", 60.0, "Poses a second", within=(1.0, 1000.0))
         self._duration = self.parameter("duration", 0.0, "Seconds until the scene ends; 0 for never", within=(0.0, 1e9))
         self.parameter("height", HEIGHT, "Metres that a juggled ball should rise", within=(0.3, 4.0), live=True)
-        self.parameter("area", AREA, "Metres from the origin that the avatar stays within", within=(1.5, 100.0), live=True)
+        self.parameter(
+            "area", AREA, "Metres from the origin that the avatar stays within", within=(1.5, 100.0), live=True
+        )
         self._poses = self.create_publisher(AvatarPose, "pose", qos.STREAM)
         self._plans = self.create_publisher(ContactPlan, "contacts", qos.LATCHED)
         self._states = self.create_publisher(AnimatorState, "animator_state", qos.LATCHED)
@@ -72,7 +74,9 @@ class Animator(ClipNode):
         after = timeline.slots[-1].clip if timeline.slots else None
         timeline.append(*(self._asked or (self.sequencer.choose(timeline.next_number, after, []).clip, 1.0)))
         self._asked, self._plan_number = None, self._plan_number + 1
-        self._plans.publish(encode_plan([(timeline.ball, timeline.contacts)], self._plan_number, self._origin, self._time))
+        self._plans.publish(
+            encode_plan([(timeline.ball, timeline.contacts)], self._plan_number, self._origin, self._time)
+        )
         self._publish_state()
 
     def _publish_state(self) -> None:
@@ -100,4 +104,9 @@ class Animator(ClipNode):
         if sum(gaps) > 0:
             rate, late = len(gaps) / sum(gaps), max(max(gaps) - 1 / self._rate, 0)
             healthy = rate > 0.9 * self._rate
-            self.report("playing" if healthy else "behind", healthy=healthy, rate_hz=f"{rate:.1f}", worst_late_ms=f"{1e3 * late:.1f}")
+            self.report(
+                "playing" if healthy else "behind",
+                healthy=healthy,
+                rate_hz=f"{rate:.1f}",
+                worst_late_ms=f"{1e3 * late:.1f}",
+            )

@@ -18,7 +18,9 @@ FOREIGN_CLOCK = 2 * 10**9
 class Selector(ClipNode):
     def __init__(self) -> None:
         super().__init__("selector")
-        self._delay = round(1e9 * self.parameter("delay", 0.05, "Seconds from a request's stamp to its effect", within=(0.0, 2.0)))
+        self._delay = round(
+            1e9 * self.parameter("delay", 0.05, "Seconds from a request's stamp to its effect", within=(0.0, 2.0))
+        )
         self._queue = RequestQueue()
         self._state: AnimatorState | None = None
         self._sent: tuple[int, Choice] | None = None

@@ -39,7 +39,9 @@ def _body_markers(skeleton: Skeleton, prefix: str) -> list[Marker]:
     for joint, (start, end), radius, material in zip(body.joints, body.ends, body.radii, body.materials):
         shapes = [(Marker.CYLINDER, (start + end) / 2, rot.norm(end - start))]
         for kind, centre, length in shapes + [(Marker.SPHERE, tip, 2 * radius) for tip in (start, end)]:
-            marker = _marker("body", len(markers), kind, prefix + JOINTS[joint], (2 * radius, 2 * radius, length), COLOURS[material])
+            marker = _marker(
+                "body", len(markers), kind, prefix + JOINTS[joint], (2 * radius, 2 * radius, length), COLOURS[material]
+            )
             filled(marker.pose.position, centre)
             filled(marker.pose.orientation, z_axis_along(end - start))
             markers.append(marker)
@@ -82,7 +84,9 @@ class Markers(Watcher):
             markers.append(_line("trail", number, self.trail(number), looks.TRAIL_COLOUR))
             markers.append(_line("arc", number, self.arc(number), looks.ARC_COLOUR))
         label = _marker("moves", 0, Marker.TEXT_VIEW_FACING, WORLD, (0, 0, 0.11), (1.0, 1.0, 1.0))
-        label.text = "\n".join(f"{title}:{move}" for title, move in (("now", self.state.move), ("next", self.state.next_move or "-")))
+        label.text = "\n".join(
+            f"{title}:{move}" for title, move in (("now", self.state.move), ("next", self.state.next_move or "-"))
+        )
         filled(label.pose.position, np.array([*pose.root[0, :2], 2.15]))
         self._markers.publish(MarkerArray(markers=[*markers, label]))
         self._shown = True

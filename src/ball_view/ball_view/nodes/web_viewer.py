@@ -18,7 +18,9 @@ from ball_view.web.stage import Stage
 class WebViewer(Watcher):
     def __init__(self) -> None:
         super().__init__("web_viewer")
-        host = self.parameter("host", "127.0.0.1", "The address to listen on. Anyone who can reach it can ask for moves")
+        host = self.parameter(
+            "host", "127.0.0.1", "The address to listen on. Anyone who can reach it can ask for moves"
+        )
         port = self.parameter("port", 8080, "The first port to try", within=(1024, 65535))
         rate = self.parameter("view_rate", 60.0, "Pictures a second", within=(1.0, 120.0))
         opens = self.parameter("open_browser", True, "Open the page, where there is a display")

@@ -22,7 +22,16 @@ class Stage:
         self._scene = scene = server.scene
         scene.set_up_direction("+z")
         scene.configure_default_lights(enabled=True, cast_shadow=True)
-        scene.add_grid("/floor", width=14, height=14, cell_size=0.5, section_size=1, plane_color=(226, 232, 226), plane_opacity=1, shadow_opacity=0.3)
+        scene.add_grid(
+            "/floor",
+            width=14,
+            height=14,
+            cell_size=0.5,
+            section_size=1,
+            plane_color=(226, 232, 226),
+            plane_opacity=1,
+            shadow_opacity=0.3,
+        )
         server.initial_camera.position, server.initial_camera.look_at = (2.3, -1.5, 1.45), (0.0, 0.0, 1.0)
         self._parts: list[viser.BatchedMeshHandle] = []
         self._balls: dict[int, tuple[tuple[str, float], viser.GlbHandle]] = {}
@@ -40,9 +49,23 @@ class Stage:
             sizes = np.column_stack([body.radii, body.radii, rot.norm(along)])
             self._parts = [
                 self._scene.add_batched_meshes_simple(
-                    "/body/tips", *meshes.sphere(20), np.repeat(turns, 2, axis=0), tips, batched_scales=np.repeat(body.radii, 2), batched_colors=np.repeat(colours, 2, axis=0), lod="off"
+                    "/body/tips",
+                    *meshes.sphere(20),
+                    np.repeat(turns, 2, axis=0),
+                    tips,
+                    batched_scales=np.repeat(body.radii, 2),
+                    batched_colors=np.repeat(colours, 2, axis=0),
+                    lod="off",
                 ),
-                self._scene.add_batched_meshes_simple("/body/tubes", *meshes.tube(20), turns, axes[:, 0], batched_scales=sizes, batched_colors=colours, lod="off"),
+                self._scene.add_batched_meshes_simple(
+                    "/body/tubes",
+                    *meshes.tube(20),
+                    turns,
+                    axes[:, 0],
+                    batched_scales=sizes,
+                    batched_colors=colours,
+                    lod="off",
+                ),
             ]
         self._parts[0].batched_positions = tips
         self._parts[1].batched_positions, self._parts[1].batched_wxyzs = axes[:, 0], turns
@@ -50,7 +73,13 @@ class Stage:
     def show_ball(self, number: int, kind: str, radius: float, centre: Array, rotation: Array) -> None:
         if number not in self._balls or self._balls[number][0] != (kind, radius):
             directions, faces = meshes.sphere(96)
-            mesh = trimesh.Trimesh(directions * radius, faces, vertex_normals=directions, vertex_colors=_bytes(looks.ball_colours(kind, directions) ** 2.2), process=False)
+            mesh = trimesh.Trimesh(
+                directions * radius,
+                faces,
+                vertex_normals=directions,
+                vertex_colors=_bytes(looks.ball_colours(kind, directions) ** 2.2),
+                process=False,
+            )
             self._balls[number] = (kind, radius), self._scene.add_mesh_trimesh(f"/ball{number}", mesh)
         handle = self._balls[number][1]
         handle.position, handle.wxyz = centre, rotation[_WXYZ]
@@ -58,7 +87,9 @@ class Stage:
     def show_line(self, name: str, points: Array, colour: tuple[float, float, float]) -> None:
         """Always with the same number of segments, so that the browser keeps its buffers."""
         if name not in self._lines:
-            self._lines[name] = self._scene.add_line_segments(f"/{name}", np.zeros((40, 2, 3)), _bytes(colour), line_width=3)
+            self._lines[name] = self._scene.add_line_segments(
+                f"/{name}", np.zeros((40, 2, 3)), _bytes(colour), line_width=3
+            )
         self._lines[name].visible = len(points) > 1
         if len(points) > 1:
             kept = points[np.linspace(0, len(points) - 1, 41).round().astype(int)]
