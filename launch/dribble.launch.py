@@ -1,6 +1,5 @@
-from launch import LaunchDescription
-
 from ball_bringup.ros_launch import describe
+from launch import LaunchDescription
 
 
 def generate_launch_description() -> LaunchDescription:

@@ -6,9 +6,9 @@ import time
 
 import numpy as np
 import pytest
+from ball_msgs.msg import AnimatorState, AvatarPose, BallStates, ClipSelection, ContactPlan, Move
 from diagnostic_msgs.msg import DiagnosticArray
 from geometry_msgs.msg import PoseArray
-from live import stamp_of
 from rcl_interfaces.srv import DescribeParameters, ListParameters
 from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import JointState
@@ -20,9 +20,9 @@ from visualization_msgs.srv import GetInteractiveMarkers
 from ball_motion import rotations as rot
 from ball_motion.body import body_of
 from ball_motion.skeleton import JOINTS
-from ball_msgs.msg import AnimatorState, AvatarPose, BallStates, ClipSelection, ContactPlan, Move
 from ball_ros import qos
 from ball_ros.convert import PoseCodec, to_array, to_stamp
+from live import stamp_of
 
 NODES = {"animator", "selector", "ball", "avatar_publisher", "markers"}
 

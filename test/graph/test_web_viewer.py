@@ -1,10 +1,10 @@
 import io
 
 import numpy as np
-from live import PATIENCE, free_port
+from ball_msgs.msg import ClipSelection
 from PIL import Image
 
-from ball_msgs.msg import ClipSelection
+from live import PATIENCE, free_port
 
 
 def shirt_pixels(page):

@@ -63,7 +63,7 @@ class Analysis:
             seams, played = self.stands, [(touch,) for touch in self.touches]
         else:
             seams, played = [(t.first, t.last) for t in self.touches], list(zip(self.touches, self.touches[1:]))  # type: ignore[arg-type]
-        longest, clips = round(LONGEST_SEAM_SECONDS * take.fps), []
+        longest, clips = round(LONGEST_SEAM_SECONDS * take.fps), list[Clip]()
         for (start, entry_end), (exit_start, end), touches in zip(seams, seams[1:], played):
             start, end = max(start, entry_end - longest), min(end, exit_start + longest)
             if self.sport == "dribble" and min(entry_end - start, end - exit_start) < SHORTEST_SEAM_SECONDS * take.fps:

@@ -77,7 +77,7 @@ def _plays(top: Take, joint: str, chosen: Sequence[str]) -> bool:
     thigh, shin = (rot.rotate(top.rotations[0, INDEX[bone]], rot.UP)[2] for bone in (f"{joint[0]}_hip", knee))
     if knee in chosen and ankle in chosen:
         reach = rot.norm((top.position(ankle) - top.root)[0, :2]) - rot.norm((top.position(knee) - top.root)[0, :2])
-        return bool(thigh < 0.35 and shin > 0.75 and reach < 0.06) == (joint == knee)
+        return bool(thigh < 0.35 and shin > 0.85 and reach < 0.06) == (joint == knee)
     return bool(joint == ankle or thigh < 0.7)
 
 
@@ -101,7 +101,7 @@ def find_stands(take: Take, touches: Sequence[Touch]) -> list[tuple[int, int]]:
 
     That is where both feet are down, or failing that where they are lowest.
     """
-    both_down = feet.planted(take).all(axis=1)
+    both_down = feet.planted(take).min(axis=1)
     lift = feet.sole_heights(take, take.positions()).sum(axis=1)
     last_frame, stands = len(take) - 1, []
     for before, after in zip([None, *touches], [*touches, None]):

@@ -1,12 +1,12 @@
 """A scene for `ros2 launch`."""
 
-from launch import Action, LaunchContext, LaunchDescription
 from launch.actions import DeclareLaunchArgument, OpaqueFunction, SetEnvironmentVariable, Shutdown
 from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
 from ball_bringup.arguments import ARGUMENTS
 from ball_bringup.scenes import plan_launch
+from launch import Action, LaunchContext, LaunchDescription
 
 
 def describe(scene: str) -> LaunchDescription:
@@ -29,6 +29,7 @@ def _actions(context: LaunchContext, scene: str) -> list[Action]:
                 package=node.package,
                 executable=node.name,
                 name=node.name,
+                exec_name=node.name,
                 parameters=[*shared, own],
                 prefix=f"nice -n {node.niceness}",
                 **options,

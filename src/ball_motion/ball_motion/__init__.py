@@ -6,4 +6,4 @@ from ball_motion.reading import read_take
 from ball_motion.skeleton import JOINTS, Skeleton
 from ball_motion.take import Take
 
-__all__ = ["BallError", "BallTrack", "JOINTS", "Performance", "Skeleton", "Take", "read_take"]
+__all__ = ["JOINTS", "BallError", "BallTrack", "Performance", "Skeleton", "Take", "read_take"]

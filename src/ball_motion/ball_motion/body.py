@@ -45,11 +45,11 @@ class Body:
         )
 
     def gaps(self, axes: Array, points: Array) -> tuple[Array, Array]:
-        """From each capsule's surface to points (..., 3): the distance (..., capsules), and the axis's nearest point."""
-        start, along = axes[..., 0, :], axes[..., 1, :] - axes[..., 0, :]
-        offset = points[..., None, :] - start
-        share = np.clip(rot.dot(offset, along) / np.maximum(rot.dot(along, along), 1e-12), 0, 1)
-        nearest = share[..., None] * along
+        """From each capsule's surface to points (..., 3): the gap (..., capsules), and the axis's nearest point."""
+        start = np.ascontiguousarray(axes[..., 0, :])
+        along, offset = axes[..., 1, :] - start, points[..., None, :] - start
+        share = np.minimum(np.maximum(rot.dot(offset, along) / np.maximum(rot.dot(along, along), 1e-12), 0), 1)
+        nearest = share.repeat(3).reshape(offset.shape) * along
         return rot.norm(offset - nearest) - self.radii, start + nearest
 
 

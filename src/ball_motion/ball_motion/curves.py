@@ -35,7 +35,9 @@ def smooth(values: Array, sigma: float) -> Array:
 
 def rate_of(values: Array, fps: float) -> Array:
     """Change per second, by central differences."""
-    return np.gradient(values, axis=0) * fps if len(values) > 1 else np.zeros_like(values)
+    if len(values) < 2:
+        return np.zeros_like(values)
+    return fps * np.concatenate([values[1:2] - values[:1], (values[2:] - values[:-2]) / 2, values[-1:] - values[-2:-1]])
 
 
 def cubic_taps(count: int, frames: Array) -> tuple[Array, Array]:

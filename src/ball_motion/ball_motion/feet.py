@@ -48,10 +48,11 @@ def grounded(take: Take) -> Take:
     return take.with_motion(take.root - rot.UP * floor_height(take), take.rotations)
 
 
-def bend_toes(take: Take) -> None:
-    """Lift the toes, in place, wherever they would point into the floor."""
+def bend_toes(take: Take, heights: Array | None = None) -> None:
+    """Lift the toes, in place, wherever they would point into the floor. Pass their `heights` if at hand."""
+    heights = take.positions()[:, TOES, 2] if heights is None else heights
     frames = rot.to_matrix(take.rotations[:, TOES])
-    room = np.clip((take.positions()[:, TOES, 2] - TOE_HEIGHT) / 0.05, 0, 1)
+    room = np.clip((heights - TOE_HEIGHT) / 0.05, 0, 1)
     excess = np.maximum(np.arcsin(np.clip(-frames[..., 2, 0], -1, 1)) - np.arcsin(room), 0)
     upright = curves.ease(frames[..., 2, 2] * 5)
     take.rotations[:, TOES] = rot.multiply(take.rotations[:, TOES], rot.about(rot.LEFT, -excess * upright))

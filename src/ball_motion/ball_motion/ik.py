@@ -4,7 +4,7 @@ import numpy as np
 
 from ball_motion import rotations as rot
 from ball_motion.rotations import Array
-from ball_motion.skeleton import INDEX, below
+from ball_motion.skeleton import INDEX, below, both
 from ball_motion.take import Take
 
 EASY_REACH = 0.97
@@ -31,11 +31,22 @@ def reach(take: Take, end: str, target: Array, *, hinge: Array | None = None) ->
     world. A target out of reach straightens the limb toward it.
     """
     (base, middle, tip, _), bend = _LIMBS[end]
-    upper, lower = take.skeleton.length(middle), take.skeleton.length(tip)
-    pair = [INDEX[base], INDEX[middle]]
-    wanted = target - take.position(base)
+    pair, lengths = [INDEX[base], INDEX[middle]], (take.skeleton.length(middle), take.skeleton.length(tip))
+    take.rotations[:, pair] = _bent(take.rotations[:, pair], target - take.position(base), *lengths, bend, hinge)
+
+
+def reach_legs(take: Take, legs: Array) -> None:
+    """`reach` for both legs in one pass. `legs` (frames, 2, 3) go from each hip to where its ankle should be."""
+    pairs = np.array([both("hip"), both("knee")]).T
+    lengths = take.skeleton.length("l_knee"), take.skeleton.length("l_ankle")
+    bent = _bent(take.rotations[:, pairs].reshape(-1, 2, 4), legs.reshape(-1, 3), *lengths, 1.0, None)
+    take.rotations[:, pairs] = bent.reshape(-1, 2, 2, 4)
+
+
+def _bent(rotations: Array, wanted: Array, upper: float, lower: float, bend: float, hinge: Array | None) -> Array:
+    """New rotations (n, 2, 4) of a limb's two bones, so that together they span `wanted` (n, 3)."""
     direction = rot.unit(wanted)
-    line = rot.rotate(take.rotations[:, pair], take.skeleton.offsets[[INDEX[middle], INDEX[tip]]]).sum(axis=1)
+    line = np.array([-upper, -lower]) @ rot.rotate(rotations, rot.UP)
     # A joint snaps as its limb straightens, so the last of the reach is given up gradually.
     easy = np.maximum(EASY_REACH * (upper + lower), rot.norm(line) if hinge is None else 0)
     room = np.maximum(0.999 * (upper + lower) - easy, 1e-9)
@@ -50,16 +61,14 @@ def reach(take: Take, end: str, target: Array, *, hinge: Array | None = None) ->
 
     if hinge is not None:
         outward = bend * rot.unit(rot.cross(direction, hinge))
-        axis = bend * rot.cross(outward, direction)
-        take.rotations[:, pair] = rot.from_axes(z=-bones_toward(outward), y=axis[:, None])
-        return
-    swung = rot.multiply(rot.between(line, direction)[:, None], take.rotations[:, pair])
+        return rot.from_axes(z=-bones_toward(outward), y=bend * rot.cross(outward, direction)[:, None])
+    swung = rot.multiply(rot.between(line, direction)[:, None], rotations)
     frames = rot.to_matrix(swung)
     outward = rot.reject(-upper * frames[:, 0, :, 2], direction)
     # A straight limb has no plane of its own, so any further bend goes the way that the joint faces.
     outward += 2 * np.maximum(aside - rot.norm(outward)[:, None], 1e-9) * bend * frames[:, 0, :, 0]
     bones = bones_toward(rot.unit(rot.reject(outward, direction)))
-    take.rotations[:, pair] = rot.multiply(rot.between(-frames[..., 2], bones), swung)
+    return rot.multiply(rot.between(-frames[..., 2], bones), swung)
 
 
 def move_limb(take: Take, end: str, shift: Array, *, turn: Array | None = None, about: Array | None = None) -> None:

@@ -102,6 +102,7 @@ def on_floor(points: Array) -> Array:
 
 def from_floor(places: Array | complex) -> Array:
     """x + iy as points (..., 3) at height 0."""
-    points = np.zeros((*np.shape(places), 3))
-    points[..., 0], points[..., 1] = np.real(places), np.imag(places)
+    flat = np.asarray(places)
+    points = np.zeros((*flat.shape, 3))
+    points[..., 0], points[..., 1] = flat.real, flat.imag
     return points

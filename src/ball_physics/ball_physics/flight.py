@@ -75,7 +75,7 @@ def time_to_floor(drop: float, rise: float, seconds: float, restitution: float) 
 
     free_fall = min(sqrt(2 * drop / GRAVITY), seconds)
     early, late = (0.0, free_fall) if overshoot(free_fall) < 0 else (free_fall, seconds)
-    for _ in range(40):
+    for _ in range(32):
         middle = (early + late) / 2
         early, late = (middle, late) if overshoot(middle) > 0 else (early, middle)
     return (early + late) / 2

@@ -91,13 +91,8 @@ def carry_over(old: Plan, new: Plan, elapsed: float) -> Plan:
         elif index < len(old):
             ball, contacts = old[index]
             last = max((c for c in contacts if c.time <= elapsed), key=lambda c: c.time, default=contacts[0])
-            dropped = {"kind": Kind.SERVE, "time": 0.0, "velocity": np.zeros(3)}
-            plan.append(
-                (
-                    ball,
-                    [replace(last, **dropped) if last.kind == Kind.CATCH else replace(last, time=last.time - elapsed)],
-                )
-            )  # type: ignore[arg-type]
+            dropped = Contact(Kind.SERVE, 0.0, "", last.centre, last.rotation)
+            plan.append((ball, [dropped if last.kind == Kind.CATCH else replace(last, time=last.time - elapsed)]))
     return plan
 
 

@@ -50,8 +50,8 @@ def catch(last: Contact | None, time: float, limb: Limb) -> Contact:
 
 def release(caught: Contact, time: float, limb: Limb, velocity: Array, spin: Array) -> Contact:
     rotation = rot.multiply(limb.rotation, caught.grip_rotation)
-    changes = {"velocity": velocity, "spin": spin, "rotation": rotation, "grip_rotation": caught.grip_rotation}
-    return replace(catch(None, time, limb), kind=Kind.RELEASE, **changes)
+    held = replace(catch(None, time, limb), rotation=rotation, grip_rotation=caught.grip_rotation)
+    return replace(held, kind=Kind.RELEASE, velocity=velocity, spin=spin)
 
 
 def strike(ball: Ball, last: Contact, time: float, limb: Limb, velocity: Array) -> Contact:

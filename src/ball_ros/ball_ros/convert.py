@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from ball_msgs.msg import AvatarPose
 from builtin_interfaces.msg import Time
 from geometry_msgs.msg import Point, Pose, Quaternion, Twist, Vector3
 from std_msgs.msg import Header
@@ -13,7 +14,6 @@ from ball_motion import rotations as rot
 from ball_motion.rotations import Array
 from ball_motion.skeleton import JOINTS, Skeleton
 from ball_motion.take import Take
-from ball_msgs.msg import AvatarPose
 from ball_ros.node import WORLD
 
 

@@ -60,7 +60,7 @@ def dodge(take: Take, ball: Array, radius: float, freedom: Mapping[str, Array]) 
     for _ in range(8):
         gaps, nearest = body.gaps(body.axes(known), ball)
         depths = np.where(movable, radius + MARGIN - gaps, 0)
-        frame, capsule = np.unravel_index(depths.argmax(), depths.shape)
+        frame, capsule = divmod(int(depths.argmax()), depths.shape[1])
         if depths[frame, capsule] < MARGIN:
             return
         pivot = str(pivots[capsule])

@@ -1,4 +1,4 @@
-"""Basketball dribbling on the timeline: the hand is given the speed that the ball needs, and the ball a way past the legs."""
+"""Dribbling on the timeline: the hand gets the speed that the ball needs, and the ball a way past the legs."""
 
 from dataclasses import replace
 

@@ -9,7 +9,7 @@ import numpy as np
 from ball_motion import curves, feet, ik
 from ball_motion import rotations as rot
 from ball_motion.rotations import Array
-from ball_motion.skeleton import SIDES, both
+from ball_motion.skeleton import both
 from ball_motion.take import Take, from_floor, on_floor
 
 CATCH_UP_PER_SECOND = 13.0
@@ -36,10 +36,10 @@ def plant_feet(take: Take, planted: Array, *, continues: bool = False) -> None:
     ease_in = curves.ease(np.arange(len(take)) / EASE_IN_FRAMES + (not continues))
     shifts *= ease_in[:, None, None]
     ankles, hips = positions[:, feet.ANKLES], positions[:, both("hip")]
-    take.root[:, 2] -= _crouch(take, ankles - hips, ankles + shifts - hips) * ease_in
-    for foot, side in enumerate(SIDES):
-        ik.reach(take, f"{side}_ankle", ankles[:, foot] + shifts[:, foot])
-    feet.bend_toes(take)
+    crouch = _crouch(take, ankles - hips, ankles + shifts - hips) * ease_in
+    take.root[:, 2] -= crouch
+    ik.reach_legs(take, ankles + shifts - hips + crouch[:, None, None] * rot.UP)
+    feet.bend_toes(take, positions[:, feet.TOES, 2] + shifts[..., 2])
 
 
 def _track(animated: Array, planted: Array, foot: int, fps: float) -> Array:
@@ -61,5 +61,5 @@ def _crouch(take: Take, legs: Array, wanted: Array) -> Array:
     longest = np.maximum(rot.norm(legs), ik.EASY_REACH * take.skeleton.leg_length)
     upright = np.sqrt(np.maximum(longest**2 - rot.dot(wanted[..., :2], wanted[..., :2]), 0))
     needed = np.clip(np.where(wanted[..., 2] < -0.4 * longest, -wanted[..., 2] - upright, 0).max(axis=1), 0, 0.15)
-    widened = np.lib.stride_tricks.sliding_window_view(np.pad(needed, 4, "edge"), 9).max(axis=1)
+    widened = needed[np.clip(np.arange(len(needed))[:, None] + np.arange(-4, 5), 0, len(needed) - 1)].max(axis=1)
     return curves.smooth(widened, 2.5)

@@ -14,7 +14,7 @@ from ball_motion.alignment import distances
 from ball_motion.errors import BallError
 from ball_motion.retarget.mapping import on_skeleton
 from ball_motion.rotations import Array
-from ball_motion.take import Take, on_floor
+from ball_motion.take import on_floor
 from ball_physics.balls import GRAVITY
 from ball_synthesis import preparing, stance
 from ball_synthesis.blending import ROUGHEST, calmed, cloud_weights, jolts
@@ -30,7 +30,7 @@ BODY_RADIUS = 0.34
 class Library:
     """`costs[a, b]` is how badly clip b follows clip a: 0 for a perfect match, infinite from the wrong hand.
 
-    `roughest` is the jolt, in m/s^2, that chaining should not exceed. `travels` says whether most clips leave their spot.
+    `roughest` is the jolt, in m/s^2, that chaining should not exceed. `travels` is true if most clips move on.
     """
 
     def __init__(self, analyses: Sequence[Analysis]) -> None:
@@ -39,7 +39,7 @@ class Library:
         clips = [clip for analysis in analyses for clip in self._playable(analysis).clips]
         if not clips:
             raise BallError(
-                f"{analyses[0].take.name}: no whole clip: a dribble needs a hold, a bounce and a hold; use a longer take"
+                f"{analyses[0].take.name}: no clip: a dribble needs a hold, a bounce and a hold; use a longer take"
             )
         clips = _uniquely_named(clips)
         self.roughest = float(np.clip(0.85 * max(jolts(clip.take).max() for clip in clips), 60, ROUGHEST))

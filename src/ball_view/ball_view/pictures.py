@@ -22,6 +22,8 @@ def _cameras(performance: Performance, frames: Sequence[int], lag: float) -> Ite
     heights = [take.position("head")[:, 2].max() + 0.3, 1.8 * take.skeleton.scale]
     top = max(heights + [np.percentile(ball.centres[:, 2], 98) + 0.2 for ball in performance.balls])
     track = curves.smooth(np.pad(take.root, ((1, 1), (0, 0)), "edge"), lag * take.fps)[1:-1]
+    if lag and np.ptp(track[:, :2], axis=0).max() < 0.8:
+        track[:] = track.mean(axis=0)  # A still camera, where that loses nothing.
     azimuth = float(rot.heading(take.rotations[0, 0])) - 0.7
     return (Camera(np.array([*track[frame, :2], top * 0.47]), top * 1.2, azimuth) for frame in frames)
 

@@ -38,7 +38,7 @@ def without_spikes(take: Take) -> tuple[Take, Array]:
     if not len(frames):
         return take, frames
     mended = take.copy()
-    around = frames[:, None] + [-2, -1, 1, 2]
+    around: Array = frames[:, None] + np.array([-2, -1, 1, 2])
     weights = np.array([-1, 4, 4, -1]) / 6
     local = rot.continuous(to_local(take.rotations[around]).swapaxes(0, 1))
     mended.rotations[frames] = to_world(rot.unit(np.tensordot(weights, local, 1)))

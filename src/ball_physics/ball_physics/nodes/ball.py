@@ -3,12 +3,12 @@
 from dataclasses import asdict
 
 import numpy as np
+from ball_msgs.msg import AvatarPose, Ball, BallState, BallStates, ContactPlan
 from geometry_msgs.msg import PoseArray, TransformStamped
 from tf2_msgs.msg import TFMessage
 
 from ball_motion import rotations as rot
 from ball_motion.rotations import Array
-from ball_msgs.msg import AvatarPose, Ball, BallState, BallStates, ContactPlan
 from ball_physics.nodes.plan_messages import decode_plan
 from ball_physics.plan import Plan, carry_over, follow
 from ball_ros import qos

@@ -2,11 +2,11 @@
 
 from dataclasses import asdict
 
+from ball_msgs import msg
 from geometry_msgs.msg import Point, Vector3
 
 from ball_motion.performance import FLOOR
 from ball_motion.skeleton import INDEX
-from ball_msgs import msg
 from ball_physics.balls import Ball, Contact, Kind
 from ball_physics.plan import Plan
 from ball_ros.convert import filled, nanoseconds, to_array, to_header, to_pose, to_stamp, to_twist

@@ -1,9 +1,9 @@
 """Owns the timeline: `clip` in; `pose`, `contacts` and `animator_state` out."""
 
 import numpy as np
+from ball_msgs.msg import AnimatorState, AvatarPose, ClipSelection, ContactPlan
 
 from ball_analysis.clips import Clip
-from ball_msgs.msg import AnimatorState, AvatarPose, ClipSelection, ContactPlan
 from ball_physics.nodes.plan_messages import encode_plan
 from ball_ros import qos
 from ball_ros.convert import PoseCodec, finite, to_header, to_stamp

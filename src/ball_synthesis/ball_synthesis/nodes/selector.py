@@ -2,9 +2,9 @@
 
 from math import isfinite
 
+from ball_msgs.msg import AnimatorState, ClipSelection, Move, MoveQueue
 from std_msgs.msg import String
 
-from ball_msgs.msg import AnimatorState, ClipSelection, Move, MoveQueue
 from ball_ros import qos
 from ball_ros.convert import nanoseconds, to_header
 from ball_synthesis.nodes.clip_node import ClipNode

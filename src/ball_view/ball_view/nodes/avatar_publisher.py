@@ -3,6 +3,7 @@
 from array import array
 
 import numpy as np
+from ball_msgs.msg import AvatarPose
 from geometry_msgs.msg import TransformStamped
 from sensor_msgs.msg import JointState
 from std_msgs.msg import String
@@ -10,7 +11,6 @@ from tf2_msgs.msg import TFMessage
 
 from ball_motion import rotations as rot
 from ball_motion.skeleton import JOINTS, Skeleton
-from ball_msgs.msg import AvatarPose
 from ball_ros import qos
 from ball_ros.convert import PoseCodec, filled
 from ball_ros.node import WORLD, BallNode

@@ -51,10 +51,12 @@ def _body_markers(skeleton: Skeleton, prefix: str) -> list[Marker]:
 @lru_cache(maxsize=16)
 def _ball_markers(number: int, kind: str, radius: float, prefix: str) -> list[Marker]:
     frame, colour = f"{prefix}ball{number}", looks.BALL_COLOURS.get(kind, looks.PLAIN_BALL)
-    ball = _marker("ball", number, Marker.SPHERE, frame, (2 * radius,) * 3, colour)
-    spots = _marker("ball_spots", number, Marker.SPHERE_LIST, frame, (0.9 * radius,) * 3, looks.PATTERN_COLOUR)
-    spots.points = [filled(Point(), spot) for spot in looks.CORNERS[:: 1 if kind == "football" else 3] * 0.6 * radius]
-    return [ball, spots]
+    markers = [_marker("ball", number, Marker.SPHERE, frame, (2 * radius,) * 3, colour)]
+    for place, direction in enumerate(looks.CORNERS[:: 1 if kind == "football" else 3]):
+        spot = _marker("ball_spots", 12 * number + place, Marker.SPHERE, frame, (radius,) * 3, looks.PATTERN_COLOUR)
+        filled(spot.pose.position, direction * 0.55 * radius)
+        markers.append(spot)
+    return markers
 
 
 def _line(group: str, number: int, points: Array, colour: Colour) -> Marker:

@@ -3,10 +3,10 @@
 from collections import deque
 
 import numpy as np
+from ball_msgs.msg import AnimatorState, AvatarPose, BallStates, ContactPlan, Move, MoveQueue
 
 from ball_motion.rotations import Array
 from ball_motion.take import Take
-from ball_msgs.msg import AnimatorState, AvatarPose, BallStates, ContactPlan, Move, MoveQueue
 from ball_physics.nodes.plan_messages import decode_plan
 from ball_physics.plan import Plan, coming_arc
 from ball_ros import qos

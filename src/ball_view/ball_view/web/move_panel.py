@@ -7,7 +7,8 @@ import viser
 
 
 def _chip(name: str, role: str, colour: str, size: float) -> str:
-    style = f"display:inline-block;margin:2px;padding:4px 8px;border-radius:6px;color:#222;background:{colour};font-size:{size}em"
+    style = "display:inline-block;margin:2px;padding:4px 8px;border-radius:6px;color:#222;"
+    style += f"background:{colour};font-size:{size}em"
     return f'<span data-role="{role}" title="{role}" style="{style}">{escape(name.replace("_", " "))}</span>'
 
 

@@ -14,7 +14,8 @@ _WXYZ = [3, 0, 1, 2]
 
 
 def _bytes(colours: object) -> Array:
-    return (255 * np.array(colours)).astype(np.uint8)
+    """In linear light, as the page's materials take them."""
+    return (255 * np.array(colours) ** 2.2).astype(np.uint8)
 
 
 class Stage:
@@ -32,9 +33,10 @@ class Stage:
             plane_opacity=1,
             shadow_opacity=0.3,
         )
-        server.initial_camera.position, server.initial_camera.look_at = (2.3, -1.5, 1.45), (0.0, 0.0, 1.0)
+        server.initial_camera.position, server.initial_camera.look_at = (3.0, -1.9, 1.6), (0.0, 0.0, 1.0)
+        server.initial_camera.fov = 0.8
         self._parts: list[viser.BatchedMeshHandle] = []
-        self._balls: dict[int, tuple[tuple[str, float], viser.GlbHandle]] = {}
+        self._balls: dict[int, tuple[tuple[str, float], viser.BatchedGlbHandle]] = {}
         self._lines: dict[str, viser.LineSegmentsHandle] = {}
         self._skeleton: object = None
 
@@ -71,24 +73,27 @@ class Stage:
         self._parts[1].batched_positions, self._parts[1].batched_wxyzs = axes[:, 0], turns
 
     def show_ball(self, number: int, kind: str, radius: float, centre: Array, rotation: Array) -> None:
+        place = rotation[None, _WXYZ].astype(np.float32), centre[None].astype(np.float32)
         if number not in self._balls or self._balls[number][0] != (kind, radius):
             directions, faces = meshes.sphere(96)
             mesh = trimesh.Trimesh(
                 directions * radius,
                 faces,
                 vertex_normals=directions,
-                vertex_colors=_bytes(looks.ball_colours(kind, directions) ** 2.2),
+                vertex_colors=_bytes(looks.ball_colours(kind, directions)),
                 process=False,
             )
-            self._balls[number] = (kind, radius), self._scene.add_mesh_trimesh(f"/ball{number}", mesh)
+            # A batch of one, so that the page draws it in step with the body.
+            handle = self._scene.add_batched_meshes_trimesh(f"/ball{number}", mesh, *place, lod="off")
+            self._balls[number] = (kind, radius), handle
         handle = self._balls[number][1]
-        handle.position, handle.wxyz = centre, rotation[_WXYZ]
+        handle.batched_wxyzs, handle.batched_positions = place
 
     def show_line(self, name: str, points: Array, colour: tuple[float, float, float]) -> None:
         """Always with the same number of segments, so that the browser keeps its buffers."""
         if name not in self._lines:
             self._lines[name] = self._scene.add_line_segments(
-                f"/{name}", np.zeros((40, 2, 3)), _bytes(colour), line_width=3
+                f"/{name}", np.zeros((40, 2, 3)), _bytes(colour), thickness=0.008
             )
         self._lines[name].visible = len(points) > 1
         if len(points) > 1:
