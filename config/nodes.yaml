@@ -3,11 +3,11 @@
 # `nice` lets the pose come first on a busy machine, and above all at start-up.
 animator:
   class: ball_synthesis.nodes.animator:Animator
-  takes: [sport, motion, bones, seed, rate, duration, height]
+  takes: [sport, motion, bones, contacts, map, source_fps, seed, rate, duration, height]
 selector:
   class: ball_synthesis.nodes.selector:Selector
   nice: 5
-  takes: [sport, motion, bones, seed]
+  takes: [sport, motion, bones, contacts, map, source_fps, seed]
 ball:
   class: ball_physics.nodes.ball:BallFlight
   nice: 3

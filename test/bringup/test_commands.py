@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from ball_bringup.outputs import WRITERS
+from ball_bringup.outputs import write
 from ball_bringup.scenes import scene_names
 from ball_motion import JOINTS, Performance
 from ball_synthesis.mime.football import juggling_take
@@ -14,7 +14,7 @@ from ball_synthesis.mime.football import juggling_take
 
 @pytest.fixture
 def still_take(tmp_path):
-    WRITERS[".bvh"](Performance(juggling_take()[[0] * 60]), tmp_path / "still.bvh")
+    write(Performance(juggling_take()[[0] * 60]), tmp_path / "still.bvh")
     return tmp_path / "still.bvh"
 
 

@@ -68,7 +68,7 @@ class Analysis:
             start, end = max(start, entry_end - longest), min(end, exit_start + longest)
             if self.sport == "dribble" and min(entry_end - start, end - exit_start) < SHORTEST_SEAM_SECONDS * take.fps:
                 continue
-            if not touches[-1].move and touches[0].joint != touches[-1].joint:
+            if touches[-1].move[-4:] in ("", "shot") and touches[0].joint != touches[-1].joint:
                 continue  # No later push confirms that the other hand took the ball.
             own = tuple(replace(t, first=max(t.first, start) - start, last=min(t.last, end) - start) for t in touches)
             frames, name = slice(start, end + 1), f"{Path(take.name).stem}/{len(clips)}"
@@ -94,7 +94,7 @@ def interaction_joints(sport: str, bones: Iterable[str]) -> tuple[str, ...]:
     allowed, joints = joints_of(SPORT_BONES[sport]), joints_of(bones)
     for joint in joints:
         if joint not in allowed:
-            raise UnknownNameError(f"bone for {sport},", joint, [word for word in BONES if BONES[word][0] in allowed])
+            raise UnknownNameError(f"{sport} bone", joint, [word for word in BONES if BONES[word][0] in allowed])
     return joints
 
 

@@ -9,15 +9,17 @@ from ball_analysis.touches import Touch, height_curve
 from ball_motion import curves
 from ball_motion import rotations as rot
 from ball_motion.body import PALM_RADIUS, palm_normal
+from ball_motion.mass import GRAVITY
 from ball_motion.rotations import Array
 from ball_motion.skeleton import INDEX, SIDE_WORD, opposite
 from ball_motion.take import Take, on_floor
 from ball_physics import flight
-from ball_physics.balls import BASKETBALL, GRAVITY
+from ball_physics.balls import BASKETBALL
 
 LEAST_DROP = 0.07
 LEAST_SPEED = 0.75
 SHORTEST_CYCLE_SECONDS = 0.3
+SHOT_EXTENSION = 0.12
 UNDER_PALM = 2 * BASKETBALL.radius + PALM_RADIUS
 FINGER_GAIN = 1.35
 """A ball leaves this much faster than the palm falls, because the fingers follow through."""
@@ -41,18 +43,41 @@ def find_holds(take: Take, hands: Sequence[str]) -> list[Touch]:
     """A hold ends at each push's fastest fall. It begins where the ball that bounced can meet the hand."""
     heights = {hand: height_curve(take, hand) for hand in ("l_hand", "r_hand")}
     pushes = _working([push for hand in hands for push in _pushes(take, hand, heights)], take.fps)
+    shot = _shot(take, hands, heights, after=pushes[-1].fastest if pushes else -len(take))
     if not pushes:
-        return []
+        return [shot] if shot else []
     holds = [Touch(pushes[0].joint, _first_catch(take, pushes[0], heights), pushes[0].fastest)]
     for push, following in zip(pushes, [*pushes[1:], None]):
-        hand = following.joint if following else _last_catcher(take, push, hands, heights)
-        latest = following.fastest - round(0.12 * take.fps) if following else len(take) - 1
-        caught = _catch_frame(take, push, hand, latest, heights, must_catch=following is not None)
+        hand = following.joint if following else shot.joint if shot else _last_catcher(take, push, hands, heights)
+        end = following.fastest if following else shot.last if shot else len(take) - 1
+        goes_on = bool(following or shot)
+        caught = _catch_frame(take, push, hand, end - round(0.12 * take.fps) * goes_on, heights, must_catch=goes_on)
         if caught is not None:
-            holds.append(Touch(hand, caught, following.fastest if following else len(take) - 1))
-    named = [replace(a, move=name_dribble(take, a, b)) for a, b in zip(holds, holds[1:])]
-    still_held = len(holds) > len(pushes)
-    return [*named, holds[-1] if still_held else replace(holds[-1], move=f"{SIDE_WORD[holds[-1].joint[0]]}_dribble")]
+            holds.append(Touch(hand, caught, end))
+    named = name_holds(take, holds, ends_held=len(holds) > len(pushes))
+    return [*named[:-1], replace(named[-1], move=shot.move)] if shot else named
+
+
+def name_holds(take: Take, holds: Sequence[Touch], *, ends_held: bool) -> list[Touch]:
+    last = "" if ends_held else f"{SIDE_WORD[holds[-1].joint[0]]}_dribble"
+    return [
+        *(replace(a, move=name_dribble(take, a, b)) for a, b in zip(holds, holds[1:])),
+        replace(holds[-1], move=last),
+    ]
+
+
+def _shot(take: Take, hands: Sequence[str], heights: dict[str, tuple[Array, Array]], *, after: int) -> Touch | None:
+    """The first time after a frame that a hand goes high over the head, as a hold from the take's start."""
+    head, start = take.position("head")[:, 2], max(after + round(0.4 * take.fps), 0)
+    over = {hand: heights[hand][0] - head for hand in hands}
+    raised = curves.runs(np.max(list(over.values()), axis=0)[start:] > 0.2 * take.skeleton.scale)
+    if not raised or take.position("head")[start + raised[0][0], 2] < take.root[start + raised[0][0], 2]:
+        return None
+    span = slice(start + raised[0][0], start + raised[0][1] + 1)
+    hand = max(hands, key=lambda hand: over[hand][span].max())
+    lift = over[hand][span]
+    frame = span.start + int(np.flatnonzero(lift > lift.max() - SHOT_EXTENSION)[0])
+    return Touch(hand, 0, frame, f"{SIDE_WORD[hand[0]]}_shot") if lift.max() > 0.27 * take.skeleton.scale else None
 
 
 def _pushes(take: Take, hand: str, heights: dict[str, tuple[Array, Array]]) -> list[_Push]:

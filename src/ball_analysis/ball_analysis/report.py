@@ -19,7 +19,11 @@ def report_data(analysis: Analysis) -> dict[str, Any]:
             continue
         start, time = seconds((touch.first, touch.last))
         contact = {"time": time, "joint": touch.joint, "move": touch.move} | ({"start": start} if start < time else {})
-        if analysis.sport == "dribble" and (bounce := bounce_time(take, touch, following)) <= take.times[-1]:
+        if (
+            analysis.sport == "dribble"
+            and not touch.move.endswith("shot")
+            and (bounce := bounce_time(take, touch, following)) <= take.times[-1]
+        ):
             contact["bounce"] = round(bounce, 4)
         contacts.append(contact)
     return {
@@ -27,6 +31,7 @@ def report_data(analysis: Analysis) -> dict[str, Any]:
         "sport": analysis.sport,
         "seconds": round(float(take.times[-1]), 4),
         "assumed": list(take.notes),
+        "warnings": list(take.warnings),
         "bones": list(analysis.joints),
         "contacts": contacts,
         "bounces": [contact["bounce"] for contact in contacts if "bounce" in contact],

@@ -55,6 +55,9 @@ ARGUMENTS = {
     "sensor": Argument("demo", "What asks for moves: demo, or none (someone else publishes)", one_of("demo", "none")),
     "motion": Argument("", "Takes: files, folders or globs, parted by commas. Default: the built-in one"),
     "bones": Argument("", "The interaction bones, such as feet,knees,head. Default: the sport's own"),
+    "contacts": Argument("", "Corrected contacts for the takes, from `ball analyze -o`, parted by commas"),
+    "map": Argument("", "A YAML file that overrides what is guessed about a rig", _file),
+    "source_fps": Argument("", "The takes' true frame rate. Default: what each file says", number(float, 0.5, 10_000)),
     "viewer": Argument(
         "auto",
         "rviz, web or none. auto is RViz where it has a display, else web",

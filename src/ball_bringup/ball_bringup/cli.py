@@ -11,6 +11,7 @@ from typing import NoReturn
 COMMANDS = {
     "launch": "run a scene live, on a ROS 2 graph",
     "analyze": "find the contacts and clips in a take",
+    "infer": "add a ball to a take, keeping its timing",
     "synth": "make a scene offline",
     "convert": "write a take in another format",
 }

@@ -2,6 +2,8 @@
 
 import os
 import shutil
+import sys
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,8 +13,10 @@ import yaml
 from ball_bringup.arguments import parse_arguments
 from ball_motion.errors import BallError, UnknownNameError
 from ball_motion.files import read_yaml
+from ball_motion.take import Take
 
 CONFIG = Path(__file__).parent / "config"
+TAKE_ARGUMENTS = ("motion", "bones", "contacts", "map", "source_fps")
 DISCOVERY_RANGES = {"local": "LOCALHOST", "lan": "SUBNET"}
 
 
@@ -42,6 +46,12 @@ class Launch:
     rviz_config: Path | None
 
 
+def print_warnings(takes: Iterable[Take]) -> None:
+    for take in takes:
+        for warning in take.warnings:
+            print(f"ball: warning: {take.name}: {warning}", file=sys.stderr)
+
+
 def scene_names() -> list[str]:
     return sorted(path.stem for path in (CONFIG / "scenes").glob("*.yaml"))
 
@@ -56,10 +66,10 @@ def plan_launch(scene_name: str, given: dict[str, str]) -> Launch:
     """Checks all the input, so that bad input is one message and no process."""
     scene, arguments = load_scene(scene_name), parse_arguments(given)
     values = scene["parameters"] | arguments
-    if "motion" in values or "bones" in values:
-        from ball_synthesis.play import load_library
+    if values.keys() & TAKE_ARGUMENTS:
+        from ball_synthesis.play import library_from_text
 
-        load_library(values["sport"], [values["motion"]] if "motion" in values else [], bones=[values.get("bones", "")])
+        print_warnings(library_from_text(values["sport"], *(values.get(name) for name in TAKE_ARGUMENTS)).takes)
     if "params_file" in values:
         _check_params_file(Path(values["params_file"]))
     viewer = _viewer(values["viewer"])

@@ -67,13 +67,20 @@ def push(x: Array, reach: float) -> Array:
     return x * np.cos(np.pi / 2 * np.clip(x / reach, -1, 1)) ** 2
 
 
-def hermite(times: Array, values: Array, slopes: Array, at: Array) -> Array:
-    """The cubic through keys (keys, dimensions) with given slopes, held still beyond the ends."""
+def linear(times: Array, values: Array, at: Array) -> Array:
+    """Straight lines through keys (keys, dimensions), held still beyond the ends."""
+    return np.stack([np.interp(at, times, column) for column in values.T], axis=1)
+
+
+def hermite(times: Array, values: Array, slopes: Array, at: Array, *, arriving: Array | None = None) -> Array:
+    """The same by a cubic, which leaves each key at `slopes` and reaches it at `arriving`, by default the same."""
     key = np.clip(np.searchsorted(times, at) - 1, 0, len(times) - 2)
     span = (times[key + 1] - times[key])[:, None]
     s = np.clip((at - times[key])[:, None] / span, 0, 1)
     chord = values[key] + (values[key + 1] - values[key]) * s * s * (3 - 2 * s)
-    return chord + span * s * (1 - s) * (slopes[key] * (1 - s) - slopes[key + 1] * s)
+    return chord + span * s * (1 - s) * (
+        slopes[key] * (1 - s) - (slopes if arriving is None else arriving)[key + 1] * s
+    )
 
 
 def swings(values: Array, least: float) -> list[int]:

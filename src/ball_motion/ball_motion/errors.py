@@ -10,6 +10,8 @@ class BallError(Exception):
 class UnknownNameError(BallError):
     """A name that is not among the known ones, which the message lists."""
 
-    def __init__(self, what: str, name: object, known: Iterable[str]) -> None:
+    def __init__(self, what: str, name: object, known: Iterable[str], *, where: object = None) -> None:
         self.name, self.known = name, tuple(known)
-        super().__init__(f"unknown {what} {name!r}; use one of: {', '.join(self.known)}")
+        super().__init__(
+            f"{where}: " * (where is not None) + f"unknown {what} {name!r}; use one of: {', '.join(self.known)}"
+        )

@@ -1,6 +1,7 @@
 """Reading users' text, and writing outputs whole or not at all."""
 
 import codecs
+import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,7 +10,7 @@ from typing import Any
 
 from ball_motion.errors import BallError
 
-MAX_BYTES = 4 << 30
+MAX_BYTES = 2 << 30
 """An hour of a 60-joint rig at 120 Hz is about 0.8 GiB of BVH."""
 
 
@@ -44,11 +45,21 @@ def read_text(path: Path) -> str:
     return text.rstrip("\x00\x1a")
 
 
+def parse_json(text: str, path: Path) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError) as error:
+        cause = getattr(error, "msg", "nested too deeply")
+        raise BallError(
+            f"{path}: line {getattr(error, 'lineno', 1)}: not valid JSON ({cause}); export it again"
+        ) from None
+
+
 def read_yaml(path: Path) -> Any:
     import yaml
 
     try:
-        return yaml.safe_load(read_text(path))
+        return yaml.safe_load(read_text(path).expandtabs(2))
     except (yaml.YAMLError, RecursionError) as error:
         line = getattr(getattr(error, "problem_mark", None), "line", 0) + 1
         raise BallError(

@@ -1,11 +1,16 @@
 """A take with its balls: what every writer is given."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+import numpy as np
+
+from ball_motion import curves
+from ball_motion import rotations as rot
 from ball_motion.rotations import Array
 from ball_motion.take import Take
 
 FLOOR = "floor"
+BALL_RADII = {"football": 0.11, "basketball": 0.12}
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,8 +24,24 @@ class BallTrack:
     rotations: Array
     contacts: Array
 
+    def __getitem__(self, frames: slice | Array) -> "BallTrack":
+        return BallTrack(self.kind, self.radius, self.centres[frames], self.rotations[frames], self.contacts[frames])
+
 
 @dataclass(frozen=True, eq=False)
 class Performance:
     take: Take
     balls: tuple[BallTrack, ...] = ()
+
+    def resampled(self, fps: float) -> "Performance":
+        take, frames = self.take.resampled(fps), np.arange(len(self.take))
+        at = take.times * self.take.fps
+        balls = [
+            replace(
+                ball[at.round().astype(int).clip(0, frames[-1])],
+                centres=curves.linear(frames, ball.centres, at),
+                rotations=rot.unit(curves.linear(frames, rot.continuous(ball.rotations), at)),
+            )
+            for ball in self.balls
+        ]
+        return Performance(take, tuple(balls))

@@ -1,31 +1,103 @@
 """From paths to takes."""
 
 import glob
+import os
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ball_motion.errors import BallError
+from ball_motion.errors import BallError, UnknownNameError
+from ball_motion.formats.acclaim import read_amc
 from ball_motion.formats.bvh import read_bvh
-from ball_motion.retarget.mapping import RigMap, map_rig
+from ball_motion.formats.deepmimic import pybullet_clips, read_deepmimic
+from ball_motion.formats.gltf_reader import read_gltf
+from ball_motion.formats.table import read_table
+from ball_motion.mass import frame_rate_warning
+from ball_motion.performance import Performance
+from ball_motion.retarget.map_file import RigMap, read_rig_map
+from ball_motion.retarget.mapping import MappedRig, balls_of, map_rig
 from ball_motion.rig import Rig
 from ball_motion.take import Take
 
-READERS: dict[str, Callable[[Path], Rig]] = {".bvh": read_bvh}
+RIG_READERS: dict[str, Callable[[Path], Rig]] = {
+    ".bvh": read_bvh,
+    ".amc": read_amc,
+    ".glb": read_gltf,
+    ".gltf": read_gltf,
+    ".json": read_deepmimic,
+    ".txt": read_deepmimic,
+}
+SUFFIXES = (*RIG_READERS, ".csv")
+_ADVICE = {
+    ".fbx": "FBX is not read; in Blender use File > Import > FBX, then File > Export > glTF 2.0, and give the .glb",
+    ".asf": "an ASF file holds only a skeleton; give the .amc motion beside it",
+}
+# Other things have these endings too, so in a folder they count only if their start holds this.
+_TELLTALES = {".json": b'"Frames"', ".txt": b'"Frames"', ".csv": b"pelvis_x"}
 
 
-def read_take(path: str | Path) -> Take:
-    """A motion file as the avatar: metres, z up, on the floor, from the origin and facing +x."""
-    path = Path(path)
-    if path.suffix.lower() not in READERS:
-        raise BallError(f"{path}: cannot read this kind of file; give one of {', '.join(READERS)}")
-    return map_rig(READERS[path.suffix.lower()](path), str(path), RigMap()).take
+@dataclass(frozen=True, eq=False)
+class Source:
+    """A file as the avatar, with any balls that it holds. `mapped` is its own rig, unless it was a table."""
+
+    performance: Performance
+    mapped: MappedRig | None = None
+
+    @property
+    def take(self) -> Take:
+        return self.performance.take
+
+
+def read_source(name: str | Path, *, rig_map: str | Path | None = None, source_fps: float | None = None) -> Source:
+    path = _locate(str(name))
+    suffix = path.suffix.lower()
+    if suffix not in SUFFIXES:
+        cause = _ADVICE.get(suffix, f"cannot read this kind of file; give one of {', '.join(SUFFIXES)}")
+        raise BallError(f"{path}: {cause if path.exists() or suffix in _ADVICE else 'no such file; check the path'}")
+    if source_fps is not None and not 0.5 <= source_fps <= 10_000:
+        raise BallError(f"{path}: a frame rate of {source_fps} is not usable; give one from 0.5 to 10000")
+    if suffix == ".csv":
+        performance = read_table(path)
+        return Source(
+            replace(performance, take=_checked(replace(performance.take, fps=source_fps or performance.take.fps)))
+        )
+    rig = RIG_READERS[suffix](path)
+    overrides = read_rig_map(Path(rig_map)) if rig_map else RigMap()
+    mapped = map_rig(replace(rig, fps=source_fps or rig.fps), str(name), overrides)
+    return Source(Performance(_checked(mapped.take), balls_of(mapped)), mapped)
+
+
+def read_take(path: str | Path, *, rig_map: str | Path | None = None, source_fps: float | None = None) -> Take:
+    """A motion file as the avatar: metres, z up, on the floor, from the origin and facing +x.
+
+    `path` may also name one of PyBullet's clips, as `pybullet:walk`. `rig_map` is a YAML file that overrides what
+    is guessed about the rig, and `source_fps` the file's own frame rate.
+    """
+    return read_source(path, rig_map=rig_map, source_fps=source_fps).take
+
+
+def _checked(take: Take) -> Take:
+    warning = frame_rate_warning(take)
+    return replace(take, warnings=(*take.warnings, warning)) if warning else take
+
+
+def _locate(name: str) -> Path:
+    """A clip of PyBullet's may go by its bare name, where no file has that."""
+    path = Path(name).expanduser()
+    if name.startswith("pybullet:") or (not path.exists() and path.name == name):
+        clips, clip = pybullet_clips(), name.removeprefix("pybullet:").removeprefix("humanoid3d_").removesuffix(".txt")
+        if clip in clips:
+            return clips[clip]
+        if not path.suffix:
+            raise UnknownNameError("file or clip", name, [f"pybullet:{known}" for known in clips])
+    return path
 
 
 def find_takes(patterns: Iterable[str]) -> list[str]:
     """The takes that files, folders and globs name, in order and each once. Commas part several."""
     found: list[str] = []
     for listed in patterns:
-        for pattern in [listed] if Path(listed).exists() else filter(None, map(str.strip, listed.split(","))):
+        for pattern in [listed] if os.path.exists(listed) else filter(None, map(str.strip, listed.split(","))):  # noqa: PTH110
             path = Path(pattern).expanduser()
             if path.is_dir():
                 matches = [str(file) for file in sorted(path.iterdir()) if _is_take(file)]
@@ -34,10 +106,16 @@ def find_takes(patterns: Iterable[str]) -> list[str]:
             else:
                 matches = [str(path)]
             if not matches:
-                raise BallError(f"{pattern}: holds no take; give files ending in {', '.join(READERS)}")
+                raise BallError(f"{pattern}: holds no take; give files ending in {', '.join(SUFFIXES)}")
             found += matches
     return list(dict.fromkeys(found))
 
 
 def _is_take(path: Path) -> bool:
-    return path.suffix.lower() in READERS and not path.name.startswith(".")
+    if path.suffix.lower() not in SUFFIXES or path.name.startswith(".") or not path.is_file():
+        return False
+    try:
+        with path.open("rb") as file:
+            return _TELLTALES.get(path.suffix.lower(), b"") in file.read(4096).replace(b"\0", b"")
+    except OSError:
+        return True  # Reading it will say what is wrong.

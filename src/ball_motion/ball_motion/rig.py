@@ -1,13 +1,26 @@
 """A skeleton and its motion as a file has them: any joints, axes and unit."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ball_motion import rotations as rot
+from ball_motion.errors import BallError
 from ball_motion.rotations import Array
 
 END_SITE = "End Site"
+MAX_JOINTS = 2000
+MAX_DEPTH = 200
+MAX_FRAMES = 2_000_000
+
+
+def check_size(where: object, *, joints: int = 0, depth: int = 0, frames: int = 0) -> None:
+    if joints > MAX_JOINTS or depth > MAX_DEPTH:
+        raise BallError(
+            f"{where}: over the limit of {MAX_JOINTS} joints, nested {MAX_DEPTH} deep; export the body alone"
+        )
+    if frames > MAX_FRAMES:
+        raise BallError(f"{where}: the take is over the limit of {MAX_FRAMES:,} frames; cut it into parts")
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,7 +29,8 @@ class Rig:
 
     `offsets` (joints, 3) and `rotations` (frames, joints, 4) are in each parent's frame. `translations`
     replaces the offsets of joints that move, with (frames, 3). `rest` (joints, 4) is the rest pose, where
-    that is not simply no rotation. `up` and `unit` (metres) are given where the format fixes them.
+    that is not simply no rotation. `up` is given where the format fixes it. `channels` and their
+    `channel_values` are a BVH file's own, for each joint, so that it can be written back unchanged.
     """
 
     names: tuple[str, ...]
@@ -26,10 +40,10 @@ class Rig:
     translations: dict[int, Array]
     fps: float
     rest: Array | None = None
-    up: Array | None = None
-    unit: float | None = None
+    up: str | None = None
     channels: tuple[tuple[str, ...], ...] = ()
-    notes: tuple[str, ...] = field(default=())
+    channel_values: tuple[Array, ...] = ()
+    notes: tuple[str, ...] = ()
 
     def __len__(self) -> int:
         return len(self.rotations)
@@ -45,6 +59,24 @@ class Rig:
         moved = {joint: t[:1] for joint, t in self.translations.items() if not self.offsets[joint].any()}
         positions, rotations = self._chained(rest[None], moved)
         return positions[0], rotations[0]
+
+    def at_zero_rest(self) -> "Rig":
+        """The same motion under one root, with a rest pose of no rotation, as BVH needs."""
+        if self.rest is None:
+            return self
+        own = self.rest_world()[1]
+        above = np.vstack([own, rot.IDENTITY])[list(self.parents)]
+        rotations = rot.multiply(rot.multiply(above, self.rotations), rot.inverse(own))
+        first = int(self.parents.count(-1) > 1)
+        return replace(
+            self,
+            names=("scene",) * first + self.names,
+            parents=(-1,) * first + tuple(parent + first for parent in self.parents),
+            offsets=np.vstack([np.zeros((first, 3)), rot.rotate(above, self.offsets)]),
+            rotations=np.concatenate([np.tile(rot.IDENTITY, (len(self), first, 1)), rotations], axis=1),
+            translations={joint + first: rot.rotate(above[joint], moved) for joint, moved in self.translations.items()},
+            rest=None,
+        )
 
     def _chained(self, local: Array, translations: dict[int, Array]) -> tuple[Array, Array]:
         rotations = local.swapaxes(0, 1).copy()

@@ -16,7 +16,8 @@ class Take:
     """`root` (frames, 3) is the pelvis in metres; `rotations` (frames, joints, 4) are in the world.
 
     World rotations make FK one matrix product and let IK edit a limb without touching the rest.
-    `notes` says what was assumed or repaired when the take was read. A slice shares its arrays.
+    `notes` say what was assumed when it was read, and `warnings` what was repaired or looks wrong.
+    A slice shares its arrays.
     """
 
     skeleton: Skeleton
@@ -25,6 +26,7 @@ class Take:
     fps: float
     name: str = ""
     notes: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
 
     def __len__(self) -> int:
         return len(self.root)
@@ -33,7 +35,7 @@ class Take:
         return self.with_motion(self.root[frames], self.rotations[frames])
 
     def with_motion(self, root: Array, rotations: Array) -> "Take":
-        return Take(self.skeleton, root, rotations, self.fps, self.name, self.notes)
+        return Take(self.skeleton, root, rotations, self.fps, self.name, self.notes, self.warnings)
 
     def copy(self) -> "Take":
         return self.with_motion(self.root.copy(), self.rotations.copy())

@@ -5,9 +5,8 @@ from enum import IntEnum
 
 import numpy as np
 
+from ball_motion.performance import BALL_RADII
 from ball_motion.rotations import IDENTITY, Array
-
-GRAVITY = 9.81
 
 
 @dataclass(frozen=True)
@@ -20,8 +19,8 @@ class Ball:
     restitution: float
 
 
-FOOTBALL = Ball("football", 0.11, 0.43, 0.75)
-BASKETBALL = Ball("basketball", 0.12, 0.62, 0.82)
+FOOTBALL = Ball("football", BALL_RADII["football"], 0.43, 0.75)
+BASKETBALL = Ball("basketball", BALL_RADII["basketball"], 0.62, 0.82)
 
 
 class Kind(IntEnum):

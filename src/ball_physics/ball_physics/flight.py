@@ -11,9 +11,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ball_motion import rotations as rot
+from ball_motion.mass import GRAVITY
 from ball_motion.performance import FLOOR
 from ball_motion.rotations import UP, Array
-from ball_physics.balls import GRAVITY, Ball, Contact, Kind
+from ball_physics.balls import Ball, Contact, Kind
 
 GRIP = 2 / 5
 LIMB_RESTITUTION = 0.7

@@ -4,11 +4,12 @@ import numpy as np
 
 from ball_motion import rotations as rot
 from ball_motion.body import body_of
+from ball_motion.mass import GRAVITY
 from ball_motion.rotations import Array
 from ball_motion.skeleton import INDEX, below
 from ball_motion.take import Take
 from ball_physics import flight, planner
-from ball_physics.balls import GRAVITY, Ball
+from ball_physics.balls import Ball
 
 MARGIN = 0.015
 FURTHEST_SHIFT = 0.22

@@ -7,12 +7,13 @@ import numpy as np
 
 from ball_motion import curves
 from ball_motion import rotations as rot
+from ball_motion.mass import GRAVITY
 from ball_motion.performance import FLOOR, BallTrack
 from ball_motion.rotations import Array
 from ball_motion.skeleton import INDEX
 from ball_motion.take import Take
 from ball_physics import flight
-from ball_physics.balls import GRAVITY, Ball, Contact, Kind
+from ball_physics.balls import Ball, Contact, Kind
 
 LET_GO_SECONDS = 0.1
 RESTING_SPEED = 0.1

@@ -5,11 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from ball_motion import rotations as rot
+from ball_motion.mass import GRAVITY
 from ball_motion.rotations import Array
 from ball_motion.skeleton import INDEX
 from ball_motion.take import Take
 from ball_physics import flight
-from ball_physics.balls import GRAVITY, Ball, Contact, Kind
+from ball_physics.balls import Ball, Contact, Kind
 
 
 class Limb:
@@ -75,3 +76,13 @@ def bounce_pass(
     floor = flight.floor_point(ball, start, end, fall, seconds) + (np.zeros(3) if aside is None else aside)
     velocity = flight.launch_velocity(start, floor, fall)
     return velocity, flight.spin_for_bounce(ball, velocity, (end - floor) / (seconds - fall)), fall
+
+
+def dribble(
+    ball: Ball, caught: Contact, time: float, hand: Limb, seconds: float, catcher: Limb, aside: Array
+) -> list[Contact]:
+    """The release at `time` of a ball that was caught, its bounce, and its catch so many seconds later."""
+    velocity, spin, fall = bounce_pass(ball, hand.centre, catcher.centre, seconds, aside)
+    let_go = release(caught, time, hand, velocity, spin)
+    bounce = flight.bounce(ball, let_go, time + fall)
+    return [let_go, bounce, catch(bounce, time + seconds, catcher)]

@@ -31,7 +31,7 @@ def warp(section: float, frames: int) -> Array:
 
 
 def rows_at(values: Array, frames: Array) -> Array:
-    return np.stack([np.interp(frames, np.arange(len(values)), column) for column in values.T], axis=1)
+    return curves.linear(np.arange(len(values)), values, frames)
 
 
 def crossfade(

@@ -10,7 +10,7 @@ from ball_analysis.touches import Touch
 from ball_motion import curves, ik
 from ball_motion import rotations as rot
 from ball_motion.rotations import Array
-from ball_physics import flight, planner
+from ball_physics import planner
 from ball_physics.passing import clear_way
 from ball_physics.planner import Limb
 from ball_synthesis.library import FPS
@@ -71,10 +71,7 @@ class Dribbling(Timeline):
         self._move_hands(hold, following, pushing, catching)
 
         palm, next_palm = self._palm(hold.joint, hold.last), self._palm(following.joint, following.first)
-        velocity, spin, fall = planner.bounce_pass(self.ball, palm.centre, next_palm.centre, seconds, aside)
-        release = planner.release(self.contacts[-1], hold.last / FPS, palm, velocity, spin)
-        bounce = flight.bounce(self.ball, release, release.time + fall)
-        self.contacts += [release, bounce, planner.catch(bounce, following.first / FPS, next_palm)]
+        self.contacts += planner.dribble(self.ball, self.contacts[-1], hold.last / FPS, palm, seconds, next_palm, aside)
 
     def _palm(self, hand: str, frame: int) -> Limb:
         return Limb(self._take, frame - self._first_frame, hand, palm_grip(hand))

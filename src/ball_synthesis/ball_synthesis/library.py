@@ -12,10 +12,11 @@ from ball_analysis.surfaces import Surface, top_surface
 from ball_motion import rotations as rot
 from ball_motion.alignment import distances
 from ball_motion.errors import BallError
+from ball_motion.mass import GRAVITY
 from ball_motion.retarget.mapping import on_skeleton
 from ball_motion.rotations import Array
-from ball_motion.take import on_floor
-from ball_physics.balls import GRAVITY
+from ball_motion.skeleton import Skeleton
+from ball_motion.take import Take, on_floor
 from ball_synthesis import preparing, stance
 from ball_synthesis.blending import ROUGHEST, calmed, cloud_weights, jolts
 
@@ -31,10 +32,11 @@ class Library:
     """`costs[a, b]` is how badly clip b follows clip a: 0 for a perfect match, infinite from the wrong hand.
 
     `roughest` is the jolt, in m/s^2, that chaining should not exceed. `travels` is true if most clips move on.
+    `takes` are all that were read for it.
     """
 
-    def __init__(self, analyses: Sequence[Analysis]) -> None:
-        self.sport, self.skeleton = analyses[0].sport, analyses[0].take.skeleton
+    def __init__(self, analyses: Sequence[Analysis], takes: Sequence[Take], skeleton: Skeleton) -> None:
+        self.sport, self.takes, self.skeleton = analyses[0].sport, takes, skeleton
         self.ball = BALLS[self.sport]
         clips = [clip for analysis in analyses for clip in self._playable(analysis).clips]
         if not clips:

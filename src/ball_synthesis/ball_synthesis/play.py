@@ -1,13 +1,17 @@
 """From takes to a performance. The nodes and the offline commands both start here."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
-from ball_analysis.analysis import analyze, interaction_joints
+from ball_analysis.analysis import NoContactsError, analyze, interaction_joints
+from ball_analysis.contact_file import read_contacts, take_named_in
 from ball_motion.errors import BallError, UnknownNameError
 from ball_motion.performance import BallTrack, Performance
-from ball_motion.reading import find_takes, read_take
+from ball_motion.reading import Source, find_takes, read_source
+from ball_motion.skeleton import Skeleton
 from ball_motion.take import Take, join
 from ball_synthesis.dribbling import Dribbling
 from ball_synthesis.juggling import Juggling
@@ -22,20 +26,65 @@ HEIGHT = 0.9
 AREA = 3.0
 
 
-def load_take(name: str) -> Take:
+def load_source(name: str, *, rig_map: str | Path | None = None, source_fps: float | None = None) -> Source:
     """A file, or one of the generated takes."""
     if not name.startswith("builtin:"):
-        return read_take(name)
+        return read_source(name, rig_map=rig_map, source_fps=source_fps)
     if name not in BUILT_IN:
         raise UnknownNameError("take", name, BUILT_IN)
-    return BUILT_IN[name]()
+    return Source(Performance(BUILT_IN[name]()))
 
 
-def load_library(sport: str, motion: Sequence[str] = (), *, bones: Sequence[str] = ()) -> Library:
-    """The clips of some files, folders or globs; by default, of the sport's generated take."""
+def load_library(
+    sport: str,
+    motion: Sequence[str | Path] = (),
+    *,
+    bones: Sequence[str] = (),
+    contacts: Sequence[str | Path] = (),
+    rig_map: str | Path | None = None,
+    source_fps: float | None = None,
+    skeleton: Skeleton | None = None,
+) -> Library:
+    """The clips of some files, folders or globs; by default, of the sport's generated take.
+
+    Each file of `contacts` replaces the analysis of the take that it names. Of several takes, one with no contacts
+    is left out, with a warning. The avatar has the first take's proportions, or the `skeleton`'s.
+    """
     interaction_joints(sport, bones)
-    names = find_takes(motion) or [f"builtin:{sport}"]
-    return Library([analyze(load_take(name), sport, bones=bones) for name in names])
+    names = find_takes(map(str, motion)) or [f"builtin:{sport}"]
+    corrected = {Path(names[0]).name if len(names) == 1 else take_named_in(Path(file)): Path(file) for file in contacts}
+    for name in corrected.keys() - {Path(name).name for name in names}:
+        raise BallError(f"{corrected[name]}: its take {name!r} is not among the motion; add it, or correct `take:`")
+    takes = [load_source(name, rig_map=rig_map, source_fps=source_fps).take for name in names]
+    analyses = []
+    for place, take in enumerate(takes):
+        try:
+            file = corrected.get(Path(take.name).name)
+            analyses.append(read_contacts(file, take, sport) if file else analyze(take, sport, bones=bones))
+        except NoContactsError:
+            if not analyses and take is takes[-1]:
+                raise
+            takes[place] = replace(take, warnings=(*take.warnings, "no contacts found, so it is left out"))
+    return Library(analyses, takes, skeleton or analyses[0].take.skeleton)
+
+
+def library_from_text(
+    sport: str,
+    motion: str | None,
+    bones: str | None,
+    contacts: str | None,
+    rig_map: str | None,
+    source_fps: float | None,
+) -> Library:
+    """From launch arguments or node parameters, where commas part a list and an empty value means the default."""
+    return load_library(
+        sport,
+        [motion] if motion else [],
+        bones=[bones or ""],
+        contacts=contacts.split(",") if contacts else [],
+        rig_map=rig_map,
+        source_fps=source_fps or None,
+    )
 
 
 def start_timeline(library: Library, *, seed: int, height: float = HEIGHT, area: float = AREA) -> Timeline:

@@ -2,17 +2,16 @@ import json
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from ball_analysis.analysis import SPORT_BONES, analyze
+from ball_analysis.analysis import NoContactsError
+from ball_analysis.contact_file import write_contacts
 from ball_analysis.report import report_data, report_text
-from ball_bringup.commands.options import add_bones
+from ball_bringup.commands.options import add_analysis, analysis_of, source_of
 from ball_motion.errors import BallError
-from ball_synthesis.play import load_take
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("take", help="a motion file, or builtin:juggle or builtin:dribble")
-    parser.add_argument("--sport", required=True, choices=SPORT_BONES)
-    add_bones(parser)
+    add_analysis(parser)
+    parser.add_argument("-o", "--output", type=Path, metavar="YAML", help="write the contacts, to be corrected by hand")
     parser.add_argument("--plot", type=Path, metavar="PNG", help="draw the velocity curves and sections")
     parser.add_argument("--json", action="store_true", help="print JSON")
 
@@ -20,7 +19,15 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> None:
     if options.plot and options.plot.suffix.lower() not in (".png", ".svg", ".pdf"):
         raise BallError(f"{options.plot}: cannot draw this kind of file; end its name in .png, .svg or .pdf")
-    analysis = analyze(load_take(options.take), options.sport, bones=options.bones)
+    take = source_of(options).take
+    try:
+        analysis = analysis_of(take, options)
+    except NoContactsError:
+        if not options.json:  # What was assumed may be why.
+            print("\n  ".join([take.name, *take.notes]))
+        raise
+    if options.output:
+        write_contacts(analysis, options.output)
     if options.plot:
         from ball_view.velocity_plot import plot_analysis
 

@@ -1,15 +1,18 @@
 from argparse import ArgumentParser, Namespace
 
-from ball_bringup.commands.options import add_output
-from ball_bringup.outputs import writer_for
-from ball_motion.performance import Performance
-from ball_synthesis.play import load_take
+from ball_bringup.commands.options import add_output, add_rate, add_take, source_of
+from ball_bringup.outputs import check_output, write
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("take")
+    add_take(parser)
+    add_rate(parser)
     add_output(parser)
 
 
 def run(options: Namespace) -> None:
-    writer_for(options.output)(Performance(load_take(options.take)), options.output)
+    check_output(options.output, ball_only=options.ball_only)
+    performance = source_of(options).performance
+    write(
+        performance.resampled(options.fps) if options.fps else performance, options.output, ball_only=options.ball_only
+    )

@@ -1,9 +1,12 @@
 from argparse import ArgumentParser, Namespace
+from functools import partial
 
 from ball_bringup.arguments import ARGUMENTS
-from ball_bringup.commands.options import add_bones, add_output, checked, within
-from ball_bringup.outputs import writer_for
-from ball_bringup.scenes import load_scene
+from ball_bringup.commands.options import add_bones, add_output, add_reading, checked, within
+from ball_bringup.outputs import check_output, write
+from ball_bringup.scenes import load_scene, print_warnings
+from ball_motion.reading import read_source
+from ball_motion.retarget.onto_rig import performed_by
 from ball_synthesis.play import HEIGHT, load_library, perform
 
 
@@ -12,7 +15,10 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--motion", nargs="+", action="extend", default=[], metavar="PATH", help=ARGUMENTS["motion"].description
     )
+    add_reading(parser)
     add_bones(parser)
+    parser.add_argument("--contacts", nargs="+", default=[], metavar="YAML", help=ARGUMENTS["contacts"].description)
+    parser.add_argument("--rig", metavar="FILE", help="play with this rig's proportions, and write a BVH on its joints")
     parser.add_argument("--seconds", type=within(float, 0.05, 36000), default=10.0, help="default: 10")
     parser.add_argument("--moves", default="", metavar="A,B", help="moves to play first, in order")
     parser.add_argument("--seed", type=checked(ARGUMENTS["seed"].parse), default=0)
@@ -24,10 +30,22 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    sport, write = load_scene(options.scene)["parameters"]["sport"], writer_for(options.output)
-    library = load_library(sport, options.motion, bones=options.bones)
-    moves = [move for move in options.moves.split(",") if move.strip()]
-    write(
-        perform(library, options.seconds, moves=moves, seed=options.seed, fps=options.fps, height=options.height),
-        options.output,
+    sport = load_scene(options.scene)["parameters"]["sport"]
+    check_output(options.output, ball_only=options.ball_only)
+    rig = read_source(options.rig, rig_map=options.map) if options.rig else None
+    library = load_library(
+        sport,
+        options.motion,
+        bones=options.bones,
+        contacts=options.contacts,
+        rig_map=None if rig else options.map,
+        source_fps=options.source_fps,
+        skeleton=rig.take.skeleton if rig else None,
     )
+    print_warnings(library.takes)
+    moves = [move for move in options.moves.split(",") if move.strip()]
+    performance = perform(
+        library, options.seconds, moves=moves, seed=options.seed, fps=options.fps, height=options.height
+    )
+    onto_rig = partial(performed_by, rig.mapped, performance) if rig and rig.mapped else None
+    write(performance, options.output, ball_only=options.ball_only, rig=onto_rig)

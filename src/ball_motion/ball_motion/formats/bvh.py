@@ -10,13 +10,10 @@ import numpy as np
 from ball_motion import rotations as rot
 from ball_motion.errors import BallError
 from ball_motion.files import read_text, written_whole
-from ball_motion.formats.numbers import format_rows, parse_number, parse_rows
-from ball_motion.rig import END_SITE, Rig
+from ball_motion.formats.numbers import format_rows, parse_number, parse_rows, whole_rate
+from ball_motion.rig import END_SITE, Rig, check_size
 from ball_motion.rotations import Array
 
-MAX_JOINTS = 2000
-MAX_DEPTH = 200
-MAX_FRAMES = 2_000_000
 _CHANNELS = {f"{axis}{kind}".lower(): f"{axis}{kind}" for axis in "XYZ" for kind in ("position", "rotation", "scale")}
 _MOTION = re.compile(r"^[^\S\n]*\}?[^\S\n]*(MOTION)[^\S\n]*$", re.IGNORECASE | re.MULTILINE)
 _TIMING = re.compile(r"\s*Frames\s*:\s*(\S+)\s+Frame\s*Time\s*:\s*(\S+)[^\S\n]*", re.IGNORECASE)
@@ -48,8 +45,9 @@ def read_bvh(path: Path) -> Rig:
         raise BallError(f"{path}: line {line}: MOTION, Frames: or Frame Time: is missing; export the file again")
     declared = round(parse_number(timing[1], f"{path}: line {line + 1}, Frames"))
     seconds = parse_number(timing[2], f"{path}: line {line + 2}, Frame Time")
-    if not 0 < declared <= MAX_FRAMES:
-        raise BallError(f"{path}: line {line + 1}: {declared} frames; a take needs 1 to {MAX_FRAMES:,}")
+    if declared < 1:
+        raise BallError(f"{path}: line {line + 1}: it declares no frames; export it with its motion")
+    check_size(f"{path}: line {line + 1}", frames=declared)
     if not 1e-4 <= seconds <= 2:
         raise BallError(f"{path}: line {line + 2}: a Frame Time of {timing[2]} s is not usable; give 1 / frame rate")
     line += timing[0].count("\n")
@@ -62,13 +60,7 @@ def read_bvh(path: Path) -> Rig:
             f"{declared} frames; it is cut short, so export it again or correct the Frames: line"
         )
     notes = (f"read all {len(values)} frames, though {declared} are declared",) * (len(values) > declared)
-    return _to_rig(joints, values, _frame_rate(seconds), notes)
-
-
-def _frame_rate(seconds: float) -> float:
-    """Exporters round the frame time, so 0.008333 means 120."""
-    whole = round(1 / seconds)
-    return float(whole) if abs(whole * seconds - 1) < 5e-4 else 1 / seconds
+    return _to_rig(joints, values, whole_rate(seconds), notes)
 
 
 def _parse_hierarchy(text: str, path: Path) -> list[_Joint]:
@@ -85,11 +77,7 @@ def _parse_hierarchy(text: str, path: Path) -> list[_Joint]:
                 name = END_SITE if kind == "end" else match["name"].strip() or f"joint{len(joints)}"
                 joints.append(_Joint(name, open_joints[-1] if open_joints else -1))
                 awaits_brace = True
-                if len(joints) > MAX_JOINTS or len(open_joints) >= MAX_DEPTH:
-                    raise BallError(
-                        f"{where}: the skeleton is over the limit of {MAX_JOINTS} joints, nested {MAX_DEPTH} deep; "
-                        "export the body alone"
-                    )
+                check_size(where, joints=len(joints), depth=len(open_joints))
             elif match[0] == "{" and awaits_brace:
                 open_joints.append(len(joints) - 1)
                 awaits_brace = False
@@ -145,7 +133,10 @@ def _to_rig(joints: list[_Joint], values: Array, fps: float, notes: tuple[str, .
             block = slice(start, start + 256)
             rotations[block, list(columns)] = rot.from_euler(order, np.radians(values[block, list(columns.values())]))
     names, parents, channels = zip(*((joint.name, joint.parent, joint.channels) for joint in joints))
-    return Rig(names, parents, offsets, rotations, translations, fps, channels=channels, notes=notes)
+    read = tuple(np.split(values, np.cumsum([len(own) for own in channels])[:-1], axis=1))
+    return Rig(
+        names, parents, offsets, rotations, translations, fps, channels=channels, channel_values=read, notes=notes
+    )
 
 
 def _split_channels(channels: tuple[str, ...]) -> tuple[list[int], list[int]]:
@@ -187,6 +178,8 @@ def _usual_channels(rig: Rig, joint: int) -> tuple[str, ...]:
 
 
 def _channel_values(rig: Rig, joint: int, channels: tuple[str, ...]) -> Array:
+    if joint < len(rig.channel_values):
+        return rig.channel_values[joint]
     values = np.ones((len(rig), len(channels)))
     turns, moves = _split_channels(channels)
     for place in moves:

@@ -9,7 +9,7 @@ import numpy as np
 from ball_motion.errors import BallError
 from ball_motion.rotations import Array
 
-LARGEST = 1e9
+LARGEST = 1e12
 _TRIPLES = (np.arange(1000)[:, None] // [100, 10, 1] % 10 + ord("0")).astype(np.uint8)
 
 
@@ -22,6 +22,12 @@ def parse_number(word: str, where: str) -> float:
     if not abs(value) < LARGEST:
         raise BallError(f"{where}: {word[:30]} is not a finite, usable number; fill the gap or export again")
     return value
+
+
+def whole_rate(seconds: float) -> float:
+    """Frames a second. Exporters round the frame time, so 0.008333 means 120."""
+    whole = round(1 / seconds)
+    return float(whole) if abs(whole * seconds - 1) < 5e-4 else 1 / seconds
 
 
 def parse_rows(lines: Sequence[str], columns: Sequence[str], path: Path, first_line: int) -> Array:

@@ -1,6 +1,7 @@
 """The avatar as a rig that animation tools expect: y up, facing +z, at rest in a T-pose."""
 
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -14,6 +15,28 @@ TO_Y_UP = rot.from_matrix(np.array([[0.0, 1, 0], [0, 0, 1], [1, 0, 0]]))
 _TIPS = {"head": (0, 0, 0.18)} | {
     f"{s}_{part}": tip for s in SIDES for part, tip in (("hand", (0, 0, -0.1)), ("toe", (0.07, 0, 0)))
 }
+
+
+@dataclass(frozen=True, eq=False)
+class Placement:
+    """A point p of a rig is at `unit * rotate(turn, p) + shift` in the world."""
+
+    turn: Array
+    unit: float
+    shift: Array
+
+    @classmethod
+    def y_up(cls, unit: float) -> "Placement":
+        return cls(rot.inverse(TO_Y_UP), unit, np.zeros(3))
+
+    def to_world(self, points: Array) -> Array:
+        return points @ (rot.to_matrix(self.turn).T * self.unit) + self.shift
+
+    def to_rig(self, points: Array) -> Array:
+        return (points - self.shift) @ (rot.to_matrix(self.turn) / self.unit)
+
+    def turn_to_rig(self, rotations: Array) -> Array:
+        return rot.multiply(rot.multiply(rot.inverse(self.turn), rotations), self.turn)
 
 
 def t_pose() -> Array:
@@ -41,29 +64,44 @@ def avatar_rig(performance: Performance, unit: float) -> Rig:
     )
 
 
-def with_ball(rig: Rig, name: str, ball: BallTrack, turn: Array, unit: float, shift: Array) -> Rig:
-    """The rig with a ball as the last child of its root. A point p of the rig is `unit * rotate(turn, p) + shift`.
+def with_balls(rig: Rig, balls: Sequence[BallTrack], placement: Placement) -> Rig:
+    """The rig with each ball as a last child of its root, and an End Site one radius up.
 
-    BVH readers take one root only, so the ball's channels undo that root's motion.
+    BVH readers take one root only, so a ball's channels undo that root's motion.
     """
-    centres = rot.unrotate(turn, ball.centres - shift) / unit
-    spin = rot.multiply(rot.multiply(rot.inverse(turn), ball.rotations), turn)
     root_place, root_turn = rig.translations.get(0, rig.offsets[0]), rig.rotations[:, 0]
-    index = len(rig.names)
-    turns = np.stack([rot.multiply(rot.inverse(root_turn), spin), np.tile(rot.IDENTITY, (len(rig), 1))], axis=1)
-    return replace(
-        rig,
-        names=(*rig.names, name, END_SITE),
-        parents=(*rig.parents, 0, index),
-        offsets=np.vstack([rig.offsets, np.zeros(3), rot.unrotate(turn, rot.UP) * ball.radius / unit]),
-        rotations=np.concatenate([rig.rotations, turns], axis=1),
-        translations=rig.translations | {index: rot.unrotate(root_turn, centres - root_place)},
-    )
+    for ball in balls:
+        index, name = len(rig.names), next(f"ball{n}" for n in range(len(rig.names) + 1) if f"ball{n}" not in rig.names)
+        turns = np.tile(rot.IDENTITY, (len(rig), 2, 1))
+        turns[:, 0] = rot.multiply(rot.inverse(root_turn), placement.turn_to_rig(ball.rotations))
+        rig = replace(
+            rig,
+            names=(*rig.names, name, END_SITE),
+            parents=(*rig.parents, 0, index),
+            offsets=np.vstack([rig.offsets, np.zeros(3), placement.to_rig(placement.shift + rot.UP * ball.radius)]),
+            rotations=np.concatenate([rig.rotations, turns], axis=1),
+            translations=rig.translations
+            | {index: rot.unrotate(root_turn, placement.to_rig(ball.centres) - root_place)},
+        )
+    return rig
 
 
 def performance_rig(performance: Performance, unit: float = 0.01) -> Rig:
     """The body and its balls, by default in centimetres."""
-    rig = avatar_rig(performance, unit)
-    for number, ball in enumerate(performance.balls):
-        rig = with_ball(rig, f"ball{number}", ball, rot.inverse(TO_Y_UP), unit, np.zeros(3))
-    return rig
+    return with_balls(avatar_rig(performance, unit), performance.balls, Placement.y_up(unit))
+
+
+def balls_alone(rig: Rig, count: int) -> Rig:
+    """The last balls that `with_balls` added. One is the root itself; several hang from a still root."""
+    positions, rotations = rig.world()
+    kept, first = slice(len(rig.names) - 2 * count, None), int(count > 1)
+    turns = np.tile(rot.IDENTITY, (len(rig), first + 2 * count, 1))
+    turns[:, first::2] = rotations[:, kept][:, ::2]
+    return Rig(
+        names=("balls",) * first + rig.names[kept],
+        parents=(-1,) * first + tuple(parent for ball in range(count) for parent in (first - 1, first + 2 * ball)),
+        offsets=np.vstack([np.zeros((first, 3)), rig.offsets[kept]]),
+        rotations=turns,
+        translations={first + 2 * ball: positions[:, kept][:, 2 * ball] for ball in range(count)},
+        fps=rig.fps,
+    )

@@ -1,44 +1,33 @@
 """A rig, read as the avatar."""
 
+import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ball_motion import feet
 from ball_motion import rotations as rot
 from ball_motion.errors import UnknownNameError
+from ball_motion.performance import BALL_RADII, BallTrack
 from ball_motion.retarget import glitches, space
+from ball_motion.retarget.export import Placement
 from ball_motion.retarget.fit import BodyFit
 from ball_motion.retarget.joint_map import JointFinder
+from ball_motion.retarget.map_file import RigMap
 from ball_motion.rig import Rig
-from ball_motion.rotations import Array
 from ball_motion.skeleton import Skeleton
 from ball_motion.take import Take, from_floor, on_floor
 
 
-@dataclass(frozen=True)
-class RigMap:
-    """What a user knows better than the reader's guess: a rig's name for avatar joints, its up axis, its metres."""
-
-    joints: Mapping[str, str] = field(default_factory=dict)
-    up: str | None = None
-    unit: float | None = None
-
-
 @dataclass(frozen=True, eq=False)
 class MappedRig:
-    """A rig and its take. A point p of the rig is at `unit * rotate(turn, p) + shift` in the take.
-
-    The take begins at the rig's frame `first_frame`, at the origin and facing +x.
-    """
+    """A rig and its take, which begins at the rig's frame `first_frame`, at the origin and facing +x."""
 
     rig: Rig
     take: Take
     joints: Mapping[str, int]
-    turn: Array
-    unit: float
-    shift: Array
+    placement: Placement
     first_frame: int
 
 
@@ -46,11 +35,10 @@ def map_rig(rig: Rig, source: str, overrides: RigMap) -> MappedRig:
     """`source` names the file in messages."""
     for name in overrides.joints.values():
         if name not in rig.names:
-            raise UnknownNameError(f"joint of {source},", name, dict.fromkeys(rig.names))
+            raise UnknownNameError("joint in the map,", name, dict.fromkeys(rig.names), where=source)
     finder = JointFinder(rig, source, {joint: rig.names.index(name) for joint, name in overrides.joints.items()})
     joints = finder.joints
-    known_up = next((name for name, axis in space.DIRECTIONS.items() if np.array_equal(axis, rig.up)), None)  # type: ignore[arg-type]
-    up = overrides.up or known_up or space.up_axis(finder.poses, joints)
+    up = overrides.up or rig.up or space.up_axis(finder.poses, joints)
     leg = finder.distance(joints["l_hip"], joints["l_knee"]) + finder.distance(joints["l_knee"], joints["l_ankle"])
     unit_name, unit = space.unit_of(leg)
     if overrides.unit:
@@ -58,6 +46,7 @@ def map_rig(rig: Rig, source: str, overrides: RigMap) -> MappedRig:
     turn = rot.between(space.DIRECTIONS[up], rot.UP)
     positions, rotations = rig.world()
     first = glitches.calibration_frames(positions[:200, sorted(joints.values())] * unit, rig.fps)
+    first = first if overrides.skip is None else min(overrides.skip, len(rig) - 1)
     positions = positions[first:] @ (rot.to_matrix(turn).T * unit)
     fit = BodyFit(rig, joints, positions, rot.multiply(turn, rotations[first:]))
     take, spikes = glitches.without_spikes(fit.take())
@@ -80,11 +69,25 @@ def map_rig(rig: Rig, source: str, overrides: RigMap) -> MappedRig:
     ]
     if first:
         notes.append(f"dropped the first {first} frame(s): a calibration pose, or a jump out of one")
-    if len(spikes):
-        listed = ", ".join(map(str, spikes[:8] + first)) + ", ..." * (len(spikes) > 8)
-        notes.append(f"repaired {len(spikes)} single-frame glitch(es), at frame {listed}")
-    take = replace(take, name=source, notes=tuple(notes))
-    return MappedRig(rig, take, joints, turn, unit, from_floor(shift) - rot.UP * floor, first)
+    listed = ", ".join(map(str, spikes[:8] + first)) + ", ..." * (len(spikes) > 8)
+    warnings = (f"repaired {len(spikes)} single-frame glitch(es), at frame {listed}",) * bool(len(spikes))
+    take = replace(take, name=source, notes=tuple(notes), warnings=warnings)
+    return MappedRig(rig, take, joints, Placement(turn, unit, from_floor(shift) - rot.UP * floor), first)
+
+
+def balls_of(mapped: MappedRig) -> tuple[BallTrack, ...]:
+    """The balls of a file that we wrote. A file does not hold their contacts, and the radius tells their kind."""
+    rig, place = mapped.rig, mapped.placement
+    joints = [joint for joint in rig.translations if re.fullmatch(r"ball\d+", rig.names[joint])]
+    positions, rotations = rig.world(slice(mapped.first_frame, None if joints else 0))
+    balls = []
+    for joint in joints:
+        radius = place.unit * max((float(rot.norm(rig.offsets[tip])) for tip in rig.children(joint)), default=0)
+        kind = min(BALL_RADII, key=lambda kind: abs(BALL_RADII[kind] - radius))
+        turns = rot.multiply(rot.multiply(place.turn, rotations[:, joint]), rot.inverse(place.turn))
+        contacts = np.full(len(turns), "", dtype=object)
+        balls.append(BallTrack(kind, radius or BALL_RADII[kind], place.to_world(positions[:, joint]), turns, contacts))
+    return tuple(balls)
 
 
 def on_skeleton(take: Take, skeleton: Skeleton) -> Take:

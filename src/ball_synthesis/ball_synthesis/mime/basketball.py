@@ -104,7 +104,7 @@ def dribbling_take() -> Take:
 
     def keyed(name: str, lag: float, blur: float = 0.07) -> Array:
         keys = np.array([pose[name] for hold in holds for pose in (hold.caught, hold.released)])
-        return curves.smooth(np.stack([np.interp(times - lag, key_times, key) for key in keys.T], 1), blur * figure.FPS)
+        return curves.smooth(curves.linear(key_times, keys, times - lag), blur * figure.FPS)
 
     # The knees give with each push, and the shoulders go down with the arm.
     pulse = sum(curves.bump(times[:, None] - hold.release, -0.22, 0.09, 0.48) for hold in holds) - 0.5

@@ -1,0 +1,24 @@
+from argparse import ArgumentParser, Namespace
+from functools import partial
+
+from ball_analysis.inference import infer
+from ball_bringup.commands.options import add_analysis, add_output, add_rate, analysis_of, source_of
+from ball_bringup.outputs import check_output, write
+from ball_motion.errors import BallError
+from ball_motion.retarget.onto_rig import source_with_balls
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_analysis(parser)
+    add_rate(parser)
+    add_output(parser)
+
+
+def run(options: Namespace) -> None:
+    check_output(options.output, ball_only=options.ball_only)
+    source = source_of(options)
+    if options.fps and source.mapped and options.output.suffix.lower() == ".bvh":
+        raise BallError(f"{options.output}: a BVH keeps its source's frames; leave out --fps")
+    performance = infer(analysis_of(source.take, options), fps=options.fps)
+    rig = partial(source_with_balls, source.mapped, performance.balls) if source.mapped else None
+    write(performance, options.output, ball_only=options.ball_only, rig=rig)
