@@ -10,7 +10,7 @@ from ball_analysis.dribbles import name_holds
 from ball_analysis.kicks import name_kick
 from ball_analysis.touches import BONES, Touch, joints_of
 from ball_motion.errors import BallError, UnknownNameError
-from ball_motion.files import read_yaml, written_whole
+from ball_motion.files import check_format, read_yaml, written_whole
 from ball_motion.formats.numbers import parse_number
 from ball_motion.take import Take
 
@@ -45,8 +45,7 @@ def _read(path: Path) -> dict[str, Any]:
     tree = read_yaml(path)
     if not isinstance(tree, dict) or not isinstance(tree.get("contacts"), list) or not tree["contacts"]:
         raise BallError(f"{path}: there is no list of contacts; write one with `ball analyze TAKE -o contacts.yaml`")
-    if tree.get("format", FORMAT) != FORMAT:
-        raise BallError(f"{path}: format {tree['format']} is not one that this version reads; update ball")
+    check_format(tree, FORMAT, path)
     return tree
 
 
@@ -58,7 +57,7 @@ def take_named_in(path: Path) -> str:
 def read_contacts(path: Path, take: Take, sport: str) -> Analysis:
     """The analysis that a file of contacts makes of a take."""
     tree = _read(path)
-    if tree.get("sport", sport) != sport:
+    if str(tree.get("sport") or sport).lower() != sport:
         raise BallError(f"{path}: these contacts are for {tree['sport']}, not {sport}; give the same sport")
     allowed = joints_of(SPORT_BONES[sport])
     touches = [

@@ -19,7 +19,8 @@ from ball_physics.balls import BASKETBALL
 LEAST_DROP = 0.07
 LEAST_SPEED = 0.75
 SHORTEST_CYCLE_SECONDS = 0.3
-SHOT_EXTENSION = 0.12
+SHOT_EXTENSION = 0.06
+"""A shot leaves the hand this many metres under the top of its reach."""
 UNDER_PALM = 2 * BASKETBALL.radius + PALM_RADIUS
 FINGER_GAIN = 1.35
 """A ball leaves this much faster than the palm falls, because the fingers follow through."""
@@ -74,10 +75,11 @@ def _shot(take: Take, hands: Sequence[str], heights: dict[str, tuple[Array, Arra
     if not raised or take.position("head")[start + raised[0][0], 2] < take.root[start + raised[0][0], 2]:
         return None
     span = slice(start + raised[0][0], start + raised[0][1] + 1)
-    hand = max(hands, key=lambda hand: over[hand][span].max())
-    lift = over[hand][span]
-    frame = span.start + int(np.flatnonzero(lift > lift.max() - SHOT_EXTENSION)[0])
-    return Touch(hand, 0, frame, f"{SIDE_WORD[hand[0]]}_shot") if lift.max() > 0.27 * take.skeleton.scale else None
+    hand = max(hands, key=lambda hand: heights[hand][0][span].max())
+    height = heights[hand][0][span]
+    frame = span.start + int(np.flatnonzero(height > height.max() - SHOT_EXTENSION)[0])
+    is_high = max(lift[span].max() for lift in over.values()) > 0.27 * take.skeleton.scale
+    return Touch(hand, 0, frame, f"{SIDE_WORD[hand[0]]}_shot") if is_high else None
 
 
 def _pushes(take: Take, hand: str, heights: dict[str, tuple[Array, Array]]) -> list[_Push]:
@@ -85,6 +87,8 @@ def _pushes(take: Take, hand: str, heights: dict[str, tuple[Array, Array]]) -> l
     palm_down = -rot.rotate(take.rotations[:, INDEX[hand]], palm_normal(hand[0]))[:, 2]
     shoulder, trunk_fall = height_curve(take, f"{hand[0]}_shoulder")
     other_fall = heights[opposite(hand)][1] - trunk_fall
+    facing = np.exp(-1j * rot.heading(take.rotations[:, 0]))
+    ahead = {side: (on_floor(take.position(side) - take.root) * facing).real for side in heights}
     turns = curves.swings(height, LEAST_DROP * take.skeleton.scale)
     pushes = []
     for top, bottom in zip(turns, turns[1:]):
@@ -93,7 +97,9 @@ def _pushes(take: Take, hand: str, heights: dict[str, tuple[Array, Array]]) -> l
         speed, own = -velocity[fastest], trunk_fall[fastest] - velocity[fastest]
         near = slice(max(fastest - round(0.12 * take.fps), top), fastest + 1)
         is_glitch = (velocity[stroke] < -speed / 2).sum() < 0.07 * take.fps and top > 0
-        is_arm_swing = other_fall[near].mean() > 0.6 * own
+        # A runner's hand falls as it swings back, while the other swings forward and up.
+        swing, other_swing = (ahead[side][bottom] - ahead[side][top] for side in (hand, opposite(hand)))
+        is_arm_swing = other_fall[near].mean() > 0.6 * own or (-swing > drop and other_swing > -0.6 * swing)
         from_overhead = height[fastest] > shoulder[fastest] - 0.05 or height[top] > shoulder[top] + 0.25
         if drop > 0 and speed > LEAST_SPEED and own > 0.4 * speed and not (is_glitch or is_arm_swing or from_overhead):
             score = speed * np.sqrt(drop) * (0.5 + palm_down[near].max())

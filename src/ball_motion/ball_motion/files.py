@@ -1,6 +1,7 @@
 """Reading users' text, and writing outputs whole or not at all."""
 
 import codecs
+import io
 import json
 import os
 from collections.abc import Iterator
@@ -40,9 +41,9 @@ def read_text(path: Path) -> str:
             text = data.decode("utf-8-sig")
         except UnicodeDecodeError:
             text = data.decode("cp1252", errors="replace")
-    if "\r" in text:
-        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    return text.rstrip("\x00\x1a")
+    if "\r\r\n" in text[:4096]:  # Line ends that were converted twice.
+        text = text.replace("\r\r\n", "\n")
+    return io.IncrementalNewlineDecoder(None, translate=True).decode(text, final=True).rstrip("\x00\x1a")
 
 
 def parse_json(text: str, path: Path) -> Any:
@@ -59,12 +60,18 @@ def read_yaml(path: Path) -> Any:
     import yaml
 
     try:
-        return yaml.safe_load(read_text(path).expandtabs(2))
+        return yaml.safe_load(read_text(path).expandtabs(2).replace("\N{NO-BREAK SPACE}", " "))
     except (yaml.YAMLError, RecursionError) as error:
         line = getattr(getattr(error, "problem_mark", None), "line", 0) + 1
         raise BallError(
             f"{path}: line {line}: not valid YAML ({getattr(error, 'problem', 'unreadable')}); correct it"
         ) from None
+
+
+def check_format(tree: dict[str, Any], newest: int, path: Path) -> None:
+    """A file that gives no `format` is of the first."""
+    if str(tree.get("format", 1)) not in map(str, range(1, newest + 1)):
+        raise BallError(f"{path}: format {tree['format']} is not one that this version reads; update ball")
 
 
 @contextmanager

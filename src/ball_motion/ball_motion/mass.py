@@ -41,22 +41,26 @@ def apparent_gravity(take: Take) -> float | None:
     positions = take.positions()
     clear = np.minimum(feet.sole_heights(take, positions).min(axis=1), positions[..., 2].min(axis=1) - 0.08) > 0.04
     height = centre_of_mass(positions)[:, 2]
+    inverted = positions[:, INDEX["head"], 2] < positions[:, 0, 2]
     jumps = []
     for first, last in curves.runs(clear):
         if last - first >= 4 and first > 0 and last < len(take) - 1:
             arc = height[first : last + 1]
             (bend, *_), (misfit,), *_ = np.polyfit(take.times[: len(arc)], arc, 2, full=True)
             rise = arc.max() - max(arc[0], arc[-1])
-            if rise > 0.03 and np.sqrt(misfit / len(arc)) < 0.15 * rise:  # Stairs and bars are no parabola.
+            # Stairs are no parabola. A slow arc upside down is a cartwheel, on arms that may not reach the floor.
+            on_hands = -2 * bend < GRAVITY and inverted[first : last + 1].any()
+            if rise > 0.03 and np.sqrt(misfit / len(arc)) < 0.15 * rise and not on_hands:
                 jumps.append((rise, -2 * float(bend)))
     return max(jumps)[1] if jumps else None
 
 
 def frame_rate_warning(take: Take) -> str | None:
     gravity = apparent_gravity(take)
-    if gravity is None or gravity <= 0 or 0.55 < gravity / GRAVITY < 1.7:
+    if gravity is None or gravity <= 0 or 0.45 < gravity / GRAVITY < 1.7:
         return None
     likely = take.fps * np.sqrt(GRAVITY / gravity)
-    usual = min((10, 12, 15, 24, 30, 50, 60, 90, 100, 120, 240), key=lambda rate: abs(np.log(rate / likely)))
+    halvings = np.log2(likely / take.fps)  # A rate is most often out by a factor of two.
+    usual = round(take.fps * 2 ** round(halvings) if abs(halvings - round(halvings)) < 0.35 else likely)
     cause = f"a jump shows a gravity of {gravity:.1f} m/s^2"
     return f"{cause}, so the frame rate is probably {usual}, not {take.fps:g}; try --source-fps {usual}"

@@ -87,7 +87,8 @@ class Rig:
                 positions[joint] = offset
                 continue
             positions[joint] = positions[parent] + (rot.rotate(rotations[parent], offset) if offset.any() else 0)
-            rotations[joint] = rot.multiply(rotations[parent], rotations[joint])
+            turns = (rotations[joint, :, 3] != 1).any()
+            rotations[joint] = rot.multiply(rotations[parent], rotations[joint]) if turns else rotations[parent]
         return positions.swapaxes(0, 1), rotations.swapaxes(0, 1)
 
     def children(self, joint: int) -> list[int]:

@@ -183,6 +183,14 @@ def heading(q: Array) -> Array:
 
 def from_euler(order: str, angles: Array) -> Array:
     """From radians about moving axes: "zxy" is the matrix Rz Rx Ry."""
+    if len(set(order)) == len(order) == 3:  # The product in closed form, over its three cosines.
+        i, j, k = ("xyz".index(axis) for axis in order)
+        sign, (a, b, c) = 1.0 if (j - i) % 3 == 1 else -1.0, np.tan(np.moveaxis(angles, -1, 0).copy() / 2)
+        q, ab, c_signed = np.empty((*angles.shape[:-1], 4)), sign * a * b, sign * c
+        size = 1 / np.sqrt((1 + a * a) * (1 + b * b) * (1 + c * c))
+        for place, part in ((i, a + b * c_signed), (j, b - a * c_signed), (k, c + ab), (3, 1 - ab * c)):
+            q[..., place] = part * size
+        return q
     q = about(AXES["xyz".index(order[0])], angles[..., 0])
     for place, axis in enumerate(order[1:], start=1):
         q = multiply(q, about(AXES["xyz".index(axis)], angles[..., place]))

@@ -1,7 +1,6 @@
 """Biovision Hierarchy files, as a Rig."""
 
 import re
-from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -111,15 +110,16 @@ def _describe(joint: _Joint, kind: str, words: list[str], where: str) -> None:
 
 def _to_rig(joints: list[_Joint], values: Array, fps: float, notes: tuple[str, ...]) -> Rig:
     offsets = np.array([joint.offset for joint in joints])
-    rotations = np.empty((len(values), len(joints), 4))
-    rotations[:] = rot.IDENTITY
+    rotations = np.zeros((len(joints), len(values), 4)).swapaxes(0, 1)  # Stored joint by joint, as FK reads them.
     translations = {}
-    by_order: dict[str, dict[int, list[int]]] = defaultdict(dict)
     first = 0
     for index, joint in enumerate(joints):
         turns, moves = _split_channels(joint.channels)
         if turns:
-            by_order["".join(joint.channels[c][0].lower() for c in turns)][index] = [first + c for c in turns]
+            order = "".join(joint.channels[c][0].lower() for c in turns)
+            rotations[:, index] = rot.from_euler(order, values[:, [first + c for c in turns]] * (np.pi / 180))
+        else:
+            rotations[:, index, 3] = 1
         if moves:
             axes = ["XYZ".index(joint.channels[c][0]) for c in moves]
             given = values[:, [first + c for c in moves]]
@@ -128,10 +128,6 @@ def _to_rig(joints: list[_Joint], values: Array, fps: float, notes: tuple[str, .
             is_change = joint.parent >= 0 and np.median(rot.norm(given)) < 0.3 * rot.norm(offsets[index, axes])
             translations[index][:, axes] = given + offsets[index, axes] * is_change
         first += len(joint.channels)
-    for order, columns in by_order.items():
-        for start in range(0, len(values), 256):  # Blocks that stay in the processor's cache.
-            block = slice(start, start + 256)
-            rotations[block, list(columns)] = rot.from_euler(order, np.radians(values[block, list(columns.values())]))
     names, parents, channels = zip(*((joint.name, joint.parent, joint.channels) for joint in joints))
     read = tuple(np.split(values, np.cumsum([len(own) for own in channels])[:-1], axis=1))
     return Rig(

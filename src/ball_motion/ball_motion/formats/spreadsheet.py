@@ -13,6 +13,7 @@ from ball_motion.formats.numbers import LARGEST, parse_number
 from ball_motion.rotations import Array
 
 LONGEST_PREAMBLE = 60
+_COMMENT = re.compile(r"#(?!#|N/A|[\w/]+[!?]$)")  # Not a spreadsheet's error, such as #VALUE!
 
 
 class Sheet:
@@ -28,7 +29,7 @@ class Sheet:
             numbered = [(start + 1 + reader.line_num, row) for row in reader if any(map(str.strip, row))]
         except csv.Error as error:
             raise BallError(f"{path}: not readable as CSV ({error}); save it again as CSV") from None
-        numbered = [(line, row) for line, row in numbered if not row[0].startswith("#") and _names(row) != self.columns]
+        numbered = [(line, row) for line, row in numbered if not _COMMENT.match(row[0]) and _names(row) != self.columns]
         if not numbered:
             raise BallError(f"{path}: there are no rows under the header; export the file again")
         self.lines, self.rows = [line for line, _ in numbered], [row for _, row in numbered]

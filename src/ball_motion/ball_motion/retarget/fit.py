@@ -34,10 +34,17 @@ class BodyFit:
             self._fit_limb(f"{side}_shoulder", f"{side}_elbow", f"{side}_wrist", "chest", bend=-1)
             self._fit_foot(side)
             self._fit_hand(side)
+        self.offsets = (self.offsets + self.offsets[MIRROR] * [1, -1, 1]) / 2
+        for ankle, toe in ((f"{side}_ankle", f"{side}_toe") for side in SIDES if f"{side}_toe" in joints):
+            foot = self.rotations[:, INDEX[ankle]]
+            bone = rot.unrotate(foot, self._at(toe) - self._at(ankle)).mean(axis=0)
+            if bone[0] > 0.05 * self.size:
+                foot[:] = rot.multiply(foot, rot.between(self.offsets[INDEX[toe]], bone))
 
     def take(self) -> Take:
-        symmetric = (self.offsets + self.offsets[MIRROR] * [1, -1, 1]) / 2
-        return Take(Skeleton(symmetric), space.middle(self.positions, self.joints, "hip"), self.rotations, self.rig.fps)
+        return Take(
+            Skeleton(self.offsets), space.middle(self.positions, self.joints, "hip"), self.rotations, self.rig.fps
+        )
 
     def _at(self, joint: str) -> Array:
         return self.positions[:, self.joints[joint]]
@@ -114,7 +121,7 @@ class BodyFit:
     def _fit_limb(self, base: str, middle: str, tip: str, trunk: str, *, bend: float) -> None:
         upper, lower = rot.unit(self._at(middle) - self._at(base)), rot.unit(self._at(tip) - self._at(middle))
         bent = bend * rot.cross(upper, lower)
-        bent *= rot.dot(bent, bent)[:, None]
+        bent *= rot.dot(bent, bent)[:, None] ** 2  # A slight bend may be sideways: bow legs, or an elbow's set.
         trunk_frame = rot.to_matrix(self.rotations[:, INDEX[trunk]])
         untwisted = rot.rotate(rot.between(-trunk_frame[..., 2], upper), trunk_frame[..., 1])
         usual = rot.rotate(self._turn(base), rot.unit(self._within(base, bent + 0.003 * untwisted)))
@@ -135,6 +142,9 @@ class BodyFit:
         flat = unrest <= max(np.percentile(unrest[standing] if standing.any() else unrest, 15), unrest.min() + 0.01)
         turn = self._turn(ankle)
         up = rot.unit(rot.unrotate(turn[flat], UP if standing.any() else shin[flat, :, 2]).mean(axis=0))
+        at_rest = rot.rotate(self._rest_frame(ankle), UP)
+        if self.rest_pose != "neither" and up @ at_rest < 0.75:  # The low frames kneel, or roll over the foot.
+            up = at_rest
         left = self._within(ankle, shin[..., 1])
         if toe in self.joints:
             bone = self._within(ankle, self._at(toe) - place)

@@ -21,6 +21,8 @@ def calibration_frames(positions: Array, fps: float) -> int:
     kinks = rot.norm(np.diff(early, 2, axis=0)).max(axis=1)
     jumps = steps[:lead] > 4 * np.median(steps[lead:]) + 0.05
     jumps |= kinks[:lead] > max(IMPOSSIBLE_ACCELERATION / fps**2, 5 * np.median(kinks[lead:]), 0.02)
+    if jumps.sum() > 2:  # A blend rings on for a few frames.
+        jumps |= kinks[:lead] > max(3 * np.median(kinks[lead:]), 0.01)
     return int(np.flatnonzero(jumps)[-1]) + 1 if jumps.any() else 0
 
 

@@ -20,6 +20,8 @@ _HELPERS = {"ik", "fk", "pole", "target", "ctrl", "end", "twist", "roll", "nub",
 _FINGERS = re.compile(r"thumb|index|mid|ring|pink|little|finger")
 _END_WORDS = {"ankle": ("foot", "ankle"), "wrist": ("hand", "wrist")}
 _LIMB_PARTS = {"ankle": ("hip", "knee", "ankle"), "wrist": ("shoulder", "elbow", "wrist")}
+_ARM_PROPORTIONS = np.array([0.35, 0.28, 0.42])
+"""Upper arm, forearm and the width of the shoulders, in leg lengths."""
 
 
 def name_words(name: str) -> list[str]:
@@ -106,7 +108,8 @@ class JointFinder:
             named = None not in limbs
             if not named:
                 self.by_shape = True
-                limbs = [self._split(self._longest_chain(top), ends_at_tip=False) for top in self._twin_branches(end)]
+                a, b = map(self._longest_chain, self._twin_branches(end))
+                limbs = [self._split(own, twin=other if end == "wrist" else None) for own, other in ((a, b), (b, a))]
             for side, limb in zip(SIDES, limbs):
                 if limb is None:
                     raise self._refuse(f"found no {parts[0]}, {parts[1]} and {parts[2]} in a row")
@@ -146,8 +149,13 @@ class JointFinder:
         legs, arms = sorted(chosen, key=lambda pair: self.lengths[self.rig.lineage(pair[0])[1:-1]].sum())
         return legs if end == "ankle" else arms
 
-    def _split(self, chain: list[int], *, ends_at_tip: bool) -> tuple[int, int, int] | None:
-        """A limb's three joints: the ends of its two longest bones, which twist joints may divide."""
+    def _split(
+        self, chain: list[int], *, ends_at_tip: bool = False, twin: list[int] | None = None
+    ) -> tuple[int, int, int] | None:
+        """A limb's three joints: the ends of its two longest bones, which twist joints may divide.
+
+        A collar bone or a hand can be as long as a forearm, so an arm that is given its `twin` goes by proportions.
+        """
         chain = chain[:24]
         arc = np.cumsum(self.lengths[chain]) - self.lengths[chain[:1]].sum()
         points = self.poses[:, chain]
@@ -158,10 +166,16 @@ class JointFinder:
             upper, lower = arc[j] - arc[i], arc[k] - arc[j]
             if (ends_at_tip and k < len(chain) - 1) or not (straight[i, j] and straight[j, k]):
                 continue
-            if 0.5 * upper < lower < 1.7 * upper and upper + lower > 0.5 * arc[-1]:
+            if not 0.5 * upper < lower < 1.7 * upper:
+                continue
+            # Of joints in one place, the last carries a bone and the first is the wrist or ankle.
+            if twin:
+                width = self.distance(chain[i], twin[min(i, len(twin) - 1)])
+                misfit = abs(np.array([upper, lower, width]) / self._limb_length("ankle") / _ARM_PROPORTIONS - 1).sum()
+                options.append((0, -round(misfit + 0.15 * (k - i), 4), i, j, -k))
+            elif upper + lower > 0.5 * arc[-1]:
                 bones = np.count_nonzero(self.lengths[chain[i + 1 : k + 1]] > 0.02 * arc[-1])
-                # Of joints in one place, the last carries a bone and the first is the wrist or ankle.
-                options.append((-bones, round(min(upper, lower) / arc[-1], 4), i, j, -k))
+                options.append((-int(bones), round(min(upper, lower) / arc[-1], 4), i, j, -k))
         if not options:
             return None
         *_, i, j, k = max(options)
@@ -185,8 +199,12 @@ class JointFinder:
             tops = [child for joint in back[-2:] for child in self.rig.children(joint) if child not in arms]
             tops = [top for top in tops if self.reach[top] > 0.05 * leg]
             chain = max(map(self._longest_chain, tops), key=lambda chain: height(chain[-1], shoulders), default=[])
-            chain = [joint for joint in chain if self.rig.names[joint] != END_SITE]
-            head = min(chain, key=lambda joint: abs(height(joint, shoulders) - 0.2), default=None)
+            for joint in chain:  # The last joint short of the crown, or the one where eyes and jaw branch off.
+                if self.rig.names[joint] == END_SITE or (head is not None and height(joint, shoulders) > 0.32):
+                    break
+                head = joint
+                if len(self.rig.children(joint)) > 1 and height(joint, shoulders) > 0.1:
+                    break
         if head is not None:
             self.joints["head"] = head
             necks = [joint for joint in self.rig.lineage(head)[:-1] if joint not in arms]

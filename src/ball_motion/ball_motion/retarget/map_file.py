@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ball_motion.errors import BallError, UnknownNameError
-from ball_motion.files import read_yaml
+from ball_motion.files import check_format, read_yaml
 from ball_motion.retarget.space import DIRECTIONS, UNITS
 from ball_motion.skeleton import JOINTS
 
@@ -27,8 +27,7 @@ def read_rig_map(path: Path) -> RigMap:
     tree = read_yaml(path)
     if not isinstance(tree, dict) or not isinstance(tree.get("joints", {}), dict):
         raise BallError(f"{path}: expected lines such as `up: z`, and `joints:` with `l_wrist: LeftHand` under it")
-    if tree.get("format", 1) != 1:
-        raise BallError(f"{path}: format {tree['format']} is newer than this version reads; update ball")
+    check_format(tree, 1, path)
     joints = {key: value for key, value in tree.items() if key not in _SETTINGS} | tree.get("joints", {})
     for name in joints:
         if name not in JOINTS:
@@ -36,6 +35,8 @@ def read_rig_map(path: Path) -> RigMap:
     up, unit, skip = (tree.get(key) for key in ("up", "unit", "skip"))
     if up is not None and (up := str(up).lower().rjust(2, "+")) not in DIRECTIONS:
         raise UnknownNameError("up axis", tree["up"], DIRECTIONS, where=path)
+    unit = float(str(unit)) if re.fullmatch(r"\d*\.?\d+", str(unit)) else unit
+    skip = int(str(skip)) if str(skip).isdecimal() else skip
     is_metres = isinstance(unit, int | float) and 1e-6 < unit < 1e3
     if unit is not None and not is_metres and not (unit := UNITS.get(re.sub("^inch.*", "in", str(unit).lower()))):
         raise UnknownNameError("unit", tree["unit"], [*UNITS, "or a number of metres"], where=path)
