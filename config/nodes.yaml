@@ -7,7 +7,27 @@ animator:
 selector:
   class: ball_synthesis.nodes.selector:Selector
   nice: 5
-  takes: [sport, motion, bones, contacts, map, source_fps, seed]
+  takes: [sport, motion, bones, contacts, map, source_fps, seed, bindings]
+recognizer:
+  class: ball_analysis.nodes.recognizer:Recognizer
+  nice: 5
+  takes: [gestures]
+demo:
+  class: ball_sensors.nodes.player:Demo
+  nice: 8
+  takes: [seed]
+imu_recording:
+  class: ball_sensors.nodes.player:Recording
+  nice: 5
+  takes: [sensor]
+wiimote:
+  class: ball_sensors.nodes.wiimote:Wiimote
+phone:
+  class: ball_sensors.nodes.phone:Phone
+  takes: [address, page_port]
+keyboard:
+  class: ball_sensors.nodes.keyboard:Keyboard
+  takes: [terminal]
 ball:
   class: ball_physics.nodes.ball:BallFlight
   nice: 3

@@ -10,12 +10,14 @@ import sys
 import time
 from pathlib import Path
 
+import numpy as np
 import rclpy
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.signals import SignalHandlerOptions
+from sensor_msgs.msg import Imu
 
 from ball_ros import qos
-from ball_ros.convert import nanoseconds
+from ball_ros.convert import filled, nanoseconds, to_stamp
 
 PATIENCE = 60
 
@@ -30,6 +32,17 @@ def free_port():
         return probe.getsockname()[1]
 
 
+def perform_stroke(publisher, stroke, clock=None):
+    """Publish it in real time, between rests, stamped from a `clock` in seconds or from now."""
+    began, step = time.time(), stroke.times[1]
+    for place, values in enumerate(np.pad(stroke.accelerations, ((round(0.9 / step),) * 2, (0, 0)), "edge")):
+        time.sleep(max(began + place * step - time.time(), 0))
+        imu = Imu()
+        imu.header.stamp = to_stamp(0, (clock or began) + place * step)
+        filled(imu.linear_acceleration, values)
+        publisher.publish(imu)
+
+
 class Graph:
     def __init__(self, domain, folder):
         self.environment = {**os.environ, "ROS_DOMAIN_ID": str(domain), "BALL_TEST_RUN": str(folder)}
@@ -40,15 +53,17 @@ class Graph:
         self.executor = SingleThreadedExecutor(context=self.context)
         self.executor.add_node(self.node)
 
-    def start(self, *command):
+    def start(self, *command, **options):
         with (self.folder / "output.txt").open("a") as output:
             words = [str(word) for word in command]
-            self.process = subprocess.Popen(words, env=self.environment, stdout=output, stderr=output, cwd=self.folder)
+            self.process = subprocess.Popen(
+                words, env=self.environment, stdout=output, stderr=output, cwd=self.folder, **options
+            )
         self.started.append(self.process)
         return self.process
 
-    def launch(self, scene, *arguments):
-        return self.start(sys.executable, "-m", "ball_bringup", "launch", scene, "viewer:=none", *arguments)
+    def launch(self, scene, *arguments, **options):
+        return self.start(sys.executable, "-m", "ball_bringup", "launch", scene, "viewer:=none", *arguments, **options)
 
     @property
     def output(self):

@@ -1,4 +1,5 @@
 description: Dribble a basketball
-nodes: [animator, selector, ball, avatar_publisher, markers]
+nodes: [animator, selector, recognizer, ball, avatar_publisher, markers]
+sensors: {demo: demo, wiimote: wiimote, phone: phone, keyboard: keyboard, file: imu_recording}
 parameters:
   sport: dribble

@@ -16,6 +16,9 @@
   <exec_depend>launch_ros</exec_depend>
   <exec_depend>ros2launch</exec_depend>
   <exec_depend>rviz2</exec_depend>
+  <exec_depend>ball_msgs</exec_depend>
+  <exec_depend>ball_sensors</exec_depend>
+  <exec_depend>rclpy</exec_depend>
   <exec_depend>python3-yaml</exec_depend>
 
   <export>

@@ -45,6 +45,14 @@ def _namespace(text: str) -> str:
     return "/" + text.strip("/")
 
 
+def _remappings(text: str) -> dict[str, str]:
+    name = r"/?[A-Za-z]\w*(?:/[A-Za-z]\w*)*"
+    pairs = [re.fullmatch(rf"\s*({name}):?=({name})\s*", pair, re.ASCII) for pair in text.split(",")]
+    if not all(pairs):
+        raise ValueError("pairs of topics, such as imu/data_raw:=/imu,joy:=/joy")
+    return {pair[1]: pair[2] for pair in pairs if pair}
+
+
 def _file(text: str) -> str:
     if not Path(text).expanduser().is_file():
         raise ValueError("the path of a file that exists")
@@ -52,7 +60,12 @@ def _file(text: str) -> str:
 
 
 ARGUMENTS = {
-    "sensor": Argument("demo", "What asks for moves: demo, or none (someone else publishes)", one_of("demo", "none")),
+    "sensor": Argument("demo", "demo, wiimote, phone, keyboard, a recording's path, or none (someone else publishes)"),
+    "remap": Argument("", "Topics to use instead of ours, as imu/data_raw:=/imu,joy:=/joy", _remappings),
+    "gestures": Argument("", "A model from `ball gestures train`. Default: the twenty that are shipped", _file),
+    "bindings": Argument("", "A YAML file that binds gestures and buttons to moves. Default: the scene's", _file),
+    "address": Argument("", "Where the phone's page is served, and what its QR code says. Default: the LAN address"),
+    "page_port": Argument("", "The first port that the phone's page tries. Default: 8443", number(int, 1024, 65535)),
     "motion": Argument("", "Takes: files, folders or globs, parted by commas. Default: the built-in one"),
     "bones": Argument("", "The interaction bones, such as feet,knees,head. Default: the sport's own"),
     "contacts": Argument("", "Corrected contacts for the takes, from `ball analyze -o`, parted by commas"),

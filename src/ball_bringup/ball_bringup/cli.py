@@ -13,6 +13,7 @@ COMMANDS = {
     "analyze": "find the contacts and clips in a take",
     "infer": "add a ball to a take, keeping its timing",
     "synth": "make a scene offline",
+    "gestures": "train, classify, evaluate, teach or forget gestures",
     "convert": "write a take in another format",
 }
 

@@ -18,12 +18,16 @@ GRACE_SECONDS = 5.0
 _PR_SET_PDEATHSIG = 1
 
 
-def run_launch(launch: Launch) -> int:
-    """Until a process ends or we are told to stop. Gives the exit status."""
+def require_ros() -> None:
     if not all(importlib.util.find_spec(name) for name in ("rclpy", "ball_msgs")):
         raise BallError(
             "a live scene needs ROS 2: source your installation, or use Linux on x86-64, which has ROS wheels"
         )
+
+
+def run_launch(launch: Launch) -> int:
+    """Until a process ends or we are told to stop. Gives the exit status."""
+    require_ros()
     environment = {
         "ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST",
         "RCUTILS_CONSOLE_OUTPUT_FORMAT": "[{name}] {message}",
@@ -51,6 +55,7 @@ def run_launch(launch: Launch) -> int:
 def _commands(launch: Launch) -> dict[str, list[str]]:
     def ros_arguments(parameters: dict[str, Any]) -> list[str]:
         words = ["--ros-args", "--disable-external-lib-logs", "-r", f"__ns:={launch.namespace}"]
+        words += [word for topic, other in launch.remappings.items() for word in ("-r", f"{topic}:={other}")]
         words += ["--params-file", launch.params_file] if launch.params_file else []
         for name, value in ({"use_sim_time": launch.use_sim_time} | parameters).items():
             words += ["-p", f"{name}:={json.dumps(value, ensure_ascii=False)}"]  # Quoted, so that text stays text.
@@ -65,7 +70,7 @@ def _commands(launch: Launch) -> dict[str, list[str]]:
 
 
 def _start(command: list[str], environment: dict[str, str], niceness: int, *, ours: bool) -> subprocess.Popen[bytes]:
-    """In a group of its own, so that only we signal it. Our nodes start with the stop signals held back."""
+    """In a session of its own, so that only we signal it. Our nodes start with the stop signals held back."""
     prctl = getattr(ctypes.CDLL(None), "prctl", None)
 
     def prepare() -> None:
@@ -74,7 +79,9 @@ def _start(command: list[str], environment: dict[str, str], niceness: int, *, ou
         if prctl:
             prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)
 
-    return subprocess.Popen(command, env=environment, preexec_fn=prepare, process_group=0, stdin=subprocess.DEVNULL)
+    return subprocess.Popen(
+        command, env=environment, preexec_fn=prepare, start_new_session=True, stdin=subprocess.DEVNULL
+    )
 
 
 def _stop(children: list[subprocess.Popen[bytes]]) -> None:

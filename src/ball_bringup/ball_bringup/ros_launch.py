@@ -20,7 +20,8 @@ def _actions(context: LaunchContext, scene: str) -> list[Action]:
     # Other names are left alone: they may belong to a launch file that includes this one.
     launch = plan_launch(scene, {name: context.launch_configurations[name] for name in ARGUMENTS})
     shared = [*filter(None, [launch.params_file]), {"use_sim_time": launch.use_sim_time}]
-    options = {"namespace": launch.namespace, "output": "screen", "on_exit": _end_scene}
+    options: dict[str, object] = {"namespace": launch.namespace, "output": "screen", "on_exit": _end_scene}
+    options["remappings"] = list(launch.remappings.items())
     actions = [SetEnvironmentVariable(name, value) for name, value in launch.environment.items()]
     for node in launch.nodes:
         own = {name: ParameterValue(value, value_type=type(value)) for name, value in node.parameters.items()}

@@ -11,6 +11,7 @@ from typing import Any
 import yaml
 
 from ball_bringup.arguments import parse_arguments
+from ball_bringup.sensors import sensor_node
 from ball_motion.errors import BallError, UnknownNameError
 from ball_motion.files import read_yaml
 from ball_motion.take import Take
@@ -42,6 +43,7 @@ class Launch:
     namespace: str
     params_file: str | None
     use_sim_time: bool
+    remappings: dict[str, str]
     environment: dict[str, str]
     rviz_config: Path | None
 
@@ -65,26 +67,48 @@ def load_scene(name: str) -> dict[str, Any]:
 def plan_launch(scene_name: str, given: dict[str, str]) -> Launch:
     """Checks all the input, so that bad input is one message and no process."""
     scene, arguments = load_scene(scene_name), parse_arguments(given)
-    values = scene["parameters"] | arguments
+    values = scene["parameters"] | {"bindings": str(CONFIG / "bindings" / f"{scene_name}.yaml")} | arguments
+    sensor = sensor_node(scene["sensors"], values)
+    _check_files(arguments)
     if values.keys() & TAKE_ARGUMENTS:
         from ball_synthesis.play import library_from_text
 
         print_warnings(library_from_text(values["sport"], *(values.get(name) for name in TAKE_ARGUMENTS)).takes)
-    if "params_file" in values:
-        _check_params_file(Path(values["params_file"]))
     viewer = _viewer(values["viewer"])
     catalogue = yaml.safe_load((CONFIG / "nodes.yaml").read_text())
     nodes = []
-    for name in scene["nodes"] + ["web_viewer"] * (viewer == "web"):
+    for name in scene["nodes"] + [sensor] * bool(sensor) + ["web_viewer"] * (viewer == "web"):
         parameters = {key: values[key] for key in catalogue[name].get("takes", ()) if key in values}
         nodes.append(NodePlan(name, catalogue[name]["class"], parameters, catalogue[name].get("nice", 0)))
     environment = {"ROS_AUTOMATIC_DISCOVERY_RANGE": DISCOVERY_RANGES[values["network"]]} if "network" in values else {}
-    if not {"FASTRTPS_DEFAULT_PROFILES_FILE", "FASTDDS_DEFAULT_PROFILES_FILE"} & os.environ.keys():
-        environment["FASTRTPS_DEFAULT_PROFILES_FILE"] = str(CONFIG / "fastdds.xml")
-    rviz_config = CONFIG / "rviz" / "ball.rviz" if viewer == "rviz" else None
     return Launch(
-        nodes, values["namespace"], values.get("params_file"), values["use_sim_time"], environment, rviz_config
+        nodes,
+        values["namespace"],
+        values.get("params_file"),
+        values["use_sim_time"],
+        values.get("remap", {}),
+        environment | dds_profile(),
+        CONFIG / "rviz" / "ball.rviz" if viewer == "rviz" else None,
     )
+
+
+def dds_profile() -> dict[str, str]:
+    """The variable that names our settings for Fast DDS, unless the user has their own."""
+    own = {"FASTRTPS_DEFAULT_PROFILES_FILE", "FASTDDS_DEFAULT_PROFILES_FILE"} & os.environ.keys()
+    return {} if own else {"FASTRTPS_DEFAULT_PROFILES_FILE": str(CONFIG / "fastdds.xml")}
+
+
+def _check_files(arguments: dict[str, Any]) -> None:
+    if "params_file" in arguments:
+        _check_params_file(Path(arguments["params_file"]))
+    if "gestures" in arguments:
+        from ball_analysis.gestures.model import load_gestures
+
+        load_gestures(arguments["gestures"])
+    if "bindings" in arguments:
+        from ball_synthesis.bindings import read_bindings
+
+        read_bindings(Path(arguments["bindings"]))
 
 
 def _viewer(choice: str) -> str:

@@ -4,8 +4,9 @@ import codecs
 import io
 import json
 import os
+import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -24,9 +25,20 @@ def read_bytes(path: Path) -> bytes:
         raise BallError(f"{path}: no such file; check the path") from None
     except OSError as error:
         raise BallError(f"{path}: cannot be read ({error.strerror}); check the path and its permissions") from None
+    if data.startswith(b"\x1f\x8b"):
+        data = _unzipped(data, path)
     if not data or data.isspace():
         raise BallError(f"{path}: the file is empty; export it again")
     return data
+
+
+def _unzipped(data: bytes, path: Path) -> bytes:
+    unzipper = zlib.decompressobj(wbits=31)
+    with suppress(zlib.error):
+        text = unzipper.decompress(data, MAX_BYTES)
+        if unzipper.eof:
+            return text
+    raise BallError(f"{path}: the gzip data is damaged, or unpacks to over {MAX_BYTES >> 30} GiB; copy the file again")
 
 
 def read_text(path: Path) -> str:
@@ -72,6 +84,21 @@ def check_format(tree: dict[str, Any], newest: int, path: Path) -> None:
     """A file that gives no `format` is of the first."""
     if str(tree.get("format", 1)) not in map(str, range(1, newest + 1)):
         raise BallError(f"{path}: format {tree['format']} is not one that this version reads; update ball")
+
+
+def user_file(kind: str, name: str) -> Path:
+    """A file in the user's XDG folder for `config`, `data`, `state` or `cache`. It need not exist."""
+    usual = {"config": ".config", "data": ".local/share", "state": ".local/state", "cache": ".cache"}[kind]
+    return Path(os.environ.get(f"XDG_{kind.upper()}_HOME") or Path.home() / usual) / "ball" / name
+
+
+def write_user_file(path: Path, data: bytes) -> None:
+    """Whole, for the user's eyes only, and with any folders that it needs."""
+    with suppress(OSError):  # Writing will say what is wrong.
+        path.parent.mkdir(parents=True, exist_ok=True)
+    with written_whole(path) as scratch:
+        scratch.chmod(0o600)
+        scratch.write_bytes(data)
 
 
 @contextmanager

@@ -13,3 +13,10 @@ INPUT = QoSProfile(depth=200, reliability=ReliabilityPolicy.BEST_EFFORT)
 
 NEWEST = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
 """For a listener that only draws, and would rather skip a message than lag."""
+
+RECENT = QoSProfile(depth=5, reliability=ReliabilityPolicy.BEST_EFFORT)
+"""The same, for a signal that comes a few samples at a time."""
+
+FAST_STREAM = QoSProfile(depth=1000)
+FAST_INPUT = QoSProfile(depth=1000, reliability=ReliabilityPolicy.BEST_EFFORT)
+"""A second of a 1 kHz sensor."""

@@ -5,8 +5,7 @@ from pathlib import Path
 from ball_analysis.analysis import NoContactsError
 from ball_analysis.contact_file import write_contacts
 from ball_analysis.report import report_data, report_text
-from ball_bringup.commands.options import add_analysis, analysis_of, source_of
-from ball_motion.errors import BallError
+from ball_bringup.commands.options import add_analysis, analysis_of, check_plot, source_of
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -17,8 +16,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    if options.plot and options.plot.suffix.lower() not in (".png", ".svg", ".pdf"):
-        raise BallError(f"{options.plot}: cannot draw this kind of file; end its name in .png, .svg or .pdf")
+    check_plot(options.plot)
     take = source_of(options).take
     try:
         analysis = analysis_of(take, options)

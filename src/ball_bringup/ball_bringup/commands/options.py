@@ -10,6 +10,7 @@ from ball_analysis.contact_file import read_contacts
 from ball_bringup.arguments import ARGUMENTS, number
 from ball_bringup.outputs import SUFFIXES
 from ball_bringup.scenes import print_warnings
+from ball_motion.errors import BallError
 from ball_motion.reading import Source
 from ball_motion.take import Take
 from ball_synthesis.play import load_source
@@ -77,3 +78,8 @@ def add_output(parser: ArgumentParser) -> None:
         "-o", "--output", type=Path, required=True, help=f"its ending picks the format: {', '.join(SUFFIXES)}"
     )
     parser.add_argument("--ball-only", action="store_true", help="leave the body out")
+
+
+def check_plot(path: Path | None) -> None:
+    if path and path.suffix.lower() not in (".png", ".svg", ".pdf"):
+        raise BallError(f"{path}: cannot draw this kind of file; end its name in .png, .svg or .pdf")

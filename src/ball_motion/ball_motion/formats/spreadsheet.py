@@ -84,3 +84,8 @@ def _names(cells: Sequence[str]) -> list[str]:
     while names and not names[-1]:
         names.pop()
     return names
+
+
+def as_text(cell: str) -> str:
+    """A cell that no spreadsheet will take for a formula."""
+    return f"'{cell}" if re.match(r"[=+\-@\t\r]", cell) and not re.fullmatch(r"[+-]\d[\d.,]*", cell) else cell

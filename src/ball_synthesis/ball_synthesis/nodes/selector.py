@@ -1,26 +1,18 @@
-"""`move` and `command` in; a `clip` out for each place that the animator has open."""
+"""`gesture`, `joy`, `move` and `command` in; a `clip` out for each place that the animator has open."""
 
-from math import isfinite
-
-from ball_msgs.msg import AnimatorState, ClipSelection, Move, MoveQueue
-from std_msgs.msg import String
+from ball_msgs.msg import AnimatorState, ClipSelection, MoveQueue
 
 from ball_ros import qos
 from ball_ros.convert import nanoseconds, to_header
 from ball_synthesis.nodes.clip_node import ClipNode
+from ball_synthesis.nodes.requests import listen_for_requests
 from ball_synthesis.request_queue import RequestQueue
 from ball_synthesis.sequencer import Choice, Request
-
-FOREIGN_CLOCK = 2 * 10**9
-"""A stamp this many nanoseconds from now is from another clock, and is read as now."""
 
 
 class Selector(ClipNode):
     def __init__(self) -> None:
         super().__init__("selector")
-        self._delay = round(
-            1e9 * self.parameter("delay", 0.05, "Seconds from a request's stamp to its effect", within=(0.0, 2.0))
-        )
         self._queue = RequestQueue()
         self._state: AnimatorState | None = None
         self._sent: tuple[int, Choice] | None = None
@@ -28,17 +20,12 @@ class Selector(ClipNode):
         self._clips = self.create_publisher(ClipSelection, "clip", qos.STREAM)
         self._queue_publisher = self.create_publisher(MoveQueue, "queue", qos.LATCHED)
         self.listen(AnimatorState, "animator_state", self._follow, qos.LATCHED)
-        self.listen(Move, "move", lambda move: self._request(move.name, move.power, nanoseconds(move.header.stamp)))
-        self.listen(String, "command", lambda command: self._request(command.data, 1.0, self.now()))
+        listen_for_requests(self, self.sequencer.resolve, self._request)
         self.create_timer(0.02, self._decide)
         self._show_queue()
 
-    def _request(self, name: str, power: float, stamp: int) -> None:
-        if not isfinite(power) or power < 0:
-            raise ValueError("its power must be a number, 0 or more")
-        now = self.now()
-        stamp = stamp if stamp and abs(stamp - now) < FOREIGN_CLOCK else now
-        self._queue.add(Request(self.sequencer.resolve(name[:100]), power or 1.0), stamp + self._delay)
+    def _request(self, request: Request, effective: int) -> None:
+        self._queue.add(request, effective)
         self._show_queue()
 
     def _follow(self, state: AnimatorState) -> None:

@@ -86,9 +86,8 @@ class Markers(Watcher):
             markers.append(_line("trail", number, self.trail(number), looks.TRAIL_COLOUR))
             markers.append(_line("arc", number, self.arc(number), looks.ARC_COLOUR))
         label = _marker("moves", 0, Marker.TEXT_VIEW_FACING, WORLD, (0, 0, 0.11), (1.0, 1.0, 1.0))
-        label.text = "\n".join(
-            f"{title}:{move}" for title, move in (("now", self.state.move), ("next", self.state.next_move or "-"))
-        )
+        lines = {"gesture": self.gesture.label, "now": self.state.move, "next": self.state.next_move}
+        label.text = "\n".join(f"{title}:{name or '-'}" for title, name in lines.items())
         filled(label.pose.position, np.array([*pose.root[0, :2], 2.15]))
         self._markers.publish(MarkerArray(markers=[*markers, label]))
         self._shown = True

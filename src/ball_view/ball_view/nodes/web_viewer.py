@@ -10,6 +10,7 @@ import viser
 
 from ball_ros.convert import to_array
 from ball_view import looks
+from ball_view.nodes.gesture_panel import GesturePanel
 from ball_view.nodes.watcher import Watcher
 from ball_view.web.move_panel import MovePanel
 from ball_view.web.stage import Stage
@@ -28,6 +29,7 @@ class WebViewer(Watcher):
             self._server = viser.ViserServer(host=host, port=port, label="ball", verbose=False)
         self._server.gui.configure_theme(show_share_button=False, show_logo=False, control_width="medium")
         self._stage, self._panel = Stage(self._server), MovePanel(self._server, self.request)
+        self._gestures = GesturePanel(self, self._server)
         self.create_timer(1 / rate, self._draw)
         address = f"http://{host}:{self._server.get_port()}"
         self.get_logger().info(f"open {address}")

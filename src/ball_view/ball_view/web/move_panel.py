@@ -27,8 +27,8 @@ def queue_html(current: str, following: str, waiting: Sequence[str]) -> str:
 class MovePanel:
     def __init__(self, server: viser.ViserServer, choose: Callable[[str], None]) -> None:
         self._gui, self._choose = server.gui, choose
-        self._queue = server.gui.add_html(queue_html("", "", []))
-        self._folder = server.gui.add_folder("Moves")
+        self._queue = server.gui.add_html(queue_html("", "", []), order=0)
+        self._folder = server.gui.add_folder("Moves", order=5)
         self._buttons: dict[str, viser.GuiButtonHandle] = {}
 
     def show(self, moves: Sequence[str], current: str, following: str, waiting: Sequence[str]) -> None:

@@ -1,0 +1,1 @@
+"""Gestures in an accelerometer's signal (Liang, Wang, Geng and Multon, part IV)."""

@@ -1,0 +1,147 @@
+"""One movement of a device, and what a recogniser sees of it.
+
+Every setting here is a share of the stroke's own length or size, so none depends on the rate, the speed or the unit.
+"""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from ball_motion import curves
+from ball_motion import rotations as rot
+from ball_motion.mass import GRAVITY
+from ball_motion.rotations import Array
+
+FRAMES = 32
+FINE = 128
+KNOCK = 2.0
+"""A lone sample that is this many times the stroke's size away from its neighbours is a knock on the device."""
+ACTIVE_SHARE = 0.25
+MARGIN = 0.15
+BLUR = 0.025
+BY_ARC = 0.45
+"""How far frames are spaced by change in the signal, rather than by time."""
+_STEPS = np.arange(FINE)
+
+
+@dataclass(frozen=True, eq=False)
+class Stroke:
+    """`times` (n,) rise, in seconds. `accelerations` (n, 3) are in m/s^2 with gravity, and `rates` (n, 3) in rad/s,
+    both in the device's frame: x forward, y left, z up."""
+
+    times: Array
+    accelerations: Array
+    rates: Array | None = None
+
+    def turned(self, rotation: Array) -> "Stroke":
+        """As a device would feel it that is held turned by a quaternion."""
+        matrix = rot.to_matrix(rotation)
+        return Stroke(self.times, self.accelerations @ matrix, None if self.rates is None else self.rates @ matrix)
+
+
+def size_of(vectors: Array) -> float:
+    """The root of their mean square."""
+    return float(np.sqrt(np.vdot(vectors, vectors) / len(vectors))) + 1e-9
+
+
+def strength_of(signal: Array) -> float:
+    """The paper's power: the mean acceleration, in m/s^2, here without gravity."""
+    return float(rot.norm(signal - signal.mean(axis=0)).mean())
+
+
+def evenly(times: Array, values: Array, first: float, last: float) -> Array:
+    """(FINE, columns), each the mean over its share of the time, so that a fast stream is not aliased."""
+    if len(times) <= FINE or last <= first:
+        return curves.linear(times, values, first + _STEPS * (last - first) / (FINE - 1))
+    areas = np.cumsum((values[1:] + values[:-1]) / 2 * np.diff(times)[:, None], axis=0)
+    edges = curves.linear(times, np.vstack([0 * areas[:1], areas]), np.linspace(first, last, FINE + 1))
+    return np.diff(edges, axis=0) * FINE / (last - first)
+
+
+def active_part(stroke: Stroke) -> tuple[Array, Array | None, float]:
+    """Accelerations and rates (FINE, 3) without knocks or the rest at either end, and the seconds that they span."""
+    times, values = stroke.times, _without_knocks(stroke.accelerations)
+    change = rot.norm(_slope(FINE) @ (_blur(0.012) @ evenly(times, values, times[0], times[-1])))
+    activity = _blur(0.04) @ change
+    usual = np.partition(activity, FINE * 4 // 5)[FINE * 4 // 5] + 1e-9
+    # The stretch whose activity most exceeds the threshold, in sum, so that a pause within it does not cut it.
+    gain = np.concatenate([[0], np.cumsum(np.minimum(activity / usual, 1) - ACTIVE_SHARE)])
+    end = int((gain - np.minimum.accumulate(gain)).argmax())
+    start = int(gain[: end + 1].argmin())
+    shares = np.clip((np.array([start, end]) + MARGIN * (end - start) * np.array([-1, 1])) / FINE, 0, 1)
+    first, last = times[0] + shares * (times[-1] - times[0])
+    rates = None if stroke.rates is None else evenly(times, stroke.rates, first, last)
+    return evenly(times, values, first, last), rates, float(last - first)
+
+
+def levelled(stroke: Stroke) -> Array:
+    """The active part, (FINE, 3), with z up and x where the arm points, however the device is held."""
+    signal, rates, seconds = active_part(stroke)
+    mean = signal.mean(axis=0)
+    up = rot.unit(mean) if mean @ mean > (0.3 * GRAVITY) ** 2 else rot.UP
+    # A device that points straight up or down is taken to have got there by pitching.
+    ahead = rot.FORWARD + up[0] ** 4 * rot.cross(rot.LEFT, up)
+    if rates is not None and (arm := _arm(signal, rates, seconds)) is not None:
+        ahead = arm
+    left = rot.unit(rot.cross(up, ahead))
+    return signal @ np.array([rot.cross(left, up), left, up]).T
+
+
+def features(signal: Array) -> Array:
+    """Of a levelled signal: (FRAMES, 6), its value and its change, each of unit size with its peaks softened."""
+    signal = _blur(BLUR) @ signal
+    steps = rot.norm(np.diff(signal, axis=0))
+    along = np.concatenate([[0], np.cumsum(BY_ARC * steps / (steps.mean() + 1e-9) + 1 - BY_ARC)])
+    values = curves.linear(along, signal, np.arange(FRAMES) * along[-1] / (FRAMES - 1))
+    values = _softened(values - values.mean(axis=0))
+    return np.hstack([values, _softened(_slope(FRAMES) @ values)])
+
+
+def _softened(vectors: Array) -> Array:
+    vectors = vectors * (rot.norm(vectors)[:, None] / size_of(vectors) + 0.1) ** -0.4
+    return vectors / (size_of(vectors) + 1e-6)
+
+
+def _without_knocks(values: Array) -> Array:
+    if len(values) < 3:
+        return values
+    before, after = np.vstack([values[1], values[:-1]]), np.vstack([values[1:], values[-2]])
+    median = np.clip(values, np.minimum(before, after), np.maximum(before, after))
+    share = rot.norm(values - median) / (KNOCK * size_of(median - median.mean(axis=0))) - 1
+    return values + (median - values) * np.clip(share, 0, 1)[:, None]
+
+
+def _arm(signal: Array, rates: Array, seconds: float) -> Array | None:
+    """From the elbow or shoulder to the device, in its frame; None unless swinging about one explains the signal.
+
+    With W the cross product by the rate, a = R^T g + (dW/dt + W W) r, which is linear in gravity g and the arm r.
+    """
+    step = seconds / (FINE - 1)
+    rates, signal = _blur(0.012) @ rates, _blur(0.012) @ signal
+    if step <= 0 or size_of(rates) < 0.2:
+        return None
+    turns = rot.to_matrix(rot.from_rotvec(rates * step))
+    for reach in 2 ** np.arange(7):  # A running product, by doubling.
+        turns[reach:] = turns[:-reach] @ turns[reach:]
+    spin, spin_change = (rot.cross(rot.AXES, vectors[:, None]) for vectors in (rates, _slope(FINE) @ rates / step))
+    design = np.concatenate([turns.swapaxes(1, 2), spin_change + spin @ spin], axis=2).reshape(-1, 6)
+    solution = np.linalg.solve(design.T @ design + 1e-3 * np.eye(6), design.T @ signal.ravel())
+    misfit = size_of(signal - (design @ solution).reshape(-1, 3)) / size_of(signal - signal.mean(axis=0))
+    # A straight stroke turns about one axis, and says nothing of the arm along it: that part comes out as noise.
+    arm, (sizes, axes) = solution[3:], np.linalg.eigh(rates.T @ rates)
+    if sizes[1] < 0.03 * sizes[2]:
+        arm = rot.reject(arm, axes[:, 2])
+    return rot.unit(arm) if misfit < 0.35 and 0.15 < rot.norm(arm) < 1.5 else None
+
+
+@cache
+def _blur(share: float) -> Array:
+    weights = np.exp(-0.5 * ((_STEPS[:, None] - _STEPS) / (share * FINE)) ** 2)
+    weights[weights < 1e-9] = 0  # Denormal numbers are slow.
+    return weights / weights.sum(axis=1, keepdims=True)
+
+
+@cache
+def _slope(count: int) -> Array:
+    return np.array(np.gradient(np.eye(count), axis=0))

@@ -1,0 +1,32 @@
+"""`sensor:=`, as the node to start."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from ball_motion.errors import BallError, UnknownNameError
+
+
+def sensor_node(nodes: dict[str, str], values: dict[str, Any]) -> str:
+    """One of the scene's `nodes`, or empty. It checks a recording, and adds what the node needs to `values`."""
+    name, devices = values["sensor"], [*(name for name in nodes if name != "file"), "none"]
+    if name.lower() == "keyboard":
+        values["terminal"] = _terminal()
+    if name.lower() in devices:
+        return nodes.get(name.lower(), "")
+    path = Path(name).expanduser().absolute()
+    if not path.exists() or "file" not in nodes:
+        raise UnknownNameError("sensor", name, [*devices, "the path of a recording that exists"])
+    from ball_sensors.phone_files import read_recording
+
+    read_recording(path)
+    values["sensor"] = str(path)
+    return nodes["file"]
+
+
+def _terminal() -> str:
+    """By its own name, since the node runs in a session that has no terminal."""
+    for stream in (0, 1, 2):
+        if os.isatty(stream):
+            return os.ttyname(stream)
+    raise BallError("sensor:=keyboard needs a terminal; run it in one, or use the viewer's buttons")

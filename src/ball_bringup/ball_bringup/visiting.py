@@ -1,0 +1,50 @@
+"""A command's short visit to a graph that is running."""
+
+import os
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from ball_bringup.launcher import require_ros
+from ball_bringup.scenes import dds_profile
+
+
+class Visit:
+    def __init__(self, node: Any, executor: Any) -> None:
+        self.node, self._executor = node, executor
+
+    def collect(self, kind: type, topic: str, profile: Any) -> list[Any]:
+        messages: list[Any] = []
+        self.node.create_subscription(kind, topic, messages.append, profile)
+        return messages
+
+    def wait(self, condition: Callable[[], object], seconds: float) -> bool:
+        deadline = time.monotonic() + seconds
+        while not condition() and time.monotonic() < deadline:
+            self._executor.spin_once(0.05)
+        return bool(condition())
+
+
+@contextmanager
+def visiting(name: str, namespace: str) -> Iterator[Visit]:
+    require_ros()
+    os.environ.setdefault("ROS_AUTOMATIC_DISCOVERY_RANGE", "LOCALHOST")
+    os.environ.update(dds_profile())
+    import rclpy
+    from rclpy.executors import SingleThreadedExecutor
+    from rclpy.signals import SignalHandlerOptions
+
+    context = rclpy.Context()
+    rclpy.init(args=[], context=context, signal_handler_options=SignalHandlerOptions.NO)
+    node, executor = (
+        rclpy.create_node(name, namespace=namespace, context=context),
+        SingleThreadedExecutor(context=context),
+    )
+    executor.add_node(node)
+    try:
+        yield Visit(node, executor)
+    finally:
+        executor.shutdown()
+        node.destroy_node()
+        context.shutdown()

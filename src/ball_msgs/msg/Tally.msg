@@ -1,0 +1,8 @@
+# How juggling by hand has gone.
+std_msgs/Header header
+
+uint32 throws
+uint32 catches
+uint32 drops
+uint32 run   # catches since the last drop
+uint32 best  # the longest run

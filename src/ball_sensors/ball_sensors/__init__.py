@@ -1,0 +1,3 @@
+"""Devices and recordings, as standard topics."""
+
+__all__: list[str] = []

@@ -1,0 +1,59 @@
+"""The token and the self-made certificate of the pages. Both are kept, so that a phone need not be paired again."""
+
+import ipaddress
+import secrets
+import socket
+import ssl
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+
+from ball_motion.files import user_file, write_user_file
+
+CERTIFICATE_DAYS = 390
+"""Apple's devices refuse one that lasts over 398."""
+
+
+def token() -> str:
+    path = user_file("state", "token")
+    if not path.is_file() or len(path.read_bytes()) < 20:
+        write_user_file(path, secrets.token_urlsafe(16).encode())
+    return path.read_bytes().decode(errors="replace").strip()
+
+
+def lan_address() -> str:
+    """This machine's address toward its router. Connecting a UDP socket only looks up the route, and sends nothing."""
+    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe, suppress(OSError):
+        probe.connect(("192.0.2.1", 9))
+        return probe.getsockname()[0]
+    return "127.0.0.1"
+
+
+def tls_context(address: str) -> ssl.SSLContext:
+    """With a certificate for an IP address or a host name, made anew when there is none that still holds."""
+    from cryptography import x509
+    from cryptography.hazmat.primitives import hashes, serialization
+    from cryptography.hazmat.primitives.asymmetric import ec
+
+    path, context = user_file("state", f"certificate_{address}.pem"), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    now = datetime.now(UTC)
+    with suppress(OSError):
+        if now.timestamp() - path.stat().st_mtime < (CERTIFICATE_DAYS - 30) * 86400:
+            context.load_cert_chain(path)
+            return context
+    try:
+        alternative: x509.GeneralName = x509.IPAddress(ipaddress.ip_address(address))
+    except ValueError:
+        alternative = x509.DNSName(address)
+    key, name = ec.generate_private_key(ec.SECP256R1()), x509.Name([x509.NameAttribute(x509.OID_COMMON_NAME, "ball")])
+    period = now - timedelta(days=1), now + timedelta(days=CERTIFICATE_DAYS)
+    certificate = (
+        x509.CertificateBuilder(name, name, key.public_key(), x509.random_serial_number(), *period)
+        .add_extension(x509.SubjectAlternativeName([alternative]), critical=False)
+        .add_extension(x509.ExtendedKeyUsage([x509.OID_SERVER_AUTH]), critical=False)
+        .sign(key, hashes.SHA256())
+    )
+    pem = serialization.Encoding.PEM
+    private = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
+    write_user_file(path, private + certificate.public_bytes(pem))
+    context.load_cert_chain(path)
+    return context

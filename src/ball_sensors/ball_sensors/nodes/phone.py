@@ -1,0 +1,52 @@
+"""A phone's browser as a remote."""
+
+from typing import Any
+
+import numpy as np
+from ball_msgs.msg import Gesture
+
+from ball_ros.clocks import Restamper
+from ball_ros.convert import finite
+from ball_sensors.nodes.motion_sensor import MotionSensor
+from ball_sensors.nodes.serving import serve
+from ball_sensors.samples import BUTTONS, FROM_PHONE, GESTURE_BUTTON, Sample
+
+SILENCE = 10**9
+
+
+class Phone(MotionSensor):
+    def __init__(self) -> None:
+        super().__init__("phone")
+        self._restamper, self._heard, self._holder = Restamper(), 0, None
+        self._seen = {"label": "", "power": 0.0, "count": 0}
+        self.listen(Gesture, "gesture", self._remember)
+        self.create_timer(1.0, self._report)
+        serve(self, "phone.html", self._answer, default_address="lan")
+
+    def _remember(self, gesture: Gesture) -> None:
+        power = float(np.nan_to_num(gesture.power))
+        self._seen = {"label": gesture.label, "power": power, "count": self.now() // 10**6}
+
+    def _answer(self, message: Any) -> dict[str, Any]:
+        """A row of `samples` is milliseconds, acceleration, degrees a second, and whether the button is down."""
+        now = self.now()
+        if message["page"] != self._holder and now - self._heard < SILENCE:
+            return {"error": "another phone is in use"}
+        rows = finite(np.array(message["samples"], dtype=float).reshape(-1, 8))
+        if len(rows):
+            if abs(rows).max() > 1e12:
+                raise ValueError("it holds an impossible number")
+            self._holder, self._heard = message["page"], now
+            self._restamper.observe(round(rows[-1, 0] * 1e6), now)
+        for row in rows:
+            stamp = max(self._restamper.ours(round(row[0] * 1e6)), 0)
+            rate = np.radians(row[4:7]) @ FROM_PHONE if message["gyroscope"] else None
+            self.send(Sample(row[0] / 1e3, row[1:4] @ FROM_PHONE, rate), stamp)
+            self.send_buttons([int(n == GESTURE_BUTTON and row[7] > 0) for n in range(len(BUTTONS))], stamp)
+        return self._seen
+
+    def _report(self) -> None:
+        connected = self.now() - self._heard < SILENCE
+        if not connected:
+            self.send_buttons([0] * len(BUTTONS), self.now())
+        self.report("connected" if connected else "no phone; scan the code in the terminal", healthy=connected)

@@ -1,0 +1,66 @@
+"""A Wii Remote, with its buttons and MotionPlus. It waits for one, and for its return."""
+
+from contextlib import suppress
+from typing import Any
+
+from ball_motion.errors import BallError
+from ball_sensors import wiimote
+from ball_sensors.nodes.motion_sensor import MotionSensor
+
+RATE = 100.0
+
+
+class Wiimote(MotionSensor):
+    def __init__(self) -> None:
+        super().__init__("wiimote")
+        self._devices: dict[str, Any] = {}
+        self._remote, self._status = wiimote.Remote(), ""
+        self._look()
+        self.create_timer(1.0, self._look)
+        self.create_timer(1 / RATE, self._read)
+
+    def find(self) -> dict[str, str]:
+        return wiimote.find_remote()
+
+    def open(self, path: str) -> Any:
+        try:
+            from evdev import InputDevice
+        except ImportError:
+            raise BallError("a Wii Remote needs Linux and the evdev package; install python3-evdev") from None
+        return InputDevice(path)
+
+    def _look(self) -> None:
+        """Also while connected, since a MotionPlus appears later than its remote."""
+        status = wiimote.NOT_FOUND
+        for part, path in self.find().items():
+            try:
+                if part not in self._devices:
+                    self._devices[part] = self.open(path)
+            except PermissionError:
+                status = f"{path} {wiimote.NOT_ALLOWED}"
+            except OSError:
+                continue  # Unplugged just now.
+        connected = wiimote.ACCELEROMETER in self._devices
+        if connected:
+            status = "connected" + ", with MotionPlus" * (wiimote.GYROSCOPE in self._devices)
+        if status != self._status:
+            self._status = status
+            self.get_logger().info(status)
+        self.report(status, healthy=connected)
+
+    def _read(self) -> None:
+        now = self.now()
+        try:
+            for part, device in self._devices.items():
+                with suppress(BlockingIOError):
+                    for event in device.read():
+                        self._remote.event(part, event.type, event.code, event.value)
+                        self.send_buttons(self._remote.buttons, now)
+        except OSError:
+            while self._devices:
+                with suppress(OSError):
+                    self._devices.popitem()[1].close()
+            self._remote = wiimote.Remote()
+            self.send_buttons(self._remote.buttons, now)
+        if sample := self._remote.sample(now / 1e9):
+            self.send(sample, now)

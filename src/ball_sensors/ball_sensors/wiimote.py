@@ -1,0 +1,74 @@
+"""A Wii Remote through Linux's hid-wiimote driver, which gives it as up to three event devices.
+
+The driver calibrates nothing and reports only what changes, so readings are held, and zeroed while the remote rests.
+"""
+
+from collections import deque
+from pathlib import Path
+
+import numpy as np
+
+from ball_motion.mass import GRAVITY
+from ball_sensors.samples import Sample
+
+KEYS, ACCELEROMETER, GYROSCOPE = (f"Nintendo Wii Remote{part}" for part in ("", " Accelerometer", " Motion Plus"))
+KEY_CODES = (0x101, 0x102, 0x130, 0x131, 0x197, 0x19C, 105, 106, 103, 108, 0x13C)
+"""In the order of `samples.BUTTONS`."""
+COUNTS_PER_G = 104.0
+COUNTS_PER_DEGREE_A_SECOND = 167.6
+EV_SYN, EV_KEY, EV_ABS, ABS_RX = 0, 1, 3, 3
+REST_SAMPLES = 50
+NOT_FOUND = "no Wii Remote; pair one over Bluetooth (press 1 and 2, or its red button), and it will be picked up"
+NOT_ALLOWED = "may not be read; run `sudo usermod -aG input $USER`, then log in again"
+
+
+def find_remote(sysfs: Path = Path("/sys/class/input")) -> dict[str, str]:
+    """The event device of each part of the first remote. It asks sysfs, which needs no permission."""
+    remotes: dict[Path, dict[str, str]] = {}
+    for event in sorted(sysfs.glob("event*")):
+        try:
+            name = (event / "device" / "name").read_text().strip()
+        except OSError:
+            continue  # Unplugged just now.
+        if name in (KEYS, ACCELEROMETER, GYROSCOPE):
+            remotes.setdefault((event / "device" / "device").resolve(), {})[name] = f"/dev/input/{event.name}"
+    return next((parts for parts in remotes.values() if ACCELEROMETER in parts), {})
+
+
+class Remote:
+    """Takes the events of all parts. `buttons` and `sample` say how it is now."""
+
+    def __init__(self) -> None:
+        self.buttons = [0] * len(KEY_CODES)
+        self._pending = {ACCELEROMETER: np.zeros(3), GYROSCOPE: np.zeros(3)}
+        self._counts: dict[str, np.ndarray] = {}
+        self._recent: deque[np.ndarray] = deque(maxlen=REST_SAMPLES)
+        self._bias, self._counts_per_g = np.zeros(3), COUNTS_PER_G
+
+    def event(self, part: str, kind: int, code: int, value: int) -> None:
+        if kind == EV_KEY and code in KEY_CODES:
+            self.buttons[KEY_CODES.index(code)] = int(value > 0)
+        elif kind == EV_ABS and part in self._pending and ABS_RX <= code < ABS_RX + 3:
+            self._pending[part][code - ABS_RX] = value
+        elif kind == EV_SYN and part in self._pending:
+            self._counts[part] = self._pending[part].copy()
+
+    def sample(self, time: float) -> Sample | None:
+        if ACCELEROMETER not in self._counts:
+            return None
+        counts, turning = self._counts[ACCELEROMETER], self._counts.get(GYROSCOPE)
+        self._recent.append(np.concatenate([counts, self._bias if turning is None else turning]))
+        if len(self._recent) == REST_SAMPLES:
+            self._calibrate(np.array(self._recent))
+            self._recent.clear()
+        left, back, up = counts * GRAVITY / self._counts_per_g
+        if turning is None:
+            return Sample(time, np.array([-back, left, up]))
+        about_up, about_back, about_left = np.radians((turning - self._bias) / COUNTS_PER_DEGREE_A_SECOND)
+        return Sample(time, np.array([-back, left, up]), np.array([-about_back, about_left, about_up]))
+
+    def _calibrate(self, recent: np.ndarray) -> None:
+        spread, mean = np.ptp(recent, axis=0), recent.mean(axis=0)
+        if spread[:3].max() <= 4 and spread[3:].max() <= 4 * COUNTS_PER_DEGREE_A_SECOND:
+            self._bias = mean[3:]
+            self._counts_per_g = float(np.clip(np.linalg.norm(mean[:3]), 0.8 * COUNTS_PER_G, 1.25 * COUNTS_PER_G))
