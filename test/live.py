@@ -19,7 +19,7 @@ from sensor_msgs.msg import Imu
 from ball_ros import qos
 from ball_ros.convert import filled, nanoseconds, to_stamp
 
-PATIENCE = 60
+PATIENCE = float(os.environ.get("BALL_TEST_PATIENCE", 60))
 
 
 def stamp_of(message):

@@ -61,8 +61,11 @@ def test_a_held_gesture_is_named_on_the_page(graph, browser, iphone):
         page.mouse.up()
         page.evaluate(MOVE, [[0.02, *rows_of(stroke, -1 if iphone else 1)[-1][1:]]])
         page.get_by_text("up left").wait_for()
-    graph.until(lambda: gestures and samples)
-    assert to_array(samples[-1].linear_acceleration) == pytest.approx(stroke.accelerations[-1])
+    graph.until(
+        lambda: (
+            gestures and samples and np.allclose(to_array(samples[-1].linear_acceleration), stroke.accelerations[-1])
+        )
+    )
     graph.ends_cleanly()
 
 

@@ -128,7 +128,14 @@ def test_a_wii_remote_is_found_read_lost_and_found_again(graph, tmp_path):
     send(1, (3, 4, -50))  # Only what changed: it speeds up, away from the holder.
     send(2, (3, 3, 300 + 16760))
     send(0, (1, 0x131, 1))
-    graph.until(lambda: buttons and samples[-1].angular_velocity.z)
+    graph.until(
+        lambda: (
+            buttons
+            and any(buttons[-1].buttons)
+            and samples[-1].angular_velocity.z
+            and samples[-1].linear_acceleration.x
+        )
+    )
     np.testing.assert_allclose(to_array(samples[-1].linear_acceleration), [4.905, 0, 9.81], atol=1e-6)
     assert samples[-1].angular_velocity.z == pytest.approx(np.radians(100))
     assert buttons[-1].buttons[3] == 1
