@@ -3,7 +3,7 @@
 # `nice` lets the pose come first on a busy machine, and above all at start-up.
 animator:
   class: ball_synthesis.nodes.animator:Animator
-  takes: [sport, motion, bones, contacts, map, source_fps, seed, rate, duration, height]
+  takes: [sport, motion, bones, contacts, map, source_fps, seed, rate, duration, height, waits_for]
 selector:
   class: ball_synthesis.nodes.selector:Selector
   nice: 5
@@ -19,7 +19,7 @@ demo:
 imu_recording:
   class: ball_sensors.nodes.player:Recording
   nice: 5
-  takes: [sensor]
+  takes: [sensor, loop]
 wiimote:
   class: ball_sensors.nodes.wiimote:Wiimote
 phone:
@@ -41,3 +41,13 @@ web_viewer:
   class: ball_view.nodes.web_viewer:WebViewer
   nice: 12
   takes: [port]
+recorder:
+  class: ball_bringup.nodes.recorder:Recorder
+  nice: 5
+  takes: [record, scene, arguments, seed, run, other_topics]
+player:
+  class: ball_bringup.nodes.player:Player
+  takes: [bag, speed, start, loop, paused, stay, duration]
+bag_sensor:
+  class: ball_bringup.nodes.bag_sensor:BagSensor
+  takes: [sensor, inputs, topics, loop]

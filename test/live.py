@@ -104,6 +104,15 @@ class Graph:
                     found[int(folder.name)] = (folder / "cmdline").read_text().replace("\0", " ")
         return found
 
+    def megabytes(self, process):
+        return int(Path(f"/proc/{process}/status").read_text().split("VmRSS:")[1].split()[0]) / 1024
+
+    def kill_all(self):
+        for process in sorted(self.processes(), reverse=True):
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(process, signal.SIGKILL)
+        self.until(lambda: self.process.poll() is not None and not self.processes())
+
     def ends_cleanly(self, stop=signal.SIGINT):
         if stop:
             self.process.send_signal(stop)

@@ -14,5 +14,6 @@ setup(
         (f"share/{NAME}", ["package.xml"]),
         (f"share/{NAME}/launch", glob("launch/*.launch.py")),
     ],
+    scripts=glob("scripts/*"),
     entry_points={"console_scripts": ["ball = ball_bringup.cli:main"]},
 )

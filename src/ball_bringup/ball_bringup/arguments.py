@@ -39,6 +39,10 @@ def one_of(*choices: str) -> Callable[[str], str]:
     return parse
 
 
+def _flag(text: str) -> bool:
+    return one_of("true", "false")(text) == "true"
+
+
 def _namespace(text: str) -> str:
     if not re.fullmatch(r"/?[A-Za-z]\w*(/[A-Za-z]\w*)*", text, re.ASCII):
         raise ValueError("a ROS name: letters, digits and underscores, starting with a letter")
@@ -83,9 +87,16 @@ ARGUMENTS = {
     "rate": Argument("", "Poses a second. Default: 60", number(float, 1, 1000)),
     "seed": Argument("", "Seeds every choice. Default: 0", number(int, 0, 2**63 - 1)),
     "height": Argument("", "Metres that a juggled ball should rise. Default: 0.9", number(float, 0.3, 4)),
+    "record": Argument("", "A new folder to record the run in, as a bag"),
+    "topics": Argument("", "With a bag as the sensor: its topics to use, parted by commas. Default: by their types"),
+    "bag": Argument("", "The bag to replay"),
+    "speed": Argument("", "Of a replay, times real time. Default: 1", number(float, 0.01, 100)),
+    "start": Argument("", "Seconds into the bag at which a replay starts. Default: 0", number(float, 0, 1e9)),
+    "loop": Argument("", "Play a bag or a recording again and again. Default: false", _flag),
+    "paused": Argument("", "Start a replay paused. Default: false", _flag),
     "duration": Argument("", "Seconds until the graph ends. Default: never", number(float, 0, 1e9)),
     "namespace": Argument("avatar", "Of every topic and frame", _namespace),
-    "use_sim_time": Argument("false", "Follow /clock", lambda text: one_of("true", "false")(text) == "true"),
+    "use_sim_time": Argument("false", "Follow /clock", _flag),
     "params_file": Argument("", "A ROS parameter file for the nodes. Arguments override it", _file),
 }
 

@@ -14,7 +14,8 @@ COMMANDS = {
     "infer": "add a ball to a take, keeping its timing",
     "synth": "make a scene offline",
     "gestures": "train, classify, evaluate, teach or forget gestures",
-    "convert": "write a take in another format",
+    "bag": "say what a bag holds, or repair a cut one",
+    "convert": "write a take or a bag in another format",
 }
 
 

@@ -11,6 +11,7 @@ from typing import Any
 import yaml
 
 from ball_bringup.arguments import parse_arguments
+from ball_bringup.bags.planning import plan_recording, plan_replay
 from ball_bringup.sensors import sensor_node
 from ball_motion.errors import BallError, UnknownNameError
 from ball_motion.files import read_yaml
@@ -68,17 +69,26 @@ def plan_launch(scene_name: str, given: dict[str, str]) -> Launch:
     """Checks all the input, so that bad input is one message and no process."""
     scene, arguments = load_scene(scene_name), parse_arguments(given)
     values = scene["parameters"] | {"bindings": str(CONFIG / "bindings" / f"{scene_name}.yaml")} | arguments
-    sensor = sensor_node(scene["sensors"], values)
+    viewer, values["inputs"] = _viewer(values["viewer"]), ",".join(scene.get("inputs", ()))
+    if "player" in scene["nodes"]:
+        names = scene["nodes"] + plan_replay(values, viewer)
+    elif "bag" in values:
+        raise BallError("bag:= is for the scene replay; to drive this scene from a bag, give it as sensor:=")
+    else:
+        names = scene["nodes"] + list(filter(None, [sensor_node(scene["sensors"], values)]))
+    names = plan_recording(values, scene_name, given) + names + ["web_viewer"] * (viewer == "web")
+    if {"recorder", "bag_sensor"} & set(names):  # The scene must begin alike each time.
+        values["waits_for"] = ",".join({"selector", "bag_sensor"} & set(names))
     _check_files(arguments)
     if values.keys() & TAKE_ARGUMENTS:
         from ball_synthesis.play import library_from_text
 
         print_warnings(library_from_text(values["sport"], *(values.get(name) for name in TAKE_ARGUMENTS)).takes)
-    viewer = _viewer(values["viewer"])
     catalogue = yaml.safe_load((CONFIG / "nodes.yaml").read_text())
     nodes = []
-    for name in scene["nodes"] + [sensor] * bool(sensor) + ["web_viewer"] * (viewer == "web"):
+    for name in names:
         parameters = {key: values[key] for key in catalogue[name].get("takes", ()) if key in values}
+        parameters |= {"recorded": True} if "record" in values and name != "recorder" else {}
         nodes.append(NodePlan(name, catalogue[name]["class"], parameters, catalogue[name].get("nice", 0)))
     environment = {"ROS_AUTOMATIC_DISCOVERY_RANGE": DISCOVERY_RANGES[values["network"]]} if "network" in values else {}
     return Launch(

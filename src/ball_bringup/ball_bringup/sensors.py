@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 from typing import Any
 
+from ball_bringup.bags.inputs import choose_inputs, is_bag
 from ball_motion.errors import BallError, UnknownNameError
 
 
@@ -15,12 +16,15 @@ def sensor_node(nodes: dict[str, str], values: dict[str, Any]) -> str:
     if name.lower() in devices:
         return nodes.get(name.lower(), "")
     path = Path(name).expanduser().absolute()
+    values["sensor"] = str(path)
+    if path.exists() and is_bag(path):
+        choose_inputs(path, values["inputs"].split(","), values.get("topics", ""))
+        return "bag_sensor"
     if not path.exists() or "file" not in nodes:
-        raise UnknownNameError("sensor", name, [*devices, "the path of a recording that exists"])
+        raise UnknownNameError("sensor", name, [*devices, "the path of a bag or recording that exists"])
     from ball_sensors.phone_files import read_recording
 
     read_recording(path)
-    values["sensor"] = str(path)
     return nodes["file"]
 
 

@@ -1,14 +1,16 @@
 """The base of every node."""
 
 import threading
+import time
 from collections.abc import Callable
 from typing import Any, TypeVar
 
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 from rcl_interfaces.msg import FloatingPointRange, IntegerRange, ParameterDescriptor
+from rclpy.clock import Clock, ClockType
 from rclpy.exceptions import ParameterException
 from rclpy.node import Node
-from rclpy.qos import QoSProfile
+from rclpy.qos import QoSProfile, ReliabilityPolicy
 
 from ball_motion.errors import BallError
 from ball_ros import qos
@@ -19,6 +21,8 @@ except ImportError:  # Early Jazzy releases lack it. This one costs three times 
     from rclpy.executors import SingleThreadedExecutor as Executor
 
 WORLD = "world"
+RECORDER = "recorder"
+LONGEST_WAIT = 20.0
 Value = TypeVar("Value", bool, int, float, str)
 
 
@@ -27,9 +31,36 @@ class BallNode(Node):
         super().__init__(name)
         self._finished = threading.Event()
         self._warned: set[str] = set()
+        self._patience = time.monotonic() + LONGEST_WAIT
+        self._recorded = self.parameter("recorded", False, "Wait for the recorder before publishing anything")
         self._diagnostics = self.create_publisher(DiagnosticArray, "/diagnostics", qos.STREAM)
 
+    def wall_timer(self, seconds: float, callback: Callable[[], object]) -> None:
+        """One that goes on while simulated time stands still."""
+        self.create_timer(seconds, callback, clock=Clock(clock_type=ClockType.STEADY_TIME))
+
+    def wait_for_listener(self, name: str, topic: str) -> None:
+        """Until a node of this namespace would get all that we publish on a topic, or for a good while."""
+        publisher = next(
+            publisher for publisher in self.publishers if publisher.topic_name == self.resolve_topic_name(topic)
+        )
+
+        def listens() -> bool:
+            found = self.get_subscriptions_info_by_topic(publisher.topic_name)
+            return publisher.get_subscription_count() >= len(found) and any(
+                (s.node_name, s.node_namespace, s.qos_profile.reliability)
+                == (name, self.get_namespace(), ReliabilityPolicy.RELIABLE)
+                for s in found
+            )
+
+        while not listens() and time.monotonic() < self._patience and not self._finished.wait(0.02):
+            pass
+
     def spin(self) -> None:
+        if self._recorded:
+            for publisher in self.publishers:
+                if publisher.topic_name not in ("/parameter_events", "/rosout"):
+                    self.wait_for_listener(f"_{RECORDER}", publisher.topic_name)
         executor = Executor()
         executor.add_node(self)
         # Not spin(): EventsExecutor deadlocks when another thread shuts it down.

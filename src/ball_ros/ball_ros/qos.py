@@ -1,5 +1,6 @@
 """Quality of service, by the job that a topic does."""
 
+from rclpy.duration import Duration
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 
 STREAM = QoSProfile(depth=100)
@@ -7,6 +8,12 @@ STREAM = QoSProfile(depth=100)
 
 LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 """For state that a late subscriber needs."""
+
+STATIC = QoSProfile(depth=100, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+"""For /tf_static, where every message counts."""
+
+LAST_WORDS = Duration(seconds=1)
+"""How long a node that ends waits for its messages to arrive."""
 
 INPUT = QoSProfile(depth=200, reliability=ReliabilityPolicy.BEST_EFFORT)
 """For subscribing to inputs. It matches reliable and best-effort publishers alike."""

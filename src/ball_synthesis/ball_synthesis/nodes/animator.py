@@ -37,6 +37,11 @@ class Animator(ClipNode):
         self.create_timer(1 / self._rate, self._tick)
         self.create_timer(1.0, self._report)
 
+    def spin(self) -> None:
+        for name in filter(None, self.parameter("waits_for", "", "Nodes that must hear the scene begin").split(",")):
+            self.wait_for_listener(name, "animator_state")
+        super().spin()
+
     def _ask(self, selection: ClipSelection) -> None:
         if selection.clip not in self.library.index:
             raise ValueError(f"there is no clip {selection.clip[:100]!r}")

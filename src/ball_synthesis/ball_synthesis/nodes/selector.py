@@ -44,7 +44,10 @@ class Selector(ClipNode):
         now, state = self.now(), self._state
         if now < self._last_time:
             self._queue.clear()
+            self._sent = None
             self._show_queue()
+            if state and nanoseconds(state.header.stamp) > now:
+                self._state = state = None
         self._last_time = now
         if state is None or self._sent or now < nanoseconds(state.open_decide):
             return

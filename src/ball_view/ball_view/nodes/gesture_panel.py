@@ -24,7 +24,7 @@ class GesturePanel:
             self._shapes = server.gui.add_html(shapes_svg(columns=4))
         node.listen(Imu, "imu/data_raw", self._feel, qos.RECENT)
         node.listen(Gesture, "gesture", self._name)
-        node.create_timer(0.1, self._chart.draw)
+        node.wall_timer(0.1, self._chart.draw)
 
     def _feel(self, imu: Imu) -> None:
         felt = imu.linear_acceleration

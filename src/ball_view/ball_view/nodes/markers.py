@@ -73,7 +73,7 @@ class Markers(Watcher):
         self._markers = self.create_publisher(MarkerArray, "markers", qos.LATCHED)
         self._menu = MoveMenu(self, self.request)
         self._shown = False
-        self.create_timer(1 / rate, self._publish)
+        self.wall_timer(1 / rate, self._publish)
 
     def _publish(self) -> None:
         self._menu.offer(self.state.moves)

@@ -11,6 +11,7 @@ import viser
 from ball_ros.convert import to_array
 from ball_view import looks
 from ball_view.nodes.gesture_panel import GesturePanel
+from ball_view.nodes.playback_panel import PlaybackPanel
 from ball_view.nodes.watcher import Watcher
 from ball_view.web.move_panel import MovePanel
 from ball_view.web.stage import Stage
@@ -30,7 +31,8 @@ class WebViewer(Watcher):
         self._server.gui.configure_theme(show_share_button=False, show_logo=False, control_width="medium")
         self._stage, self._panel = Stage(self._server), MovePanel(self._server, self.request)
         self._gestures = GesturePanel(self, self._server)
-        self.create_timer(1 / rate, self._draw)
+        self._playback = PlaybackPanel(self, self._server)
+        self.wall_timer(1 / rate, self._draw)
         address = f"http://{host}:{self._server.get_port()}"
         self.get_logger().info(f"open {address}")
         if opens and (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):

@@ -1,0 +1,4 @@
+description: Show a recorded run again
+nodes: [player]
+sensors: {}
+parameters: {}

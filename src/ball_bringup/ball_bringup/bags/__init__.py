@@ -1,0 +1,1 @@
+"""rosbag2 folders, written and read with no ROS installed."""
