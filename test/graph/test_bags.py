@@ -109,7 +109,7 @@ def test_the_viewer_scrubs_and_steps_a_replay(run, graph, browser):
         page.get_by_text("Replay: paused").wait_for()
         graph.wait(0.3)
         count = len(poses)
-        page.get_by_role("button", name="step").click()
+        page.get_by_role("button", name="step", exact=True).click()
         graph.until(lambda: len(poses) > count and not graph.wait(0.3))
         assert len(poses) == count + 1
         page.get_by_role("slider").first.press("Home")

@@ -63,7 +63,7 @@ class _Tap:
         """When each new message was received and sent, and its bytes."""
         while len(self._order) > DEPTH:
             self._seen.discard(self._order.popleft())
-        for subscription in self._subscriptions.values():
+        for subscription in list(self._subscriptions.values()):
             with subscription.handle:
                 while taken := subscription.handle.take_message(self._message, True):
                     sent = taken[1]["source_timestamp"]
