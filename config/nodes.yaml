@@ -1,8 +1,30 @@
 # Every node that a scene can name: its class, and the scene parameters and launch arguments that it takes.
-# The executable under ros2 has the node's name, in the class's package.
+# The executable under ros2 has the entry's name, in the class's package. So has the node, unless `name` says.
 # `nice` lets the pose come first on a busy machine, and above all at start-up.
+hand_animator:
+  class: ball_synthesis.nodes.hand_animator:HandAnimator
+  name: animator
+  takes: [rate, duration, waits_for, bindings, pattern, balls, spacing, height, assist]
+muscles:
+  class: ball_analysis.nodes.muscles:MuscleEstimator
+  nice: 8
+demo_hands:
+  class: ball_sensors.nodes.hand_player:DemoHands
+  nice: 3
+  takes: [seed]
+hand_recording:
+  class: ball_sensors.nodes.hand_player:HandRecording
+  takes: [sensor, loop]
+leap:
+  class: ball_sensors.nodes.leap:Leap
+  takes: [leap_url]
+camera:
+  class: ball_sensors.nodes.camera:Camera
+  takes: [camera, hand_model]
+pose_hands:
+  class: ball_sensors.nodes.pose_hands:PoseHands
 animator:
-  class: ball_synthesis.nodes.animator:Animator
+  class: ball_synthesis.nodes.clip_animator:ClipAnimator
   takes: [sport, motion, bones, contacts, map, source_fps, seed, rate, duration, height, waits_for]
 selector:
   class: ball_synthesis.nodes.selector:Selector
@@ -30,6 +52,7 @@ keyboard:
   takes: [terminal]
 ball:
   class: ball_physics.nodes.ball:BallFlight
+  takes: [circling]
   nice: 3
 avatar_publisher:
   class: ball_view.nodes.avatar_publisher:AvatarPublisher
@@ -40,7 +63,7 @@ markers:
 web_viewer:
   class: ball_view.nodes.web_viewer:WebViewer
   nice: 12
-  takes: [port]
+  takes: [port, sensor]
 recorder:
   class: ball_bringup.nodes.recorder:Recorder
   nice: 5

@@ -12,6 +12,7 @@
   <exec_depend>ball_ros</exec_depend>
   <exec_depend>sensor_msgs</exec_depend>
   <exec_depend>std_msgs</exec_depend>
+  <exec_depend>geometry_msgs</exec_depend>
   <exec_depend>python3-aiohttp</exec_depend>
   <exec_depend>python3-cryptography</exec_depend>
   <exec_depend>python3-evdev</exec_depend>

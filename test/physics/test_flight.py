@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from ball_motion import rotations as rot
 from ball_physics import flight, planner
 from ball_physics.balls import BASKETBALL, FOOTBALL, Contact, Kind
-from ball_physics.plan import carry_over, follow
+from ball_physics.plan import follow
 from ball_synthesis.mime.football import juggling_take
 
 seeds = st.integers(0, 10_000)
@@ -40,7 +40,7 @@ def test_a_strike_is_an_impact_that_a_limb_could_give(seed):
 def test_a_ball_with_no_plan_bounces_lower_and_lower_and_comes_to_rest():
     times = np.arange(1200) / 60
     dropped = Contact(Kind.SERVE, 0.0, "", np.array([0, 0, 1.5]), velocity=np.array([1.0, 0, 0]))
-    (ball, contacts), *_ = carry_over([(FOOTBALL, [dropped])], [], 0.0)
+    ball, contacts = FOOTBALL, [dropped]
     track = follow(ball, contacts, times, juggling_take()[np.zeros(len(times), dtype=int)]).track
     height = track.centres[:, 2]
     tops = height[1:-1][(height[1:-1] > height[:-2]) & (height[1:-1] > height[2:])]

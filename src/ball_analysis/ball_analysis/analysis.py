@@ -9,15 +9,21 @@ import numpy as np
 
 from ball_analysis.clips import Clip
 from ball_analysis.dribbles import find_holds
+from ball_analysis.hands.throws import find_throws
 from ball_analysis.kicks import find_kicks, find_stands
 from ball_analysis.touches import BONES, Touch, joints_of
 from ball_motion import curves, feet
 from ball_motion.errors import BallError, UnknownNameError
 from ball_motion.take import Take
-from ball_physics.balls import BASKETBALL, FOOTBALL
+from ball_physics.balls import BASKETBALL, FOOTBALL, JUGGLING_BALL
 
-BALLS = {"juggle": FOOTBALL, "dribble": BASKETBALL}
-SPORT_BONES = {"juggle": ("feet", "knees", "head"), "dribble": ("hands",)}
+BALLS = {"juggle": FOOTBALL, "dribble": BASKETBALL, "hands": JUGGLING_BALL}
+SPORT_BONES = {"juggle": ("feet", "knees", "head"), "dribble": ("hands",), "hands": ("hands",)}
+_SIGNS = {
+    "juggle": "no foot, knee or head rises as if to play a ball",
+    "dribble": "no hand pushes a ball down",
+    "hands": "no hand rises as if to throw a ball",
+}
 LONGEST_SEAM_SECONDS = 0.7
 SHORTEST_SEAM_SECONDS = 0.08
 
@@ -26,7 +32,7 @@ Section = tuple[int, int]
 
 class NoContactsError(BallError):
     def __init__(self, take: Take, sport: str) -> None:
-        sign = "no foot, knee or head rises as if to play a ball" if sport == "juggle" else "no hand pushes a ball down"
+        sign = _SIGNS[sport]
         super().__init__(
             f"{take.name}: no contacts found: {sign}; check the sport ({sport}) and the bones, or use another take"
         )
@@ -68,6 +74,8 @@ class Analysis:
             start, end = max(start, entry_end - longest), min(end, exit_start + longest)
             if self.sport == "dribble" and min(entry_end - start, end - exit_start) < SHORTEST_SEAM_SECONDS * take.fps:
                 continue
+            if exit_start <= start:
+                continue
             if touches[-1].move[-4:] in ("", "shot") and touches[0].joint != touches[-1].joint:
                 continue  # No later push confirms that the other hand took the ball.
             own = tuple(replace(t, first=max(t.first, start) - start, last=min(t.last, end) - start) for t in touches)
@@ -99,15 +107,19 @@ def interaction_joints(sport: str, bones: Iterable[str]) -> tuple[str, ...]:
 
 
 def analyze(take: Take, sport: str, *, bones: Sequence[str] = ()) -> Analysis:
-    """Find where a `juggle` or `dribble` take would touch a ball.
+    """Find where a `juggle`, `dribble` or `hands` take would touch a ball.
 
     `bones` are words such as `feet`, `left_knee`, `head` or `r_hand`. Without them, juggling looks at feet and
     knees, and at the head only if those find nothing.
     """
     chosen = interaction_joints(sport, bones)
-    usual = [joints_of(["hands"])] if sport == "dribble" else [joints_of(["feet", "knees"]), ("head",)]
+    usual = [joints_of(["hands"])] if sport != "juggle" else [joints_of(["feet", "knees"]), ("head",)]
     for joints in [chosen] if chosen else usual:
-        touches = (find_holds if sport == "dribble" else find_kicks)(take, joints) if len(take) > 4 else []
+        touches = (
+            {"juggle": find_kicks, "dribble": find_holds, "hands": find_throws}[sport](take, joints)
+            if len(take) > 4
+            else []
+        )
         if touches:
             return Analysis(take, sport, joints, tuple(touches))
     raise NoContactsError(take, sport)

@@ -6,6 +6,7 @@ import numpy as np
 
 from ball_analysis.analysis import BALLS, Analysis
 from ball_analysis.dribbles import FINGER_GAIN
+from ball_analysis.hands.inference import juggled
 from ball_analysis.surfaces import top_surface
 from ball_analysis.touches import Touch
 from ball_motion import curves
@@ -36,9 +37,12 @@ SHOT_SPEEDS = (2.5, 4.5)
 def infer(analysis: Analysis, *, fps: float | None = None) -> Performance:
     """The take with a ball, at its own frame rate or at `fps`."""
     take, ball = analysis.take, BALLS[analysis.sport]
-    contacts = (_dribble if analysis.sport == "dribble" else _juggle)(ball, take, list(analysis.touches))
+    if analysis.sport == "hands":
+        plans = juggled(ball, take, analysis.touches)
+    else:
+        plans = [(_dribble if analysis.sport == "dribble" else _juggle)(ball, take, list(analysis.touches))]
     shown = take.resampled(fps) if fps else take
-    return Performance(shown, (follow(ball, contacts, shown.times, shown).track,))
+    return Performance(shown, tuple(follow(ball, contacts, shown.times, shown).track for contacts in plans))
 
 
 def _palm(ball: Ball, take: Take, hand: str, frame: int, toward: Array | None = None) -> Limb:

@@ -64,7 +64,9 @@ def _file(text: str) -> str:
 
 
 ARGUMENTS = {
-    "sensor": Argument("demo", "demo, wiimote, phone, keyboard, a recording's path, or none (someone else publishes)"),
+    "sensor": Argument(
+        "demo", "demo, wiimote, phone, keyboard, leap, camera, mouse, poses, a recording, a bag, or none"
+    ),
     "remap": Argument("", "Topics to use instead of ours, as imu/data_raw:=/imu,joy:=/joy", _remappings),
     "gestures": Argument("", "A model from `ball gestures train`. Default: the twenty that are shipped", _file),
     "bindings": Argument("", "A YAML file that binds gestures and buttons to moves. Default: the scene's", _file),
@@ -86,7 +88,19 @@ ARGUMENTS = {
     ),
     "rate": Argument("", "Poses a second. Default: 60", number(float, 1, 1000)),
     "seed": Argument("", "Seeds every choice. Default: 0", number(int, 0, 2**63 - 1)),
-    "height": Argument("", "Metres that a juggled ball should rise. Default: 0.9", number(float, 0.3, 4)),
+    "height": Argument(
+        "", "Metres that a juggled ball should rise. Default: 0.9, or 0.6 from the hands", number(float, 0.3, 4)
+    ),
+    "pattern": Argument("", "How the hands play: direct, clips, or a siteswap such as 441. Default: direct"),
+    "balls": Argument("", "In the hands. Default: 3", number(int, 1, 5)),
+    "spacing": Argument("", "Metres between the hands. Default: 0.44", number(float, 0.2, 0.8)),
+    "assist": Argument(
+        "", "0 throws with the hand's velocity, and 1, the default, to the other hand", number(float, 0, 1)
+    ),
+    "circling": Argument("", "Metres by which a thrown ball circles its true path. Default: 0", number(float, 0, 0.5)),
+    "leap_url": Argument("", "Of the Leap Motion service. Default: ws://127.0.0.1:6437/v6.json"),
+    "camera": Argument("", "A webcam's number, or a video file. Default: 0"),
+    "hand_model": Argument("", "MediaPipe's hand_landmarker.task. Default: the one in ball's data folder", _file),
     "record": Argument("", "A new folder to record the run in, as a bag"),
     "topics": Argument("", "With a bag as the sensor: its topics to use, parted by commas. Default: by their types"),
     "bag": Argument("", "The bag to replay"),

@@ -14,6 +14,7 @@ COMMANDS = {
     "infer": "add a ball to a take, keeping its timing",
     "synth": "make a scene offline",
     "gestures": "train, classify, evaluate, teach or forget gestures",
+    "hands": "record your own juggling clips, or sum up the exercise",
     "bag": "say what a bag holds, or repair a cut one",
     "convert": "write a take or a bag in another format",
 }

@@ -28,7 +28,7 @@ def _actions(context: LaunchContext, scene: str) -> list[Action]:
         actions.append(
             Node(
                 package=node.package,
-                executable=node.name,
+                executable=node.executable,
                 name=node.name,
                 exec_name=node.name,
                 parameters=[*shared, own],

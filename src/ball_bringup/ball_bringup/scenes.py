@@ -26,6 +26,7 @@ DISCOVERY_RANGES = {"local": "LOCALHOST", "lan": "SUBNET"}
 class NodePlan:
     """`target` is `module:Class`."""
 
+    executable: str
     name: str
     target: str
     parameters: dict[str, Any]
@@ -80,7 +81,13 @@ def plan_launch(scene_name: str, given: dict[str, str]) -> Launch:
     if {"recorder", "bag_sensor"} & set(names):  # The scene must begin alike each time.
         values["waits_for"] = ",".join({"selector", "bag_sensor"} & set(names))
     _check_files(arguments)
-    if values.keys() & TAKE_ARGUMENTS:
+    if "pattern" in values:
+        from ball_synthesis.hands.play import resolve
+
+        resolve(values["pattern"])
+    if values.get("sensor") == "mouse" and viewer != "web":
+        raise BallError("sensor:=mouse works in the web viewer; add viewer:=web")
+    if values.keys() & TAKE_ARGUMENTS and "sport" in values:
         from ball_synthesis.play import library_from_text
 
         print_warnings(library_from_text(values["sport"], *(values.get(name) for name in TAKE_ARGUMENTS)).takes)
@@ -89,7 +96,15 @@ def plan_launch(scene_name: str, given: dict[str, str]) -> Launch:
     for name in names:
         parameters = {key: values[key] for key in catalogue[name].get("takes", ()) if key in values}
         parameters |= {"recorded": True} if "record" in values and name != "recorder" else {}
-        nodes.append(NodePlan(name, catalogue[name]["class"], parameters, catalogue[name].get("nice", 0)))
+        nodes.append(
+            NodePlan(
+                name,
+                catalogue[name].get("name", name),
+                catalogue[name]["class"],
+                parameters,
+                catalogue[name].get("nice", 0),
+            )
+        )
     environment = {"ROS_AUTOMATIC_DISCOVERY_RANGE": DISCOVERY_RANGES[values["network"]]} if "network" in values else {}
     return Launch(
         nodes,

@@ -22,9 +22,14 @@ def sensor_node(nodes: dict[str, str], values: dict[str, Any]) -> str:
         return "bag_sensor"
     if not path.exists() or "file" not in nodes:
         raise UnknownNameError("sensor", name, [*devices, "the path of a bag or recording that exists"])
-    from ball_sensors.phone_files import read_recording
+    if nodes["file"] == "hand_recording":
+        from ball_sensors.leap import read_hands
 
-    read_recording(path)
+        read_hands(path)
+    else:
+        from ball_sensors.phone_files import read_recording
+
+        read_recording(path)
     return nodes["file"]
 
 

@@ -14,7 +14,7 @@ class Visit:
     def __init__(self, node: Any, executor: Any) -> None:
         self.node, self._executor = node, executor
 
-    def collect(self, kind: type, topic: str, profile: Any) -> list[Any]:
+    def collect(self, kind: Any, topic: str, profile: Any) -> list[Any]:
         messages: list[Any] = []
         self.node.create_subscription(kind, topic, messages.append, profile)
         return messages

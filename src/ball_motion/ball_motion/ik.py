@@ -17,6 +17,7 @@ _LIMBS = {
     for parts, bend in ((("hip", "knee", "ankle", "toe"), 1.0), (("shoulder", "elbow", "wrist", "hand"), -1.0))
 }
 _LIMBS |= {limb[-1]: (limb, bend) for limb, bend in _LIMBS.values()}
+_ARMS = np.array([both("shoulder"), both("elbow")]).T
 
 
 def ends_limb(joint: str) -> bool:
@@ -43,10 +44,19 @@ def reach_legs(take: Take, legs: Array) -> None:
     take.rotations[:, pairs] = bent.reshape(-1, 2, 2, 4)
 
 
+def reach_arms(take: Take, wrists: Array, elbows_toward: Array) -> None:
+    """`reach` for both arms in one pass, to (frames, 2, 3), with the elbows pointing some way."""
+    arms = wrists - take.positions()[:, _ARMS[:, 0]]
+    lengths = take.skeleton.length("l_elbow"), take.skeleton.length("l_wrist")
+    hinges = rot.cross(arms, elbows_toward).reshape(-1, 3)
+    bent = _bent(take.rotations[:, _ARMS].reshape(-1, 2, 4), arms.reshape(-1, 3), *lengths, -1.0, hinges)
+    take.rotations[:, _ARMS] = bent.reshape(-1, 2, 2, 4)
+
+
 def _bent(rotations: Array, wanted: Array, upper: float, lower: float, bend: float, hinge: Array | None) -> Array:
     """New rotations (n, 2, 4) of a limb's two bones, so that together they span `wanted` (n, 3)."""
     direction = rot.unit(wanted)
-    line = np.array([-upper, -lower]) @ rot.rotate(rotations, rot.UP)
+    line = np.array([-upper, -lower]) @ rot.rotate(rotations, rot.UP) if hinge is None else wanted
     # A joint snaps as its limb straightens, so the last of the reach is given up gradually.
     easy = np.maximum(EASY_REACH * (upper + lower), rot.norm(line) if hinge is None else 0)
     room = np.maximum(0.999 * (upper + lower) - easy, 1e-9)

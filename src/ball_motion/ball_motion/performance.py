@@ -10,7 +10,7 @@ from ball_motion.rotations import Array
 from ball_motion.take import Take
 
 FLOOR = "floor"
-BALL_RADII = {"football": 0.11, "basketball": 0.12}
+BALL_RADII = {"football": 0.11, "basketball": 0.12, "juggling": 0.034}
 
 
 @dataclass(frozen=True, eq=False)

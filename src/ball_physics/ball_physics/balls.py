@@ -21,6 +21,7 @@ class Ball:
 
 FOOTBALL = Ball("football", BALL_RADII["football"], 0.43, 0.75)
 BASKETBALL = Ball("basketball", BALL_RADII["basketball"], 0.62, 0.82)
+JUGGLING_BALL = Ball("juggling", BALL_RADII["juggling"], 0.12, 0.5)
 
 
 class Kind(IntEnum):

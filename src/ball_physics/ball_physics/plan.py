@@ -1,7 +1,7 @@
 """Following a plan of contacts. It keeps no state, so a ball can be picked up at any moment."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -16,6 +16,8 @@ from ball_physics import flight
 from ball_physics.balls import Ball, Contact, Kind
 
 LET_GO_SECONDS = 0.1
+FINGER_SPEED = 1.1
+"""A small ball leaves the fingers sooner: in the time that it takes to go its radius at so many m/s."""
 RESTING_SPEED = 0.1
 ROLL_SECONDS = 1.5
 
@@ -49,7 +51,7 @@ def follow(ball: Ball, contacts: Sequence[Contact], times: Array, poses: Take) -
         following = contacts[place + 1] if place + 1 < len(contacts) else None
         since = np.maximum(times[rows] - contact.time, 0)
         if contact.kind == Kind.CATCH:
-            centres[rows], rotations[rows] = _carried(contact, following, since, poses[rows])
+            centres[rows], rotations[rows] = _carried(ball, contact, following, since, poses[rows])
             labels[rows] = contact.joint
             continue
         pace = np.ones((len(since), 1))
@@ -65,7 +67,7 @@ def follow(ball: Ball, contacts: Sequence[Contact], times: Array, poses: Take) -
         spins[rows] = contact.spin * pace
     half = 0.5 / poses.fps
     for contact in contacts:
-        if times[0] - half <= contact.time < times[-1] + half and contact.kind != Kind.SERVE:
+        if times[0] - half <= contact.time < times[-1] + half and contact.joint:
             nearest = abs(times - contact.time).argmin()
             labels[nearest] = labels[nearest] or contact.joint
     return BallMotion(BallTrack(ball.kind, ball.radius, centres, rotations, labels), velocities, spins)
@@ -83,20 +85,6 @@ def coming_arc(contacts: Sequence[Contact], now: float) -> Array:
     return np.concatenate(points)
 
 
-def carry_over(old: Plan, new: Plan, elapsed: float) -> Plan:
-    """A new plan whose clock starts `elapsed` seconds into the old one's. Balls that it leaves out go on freely."""
-    plan: Plan = []
-    for index in range(max(len(old), len(new))):
-        if index < len(new) and new[index][1]:
-            plan.append(new[index])
-        elif index < len(old):
-            ball, contacts = old[index]
-            last = max((c for c in contacts if c.time <= elapsed), key=lambda c: c.time, default=contacts[0])
-            dropped = Contact(Kind.SERVE, 0.0, "", last.centre, last.rotation)
-            plan.append((ball, [dropped if last.kind == Kind.CATCH else replace(last, time=last.time - elapsed)]))
-    return plan
-
-
 def _with_free_bounces(ball: Ball, contacts: Sequence[Contact], until: float) -> list[Contact]:
     extended = list(contacts)
     while (last := extended[-1]).kind != Kind.CATCH and (last.kind != Kind.BOUNCE or last.velocity[2] >= RESTING_SPEED):
@@ -107,7 +95,7 @@ def _with_free_bounces(ball: Ball, contacts: Sequence[Contact], until: float) ->
     return extended
 
 
-def _carried(catch: Contact, release: Contact | None, since: Array, poses: Take) -> tuple[Array, Array]:
+def _carried(ball: Ball, catch: Contact, release: Contact | None, since: Array, poses: Take) -> tuple[Array, Array]:
     """The ball rolls from the catch's grip to the release's. Fingers give it what speed the limb lacks."""
     grip, flick = catch.grip, np.zeros(3)
     if release is not None and release.kind == Kind.RELEASE:
@@ -116,6 +104,10 @@ def _carried(catch: Contact, release: Contact | None, since: Array, poses: Take)
         distance = rot.norm(catch.grip) * (1 - share) + rot.norm(release.grip) * share
         grip = rot.unit(catch.grip * (1 - share) + release.grip * share) * distance
         lacking = release.velocity - release.limb_velocity
-        flick = lacking * curves.push(since - seconds, min(LET_GO_SECONDS, seconds))[:, None]
+        flick = (
+            lacking * curves.push(since - seconds, min(LET_GO_SECONDS, ball.radius / FINGER_SPEED, seconds))[:, None]
+        )
+    elif release is not None and release.kind == Kind.CATCH and release.joint == catch.joint:  # It settles in the hand.
+        grip = release.grip + (catch.grip - release.grip) * (1 - since[:, None] / (release.time - catch.time)) ** 2
     turn = poses.rotations[:, INDEX[catch.joint]]
     return poses.point(catch.joint, grip) + flick, rot.multiply(turn, catch.grip_rotation)

@@ -118,9 +118,9 @@ def render(performance: Performance, frame: int, camera: Camera, size: tuple[int
     canvas.shade_floor(np.array([*axes, *spheres]), np.array([*body.radii, *(b.radius for b in performance.balls)]))
     for ends, radius, material in zip(axes, body.radii, body.materials):
         canvas.paint(*canvas.cover(ends, radius), np.array(COLOURS[material]))
-    for ends, ball in zip(spheres, performance.balls):
+    for number, (ends, ball) in enumerate(zip(spheres, performance.balls)):
         pixels, normals = canvas.cover(ends, ball.radius)
-        canvas.paint(pixels, normals, ball_colours(ball.kind, normals @ rot.to_matrix(ball.rotations[frame])))
+        canvas.paint(pixels, normals, ball_colours(ball.kind, normals @ rot.to_matrix(ball.rotations[frame]), number))
         for past in range(max(frame - round(0.2 * pose.fps), 0), frame):
             canvas.paint(*canvas.cover(ball.centres[past : past + 2], 0.006), np.array(TRAIL_COLOUR))
     return Image.fromarray(canvas.colour).reduce(OVERSAMPLE)

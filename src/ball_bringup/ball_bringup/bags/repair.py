@@ -2,6 +2,7 @@
 
 import fcntl
 import re
+import time
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -73,13 +74,20 @@ def _records(file: Path) -> Iterator[Any]:
         yield from StreamReader(stream, validate_crcs=True).records
 
 
+def _is_locked(file: Any) -> bool:
+    """A recorder that has just been killed takes a moment to let go."""
+    for _ in range(20):
+        with suppress(BlockingIOError):
+            fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+            return False
+        time.sleep(0.05)
+    return True
+
+
 def _copy_up_to_the_cut(file: Path, target: Path, *, in_place: bool) -> None:
     with file.open("rb") as lock, target.open("wb") as output:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
-        except BlockingIOError:
-            if in_place:
-                raise BallError(f"{file}: it is still being recorded; stop the scene first") from None
+        if in_place and _is_locked(lock):
+            raise BallError(f"{file}: it is still being recorded; stop the scene first")
         if not MAGIC.startswith(lock.read(len(MAGIC))):
             raise BallError(f"{file}: not an MCAP file; move it out of the bag")
         writer, schemas, channels = Writer(output), {0: 0}, dict[int, int]()

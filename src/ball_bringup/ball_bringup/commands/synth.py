@@ -4,14 +4,24 @@ from functools import partial
 from ball_bringup.arguments import ARGUMENTS
 from ball_bringup.commands.options import add_bones, add_output, add_reading, checked, within
 from ball_bringup.outputs import check_output, write
-from ball_bringup.scenes import load_scene, print_warnings
+from ball_bringup.scenes import print_warnings
+from ball_motion.errors import BallError
+from ball_motion.hands import USUAL_SPACING
+from ball_motion.performance import Performance
 from ball_motion.reading import read_source
 from ball_motion.retarget.onto_rig import performed_by
+from ball_motion.skeleton import Skeleton
+from ball_synthesis.hands.play import juggle_pattern
+from ball_synthesis.hands.settings import Settings
 from ball_synthesis.play import HEIGHT, load_library, perform
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("scene", help="juggle or dribble")
+    parser.add_argument("scene", choices=SCENES)
+    parser.add_argument("--pattern", default="3", help="hands: a siteswap, such as 531")
+    parser.add_argument(
+        "--spacing", type=checked(ARGUMENTS["spacing"].parse), default=USUAL_SPACING, help="hands: in metres"
+    )
     parser.add_argument(
         "--motion", nargs="+", action="extend", default=[], metavar="PATH", help=ARGUMENTS["motion"].description
     )
@@ -23,29 +33,42 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--moves", default="", metavar="A,B", help="moves to play first, in order")
     parser.add_argument("--seed", type=checked(ARGUMENTS["seed"].parse), default=0)
     parser.add_argument("--fps", type=within(float, 1, 1000), default=60.0, help="default: 60")
-    parser.add_argument(
-        "--height", type=checked(ARGUMENTS["height"].parse), default=HEIGHT, help=ARGUMENTS["height"].description
-    )
+    parser.add_argument("--height", type=checked(ARGUMENTS["height"].parse), help=ARGUMENTS["height"].description)
     add_output(parser)
 
 
 def run(options: Namespace) -> None:
-    sport = load_scene(options.scene)["parameters"]["sport"]
     check_output(options.output, ball_only=options.ball_only)
     rig = read_source(options.rig, rig_map=options.map) if options.rig else None
+    performance = SCENES[options.scene](options, rig.take.skeleton if rig else None)
+    onto_rig = partial(performed_by, rig.mapped, performance) if rig and rig.mapped else None
+    write(performance, options.output, ball_only=options.ball_only, rig=onto_rig)
+
+
+def _clips(options: Namespace, skeleton: Skeleton | None) -> Performance:
     library = load_library(
-        sport,
+        options.scene,
         options.motion,
         bones=options.bones,
         contacts=options.contacts,
-        rig_map=None if rig else options.map,
+        rig_map=None if skeleton else options.map,
         source_fps=options.source_fps,
-        skeleton=rig.take.skeleton if rig else None,
+        skeleton=skeleton,
     )
     print_warnings(library.takes)
     moves = [move for move in options.moves.split(",") if move.strip()]
-    performance = perform(
-        library, options.seconds, moves=moves, seed=options.seed, fps=options.fps, height=options.height
+    return perform(
+        library, options.seconds, moves=moves, seed=options.seed, fps=options.fps, height=options.height or HEIGHT
     )
-    onto_rig = partial(performed_by, rig.mapped, performance) if rig and rig.mapped else None
-    write(performance, options.output, ball_only=options.ball_only, rig=onto_rig)
+
+
+def _hands(options: Namespace, skeleton: Skeleton | None) -> Performance:
+    if skeleton or options.motion:
+        raise BallError(
+            "hands is played by the standard avatar; to add balls to a take, use `ball infer --sport hands`"
+        )
+    height = options.height or Settings().height
+    return juggle_pattern(options.pattern, options.seconds, fps=options.fps, height=height, spacing=options.spacing)
+
+
+SCENES = {"juggle": _clips, "dribble": _clips, "hands": _hands}

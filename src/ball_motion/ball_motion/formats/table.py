@@ -12,7 +12,7 @@ from ball_motion.formats.numbers import format_rows, whole_rate
 from ball_motion.formats.spreadsheet import Sheet
 from ball_motion.performance import BALL_RADII, FLOOR, BallTrack, Performance
 from ball_motion.rotations import Array
-from ball_motion.skeleton import JOINTS, MIRROR, PARENTS, Skeleton
+from ball_motion.skeleton import JOINTS, MIRROR, PARENTS, Skeleton, both
 from ball_motion.take import Take
 
 POSE_COLUMNS = ("x", "y", "z", "qx", "qy", "qz", "qw")
@@ -60,6 +60,9 @@ def read_table(path: Path) -> Performance:
                 raise UnknownNameError("contact", contact, [FLOOR, *JOINTS], where=f"{path}: line {line}")
         kind = "basketball" if {"l_hand", "r_hand"} >= set(contacts) - {"", FLOOR} else "football"
         centres, turns = _poses(sheet, (name,))
+        held = np.isin(contacts, ("l_hand", "r_hand"))
+        reach = rot.norm(centres[held] - positions[held][:, both("hand")]).min(axis=1)
+        kind = "juggling" if held.any() and np.median(reach) < 0.09 else kind
         balls.append(BallTrack(kind, BALL_RADII[kind], centres[:, 0], turns[:, 0], np.array(contacts, dtype=object)))
     return Performance(take, tuple(balls))
 

@@ -4,15 +4,18 @@ from ball_msgs.msg import AnimatorState, ClipSelection, MoveQueue
 
 from ball_ros import qos
 from ball_ros.convert import nanoseconds, to_header
-from ball_synthesis.nodes.clip_node import ClipNode
+from ball_ros.node import BallNode
+from ball_synthesis.nodes.clip_parameters import sequencer_of
 from ball_synthesis.nodes.requests import listen_for_requests
 from ball_synthesis.request_queue import RequestQueue
 from ball_synthesis.sequencer import Choice, Request
 
 
-class Selector(ClipNode):
+class Selector(BallNode):
     def __init__(self) -> None:
         super().__init__("selector")
+        self.sequencer = sequencer_of(self)
+        self.library = self.sequencer.library
         self._queue = RequestQueue()
         self._state: AnimatorState | None = None
         self._sent: tuple[int, Choice] | None = None

@@ -1,4 +1,4 @@
-"""The viewer's part for gestures: the live signal, each label, and the shapes to draw."""
+"""The viewer's part for gestures: the live signal, each label, and the shapes. It appears with the signal."""
 
 from collections import deque
 from html import escape
@@ -17,16 +17,23 @@ from ball_view.web.chart import Chart
 class GesturePanel:
     def __init__(self, node: BallNode, server: viser.ViserServer) -> None:
         self._node, self._seen = node, deque[str](maxlen=3)
-        with server.gui.add_folder("Gestures", order=1):
+        self._folders = [
+            server.gui.add_folder(title, order=order, visible=False)
+            for title, order in (("Gestures", 1), ("Shapes to draw", 9))
+        ]
+        with self._folders[0]:
             self._labels = server.gui.add_html(self._html())
             self._chart = Chart(server, {"forward": "#d6402a", "left": "#2a9d4b", "up (m/s²)": "#2a6fd6"}, (-25, 30))
-        with server.gui.add_folder("Shapes to draw", order=9):
+        with self._folders[1]:
             self._shapes = server.gui.add_html(shapes_svg(columns=4))
         node.listen(Imu, "imu/data_raw", self._feel, qos.RECENT)
         node.listen(Gesture, "gesture", self._name)
         node.wall_timer(0.1, self._chart.draw)
 
     def _feel(self, imu: Imu) -> None:
+        for folder in self._folders:
+            if not folder.visible:
+                folder.visible = True
         felt = imu.linear_acceleration
         self._chart.add((nanoseconds(imu.header.stamp) or self._node.now()) / 1e9, (felt.x, felt.y, felt.z))
 

@@ -50,7 +50,7 @@ def _body_markers(skeleton: Skeleton, prefix: str) -> list[Marker]:
 
 @lru_cache(maxsize=16)
 def _ball_markers(number: int, kind: str, radius: float, prefix: str) -> list[Marker]:
-    frame, colour = f"{prefix}ball{number}", looks.BALL_COLOURS.get(kind, looks.PLAIN_BALL)
+    frame, colour = f"{prefix}ball{number}", looks.main_colour(kind, number)
     markers = [_marker("ball", number, Marker.SPHERE, frame, (2 * radius,) * 3, colour)]
     for place, direction in enumerate(looks.CORNERS[:: 1 if kind == "football" else 3]):
         spot = _marker("ball_spots", 12 * number + place, Marker.SPHERE, frame, (radius,) * 3, looks.PATTERN_COLOUR)
@@ -85,8 +85,17 @@ class Markers(Watcher):
             markers += _ball_markers(number, state.ball.kind, state.ball.radius, prefix)
             markers.append(_line("trail", number, self.trail(number), looks.TRAIL_COLOUR))
             markers.append(_line("arc", number, self.arc(number), looks.ARC_COLOUR))
+        for number, (activation, (joint, ends, radius)) in enumerate(
+            zip(self.muscles.activations, looks.muscle_patches(pose.skeleton))
+        ):
+            size = 2.2 * radius, 2.2 * radius, float(rot.norm(ends[1] - ends[0])) + 3 * radius
+            markers.append(
+                _marker("muscles", number, Marker.SPHERE, prefix + joint, size, looks.muscle_colour(activation))
+            )
+            filled(markers[-1].pose.position, ends.mean(axis=0))
         label = _marker("moves", 0, Marker.TEXT_VIEW_FACING, WORLD, (0, 0, 0.11), (1.0, 1.0, 1.0))
         lines = {"gesture": self.gesture.label, "now": self.state.move, "next": self.state.next_move}
+        lines |= {"catches": str(self.tally.catches)} if self.tally.throws else {}
         label.text = "\n".join(f"{title}:{name or '-'}" for title, name in lines.items())
         filled(label.pose.position, np.array([*pose.root[0, :2], 2.15]))
         self._markers.publish(MarkerArray(markers=[*markers, label]))

@@ -3,7 +3,7 @@
 from collections import deque
 
 import numpy as np
-from ball_msgs.msg import AnimatorState, AvatarPose, BallStates, ContactPlan, Gesture, Move, MoveQueue
+from ball_msgs.msg import AnimatorState, AvatarPose, BallStates, ContactPlan, Gesture, Move, MoveQueue, Muscles, Tally
 
 from ball_motion.rotations import Array
 from ball_motion.take import Take
@@ -22,7 +22,7 @@ class Watcher(BallNode):
     def __init__(self, name: str) -> None:
         super().__init__(name)
         self.state, self.queue, self.balls = AnimatorState(), MoveQueue(), BallStates()
-        self.gesture = Gesture()
+        self.gesture, self.muscles, self.tally = Gesture(), Muscles(), Tally()
         self._codec = PoseCodec()
         self._poses: deque[AvatarPose] = deque(maxlen=4)
         self._history: deque[BallStates] = deque(maxlen=400)
@@ -35,6 +35,8 @@ class Watcher(BallNode):
         self.listen(AnimatorState, "animator_state", lambda state: setattr(self, "state", state), qos.LATCHED)
         self.listen(MoveQueue, "queue", lambda queue: setattr(self, "queue", queue), qos.LATCHED)
         self.listen(Gesture, "gesture", lambda gesture: setattr(self, "gesture", gesture))
+        self.listen(Muscles, "muscles", lambda muscles: setattr(self, "muscles", muscles), qos.NEWEST)
+        self.listen(Tally, "tally", lambda tally: setattr(self, "tally", tally), qos.LATCHED)
 
     def request(self, move: str) -> None:
         self._moves.publish(Move(header=to_header(self.now()), name=move))

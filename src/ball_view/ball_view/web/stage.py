@@ -38,6 +38,7 @@ class Stage:
         self._parts: list[viser.BatchedMeshHandle] = []
         self._balls: dict[int, tuple[tuple[str, float], viser.BatchedGlbHandle]] = {}
         self._lines: dict[str, viser.LineSegmentsHandle] = {}
+        self._capsules: dict[str, viser.BatchedMeshHandle] = {}
         self._skeleton: object = None
 
     def show_body(self, pose: Take) -> None:
@@ -80,7 +81,7 @@ class Stage:
                 directions * radius,
                 faces,
                 vertex_normals=directions,
-                vertex_colors=_bytes(looks.ball_colours(kind, directions)),
+                vertex_colors=_bytes(looks.ball_colours(kind, directions, number)),
                 process=False,
             )
             # A batch of one, so that the page draws it in step with the body.
@@ -88,6 +89,21 @@ class Stage:
             self._balls[number] = (kind, radius), handle
         handle = self._balls[number][1]
         handle.batched_wxyzs, handle.batched_positions = place
+
+    def show_capsule(self, name: str, ends: Array, radius: float, colour: tuple[float, float, float]) -> None:
+        """Its length and radius stay as they first were."""
+        along = ends[1] - ends[0]
+        if name not in self._capsules:
+            vertices, _, faces = meshes.capsule(np.zeros(3), rot.UP * rot.norm(along), radius)
+            self._capsules[name] = self._scene.add_batched_meshes_simple(
+                f"/{name}", vertices, faces, rot.IDENTITY[None, _WXYZ], ends[:1], lod="off"
+            )
+        handle = self._capsules[name]
+        handle.batched_positions, handle.batched_wxyzs = (
+            ends[:1].astype(np.float32),
+            rot.between(rot.UP, along)[None, _WXYZ].astype(np.float32),
+        )
+        handle.batched_colors = _bytes([colour])
 
     def show_line(self, name: str, points: Array, colour: tuple[float, float, float]) -> None:
         """Always with the same number of segments, so that the browser keeps its buffers."""

@@ -1,0 +1,2 @@
+format: 1
+buttons: {0: direct, 1: clips, 2: "3", 6: "441", 7: "531", 8: "5"}

@@ -1,0 +1,1 @@
+"""Juggling hands and the muscles that move them (Kim, Lee and Kim)."""

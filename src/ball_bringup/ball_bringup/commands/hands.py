@@ -1,0 +1,92 @@
+import time
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ball_analysis.hands import muscles
+from ball_analysis.hands.cycles import cycles_in
+from ball_analysis.hands.recordings import hand_table
+from ball_bringup.arguments import ARGUMENTS
+from ball_bringup.bags.contents import stamp_of
+from ball_bringup.bags.reading import Bag
+from ball_bringup.commands.options import check_plot, checked, within
+from ball_bringup.visiting import visiting
+from ball_motion.errors import BallError
+from ball_motion.files import user_file, write_user_file, written_whole
+from ball_ros.message_types import message_class
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    actions = parser.add_subparsers(dest="action", required=True)
+    record = actions.add_parser("record", help="add your own throws to the clips, from a running scene")
+    summary = actions.add_parser("summary", help="repetitions, range and work, from a bag or a running scene")
+    summary.add_argument("bag", nargs="?", type=Path)
+    summary.add_argument("--plot", type=Path, metavar="PNG")
+    record.add_argument("-o", "--output", type=Path, metavar="CSV", help="write here, instead of to the clips")
+    summary.add_argument("-o", "--output", type=Path, metavar="CSV", help="write here, instead of printing")
+    for action in (record, summary):
+        action.add_argument(
+            "--seconds", type=within(float, 1, 3600), default=10.0, help="of a running scene. Default: 10"
+        )
+        action.add_argument("--namespace", type=checked(ARGUMENTS["namespace"].parse), default="/avatar")
+
+
+def run(options: Namespace) -> None:
+    (_record if options.action == "record" else _summarise)(options)
+
+
+def _overhear(kind: str, topic: str, options: Namespace) -> list[Any]:
+    with visiting("listener", options.namespace) as visit:
+        from ball_ros import qos
+
+        messages = visit.collect(message_class(f"ball_msgs/msg/{kind}"), topic, qos.INPUT)
+        if not visit.wait(lambda: messages, 10):
+            raise BallError(f"nothing comes on {options.namespace}/{topic}; start the scene with `ball launch hands`")
+        visit.wait(lambda: False, options.seconds)
+    return messages
+
+
+def _record(options: Namespace) -> None:
+    messages = _overhear("TrackedHands", "tracked_hands", options)
+    from ball_ros.hand_messages import decode_hands
+
+    frames = [((stamp_of(message) - stamp_of(messages[0])) / 1e9, decode_hands(message)) for message in messages]
+    if not (cycles := cycles_in(frames, "")):
+        raise BallError("no throw was seen; move a hand up and down, by 5 cm or more, a few times")
+    path = options.output or user_file("data", "hand_clips") / time.strftime("%Y-%m-%d_%H-%M-%S.csv")
+    write_user_file(path, hand_table(frames).encode())
+    print(f"{path}: {len(cycles)} clips" + ", which play from the next launch on" * (not options.output))
+
+
+def _summarise(options: Namespace) -> None:
+    check_plot(options.plot)
+    if options.bag:
+        bag = Bag(options.bag)
+        if not (messages := [message for _, _, message in bag.messages(f"{bag.namespace}/muscles")])[1:]:
+            raise bag.lacks("muscles, which the scene hands records")
+    else:
+        messages = _overhear("Muscles", "muscles", options)
+    bends, torques = (np.array([getattr(m, name) for m in messages]) for name in ("elbow_bends", "elbow_torques"))
+    figures = muscles.summary(bends, torques)
+    rows = [
+        f"{name},{left:.6g},{right:.6g}," + (f"{left / right:.3f}" if right else "")
+        for name, (left, right) in figures.items()
+    ]
+    text = "\n".join(["figure,left,right,left_over_right", *rows])
+    if options.output:
+        with written_whole(options.output) as scratch:
+            scratch.write_text(text + "\n")
+    else:
+        print(text)
+    if options.plot:
+        from ball_view.exercise_plot import plot_exercise
+
+        plot_exercise(
+            np.array([stamp_of(m) - stamp_of(messages[0]) for m in messages]) / 1e9,
+            bends,
+            torques,
+            figures,
+            options.plot,
+        )

@@ -1,0 +1,39 @@
+"""A PyBullet world with a floor, and no window."""
+
+import os
+import weakref
+from functools import cache, partial
+from typing import Any
+
+from ball_motion.mass import GRAVITY
+
+
+@cache
+def _pybullet() -> Any:
+    """Its import prints its build time."""
+    stderr = os.dup(2)
+    try:
+        with open(os.devnull, "w") as nowhere:  # noqa: PTH123
+            os.dup2(nowhere.fileno(), 2)
+            import pybullet
+    finally:
+        os.dup2(stderr, 2)
+        os.close(stderr)
+    return pybullet
+
+
+class World:
+    """Has PyBullet's functions and constants, bound to its own simulation. `step` is in seconds."""
+
+    def __init__(self, step: float) -> None:
+        self.step, self._client = step, _pybullet().connect(_pybullet().DIRECT)
+        weakref.finalize(self, _pybullet().disconnect, self._client)
+        self.setGravity(0, 0, -GRAVITY)
+        self.setTimeStep(step)
+        self.floor = self.createMultiBody(0, self.createCollisionShape(self.GEOM_PLANE))
+        self.changeDynamics(self.floor, -1, lateralFriction=1.0, restitution=1.0)
+
+    def __getattr__(self, name: str) -> Any:
+        found = getattr(_pybullet(), name)
+        setattr(self, name, partial(found, physicsClientId=self._client) if callable(found) else found)
+        return getattr(self, name)

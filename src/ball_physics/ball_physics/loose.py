@@ -1,0 +1,94 @@
+"""Balls that nobody plays: they bounce off the floor, the body and each other, and roll to rest, in PyBullet."""
+
+import numpy as np
+
+from ball_motion import rotations as rot
+from ball_motion.body import body_of
+from ball_motion.performance import FLOOR
+from ball_motion.rotations import Array
+from ball_motion.skeleton import JOINTS
+from ball_motion.take import Take
+from ball_physics.balls import Ball
+from ball_physics.bullet import World
+
+STEP = 1 / 480
+BODY_RESTITUTION = 0.6
+ROLL_DAMPING = 0.8
+"""The share of its speed that a rolling ball loses in a second, about."""
+
+
+class LooseBalls:
+    def __init__(self) -> None:
+        self._world = World(STEP)
+        self._balls: dict[int, int] = {}
+        self._capsules: dict[int, int] = {}
+        self._skeleton: object = None
+        self._centres: Array | None = None
+        self._ahead = 0.0
+
+    def drop(self, number: int, ball: Ball, centre: Array, rotation: Array, velocity: Array, spin: Array) -> None:
+        world = self._world
+        self.take_away(number)
+        shape = world.createCollisionShape(world.GEOM_SPHERE, radius=ball.radius)
+        self._balls[number] = body = world.createMultiBody(
+            ball.mass, shape, -1, centre, rotation, useMaximalCoordinates=True
+        )
+        shell = [2 / 3 * ball.mass * ball.radius**2] * 3
+        world.changeDynamics(
+            body,
+            -1,
+            mass=ball.mass,
+            restitution=ball.restitution,
+            lateralFriction=0.7,
+            linearDamping=0,
+            angularDamping=ROLL_DAMPING,
+            localInertiaDiagonal=shell,
+        )
+        world.resetBaseVelocity(body, velocity, spin)
+
+    def take_away(self, number: int) -> None:
+        if number in self._balls:
+            self._world.removeBody(self._balls.pop(number))
+
+    def advance(self, seconds: float, pose: Take) -> None:
+        if not self._balls:
+            self._centres = None
+            return
+        self._place_body(pose, seconds)
+        self._ahead -= seconds
+        while self._ahead < -STEP / 2:
+            self._world.stepSimulation()
+            self._ahead += STEP
+
+    def state(self, number: int) -> tuple[Array, Array, Array, Array, str]:
+        """Centre, rotation, velocity, spin, and what it touches."""
+        world, body = self._world, self._balls[number]
+        centre, rotation, velocity, spin = map(
+            np.array, (*world.getBasePositionAndOrientation(body), *world.getBaseVelocity(body))
+        )
+        touched = [point[2] for point in world.getContactPoints(body) if point[8] < 0.002]
+        joints = [JOINTS[self._capsules[other]] for other in touched if other in self._capsules]
+        return centre, rotation, velocity, spin, joints[0] if joints else FLOOR * (world.floor in touched)
+
+    def _place_body(self, pose: Take, seconds: float) -> None:
+        world, body = self._world, body_of(pose.skeleton)
+        solid = body.radii > 0.025
+        if pose.skeleton is not self._skeleton:
+            while self._capsules:
+                world.removeBody(self._capsules.popitem()[0])
+            self._skeleton = pose.skeleton
+            for joint, (start, end), radius in zip(body.joints[solid], body.ends[solid], body.radii[solid]):
+                shape = world.createCollisionShape(world.GEOM_CAPSULE, radius=radius, height=rot.norm(end - start))
+                self._capsules[capsule := world.createMultiBody(0, shape, useMaximalCoordinates=True)] = joint
+                world.changeDynamics(capsule, -1, restitution=BODY_RESTITUTION, lateralFriction=0.4)
+        axes = body.axes(pose)[0, solid]
+        centres, turns = axes.mean(axis=1), rot.between(rot.UP, axes[:, 1] - axes[:, 0])
+        velocities = (
+            0 * centres if self._centres is None else np.clip((centres - self._centres) / max(seconds, STEP), -8, 8)
+        )
+        self._centres = centres
+        for capsule, centre, turn, velocity in zip(
+            self._capsules, centres.tolist(), turns.tolist(), velocities.tolist()
+        ):
+            world.resetBasePositionAndOrientation(capsule, centre, turn)
+            world.resetBaseVelocity(capsule, velocity)

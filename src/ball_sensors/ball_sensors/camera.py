@@ -1,0 +1,78 @@
+"""Hands in a camera's pictures, by MediaPipe's hand landmarker."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ball_motion import rotations as rot
+from ball_motion.errors import BallError
+from ball_motion.hands import Hand
+from ball_motion.rotations import Array
+
+MODEL_ADDRESS = (
+    "https://storage.googleapis.com/mediapipe-models/hand_landmarker/hand_landmarker/float16/1/hand_landmarker.task"
+)
+PRIVACY = "pictures stay on this machine, but MediaPipe sends usage metrics to Google; use another sensor to avoid that"
+FOCAL_LENGTH = 0.85
+"""In picture widths: that of a usual webcam."""
+REST_DISTANCE = 0.6
+DEPTH_TRUST = 0.4
+"""Distance is judged from the hand's size, which is noisy."""
+_PALM = [0, 5, 9, 13, 17]
+_TO_OURS = np.array([[0.0, 1, 0], [0, 0, -1], [-1, 0, 0]])
+"""The camera faces the person, so the picture's right is their left, and away from it is their back."""
+
+
+def hand_from(side: str, picture: Array, world: Array, aspect: float) -> Hand:
+    """From 21 landmarks, as shares of an unmirrored picture (21, 2) and in metres about the hand's middle (21, 3)."""
+    seen = (picture - 0.5) * [1, 1 / aspect]
+    metres_a_width = world[:, :2].std(axis=0).sum() / (seen.std(axis=0).sum() + 1e-9)
+    depth = DEPTH_TRUST * (FOCAL_LENGTH * metres_a_width - REST_DISTANCE)
+    palm = np.append(seen[_PALM].mean(axis=0) * metres_a_width, depth) @ _TO_OURS
+    points = palm + (world - world[_PALM].mean(axis=0)) @ _TO_OURS
+    normal = rot.unit(rot.cross(points[5] - points[0], points[17] - points[0])) * (-1 if side == "l" else 1)
+    return Hand(side, palm, points[0], points[12], normal=normal)
+
+
+def watch(source: str, model: Path) -> Iterator[tuple[float, list[Hand]]]:
+    """The seconds and hands of each picture from a webcam's number or a video file. A webcam's seconds are 0."""
+    if not model.is_file():
+        raise BallError(
+            f"{model}: MediaPipe's hand model is not there; download {MODEL_ADDRESS} to it, or give hand_model:="
+        )
+    try:
+        import cv2
+        import mediapipe
+        from mediapipe.tasks.python import BaseOptions, vision
+    except ImportError as error:
+        raise BallError(f"the camera needs MediaPipe ({error}); install ball's extra `camera`") from None
+    capture = cv2.VideoCapture(int(source) if source.isdigit() else source)
+    if not capture.isOpened():
+        raise BallError(f"camera:={source} cannot be opened; give a webcam's number, or a video file")
+    options = vision.HandLandmarkerOptions(
+        BaseOptions(model_asset_path=str(model)), vision.RunningMode.VIDEO, num_hands=2
+    )
+    try:
+        landmarker = vision.HandLandmarker.create_from_options(options)
+    except (RuntimeError, ValueError):
+        raise BallError(f"{model}: not a hand landmarker that MediaPipe can load; download {MODEL_ADDRESS}") from None
+
+    def frames() -> Iterator[tuple[float, list[Hand]]]:
+        number, step = 0, 1 / (capture.get(cv2.CAP_PROP_FPS) or 30)
+        while (read := capture.read())[0]:
+            number, (height, width, _) = number + 1, read[1].shape
+            image = mediapipe.Image(mediapipe.ImageFormat.SRGB, cv2.cvtColor(read[1], cv2.COLOR_BGR2RGB))
+            found = landmarker.detect_for_video(image, round(1000 * number * step))
+            hands = [
+                hand_from(sides[0].category_name[0].lower(), _rows(picture)[:, :2], _rows(world), width / height)
+                for sides, picture, world in zip(found.handedness, found.hand_landmarks, found.hand_world_landmarks)
+            ]
+            yield number * step * (not source.isdigit()), hands
+
+    return frames()
+
+
+def _rows(landmarks: Any) -> Array:
+    return np.array([(point.x, point.y, point.z) for point in landmarks])
