@@ -70,7 +70,11 @@ recorder:
   takes: [record, scene, arguments, seed, run, other_topics]
 player:
   class: ball_bringup.nodes.player:Player
-  takes: [bag, speed, start, loop, paused, stay, duration]
+  takes: [bag, speed, start, loop, paused, stay, duration, robot]
 bag_sensor:
   class: ball_bringup.nodes.bag_sensor:BagSensor
   takes: [sensor, inputs, topics, loop]
+robot:
+  class: ball_synthesis.nodes.robot:Robot
+  nice: 2
+  takes: [robot]

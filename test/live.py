@@ -19,7 +19,7 @@ from sensor_msgs.msg import Imu
 from ball_ros import qos
 from ball_ros.convert import filled, nanoseconds, to_stamp
 
-PATIENCE = float(os.environ.get("BALL_TEST_PATIENCE", 60))
+PATIENCE = float(os.environ.get("BALL_TEST_PATIENCE", 90))
 
 
 def stamp_of(message):
@@ -41,6 +41,15 @@ def perform_stroke(publisher, stroke, clock=None):
         imu.header.stamp = to_stamp(0, (clock or began) + place * step)
         filled(imu.linear_acceleration, values)
         publisher.publish(imu)
+
+
+def call(graph, kind, name, **fields):
+    client = graph.node.create_client(kind, name)
+    graph.until(client.service_is_ready)
+    graph.wait(0.3)
+    future = client.call_async(kind.Request(**fields))
+    graph.until(future.done)
+    return future.result()
 
 
 class Graph:

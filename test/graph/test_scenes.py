@@ -22,18 +22,9 @@ from ball_motion.body import body_of
 from ball_motion.skeleton import JOINTS
 from ball_ros import qos
 from ball_ros.convert import PoseCodec, to_array, to_stamp
-from live import stamp_of
+from live import call, stamp_of
 
 NODES = {"animator", "selector", "ball", "avatar_publisher", "markers"}
-
-
-def call(graph, kind, name, **fields):
-    client = graph.node.create_client(kind, name)
-    graph.until(client.service_is_ready)
-    graph.wait(0.3)
-    future = client.call_async(kind.Request(**fields))
-    graph.until(future.done)
-    return future.result()
 
 
 @pytest.mark.parametrize("scene", ["juggle", "dribble"])

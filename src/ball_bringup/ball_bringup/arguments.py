@@ -101,6 +101,9 @@ ARGUMENTS = {
     "leap_url": Argument("", "Of the Leap Motion service. Default: ws://127.0.0.1:6437/v6.json"),
     "camera": Argument("", "A webcam's number, or a video file. Default: 0"),
     "hand_model": Argument("", "MediaPipe's hand_landmarker.task. Default: the one in ball's data folder", _file),
+    "robot": Argument(
+        "", "A robot that performs the scene too: g1, talos, panda, a URDF, or a YAML file that names one"
+    ),
     "record": Argument("", "A new folder to record the run in, as a bag"),
     "topics": Argument("", "With a bag as the sensor: its topics to use, parted by commas. Default: by their types"),
     "bag": Argument("", "The bag to replay"),

@@ -77,6 +77,7 @@ def plan_launch(scene_name: str, given: dict[str, str]) -> Launch:
         raise BallError("bag:= is for the scene replay; to drive this scene from a bag, give it as sensor:=")
     else:
         names = scene["nodes"] + list(filter(None, [sensor_node(scene["sensors"], values)]))
+    names += _plan_robot(values)
     names = plan_recording(values, scene_name, given) + names + ["web_viewer"] * (viewer == "web")
     if {"recorder", "bag_sensor"} & set(names):  # The scene must begin alike each time.
         values["waits_for"] = ",".join({"selector", "bag_sensor"} & set(names))
@@ -115,6 +116,18 @@ def plan_launch(scene_name: str, given: dict[str, str]) -> Launch:
         environment | dds_profile(),
         CONFIG / "rviz" / "ball.rviz" if viewer == "rviz" else None,
     )
+
+
+def _plan_robot(values: dict[str, Any]) -> list[str]:
+    if "robot" not in values:
+        return []
+    from ball_synthesis.robots.retargeter import Retargeter
+    from ball_synthesis.robots.robot_file import load_robot
+
+    Retargeter(*load_robot(values["robot"], CONFIG / "robots"))
+    preset = CONFIG / "robots" / f"{values['robot'].lower()}.yaml"
+    values["robot"] = str(preset if preset.is_file() else Path(values["robot"]).expanduser().absolute())
+    return ["robot"]
 
 
 def dds_profile() -> dict[str, str]:

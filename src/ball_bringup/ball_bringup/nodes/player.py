@@ -13,8 +13,15 @@ from ball_ros.convert import to_header, to_stamp
 from ball_ros.message_types import message_class
 from ball_ros.node import BallNode
 
-NEVER_PLAYED = ("/rosout", "/parameter_events", "/playback", "/playback_control", "/joint_trajectory")
-"""The last would move a real robot."""
+NEVER_PLAYED = (
+    "/rosout",
+    "/parameter_events",
+    "/playback",
+    "/playback_control",
+    "/joint_trajectory",
+    "/measured_joint_states",
+)
+"""The last two would move a real robot."""
 SPEEDS = (0.01, 100.0)
 DISCOVERY_SECONDS = 2.0
 SETTLE = 150_000_000
@@ -34,11 +41,12 @@ class Player(BallNode):
         self._first = min(
             bag.start + round(1e9 * self.parameter("start", 0.0, "Seconds into the bag", within=(0.0, 1e9))), bag.end
         )
+        own_robot = self.parameter("robot", "", "The scene's robot, which takes the place of the bag's")
         self._outputs = {}
         for name, topic in bag.topics.items():
             if not (kind := message_class(topic.msgtype)):
                 self.warn_once(f"{name} is left out, since its type {topic.msgtype} is not installed")
-            elif not name.endswith(NEVER_PLAYED):
+            elif not name.endswith(NEVER_PLAYED) and not (own_robot and name.startswith(f"{bag.namespace}/robot/")):
                 own = name.removeprefix(f"{bag.namespace}/") if bag.namespace else name
                 latched = qos.STATIC if name == "/tf_static" else qos.LATCHED
                 self._outputs[name] = self.create_publisher(

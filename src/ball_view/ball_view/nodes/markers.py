@@ -14,8 +14,9 @@ from ball_motion import rotations as rot
 from ball_motion.body import COLOURS, body_of
 from ball_motion.rotations import Array
 from ball_motion.skeleton import JOINTS, Skeleton
+from ball_motion.urdf import Urdf
 from ball_ros import qos
-from ball_ros.convert import filled
+from ball_ros.convert import filled, to_pose
 from ball_ros.node import WORLD
 from ball_ros.transforms import z_axis_along
 from ball_view import looks
@@ -59,6 +60,18 @@ def _ball_markers(number: int, kind: str, radius: float, prefix: str) -> list[Ma
     return markers
 
 
+@lru_cache(maxsize=1)
+def _robot_markers(urdf: Urdf, prefix: str) -> list[Marker]:
+    kinds = {"mesh": Marker.MESH_RESOURCE, "box": Marker.CUBE, "cylinder": Marker.CYLINDER}
+    markers = list[Marker]()
+    for visual in urdf.visuals:
+        kind, frame = kinds.get(visual.shape, Marker.SPHERE), f"{prefix}robot/{visual.link}"
+        markers.append(marker := _marker("robot", len(markers), kind, frame, tuple(visual.size), visual.colour))
+        marker.pose = to_pose(visual.origin[:3, 3], rot.from_matrix(visual.origin[:3, :3]))
+        marker.mesh_resource = f"file://{visual.file}" * bool(visual.file)
+    return markers
+
+
 def _line(group: str, number: int, points: Array, colour: Colour) -> Marker:
     line = _marker(group, number, Marker.LINE_STRIP, WORLD, (0.01, 0, 0), colour)
     line.points = [Point(x=x, y=y, z=z) for x, y, z in points.tolist()]
@@ -93,6 +106,11 @@ class Markers(Watcher):
                 _marker("muscles", number, Marker.SPHERE, prefix + joint, size, looks.muscle_colour(activation))
             )
             filled(markers[-1].pose.position, ends.mean(axis=0))
+        markers += _robot_markers(self.robot.urdf, prefix) if self.robot.urdf else []
+        for number, (place, state) in enumerate(zip(self.robot.balls.poses, self.balls.balls)):
+            size, colour = (2 * state.ball.radius,) * 3, looks.main_colour(state.ball.kind, number)
+            markers.append(_marker("robot_ball", number, Marker.SPHERE, WORLD, size, colour))
+            markers[-1].pose = place
         label = _marker("moves", 0, Marker.TEXT_VIEW_FACING, WORLD, (0, 0, 0.11), (1.0, 1.0, 1.0))
         lines = {"gesture": self.gesture.label, "now": self.state.move, "next": self.state.next_move}
         lines |= {"catches": str(self.tally.catches)} if self.tally.throws else {}

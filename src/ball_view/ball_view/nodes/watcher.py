@@ -12,6 +12,7 @@ from ball_physics.plan import Plan, coming_arc
 from ball_ros import qos
 from ball_ros.convert import PoseCodec, nanoseconds, to_array, to_header
 from ball_ros.node import BallNode
+from ball_view.nodes.robot_watcher import RobotWatcher
 
 TRAIL_NANOSECONDS = 400_000_000
 
@@ -19,10 +20,11 @@ TRAIL_NANOSECONDS = 400_000_000
 class Watcher(BallNode):
     """Keeps the newest of everything. `pose` is the one with the same stamp as `balls`, where there are any."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, *, draws_links: bool = False) -> None:
         super().__init__(name)
         self.state, self.queue, self.balls = AnimatorState(), MoveQueue(), BallStates()
         self.gesture, self.muscles, self.tally = Gesture(), Muscles(), Tally()
+        self.robot = RobotWatcher(self, links=draws_links)
         self._codec = PoseCodec()
         self._poses: deque[AvatarPose] = deque(maxlen=4)
         self._history: deque[BallStates] = deque(maxlen=400)

@@ -8,6 +8,7 @@ from contextlib import redirect_stdout
 
 import viser
 
+from ball_motion.errors import BallError
 from ball_ros.convert import to_array
 from ball_view import looks
 from ball_view.nodes.gesture_panel import GesturePanel
@@ -20,7 +21,7 @@ from ball_view.web.stage import Stage
 
 class WebViewer(Watcher):
     def __init__(self) -> None:
-        super().__init__("web_viewer")
+        super().__init__("web_viewer", draws_links=True)
         host = self.parameter(
             "host", "127.0.0.1", "The address to listen on. Anyone who can reach it can ask for moves"
         )
@@ -50,5 +51,16 @@ class WebViewer(Watcher):
                 self._stage.show_ball(number, state.ball.kind, state.ball.radius, *place)
                 self._stage.show_line(f"trail{number}", self.trail(number), looks.TRAIL_COLOUR)
                 self._stage.show_line(f"arc{number}", self.arc(number), looks.ARC_COLOUR)
+            self._draw_robot()
             self._hands.show(self._stage, pose)
             self._panel.show(self.state.moves, self.state.move, self.state.next_move, self.queue.moves)
+
+    def _draw_robot(self) -> None:
+        try:
+            if self.robot.urdf:
+                self._stage.show_robot(self.robot.urdf, self.robot.link_poses())
+            for number, (pose, state) in enumerate(zip(self.robot.balls.poses, self.balls.balls)):
+                place = to_array(pose.position), to_array(pose.orientation)
+                self._stage.show_ball(number, state.ball.kind, state.ball.radius, *place, owner="robot_")
+        except (BallError, ValueError) as error:
+            self.warn_once(f"the robot is not drawn whole: {error}")

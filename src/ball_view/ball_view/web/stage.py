@@ -8,6 +8,7 @@ from ball_motion import rotations as rot
 from ball_motion.body import COLOURS, body_of
 from ball_motion.rotations import Array
 from ball_motion.take import Take
+from ball_motion.urdf import Urdf
 from ball_view import looks, meshes
 
 _WXYZ = [3, 0, 1, 2]
@@ -33,12 +34,13 @@ class Stage:
             plane_opacity=1,
             shadow_opacity=0.3,
         )
-        server.initial_camera.position, server.initial_camera.look_at = (3.0, -1.9, 1.6), (0.0, 0.0, 1.0)
+        server.initial_camera.position, server.initial_camera.look_at = (3.4, -1.3, 1.6), (0.0, 0.7, 1.0)
         server.initial_camera.fov = 0.8
         self._parts: list[viser.BatchedMeshHandle] = []
-        self._balls: dict[int, tuple[tuple[str, float], viser.BatchedGlbHandle]] = {}
+        self._balls: dict[str, tuple[tuple[str, float], viser.BatchedGlbHandle]] = {}
         self._lines: dict[str, viser.LineSegmentsHandle] = {}
         self._capsules: dict[str, viser.BatchedMeshHandle] = {}
+        self._robot: tuple[Urdf | None, list[tuple[str, viser.MeshHandle]]] = None, []
         self._skeleton: object = None
 
     def show_body(self, pose: Take) -> None:
@@ -73,9 +75,10 @@ class Stage:
         self._parts[0].batched_positions = tips
         self._parts[1].batched_positions, self._parts[1].batched_wxyzs = axes[:, 0], turns
 
-    def show_ball(self, number: int, kind: str, radius: float, centre: Array, rotation: Array) -> None:
+    def show_ball(self, number: int, kind: str, radius: float, centre: Array, rotation: Array, owner: str = "") -> None:
+        name = f"/{owner}ball{number}"
         place = rotation[None, _WXYZ].astype(np.float32), centre[None].astype(np.float32)
-        if number not in self._balls or self._balls[number][0] != (kind, radius):
+        if name not in self._balls or self._balls[name][0] != (kind, radius):
             directions, faces = meshes.sphere(96)
             mesh = trimesh.Trimesh(
                 directions * radius,
@@ -85,10 +88,25 @@ class Stage:
                 process=False,
             )
             # A batch of one, so that the page draws it in step with the body.
-            handle = self._scene.add_batched_meshes_trimesh(f"/ball{number}", mesh, *place, lod="off")
-            self._balls[number] = (kind, radius), handle
-        handle = self._balls[number][1]
+            handle = self._scene.add_batched_meshes_trimesh(name, mesh, *place, lod="off")
+            self._balls[name] = (kind, radius), handle
+        handle = self._balls[name][1]
         handle.batched_wxyzs, handle.batched_positions = place
+
+    def show_robot(self, urdf: Urdf, links: dict[str, Array]) -> None:
+        """`links` has each one's (4, 4) pose in the world."""
+        if links and urdf is not self._robot[0]:
+            self._robot = urdf, []
+            for number, visual in enumerate(urdf.visuals):
+                mesh = visual.mesh()
+                handle = self._scene.add_mesh_simple(
+                    f"/robot/{number}", mesh.vertices, mesh.faces, color=_bytes(visual.colour), flat_shading=True
+                )
+                self._robot[1].append((visual.link, handle))
+        if links and self._robot[1]:
+            poses = np.array([links[link] for link, _ in self._robot[1]])
+            for (_, handle), pose, turn in zip(self._robot[1], poses, rot.from_matrix(poses[:, :3, :3])):
+                handle.position, handle.wxyz = pose[:3, 3], turn[_WXYZ]
 
     def show_capsule(self, name: str, ends: Array, radius: float, colour: tuple[float, float, float]) -> None:
         """Its length and radius stay as they first were."""

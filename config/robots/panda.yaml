@@ -1,0 +1,8 @@
+format: 1
+urdf: package://pybullet_data/franka_panda/panda.urdf
+links: {tool: panda_grasptarget}
+# The gripper lies level and points ahead, like a hand held out.
+rest: {panda_joint2: -0.5, panda_joint4: -2.3, panda_joint6: 3.37, panda_joint7: 0.785, panda_finger_joint1: 0.02}
+acceleration: 15
+scale: 0.6
+workspace: [[0.35, -0.35, 0.35], [0.8, 0.35, 1.05]]

@@ -1,0 +1,1 @@
+"""The avatar on a robot: a kinematic reference, with no balance control."""

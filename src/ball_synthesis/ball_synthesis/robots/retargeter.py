@@ -1,0 +1,63 @@
+"""Poses of the avatar in, and legal poses of a robot out."""
+
+import csv
+from pathlib import Path
+
+import numpy as np
+
+from ball_motion.files import written_whole
+from ball_motion.formats.numbers import format_rows
+from ball_motion.formats.spreadsheet import as_text
+from ball_motion.formats.table import POSE_COLUMNS
+from ball_motion.rotations import Array
+from ball_motion.take import Take
+from ball_motion.urdf import Urdf
+from ball_synthesis.robots.anatomy import Tree, find_anatomy, find_tool
+from ball_synthesis.robots.robot_file import Overrides
+
+FURTHEST = 1e4
+
+
+class Retargeter:
+    def __init__(self, urdf: Urdf, overrides: Overrides) -> None:
+        from ball_synthesis.robots.humanoid import Humanoid
+        from ball_synthesis.robots.single_arm import SingleArm
+
+        self.urdf, tree = urdf, Tree(urdf)
+        anatomy = find_anatomy(tree, overrides.links)
+        self.body = (
+            Humanoid(tree, anatomy, overrides)
+            if anatomy
+            else SingleArm(tree, find_tool(tree, overrides.links), overrides)
+        )
+        self._last: Take | None = None
+
+    def reset(self) -> None:
+        self.body.reset()
+        self._last = None
+
+    def follow(self, pose: Take, seconds: float) -> tuple[Array, Array]:
+        """The base's place and quaternion (7,), and the moving joints' angles. A pose that is no number is not
+        followed."""
+        first, usable = self._last is None, abs(pose.root).max() < FURTHEST and np.isfinite(pose.rotations).all()
+        self._last = pose if usable else self._last
+        if self._last is not None:
+            self.body.aim(self._last, seconds)
+            self.body.settle() if first else self.body.follow(seconds)
+        return self.body.solver.base.copy(), self.body.solver.all_angles
+
+    def whole(self, take: Take) -> Array:
+        """A row a frame: the time, the base and the angles."""
+        self.reset()
+        rows = [np.concatenate(self.follow(take[frame : frame + 1], 1 / take.fps)) for frame in range(len(take))]
+        return np.column_stack([take.times, rows])
+
+    def write(self, take: Take, path: Path) -> None:
+        rows = self.whole(take)
+        rows[:, 8:] = rows[:, 8:].clip(
+            np.ceil(self.urdf.limits[0] * 1e6) / 1e6, np.floor(self.urdf.limits[1] * 1e6) / 1e6
+        )
+        with written_whole(path) as scratch, scratch.open("w", encoding="utf-8") as file:
+            header = ["t", *(f"base_{column}" for column in POSE_COLUMNS), *map(as_text, self.urdf.names)]
+            csv.writer(file, lineterminator="\n").writerow(header)
+            file.writelines(f"{line}\n" for line in format_rows(rows, ","))
