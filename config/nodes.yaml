@@ -5,6 +5,10 @@ hand_animator:
   class: ball_synthesis.nodes.hand_animator:HandAnimator
   name: animator
   takes: [rate, duration, waits_for, bindings, pattern, balls, spacing, height, assist]
+graph_animator:
+  class: ball_synthesis.nodes.graph_animator:GraphAnimator
+  name: animator
+  takes: [rate, duration, waits_for, bindings, motion, map, source_fps, spar, dribble, path]
 muscles:
   class: ball_analysis.nodes.muscles:MuscleEstimator
   nice: 8
@@ -63,7 +67,7 @@ markers:
 web_viewer:
   class: ball_view.nodes.web_viewer:WebViewer
   nice: 12
-  takes: [port, sensor]
+  takes: [port, sensor, draws_paths]
 recorder:
   class: ball_bringup.nodes.recorder:Recorder
   nice: 5

@@ -18,6 +18,8 @@
   <exec_depend>std_srvs</exec_depend>
   <exec_depend>tf2_msgs</exec_depend>
   <exec_depend>trajectory_msgs</exec_depend>
+  <exec_depend>nav_msgs</exec_depend>
+  <exec_depend>python3-scipy</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
 
   <export>

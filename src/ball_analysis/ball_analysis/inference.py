@@ -36,13 +36,17 @@ SHOT_SPEEDS = (2.5, 4.5)
 
 def infer(analysis: Analysis, *, fps: float | None = None) -> Performance:
     """The take with a ball, at its own frame rate or at `fps`."""
-    take, ball = analysis.take, BALLS[analysis.sport]
-    if analysis.sport == "hands":
-        plans = juggled(ball, take, analysis.touches)
-    else:
-        plans = [(_dribble if analysis.sport == "dribble" else _juggle)(ball, take, list(analysis.touches))]
+    take, ball, plans = analysis.take, BALLS[analysis.sport], plans_of(analysis)
     shown = take.resampled(fps) if fps else take
     return Performance(shown, tuple(follow(ball, contacts, shown.times, shown).track for contacts in plans))
+
+
+def plans_of(analysis: Analysis) -> list[list[Contact]]:
+    """Each ball's contacts."""
+    take, ball = analysis.take, BALLS[analysis.sport]
+    if analysis.sport == "hands":
+        return juggled(ball, take, analysis.touches)
+    return [(_dribble if analysis.sport == "dribble" else _juggle)(ball, take, list(analysis.touches))]
 
 
 def _palm(ball: Ball, take: Take, hand: str, frame: int, toward: Array | None = None) -> Limb:

@@ -101,6 +101,8 @@ ARGUMENTS = {
     "leap_url": Argument("", "Of the Leap Motion service. Default: ws://127.0.0.1:6437/v6.json"),
     "camera": Argument("", "A webcam's number, or a video file. Default: 0"),
     "hand_model": Argument("", "MediaPipe's hand_landmarker.task. Default: the one in ball's data folder", _file),
+    "path": Argument("", "A CSV of x and y, in metres, to walk", _file),
+    "dribble": Argument("", "Dribble a basketball while walking. Default: false", _flag),
     "robot": Argument(
         "", "A robot that performs the scene too: g1, talos, panda, a URDF, or a YAML file that names one"
     ),

@@ -16,6 +16,7 @@ COMMANDS = {
     "gestures": "train, classify, evaluate, teach or forget gestures",
     "hands": "record your own juggling clips, or sum up the exercise",
     "retarget": "put a take on a robot, as a CSV of joint angles",
+    "graph": "build a motion graph, say what it holds, and plot it",
     "bag": "say what a bag holds, or repair a cut one",
     "convert": "write a take or a bag in another format",
 }

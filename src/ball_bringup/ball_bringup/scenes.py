@@ -82,6 +82,8 @@ def plan_launch(scene_name: str, given: dict[str, str]) -> Launch:
     if {"recorder", "bag_sensor"} & set(names):  # The scene must begin alike each time.
         values["waits_for"] = ",".join({"selector", "bag_sensor"} & set(names))
     _check_files(arguments)
+    if "graph_animator" in names and values.keys() & {*TAKE_ARGUMENTS, "path"}:
+        _check_graph(values)
     if "pattern" in values:
         from ball_synthesis.hands.play import resolve
 
@@ -116,6 +118,19 @@ def plan_launch(scene_name: str, given: dict[str, str]) -> Launch:
         environment | dds_profile(),
         CONFIG / "rviz" / "ball.rviz" if viewer == "rviz" else None,
     )
+
+
+def _check_graph(values: dict[str, Any]) -> None:
+    """This also fills the cache, with the progress in view."""
+    from ball_motion.formats.path import read_path
+    from ball_synthesis.graph.loading import load_graph
+    from ball_synthesis.graph.route import Route
+
+    if "path" in values:
+        Route(read_path(Path(values["path"])) @ [1, 1j], 0.33, values["path"])
+    kind = "spar" if values.get("spar") else "dribble" if values.get("dribble") else "walk"
+    motion = [values["motion"]] if "motion" in values else []
+    load_graph(kind, motion, rig_map=values.get("map"), source_fps=values.get("source_fps"))
 
 
 def _plan_robot(values: dict[str, Any]) -> list[str]:

@@ -23,7 +23,7 @@ def smooth(values: Array, sigma: float) -> Array:
     """A Gaussian blur of `sigma` samples that keeps the value and slope at both ends."""
     reach = min(int(3 * sigma + 0.5), len(values) - 1)
     if reach < 1:
-        return values.astype(float)
+        return values * 1.0
     kernel = np.exp(-0.5 * (np.arange(-reach, reach + 1) / sigma) ** 2)
     before, after = 2 * values[0] - values[reach:0:-1], 2 * values[-1] - values[-2 : -reach - 2 : -1]
     padded = np.ascontiguousarray(np.concatenate([before, values, after]))

@@ -114,11 +114,11 @@ class Urdf:
     def joint_transforms(self, angles: Array) -> Array:
         """Each of `joints`' child in its parent: (joints, 4, 4)."""
         given = dict(zip(self.names, angles))
-        steps = np.array([joint.axis * given.get(joint.name, 0.0) for joint in self.joints])
-        slides = np.array([[joint.kind == "prismatic"] for joint in self.joints])
+        steps = np.array([joint.axis * given.get(joint.name, 0.0) for joint in self.joints]).reshape(-1, 3)
+        slides = np.array([joint.kind == "prismatic" for joint in self.joints], dtype=bool)[:, None]
         moved = np.tile(np.eye(4), (len(steps), 1, 1))
         moved[:, :3, :3], moved[:, :3, 3] = rot.to_matrix(rot.from_rotvec(steps * ~slides)), steps * slides
-        return np.array([joint.origin for joint in self.joints]) @ moved
+        return np.array([joint.origin for joint in self.joints]).reshape(-1, 4, 4) @ moved
 
     def link_poses(self, angles: Array) -> dict[str, Array]:
         """Each link in the root's frame: (4, 4)."""

@@ -18,10 +18,15 @@ from ball_synthesis.juggling import Juggling
 from ball_synthesis.library import Library
 from ball_synthesis.mime.basketball import dribbling_take
 from ball_synthesis.mime.football import juggling_take
+from ball_synthesis.mime.standing import guard_take
 from ball_synthesis.sequencer import Request, Sequencer
 from ball_synthesis.timeline import Timeline
 
-BUILT_IN: dict[str, Callable[[], Take]] = {"builtin:juggle": juggling_take, "builtin:dribble": dribbling_take}
+BUILT_IN: dict[str, Callable[[], Take]] = {
+    "builtin:juggle": juggling_take,
+    "builtin:dribble": dribbling_take,
+    "builtin:guard": guard_take,
+}
 HEIGHT = 0.9
 AREA = 3.0
 

@@ -11,6 +11,7 @@ CORNERS /= np.linalg.norm(CORNERS[0])
 BALL_COLOURS = {"football": (0.96, 0.96, 0.95), "basketball": (0.90, 0.42, 0.12)}
 PLAIN_BALLS = ((0.97, 0.78, 0.1), (0.9, 0.15, 0.15), (0.15, 0.7, 0.3), (0.65, 0.25, 0.85), (1.0, 0.5, 0.1))
 TRAIL_COLOUR = (1.0, 0.72, 0.2)
+PATH_COLOUR = (0.2, 0.7, 0.4)
 ARC_COLOUR = (0.35, 0.75, 0.95)
 PATTERN_COLOUR = (0.10, 0.10, 0.12)
 

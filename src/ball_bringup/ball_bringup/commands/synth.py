@@ -1,19 +1,24 @@
 from argparse import ArgumentParser, Namespace
 from functools import partial
+from pathlib import Path
 
 from ball_bringup.arguments import ARGUMENTS
 from ball_bringup.commands.options import add_bones, add_output, add_reading, checked, within
 from ball_bringup.outputs import check_output, write
 from ball_bringup.scenes import print_warnings
 from ball_motion.errors import BallError
+from ball_motion.formats.path import read_path
 from ball_motion.hands import USUAL_SPACING
 from ball_motion.performance import Performance
-from ball_motion.reading import read_source
+from ball_motion.reading import find_takes, read_source
+from ball_motion.retarget.mapping import on_skeleton
 from ball_motion.retarget.onto_rig import performed_by
 from ball_motion.skeleton import Skeleton
 from ball_synthesis.hands.play import juggle_pattern
 from ball_synthesis.hands.settings import Settings
-from ball_synthesis.play import HEIGHT, load_library, perform
+from ball_synthesis.play import HEIGHT, load_library, load_source, perform
+from ball_synthesis.sequencer import POWER_RANGE
+from ball_synthesis.stunts import stunt
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -29,7 +34,16 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_bones(parser)
     parser.add_argument("--contacts", nargs="+", default=[], metavar="YAML", help=ARGUMENTS["contacts"].description)
     parser.add_argument("--rig", metavar="FILE", help="play with this rig's proportions, and write a BVH on its joints")
-    parser.add_argument("--seconds", type=within(float, 0.05, 36000), default=10.0, help="default: 10")
+    parser.add_argument(
+        "--seconds",
+        type=within(float, 0.05, 36000),
+        default=10.0,
+        help="default: 10. A path or a stunt takes as long as it needs",
+    )
+    parser.add_argument("--path", type=Path, metavar="CSV", help="walk or dribble: x and y, in metres")
+    parser.add_argument("--run", action="store_true", help="run the path")
+    parser.add_argument("--turns", type=within(int, 0, 6), help="stunt: whole turns in the air")
+    parser.add_argument("--power", type=within(float, *POWER_RANGE), default=1.0, help="stunt, spar: 1 is as captured")
     parser.add_argument("--moves", default="", metavar="A,B", help="moves to play first, in order")
     parser.add_argument("--seed", type=checked(ARGUMENTS["seed"].parse), default=0)
     parser.add_argument("--fps", type=within(float, 1, 1000), default=60.0, help="default: 60")
@@ -46,6 +60,8 @@ def run(options: Namespace) -> None:
 
 
 def _clips(options: Namespace, skeleton: Skeleton | None) -> Performance:
+    if options.path and options.scene == "dribble":
+        return _graph(options, skeleton)
     library = load_library(
         options.scene,
         options.motion,
@@ -71,4 +87,37 @@ def _hands(options: Namespace, skeleton: Skeleton | None) -> Performance:
     return juggle_pattern(options.pattern, options.seconds, fps=options.fps, height=height, spacing=options.spacing)
 
 
-SCENES = {"juggle": _clips, "dribble": _clips, "hands": _hands}
+def _graph(options: Namespace, skeleton: Skeleton | None) -> Performance:
+    from ball_synthesis.graph.loading import load_graph
+    from ball_synthesis.graph.play import play_moves, walk_path
+
+    points = read_path(options.path) if options.path and options.scene != "spar" else None
+    graph = load_graph(
+        options.scene,
+        options.motion,
+        rig_map=None if skeleton else options.map,
+        source_fps=options.source_fps,
+        skeleton=skeleton,
+    )
+    if points is not None:
+        return walk_path(
+            graph, points, run=options.run, dribble=options.scene == "dribble", fps=options.fps, name=str(options.path)
+        )
+    moves = [move for move in options.moves.split(",") if move.strip()]
+    return play_moves(graph, options.seconds, moves, spar=options.scene == "spar", power=options.power, fps=options.fps)
+
+
+def _stunt(options: Namespace, skeleton: Skeleton | None) -> Performance:
+    name, *others = find_takes(options.motion) or ["pybullet:backflip"]
+    if others:
+        raise BallError(f"{others[0]}: a stunt is made from one take; give only one")
+    take = load_source(name, rig_map=None if skeleton else options.map, source_fps=options.source_fps).take
+    print_warnings([take])
+    return Performance(
+        stunt(on_skeleton(take, skeleton or take.skeleton), power=options.power, turns=options.turns).resampled(
+            options.fps
+        )
+    )
+
+
+SCENES = {"juggle": _clips, "dribble": _clips, "hands": _hands, "walk": _graph, "spar": _graph, "stunt": _stunt}

@@ -4,11 +4,14 @@ from collections.abc import Iterator
 from itertools import repeat
 from pathlib import Path
 
-from ball_msgs.msg import Move
+from ball_msgs.msg import AnimatorState, Move
+from geometry_msgs.msg import PoseStamped, Twist
+from nav_msgs.msg import Path as PathMessage
 from sensor_msgs.msg import Joy
 from std_msgs.msg import String
 
 from ball_analysis.gestures.stroke import Stroke
+from ball_ros import qos
 from ball_sensors.nodes.motion_sensor import MotionSensor
 from ball_sensors.performer import performances
 from ball_sensors.phone_files import read_recording
@@ -60,15 +63,27 @@ class Demo(Player):
         super().__init__("demo")
         seed = self.parameter("seed", 0, "Seeds the gestures and their style", within=(0, 2**63 - 1))
         self._quiet = 1e9 * self.parameter("quiet", 15.0, "Seconds of quiet after a command", within=(0.0, 1e6))
+        self._on_path = False
         self._commanded: int | None = None
-        for kind, topic in ((Move, "move"), (String, "command"), (Joy, "joy")):
+        for kind, topic in (
+            (Move, "move"),
+            (String, "command"),
+            (Joy, "joy"),
+            (Twist, "cmd_vel"),
+            (PoseStamped, "goal_pose"),
+        ):
             self.listen(kind, topic, self._give_way)
+        self.listen(PathMessage, "path", self._give_way)
+        self.listen(AnimatorState, "animator_state", self._follow, qos.LATCHED)
         self.play(stroke for _, stroke in performances(seed))
 
     def _give_way(self, message: object) -> None:
-        if not isinstance(message, Joy) or any(message.buttons):
+        if not isinstance(message, Joy) or any(message.buttons) or any(abs(axis) > 0.1 for axis in message.axes[:2]):
             self._commanded = self.now()
+
+    def _follow(self, state: AnimatorState) -> None:
+        self._on_path = state.move == "path"
 
     def is_quiet(self) -> bool:
         commanded = self._commanded is not None and 0 <= self.now() - self._commanded < self._quiet
-        return commanded or self.count_publishers("imu/data_raw") > 1
+        return commanded or self._on_path or self.count_publishers("imu/data_raw") > 1

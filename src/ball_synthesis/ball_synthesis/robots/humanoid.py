@@ -79,6 +79,7 @@ class Humanoid:
         self._toes = np.array(
             [[names.index(f"{side}_toe") for side in SIDES] for names in (self._placed, self._turned)]
         )
+        self._braking = np.repeat([0.06, 0.5], [len(self._placed), len(self._turned)]) * solver.acceleration.mean()
         self._corners = np.array([place for name, place in index.items() if "corner" in name])
         self._set_guards(float(rot.norm(self._at("l_hip") - hips)), bool(anatomy.arms))
         self.reset()
@@ -136,13 +137,15 @@ class Humanoid:
         errors = self.targets - places[self._place_sites] + self._relative * places[self._anchor_sites]
         pace = 0 * errors if self._last_targets is None else self.targets - self._last_targets
         self._last_targets, weights = self.targets, self._weights.copy()
-        wanted = approach(errors, pace, seconds, 0.06 * self.solver.acceleration.mean())
-        wanted[self._toes[0, planted]] = errors[self._toes[0, planted]]
-        turning = turn_errors(self.turn_targets, solver.turns[self._turn_sites])
-        eased = approach(turning, 0 * turning, seconds, 0.5 * self.solver.acceleration.mean())
-        eased[self._toes[1, planted]] = turning[self._toes[1, planted]]
-        weights[self._toes[0, planted]], weights[count + self._toes[1, planted]] = PLANTED_WEIGHT, PLANTED_WEIGHT / 10
-        rows, wanted = rows * weights[:, None, None], np.concatenate([wanted, eased]) * weights[:, None]
+        errors = np.concatenate([errors, turn_errors(self.turn_targets, solver.turns[self._turn_sites])])
+        wanted = approach(errors, np.concatenate([pace, 0 * errors[count:]]), seconds, self._braking)
+        for side in np.flatnonzero(planted).tolist():
+            for row, weight in (
+                (self._toes[0, side], PLANTED_WEIGHT),
+                (count + self._toes[1, side], PLANTED_WEIGHT / 10),
+            ):
+                wanted[row], weights[row] = errors[row], weight
+        rows, wanted = rows * weights[:, None, None], wanted * weights[:, None]
         solver.step(
             seconds,
             rows.reshape(-1, rows.shape[2]),
@@ -241,6 +244,9 @@ class Humanoid:
             if points
             else size * np.array([[-0.15, -0.1, -0.2], [0.4, 0.1, -0.2]])
         )
+        stated = [tree.place(link)[2] - ankle[2] for link in links if "sole" in link.lower()]
+        if stated and abs(stated[0] - local[:, 2].min()) > 0.01:  # Meshes are not always the right way up.
+            local = np.array([[-0.15 * size, -0.1 * size, stated[0]], [0.4 * size, 0.1 * size, stated[0]]])
         floor = local[:, 2].min()
         (back, right, _), (front, left, _) = (
             extreme(local[local[:, 2] < floor + 0.03 * size], axis=0) for extreme in (np.min, np.max)

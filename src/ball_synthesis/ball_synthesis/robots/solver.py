@@ -97,7 +97,7 @@ class Solver:
     def jacobians(self) -> tuple[Array, Array]:
         """Of each site's place and turn: (sites, 3, unknowns) twice."""
         whole = self._data.J @ self._columns if self._plain else self._data.J
-        linear = (whole[:3] - (self.places @ _SKEW).reshape(-1, 3, 3) @ whole[3:]) * self._carried
+        linear = (whole[:3] - (self._unshifted @ _SKEW).reshape(-1, 3, 3) @ whole[3:]) * self._carried
         angular = whole[3:] * self._carried
         return (linear, angular) if self._plain else (linear @ self._columns, angular @ self._columns)
 
@@ -141,7 +141,7 @@ class Solver:
 
     def shift(self, by: Array) -> None:
         self.base[:3] += by
-        self._update()
+        self.places = self.places + by
 
     def _update(self) -> None:
         angles = self._spread @ self.angles + self._others
@@ -151,6 +151,7 @@ class Solver:
         placed = self._data.oMi
         world = np.array([placed[joint].homogeneous for joint in self._joints.tolist()])[self._joint_of] @ self._local
         self.places, self.turns = world[:, :3, 3], world[:, :3, :3]
+        self._unshifted = self.places  # Where they were when the Jacobian was made.
 
 
 def turn_errors(wanted: Array, turns: Array) -> Array:
@@ -158,7 +159,7 @@ def turn_errors(wanted: Array, turns: Array) -> Array:
     return np.array([pin.log3(gap) for gap in wanted @ turns.swapaxes(1, 2)])
 
 
-def approach(errors: Array, pace: Array, seconds: float, braking: float) -> Array:
+def approach(errors: Array, pace: Array, seconds: float, braking: float | Array) -> Array:
     """How far to go in one step after targets (n, 3) that moved by `pace`: no faster than can be braked."""
     lag = errors - pace
     return pace + lag * np.minimum(seconds * np.sqrt(2 * braking / (rot.norm(lag) + 1e-9)), 1)[:, None]

@@ -106,6 +106,7 @@ class Markers(Watcher):
                 _marker("muscles", number, Marker.SPHERE, prefix + joint, size, looks.muscle_colour(activation))
             )
             filled(markers[-1].pose.position, ends.mean(axis=0))
+        markers.append(_line("path", 0, self.path, looks.PATH_COLOUR))
         markers += _robot_markers(self.robot.urdf, prefix) if self.robot.urdf else []
         for number, (place, state) in enumerate(zip(self.robot.balls.poses, self.balls.balls)):
             size, colour = (2 * state.ball.radius,) * 3, looks.main_colour(state.ball.kind, number)

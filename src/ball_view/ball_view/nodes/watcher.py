@@ -4,6 +4,7 @@ from collections import deque
 
 import numpy as np
 from ball_msgs.msg import AnimatorState, AvatarPose, BallStates, ContactPlan, Gesture, Move, MoveQueue, Muscles, Tally
+from nav_msgs.msg import Path
 
 from ball_motion.rotations import Array
 from ball_motion.take import Take
@@ -25,6 +26,7 @@ class Watcher(BallNode):
         self.state, self.queue, self.balls = AnimatorState(), MoveQueue(), BallStates()
         self.gesture, self.muscles, self.tally = Gesture(), Muscles(), Tally()
         self.robot = RobotWatcher(self, links=draws_links)
+        self.path = np.zeros((0, 3))
         self._codec = PoseCodec()
         self._poses: deque[AvatarPose] = deque(maxlen=4)
         self._history: deque[BallStates] = deque(maxlen=400)
@@ -39,6 +41,7 @@ class Watcher(BallNode):
         self.listen(Gesture, "gesture", lambda gesture: setattr(self, "gesture", gesture))
         self.listen(Muscles, "muscles", lambda muscles: setattr(self, "muscles", muscles), qos.NEWEST)
         self.listen(Tally, "tally", lambda tally: setattr(self, "tally", tally), qos.LATCHED)
+        self.listen(Path, "path", self._take_path)
 
     def request(self, move: str) -> None:
         self._moves.publish(Move(header=to_header(self.now()), name=move))
@@ -74,3 +77,7 @@ class Watcher(BallNode):
 
     def _take_plan(self, message: ContactPlan) -> None:
         self._plan, self._plan_origin = decode_plan(message), nanoseconds(message.header.stamp)
+
+    def _take_path(self, path: Path) -> None:
+        poses = path.poses[:: len(path.poses) // 200 + 1]
+        self.path = np.array([to_array(pose.pose.position) for pose in poses]).reshape(-1, 3)

@@ -13,6 +13,7 @@ from ball_ros.convert import to_array
 from ball_view import looks
 from ball_view.nodes.gesture_panel import GesturePanel
 from ball_view.nodes.hand_panel import HandPanel
+from ball_view.nodes.path_panel import PathPanel
 from ball_view.nodes.playback_panel import PlaybackPanel
 from ball_view.nodes.watcher import Watcher
 from ball_view.web.move_panel import MovePanel
@@ -34,6 +35,9 @@ class WebViewer(Watcher):
         self._stage, self._panel = Stage(self._server), MovePanel(self._server, self.request)
         self._gestures = GesturePanel(self, self._server)
         self._hands = HandPanel(self, self._server, mouse=self.parameter("sensor", "", "The scene's") == "mouse")
+        self._paths = (
+            PathPanel(self, self._server) if self.parameter("draws_paths", False, "Clicks draw a path") else None
+        )
         self._playback = PlaybackPanel(self, self._server)
         self.wall_timer(1 / rate, self._draw)
         address = f"http://{host}:{self._server.get_port()}"
@@ -52,6 +56,9 @@ class WebViewer(Watcher):
                 self._stage.show_line(f"trail{number}", self.trail(number), looks.TRAIL_COLOUR)
                 self._stage.show_line(f"arc{number}", self.arc(number), looks.ARC_COLOUR)
             self._draw_robot()
+            self._stage.keep_in_view(pose.root[0])
+            if self._paths:
+                self._paths.show(self._stage)
             self._hands.show(self._stage, pose)
             self._panel.show(self.state.moves, self.state.move, self.state.next_move, self.queue.moves)
 

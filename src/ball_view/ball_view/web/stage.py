@@ -21,13 +21,15 @@ def _bytes(colours: object) -> Array:
 
 class Stage:
     def __init__(self, server: viser.ViserServer) -> None:
+        self._server = server
         self._scene = scene = server.scene
         scene.set_up_direction("+z")
         scene.configure_default_lights(enabled=True, cast_shadow=True)
         scene.add_grid(
             "/floor",
-            width=14,
-            height=14,
+            fade_distance=40,
+            width=120,
+            height=120,
             cell_size=0.5,
             section_size=1,
             plane_color=(226, 232, 226),
@@ -42,6 +44,13 @@ class Stage:
         self._capsules: dict[str, viser.BatchedMeshHandle] = {}
         self._robot: tuple[Urdf | None, list[tuple[str, viser.MeshHandle]]] = None, []
         self._skeleton: object = None
+
+    def keep_in_view(self, place: Array) -> None:
+        """Each camera is drawn along once the avatar is far from what it looks at."""
+        for client in self._server.get_clients().values():
+            away = (place - client.camera.look_at) * [1, 1, 0]
+            if (far := rot.norm(away)) > 1.6 and rot.norm(client.camera.position - client.camera.look_at) < 8:
+                client.camera.position = client.camera.position + away * 0.15 * (1 - 1.6 / far)
 
     def show_body(self, pose: Take) -> None:
         """As two batches, of spheres and of tubes, so that a frame is three small messages."""
@@ -123,13 +132,21 @@ class Stage:
         )
         handle.batched_colors = _bytes([colour])
 
-    def show_line(self, name: str, points: Array, colour: tuple[float, float, float]) -> None:
+    def show_line(
+        self,
+        name: str,
+        points: Array,
+        colour: tuple[float, float, float],
+        *,
+        thickness: float = 0.008,
+        segments: int = 40,
+    ) -> None:
         """Always with the same number of segments, so that the browser keeps its buffers."""
         if name not in self._lines:
             self._lines[name] = self._scene.add_line_segments(
-                f"/{name}", np.zeros((40, 2, 3)), _bytes(colour), thickness=0.008
+                f"/{name}", np.zeros((segments, 2, 3)), _bytes(colour), thickness=thickness
             )
         self._lines[name].visible = len(points) > 1
         if len(points) > 1:
-            kept = points[np.linspace(0, len(points) - 1, 41).round().astype(int)]
+            kept = points[np.linspace(0, len(points) - 1, segments + 1).round().astype(int)]
             self._lines[name].points = np.stack([kept[:-1], kept[1:]], axis=1).astype(np.float32)

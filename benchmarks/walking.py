@@ -1,0 +1,52 @@
+"""`walking.py TAKES COPIES PATH...`: building the graph, planning each path, and how soon an action shows."""
+
+import os
+import resource
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
+import numpy as np
+
+from ball_motion.formats.path import read_path
+from ball_synthesis.graph.loading import load_graph
+from ball_synthesis.graph.motion_graph import MotionGraph
+from ball_synthesis.graph.walker import Walker
+from ball_synthesis.sequencer import Request
+
+
+def response_seconds() -> list[float]:
+    """Until a joint is 10 cm from where it would have been, with the 0.05 s that a request waits."""
+    graph, seconds = load_graph("spar"), []
+    for number, move in enumerate(Walker(graph, rival=0.88).moves[1:] * 4):
+        idle, told, now = Walker(graph, rival=0.88), Walker(graph, rival=0.88), 0.02 * number
+        for walker, requests in ((idle, []), (told, [Request(move)])):
+            walker.waiting.extend(requests)
+            walker.advance(now)
+        times = now + np.arange(60) / 60
+        apart = np.linalg.norm(told.poses(times).positions() - idle.poses(times).positions(), axis=2).max(axis=1)
+        seconds.append(0.05 + (apart > 0.1).argmax() / 60)
+    return seconds
+
+
+def main(takes: str, copies: str, *paths: str) -> None:
+    began = time.process_time()
+    graph = load_graph("walk", [takes])
+    if int(copies) > 1:
+        graph = MotionGraph([take.smoothed(0.002 * n) for n in range(int(copies)) for take in graph.takes], hands=0.1)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    print(f"{len(graph.rows)} frames: {time.process_time() - began:.1f} s, {peak:.0f} MB")
+    for path in paths:
+        points = read_path(Path(path)) @ [1, 1j]
+        walker, began = Walker(graph, place=points[0]), time.process_time()
+        walker.follow(points)
+        print(f"{abs(np.diff(points)).sum():.0f} m: planned and animated in {time.process_time() - began:.2f} s")
+    print(f"an action shows within {np.percentile(response_seconds(), 95):.2f} s (95th percentile)")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as os.environ["XDG_CACHE_HOME"]:
+        main(*sys.argv[1:])

@@ -1,0 +1,28 @@
+from argparse import ArgumentParser, Namespace
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+
+from ball_bringup.commands.options import add_reading, check_plot
+from ball_synthesis.graph.loading import BUILT_IN, load_graph
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("takes", nargs="*", help="files, folders or globs. Default: the built-in ones")
+    parser.add_argument("--for", dest="kind", choices=BUILT_IN, default="walk")
+    add_reading(parser)
+    parser.add_argument("--plot", type=Path, metavar="PNG", help="draw the similarity matrix and the graph")
+
+
+def run(options: Namespace) -> None:
+    check_plot(options.plot)
+    graph = load_graph(options.kind, options.takes, rig_map=options.map, source_fps=options.source_fps)
+    print(f"{len(graph.rows)} frames, with those mirrored and interpolated")
+    print(f"{len(graph.nodes)} jump points, {np.count_nonzero(graph.edges.gap)} transitions")
+    print("jump points in each gait's part:", ", ".join(f"{name} {part.sum()}" for name, part in graph.parts.items()))
+    print("actions:", ", ".join(f"{name} {n}" for name, n in Counter(a.name for a in graph.actions).items()) or "none")
+    if options.plot:
+        from ball_view.graph_plot import plot_graph
+
+        plot_graph(graph, options.plot)

@@ -1,0 +1,40 @@
+"""How far a person's joints turn, as bounds on each joint's rotation vector in its parent's frame."""
+
+import numpy as np
+
+from ball_motion import rotations as rot
+from ball_motion.rotations import Array
+from ball_motion.skeleton import JOINTS, to_local
+
+# Degrees about x, y and z, for the left side. A limb that hangs swings out about +x, and forward about -y.
+_DEGREES = {
+    "pelvis": ((-360, 360), (-360, 360), (-360, 360)),
+    "spine": ((-30, 30), (-30, 55), (-30, 30)),
+    "chest": ((-30, 30), (-30, 45), (-40, 40)),
+    "neck": ((-30, 30), (-40, 45), (-45, 45)),
+    "head": ((-25, 25), (-40, 35), (-45, 45)),
+    "clavicle": ((-15, 35), (-15, 15), (-25, 25)),
+    "shoulder": ((-45, 160), (-170, 65), (-100, 90)),
+    "elbow": ((-12, 12), (-150, 2), (-25, 25)),
+    "wrist": ((-70, 70), (-35, 35), (-100, 100)),
+    "hand": ((-50, 50), (-25, 25), (-20, 20)),
+    "hip": ((-30, 70), (-130, 40), (-45, 60)),
+    "knee": ((-8, 8), (-2, 150), (-15, 15)),
+    "ankle": ((-30, 30), (-45, 55), (-30, 30)),
+    "toe": ((-5, 5), (-65, 30), (-5, 5)),
+}
+_LEFT = np.radians([_DEGREES[joint.rpartition("_")[2]] for joint in JOINTS])
+_MIRRORED = np.array([[joint.startswith("r_") and axis != 1 for axis in range(3)] for joint in JOINTS])
+LOWEST, HIGHEST = np.moveaxis(np.where(_MIRRORED[..., None], -_LEFT[..., ::-1], _LEFT), -1, 0)
+"""Radians, (joints, 3) each."""
+
+
+def joint_vectors(rotations: Array) -> Array:
+    """(..., joints, 3), from world rotations."""
+    return rot.to_rotvec(to_local(rotations))
+
+
+def excess(rotations: Array) -> Array:
+    """Radians by which each joint is past its range: (..., joints)."""
+    vectors = joint_vectors(rotations)
+    return abs(vectors - vectors.clip(LOWEST, HIGHEST)).max(axis=-1)
