@@ -4,11 +4,24 @@
 hand_animator:
   class: ball_synthesis.nodes.hand_animator:HandAnimator
   name: animator
-  takes: [rate, duration, waits_for, bindings, pattern, balls, spacing, height, assist]
+  takes: [rate, duration, waits_for, bindings, pattern, balls, spacing, height, assist, mass, reactions]
 graph_animator:
   class: ball_synthesis.nodes.graph_animator:GraphAnimator
   name: animator
-  takes: [rate, duration, waits_for, bindings, motion, map, source_fps, spar, dribble, path]
+  takes: [rate, duration, waits_for, bindings, motion, map, source_fps, spar, dribble, path, mass, reactions]
+puppet_animator:
+  class: ball_synthesis.nodes.puppet_animator:PuppetAnimator
+  name: animator
+  takes: [rate, duration, waits_for, bindings, motion, map, source_fps, mass]
+rival:
+  class: ball_synthesis.nodes.rival:Rival
+  name: rival/animator
+  nice: 3
+  takes: [rate, mass, reactions]
+rival_publisher:
+  class: ball_view.nodes.avatar_publisher:AvatarPublisher
+  name: rival/avatar_publisher
+  nice: 5
 muscles:
   class: ball_analysis.nodes.muscles:MuscleEstimator
   nice: 8
@@ -29,7 +42,7 @@ pose_hands:
   class: ball_sensors.nodes.pose_hands:PoseHands
 animator:
   class: ball_synthesis.nodes.clip_animator:ClipAnimator
-  takes: [sport, motion, bones, contacts, map, source_fps, seed, rate, duration, height, waits_for]
+  takes: [sport, motion, bones, contacts, map, source_fps, seed, rate, duration, height, waits_for, bindings, mass, reactions]
 selector:
   class: ball_synthesis.nodes.selector:Selector
   nice: 5

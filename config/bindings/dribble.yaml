@@ -20,5 +20,5 @@ gestures:
   s_down: crossover
   z_down: crossover
   s_up: between_legs
-  z_up: behind_back
 buttons: {0: dribble, 1: crossover, 2: between_legs, 4: left, 5: right, 6: left, 7: right, 8: behind_back, 9: dribble}
+pushes: {z_up: back}

@@ -20,5 +20,5 @@ gestures:
   s_down: heel
   z_down: outside
   s_up: [knee, instep]
-  z_up: [stall, inside]
 buttons: {0: instep, 1: inside, 2: heel, 4: left, 5: right, 6: left_outside, 7: right_outside, 8: instep, 9: inside}
+pushes: {z_up: back}

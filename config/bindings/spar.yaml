@@ -19,5 +19,5 @@ gestures:
   s_down: [spin_kick, kick, punch]
   z_down: [punch, kick]
   s_up: [cartwheel, spin_kick, kick, punch]
-  z_up: [kick, punch]
 buttons: {0: left_kick, 1: right_kick, 2: spin_kick, 4: double_flip, 5: twist, 6: left_punch, 7: right_punch, 8: jump, 9: flip}
+pushes: {z_up: back}

@@ -19,5 +19,5 @@ gestures:
   s_down: turn_around
   z_down: [kick, stand]
   s_up: [spin_kick, walk]
-  z_up: walk
 buttons: {0: punch, 1: flip, 2: jump, 4: run, 5: backward, 6: turn_left, 7: turn_right, 8: walk, 9: stand}
+pushes: {z_up: back}

@@ -1,6 +1,6 @@
 description: Keep a football in the air
 nodes: [animator, selector, recognizer, ball, avatar_publisher, markers]
 sensors: {demo: demo, wiimote: wiimote, phone: phone, keyboard: keyboard, file: imu_recording}
-inputs: [imu/data_raw, joy, move, command]
+inputs: [imu/data_raw, joy, move, command, push]
 parameters:
   sport: juggle

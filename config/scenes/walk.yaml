@@ -1,5 +1,5 @@
 description: Walk a drawn path, or be steered
 nodes: [graph_animator, recognizer, ball, avatar_publisher, markers]
 sensors: {demo: demo, wiimote: wiimote, phone: phone, keyboard: keyboard, file: imu_recording}
-inputs: [imu/data_raw, joy, move, command, path, goal_pose, cmd_vel]
+inputs: [imu/data_raw, joy, move, command, push, path, goal_pose, cmd_vel]
 parameters: {draws_paths: true}

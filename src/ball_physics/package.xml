@@ -11,6 +11,7 @@
   <exec_depend>ball_ros</exec_depend>
   <exec_depend>geometry_msgs</exec_depend>
   <exec_depend>tf2_msgs</exec_depend>
+  <exec_depend>python3-scipy</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
 
   <export>

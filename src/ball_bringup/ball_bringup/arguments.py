@@ -103,6 +103,8 @@ ARGUMENTS = {
     "hand_model": Argument("", "MediaPipe's hand_landmarker.task. Default: the one in ball's data folder", _file),
     "path": Argument("", "A CSV of x and y, in metres, to walk", _file),
     "dribble": Argument("", "Dribble a basketball while walking. Default: false", _flag),
+    "mass": Argument("", "The body's, in kg. Default: 65.1", number(float, 10, 300)),
+    "reactions": Argument("", "Takes of people being pushed, parted by commas. Default: generated ones"),
     "robot": Argument(
         "", "A robot that performs the scene too: g1, talos, panda, a URDF, or a YAML file that names one"
     ),

@@ -3,10 +3,11 @@
 import argparse
 import importlib
 import os
+import re
 import signal
 import sys
 from collections.abc import Sequence
-from typing import NoReturn
+from typing import Any, NoReturn
 
 COMMANDS = {
     "launch": "run a scene live, on a ROS 2 graph",
@@ -24,6 +25,10 @@ COMMANDS = {
 
 class _Parser(argparse.ArgumentParser):
     """Usage errors are one line, like any other bad input."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self._negative_number_matcher = re.compile(r"-\.?\d")  # So that `--impulse -50,0,0` is a value.
 
     def error(self, message: str) -> NoReturn:
         if message.startswith("unrecognized"):

@@ -53,8 +53,8 @@ def run_launch(launch: Launch) -> int:
 
 
 def _commands(launch: Launch) -> dict[str, list[str]]:
-    def ros_arguments(parameters: dict[str, Any]) -> list[str]:
-        words = ["--ros-args", "--disable-external-lib-logs", "-r", f"__ns:={launch.namespace}"]
+    def ros_arguments(parameters: dict[str, Any], namespace: str = launch.namespace) -> list[str]:
+        words = ["--ros-args", "--disable-external-lib-logs", "-r", f"__ns:={namespace}"]
         words += [word for topic, other in launch.remappings.items() for word in ("-r", f"{topic}:={other}")]
         words += ["--params-file", launch.params_file] if launch.params_file else []
         for name, value in ({"use_sim_time": launch.use_sim_time} | parameters).items():
@@ -62,7 +62,15 @@ def _commands(launch: Launch) -> dict[str, list[str]]:
         return words
 
     commands = {
-        n.name: [sys.executable, "-P", "-m", "ball_ros", n.target, *ros_arguments(n.parameters)] for n in launch.nodes
+        n.name: [
+            sys.executable,
+            "-P",
+            "-m",
+            "ball_ros",
+            n.target,
+            *ros_arguments(n.parameters, n.namespace(launch.namespace)),
+        ]
+        for n in launch.nodes
     }
     if launch.rviz_config:
         commands["rviz"] = ["rviz2", "-d", str(launch.rviz_config), *ros_arguments({})]

@@ -20,7 +20,7 @@ def _actions(context: LaunchContext, scene: str) -> list[Action]:
     # Other names are left alone: they may belong to a launch file that includes this one.
     launch = plan_launch(scene, {name: context.launch_configurations[name] for name in ARGUMENTS})
     shared = [*filter(None, [launch.params_file]), {"use_sim_time": launch.use_sim_time}]
-    options: dict[str, object] = {"namespace": launch.namespace, "output": "screen", "on_exit": _end_scene}
+    options: dict[str, object] = {"output": "screen", "on_exit": _end_scene}
     options["remappings"] = list(launch.remappings.items())
     actions = [SetEnvironmentVariable(name, value) for name, value in launch.environment.items()]
     for node in launch.nodes:
@@ -29,8 +29,9 @@ def _actions(context: LaunchContext, scene: str) -> list[Action]:
             Node(
                 package=node.package,
                 executable=node.executable,
-                name=node.name,
-                exec_name=node.name,
+                name=node.name.rpartition("/")[2],
+                namespace=node.namespace(launch.namespace),
+                exec_name=node.executable,
                 parameters=[*shared, own],
                 prefix=f"nice -n {node.niceness}",
                 **options,
@@ -41,6 +42,7 @@ def _actions(context: LaunchContext, scene: str) -> list[Action]:
             Node(
                 package="rviz2",
                 executable="rviz2",
+                namespace=launch.namespace,
                 arguments=["-d", str(launch.rviz_config)],
                 parameters=shared[-1:],
                 **options,

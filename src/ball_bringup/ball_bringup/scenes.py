@@ -32,6 +32,10 @@ class NodePlan:
     parameters: dict[str, Any]
     niceness: int
 
+    def namespace(self, scenes: str) -> str:
+        """A name such as `rival/animator` puts it below the scene's."""
+        return f"{scenes}/{self.name}".rpartition("/")[0]
+
     @property
     def package(self) -> str:
         return self.target.partition(".")[0]
@@ -158,6 +162,11 @@ def _check_files(arguments: dict[str, Any]) -> None:
         from ball_analysis.gestures.model import load_gestures
 
         load_gestures(arguments["gestures"])
+    if "reactions" in arguments:
+        from ball_motion.reading import find_takes, read_take
+        from ball_synthesis.responses.reactions import Reactions
+
+        Reactions([read_take(name).resampled(60) for name in find_takes([arguments["reactions"]])])
     if "bindings" in arguments:
         from ball_synthesis.bindings import read_bindings
 

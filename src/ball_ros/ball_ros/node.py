@@ -40,7 +40,8 @@ class BallNode(Node):
         self.create_timer(seconds, callback, clock=Clock(clock_type=ClockType.STEADY_TIME))
 
     def wait_for_listener(self, name: str, topic: str) -> None:
-        """Until a node of this namespace would get all that we publish on a topic, or for a good while."""
+        """Until a node of this namespace, or one above it, would get all that we publish on a topic, or for a good
+        while."""
         publisher = next(
             publisher for publisher in self.publishers if publisher.topic_name == self.resolve_topic_name(topic)
         )
@@ -48,8 +49,8 @@ class BallNode(Node):
         def listens() -> bool:
             found = self.get_subscriptions_info_by_topic(publisher.topic_name)
             return publisher.get_subscription_count() >= len(found) and any(
-                (s.node_name, s.node_namespace, s.qos_profile.reliability)
-                == (name, self.get_namespace(), ReliabilityPolicy.RELIABLE)
+                (s.node_name, s.qos_profile.reliability) == (name, ReliabilityPolicy.RELIABLE)
+                and f"{self.get_namespace()}/".startswith(f"{s.node_namespace}/")
                 for s in found
             )
 

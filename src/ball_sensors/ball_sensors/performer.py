@@ -11,6 +11,8 @@ from ball_motion import rotations as rot
 
 RATE = 50.0
 RAISE_SECONDS = 1.2
+PUSHING = "z_up"
+"""The one that it leaves to people, since it pushes the avatar."""
 NOISE = 0.12
 
 
@@ -18,7 +20,7 @@ def performances(seed: int) -> Iterator[tuple[str, Stroke]]:
     """Without end: each gesture's name, and its signal from where the one before left the hand."""
     random, held = np.random.default_rng([seed, 4]), None
     while True:
-        for name in map(str, random.permutation(list(SHAPES))):
+        for name in map(str, random.permutation([name for name in SHAPES if name != PUSHING])):
             style = Style(*random.uniform([0.35, 0.52, 0.45, 0.5, 0.05, 0.75, 0], [0.55, 0.72, 0.65, 1, 0.25, 1, 0.2]))
             grip = rot.from_euler("xyz", random.normal(0, [0.3, 0.15, 0.1]))
             stroke = drawn(name, style, rate=RATE).turned(grip)

@@ -8,7 +8,7 @@ from ball_motion.errors import BallError, UnknownNameError
 from ball_motion.files import check_format, read_yaml, user_file, write_user_file
 
 FORMAT = 1
-KINDS = ("gestures", "buttons")
+KINDS = ("gestures", "buttons", "pushes")
 
 Table = dict[str, dict[str, list[str]]]
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ball_motion.body import COLOURS
 from ball_motion.rotations import FORWARD, Array
 from ball_motion.skeleton import INDEX, SIDES, Skeleton
 
@@ -24,6 +25,11 @@ def is_pattern(kind: str, directions: Array) -> Array:
     if kind != "basketball":
         return z < 0.08
     return (np.minimum(x, z) < 0.035) | (abs(x - 0.55 - 0.25 * z * z) < 0.03)
+
+
+def colours_of(who: str) -> dict[str, tuple[float, float, float]]:
+    """By material. The rival wears red."""
+    return COLOURS | ({"shirt": (0.8, 0.17, 0.15), "shoe": (0.15, 0.15, 0.18)} if who == "rival" else {})
 
 
 def main_colour(kind: str, number: int) -> tuple[float, float, float]:

@@ -2,6 +2,8 @@ from argparse import ArgumentParser, Namespace
 from functools import partial
 from pathlib import Path
 
+import numpy as np
+
 from ball_bringup.arguments import ARGUMENTS
 from ball_bringup.commands.options import add_bones, add_output, add_reading, checked, within
 from ball_bringup.outputs import check_output, write
@@ -13,10 +15,16 @@ from ball_motion.performance import Performance
 from ball_motion.reading import find_takes, read_source
 from ball_motion.retarget.mapping import on_skeleton
 from ball_motion.retarget.onto_rig import performed_by
+from ball_motion.rotations import Array
 from ball_motion.skeleton import Skeleton
+from ball_physics.anatomy import USUAL_KG
 from ball_synthesis.hands.play import juggle_pattern
 from ball_synthesis.hands.settings import Settings
+from ball_synthesis.mime.standing import standing_take
 from ball_synthesis.play import HEIGHT, load_library, load_source, perform
+from ball_synthesis.responses.play import PUSHED_AT, pushed
+from ball_synthesis.responses.reactions import Reactions
+from ball_synthesis.responses.responder import Responder
 from ball_synthesis.sequencer import POWER_RANGE
 from ball_synthesis.stunts import stunt
 
@@ -41,6 +49,11 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="default: 10. A path or a stunt takes as long as it needs",
     )
     parser.add_argument("--path", type=Path, metavar="CSV", help="walk or dribble: x and y, in metres")
+    parser.add_argument(
+        "--impulse", type=checked(_vector), default=_vector("-50,0,0"), metavar="X,Y,Z", help="push: in N s"
+    )
+    parser.add_argument("--at", default="chest", help="push: the body part")
+    parser.add_argument("--mass", type=checked(ARGUMENTS["mass"].parse), default=USUAL_KG, help="push, puppet: in kg")
     parser.add_argument("--run", action="store_true", help="run the path")
     parser.add_argument("--turns", type=within(int, 0, 6), help="stunt: whole turns in the air")
     parser.add_argument("--power", type=within(float, *POWER_RANGE), default=1.0, help="stunt, spar: 1 is as captured")
@@ -107,6 +120,31 @@ def _graph(options: Namespace, skeleton: Skeleton | None) -> Performance:
     return play_moves(graph, options.seconds, moves, spar=options.scene == "spar", power=options.power, fps=options.fps)
 
 
+def _vector(text: str) -> Array:
+    try:
+        return np.array([float(word) for word in text.split(",")]).reshape(3)
+    except ValueError:
+        raise ValueError("three numbers, as 50,0,0") from None
+
+
+def _push(options: Namespace, skeleton: Skeleton | None) -> Performance:
+    """Its takes are of people being pushed."""
+    takes = [
+        load_source(name, rig_map=options.map, source_fps=options.source_fps).take
+        for name in find_takes(options.motion)
+    ]
+    responder, standing = Responder(Reactions([take.resampled(60) for take in takes]), options.mass), standing_take()
+    standing = on_skeleton(standing, skeleton or standing.skeleton)
+    return pushed(standing, responder, [(PUSHED_AT, options.at, options.impulse)], options.seconds, options.fps)[0]
+
+
+def _puppet(options: Namespace, _: Skeleton | None) -> Performance:
+    from ball_synthesis.puppetry import Puppeteer
+
+    puppeteer = Puppeteer(options.motion, options.mass, rig_map=options.map, source_fps=options.source_fps)
+    return puppeteer.perform(options.seconds, [move for move in options.moves.split(",") if move.strip()], options.fps)
+
+
 def _stunt(options: Namespace, skeleton: Skeleton | None) -> Performance:
     name, *others = find_takes(options.motion) or ["pybullet:backflip"]
     if others:
@@ -120,4 +158,13 @@ def _stunt(options: Namespace, skeleton: Skeleton | None) -> Performance:
     )
 
 
-SCENES = {"juggle": _clips, "dribble": _clips, "hands": _hands, "walk": _graph, "spar": _graph, "stunt": _stunt}
+SCENES = {
+    "juggle": _clips,
+    "dribble": _clips,
+    "hands": _hands,
+    "walk": _graph,
+    "spar": _graph,
+    "stunt": _stunt,
+    "push": _push,
+    "puppet": _puppet,
+}

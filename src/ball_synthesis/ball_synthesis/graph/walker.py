@@ -168,13 +168,15 @@ class Walker:
         self._commit(stretches + stop + self._idle(node, "rest"), route=route)
 
     def resume(self, pose: Take, time: float) -> None:
-        """Go on at rest from a pose that something else has left the body in."""
-        self._now = int(time * FPS) + 2
+        """Go on as before from a pose that something else has left the body in."""
+        reached, self._now = self._plan.course[self._now - self._first], int(time * FPS) + 2
         still = pose[[0, 0, 0, 0]]
         course, heading = on_floor(still.root), rot.heading(still.rotations[:, 0])
         self._plan, self._first = _Plan(still, course, heading, np.ones((4, 2)), np.full(4, -1)), self._now - 3
-        self.action, self.action_name, self.route, self.gait, self._wanted_heading = None, "", None, "rest", heading[0]
-        self._replan()
+        self.action, self.action_name, self._wanted_heading, route = None, "", heading[0], self.route
+        left = route.points[abs(route.points - reached).argmin() + 10 :] if route else np.zeros(0)
+        self.gait, self.route = "rest" if route and len(left) < 10 else self.gait, None
+        self.follow(left) if len(left) >= 10 else self._replan()
 
     def _known_moves(self) -> list[str]:
         kinds, gaits = {a.kind for a in self.graph.actions}, [gait for gait in self.graph.parts if gait != "rest"]

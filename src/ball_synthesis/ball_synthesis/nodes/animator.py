@@ -10,12 +10,16 @@ from ball_physics.plan import Plan
 from ball_ros import qos
 from ball_ros.convert import PoseCodec, to_header, to_stamp
 from ball_ros.node import BallNode
+from ball_synthesis.nodes.pushes import Pushes
 
 LONGEST_STALL = 2.0
 
 
 class Animator(BallNode):
-    """A scene's own fills in `begin`, `pose_at` and `prepare`. Their times are seconds after `origin` nanoseconds."""
+    """A scene's own fills in `begin`, `pose_at` and `prepare`, whose times are seconds after `origin` nanoseconds.
+
+    The response to a push comes before any scene's own pose, and costs it its balls.
+    """
 
     def __init__(self) -> None:
         super().__init__("animator")
@@ -25,6 +29,9 @@ class Animator(BallNode):
         self._plans = self.create_publisher(ContactPlan, "contacts", qos.LATCHED)
         self._states = self.create_publisher(AnimatorState, "animator_state", qos.LATCHED)
         self._codec, self._gaps = PoseCodec(), list[float]()
+        self.pushes, self._plan = Pushes(self), Plan()
+        self.shown: Take | None = None
+        self._state: dict[str, Any] = {}
         self.origin, self.time, self._played, self._plan_number = 0, 0.0, 0.0, 0
         self.create_timer(1.0, self._report)
 
@@ -37,6 +44,15 @@ class Animator(BallNode):
 
     def prepare(self, time: float, pose: Take) -> None:
         """Work for later frames. It comes after the pose, so that that is not late."""
+
+    def after_response(self, pose: Take) -> None:
+        """Go on from a pose. Unless `home` says otherwise, that is the scene's first one, so it starts again."""
+        self.origin, self.time = self.origin + round(self.time * 1e9), 0.0
+        self.begin()
+
+    def home(self) -> Take | None:
+        """The pose that a response should end in, if any."""
+        return self._first_pose
 
     def spin(self) -> None:
         for name in filter(None, self.parameter("waits_for", "", "Nodes that must hear the scene begin").split(",")):
@@ -53,23 +69,46 @@ class Animator(BallNode):
         time = (now - self.origin) / 1e9
         if not self.origin or not 0 <= time - self.time <= LONGEST_STALL:
             self.origin, self.time, time = now, 0.0, 0.0
+            self.pushes.responder.stage, self.shown = "", None
             self.begin()
         self._gaps.append(time - self.time)
         self._played, self.time = self._played + time - self.time, time
         return now
 
     def show(self, now: int) -> None:
-        pose = self.pose_at(self.time)
+        responder, clock = self.pushes.responder, self._played
+        responding = responder.stage not in ("", "flinch")
+        pose = responder.pose(clock) if responding else self.pose_at(self.time)
+        pose = responder.flinched(clock, pose) if responder.stage == "flinch" else pose
         self._poses.publish(self._codec.encode(pose, to_stamp(now)))
-        self.prepare(self.time, pose)
+        if self.shown is None:
+            self._first_pose = pose
+        self.shown = pose
+        if not responding:
+            self.prepare(self.time, pose)
+        elif not responder.stage:
+            self.after_response(pose)
+        responder.watch(clock, pose)
+        self._take_pushes(responding)
+        self.pushes.show(pose, now)
         if 0 < self._duration <= self._played:
             self.finish()
 
+    def _take_pushes(self, responding: bool) -> None:
+        responder = self.pushes.responder
+        while self.pushes.waiting:
+            responder.push(*self.pushes.waiting.pop(0), busy=bool(self._plan))
+        if not responding and responder.stage not in ("", "flinch"):
+            responder.home = self.home()
+            self.publish_plan([(ball, []) for ball, _ in self._plan])
+            self.publish_state(**self._state | {"source": AnimatorState.RESPONSE, "move": "pushed", "next_move": ""})
+
     def publish_plan(self, plan: Plan) -> None:
-        self._plan_number += 1
+        self._plan, self._plan_number = plan, self._plan_number + 1
         self._plans.publish(encode_plan(plan, self._plan_number, self.origin, self.time))
 
     def publish_state(self, **fields: Any) -> None:
+        self._state = fields
         self._states.publish(AnimatorState(header=to_header(self.origin, self.time), **fields))
 
     def _report(self) -> None:

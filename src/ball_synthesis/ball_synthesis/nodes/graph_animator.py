@@ -4,7 +4,7 @@ from contextlib import suppress
 from pathlib import Path as File
 
 import numpy as np
-from ball_msgs.msg import AnimatorState, MoveQueue
+from ball_msgs.msg import AnimatorState, ClipSelection, MoveQueue
 from geometry_msgs.msg import PoseStamped, Twist
 from nav_msgs.msg import Path
 from sensor_msgs.msg import Joy
@@ -41,6 +41,7 @@ class GraphAnimator(Animator):
         file = self.parameter("path", "", "A CSV of x and y to walk first")
         self._first_path = read_path(File(file)) @ [1, 1j] if file else None
         self._queues = self.create_publisher(MoveQueue, "queue", qos.LATCHED)
+        self._clips = self.create_publisher(ClipSelection, "clip", qos.STREAM)
         self.begin()
         listen_for_requests(
             self, self.walker.resolve, lambda request, effective: self._requests.add(request, effective)
@@ -55,9 +56,17 @@ class GraphAnimator(Animator):
         self.walker = Walker(self._graph, area=self._area, rival=STRIKING_DISTANCE if self._spars else None)
         self._requests, self._number, self._planned = RequestQueue(), -1, 0
         self._steering, self._steered, self._steers_until, self._stick = (0.0, 0.0), -1.0, -1.0, False
+        self._chosen = 0.0
         self._told: object = None
         if self._first_path is not None:
             self.walker.follow(self._first_path)
+
+    def home(self) -> None:
+        """It goes on from wherever it ends up."""
+
+    def after_response(self, pose: Take) -> None:
+        self.walker.resume(pose, self.time)
+        self._told = None
 
     def pose_at(self, time: float) -> Take:
         for request in self._requests.due(self.origin + round(time * 1e9)):
@@ -79,6 +88,18 @@ class GraphAnimator(Animator):
             self._planned = walker.version
             with suppress(NoContactsError):
                 self.publish_plan([(BASKETBALL, [c for c in dribbled(*walker.motion) if c.time > time - 2])])
+        if walker.action and self._chosen != walker.busy_until:
+            self._chosen, header = walker.busy_until, to_header(self.origin, time)
+            names = {
+                "move": walker.action.name,
+                "request": walker.action_name,
+                "clip": File(walker.action.take.name).stem,
+            }
+            self._clips.publish(
+                ClipSelection(
+                    header=header, number=self._number + 1, start=header.stamp, power=walker.action_power, **names
+                )
+            )
         waiting = [request.name for request in walker.waiting]
         if self._told != (told := (walker.move, walker.action and walker.busy_until, waiting)):
             self._number += not self._told or self._told[:2] != told[:2]  # type: ignore[index]

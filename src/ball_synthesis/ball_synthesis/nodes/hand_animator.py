@@ -44,6 +44,14 @@ class HandAnimator(Animator):
         self._told: tuple[str, str] | None = None
         self._counted: dict[str, int] = {}
 
+    def after_response(self, pose: Take) -> None:
+        """The count goes on, and the balls hop back."""
+        before = self._play
+        super().after_response(pose)
+        self._play.tally, self._play.engine.tally = before.tally, before.tally
+        self._play.places[:] = before.places
+        self._play.switch(before.move, 0.0)
+
     def tick(self) -> None:
         if self._play.move != DIRECT or not 0 <= (self.now() - self.origin) / 1e9 - self._heard < 1.5 / self.rate:
             super().tick()

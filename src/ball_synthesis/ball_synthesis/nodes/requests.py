@@ -19,13 +19,18 @@ FOREIGN_CLOCK = 2 * 10**9
 """A stamp this many nanoseconds from now is from another clock, and is read as now."""
 
 
+def bindings_of(node: BallNode) -> Bindings:
+    if not node.has_parameter("bindings"):
+        node.parameter("bindings", "", "A YAML file that binds gestures and buttons to moves")
+    return Bindings(Path(path) if (path := node.get_parameter("bindings").value) else None)
+
+
 def listen_for_requests(node: BallNode, resolve: Callable[[str], str], take: Callable[[Request, int], None]) -> None:
     """`resolve` gives a move's known spelling. `take` gets each request, and the nanosecond when it takes effect."""
     delay = round(
         1e9 * node.parameter("delay", 0.05, "Seconds from a request's stamp to its effect", within=(0.0, 2.0))
     )
-    path = node.parameter("bindings", "", "A YAML file that binds gestures and buttons to moves")
-    bindings, pressed = Bindings(Path(path) if path else None), set[int]()
+    bindings, pressed = bindings_of(node), set[int]()
 
     def ask(name: str, power: float, stamp: int) -> None:
         if not isfinite(power) or power < 0:
@@ -40,7 +45,7 @@ def listen_for_requests(node: BallNode, resolve: Callable[[str], str], take: Cal
         for move in bindings.moves(kind, name):
             with suppress(UnknownNameError):
                 return ask(move, power, stamp)
-        if kind == "gestures":
+        if kind == "gestures" and not any(bindings.moves("pushes", name)):
             node.warn_once(f"the gesture {name[:60]!r} is bound to no move of this scene")
 
     def press(joy: Joy) -> None:

@@ -41,7 +41,8 @@ class Selector(BallNode):
             self._sent = None
         if state.open_after not in self.library.index:
             raise ValueError("the animator plays other takes; give both nodes the same motion")
-        self._state = state
+        self._state = state if state.source == AnimatorState.CLIPS else None
+        self._sent = self._sent if self._state else None
 
     def _decide(self) -> None:
         now, state = self.now(), self._state

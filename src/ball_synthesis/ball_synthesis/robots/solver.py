@@ -141,7 +141,7 @@ class Solver:
 
     def shift(self, by: Array) -> None:
         self.base[:3] += by
-        self.places = self.places + by
+        self.places: Array = self.places + by
 
     def _update(self) -> None:
         angles = self._spread @ self.angles + self._others

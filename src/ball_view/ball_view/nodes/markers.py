@@ -11,7 +11,7 @@ from std_msgs.msg import ColorRGBA
 from visualization_msgs.msg import Marker, MarkerArray
 
 from ball_motion import rotations as rot
-from ball_motion.body import COLOURS, body_of
+from ball_motion.body import body_of
 from ball_motion.rotations import Array
 from ball_motion.skeleton import JOINTS, Skeleton
 from ball_motion.urdf import Urdf
@@ -35,13 +35,14 @@ def _marker(group: str, number: int, kind: int, frame: str, size: tuple[float, f
 
 
 @lru_cache(maxsize=2)
-def _body_markers(skeleton: Skeleton, prefix: str) -> list[Marker]:
+def _body_markers(skeleton: Skeleton, prefix: str, who: str = "body") -> list[Marker]:
+    colours = looks.colours_of(who)
     body, markers = body_of(skeleton), list[Marker]()
     for joint, (start, end), radius, material in zip(body.joints, body.ends, body.radii, body.materials):
         shapes = [(Marker.CYLINDER, (start + end) / 2, rot.norm(end - start))]
         for kind, centre, length in shapes + [(Marker.SPHERE, tip, 2 * radius) for tip in (start, end)]:
             marker = _marker(
-                "body", len(markers), kind, prefix + JOINTS[joint], (2 * radius, 2 * radius, length), COLOURS[material]
+                who, len(markers), kind, prefix + JOINTS[joint], (2 * radius, 2 * radius, length), colours[material]
             )
             filled(marker.pose.position, centre)
             filled(marker.pose.orientation, z_axis_along(end - start))
@@ -107,6 +108,8 @@ class Markers(Watcher):
             )
             filled(markers[-1].pose.position, ends.mean(axis=0))
         markers.append(_line("path", 0, self.path, looks.PATH_COLOUR))
+        markers += [_line(name, 0, *line) for name, line in self.forces().items()]
+        markers += _body_markers(self.rival.skeleton, prefix + "rival/", "rival") if self.rival else []
         markers += _robot_markers(self.robot.urdf, prefix) if self.robot.urdf else []
         for number, (place, state) in enumerate(zip(self.robot.balls.poses, self.balls.balls)):
             size, colour = (2 * state.ball.radius,) * 3, looks.main_colour(state.ball.kind, number)

@@ -3,7 +3,19 @@
 from collections import deque
 
 import numpy as np
-from ball_msgs.msg import AnimatorState, AvatarPose, BallStates, ContactPlan, Gesture, Move, MoveQueue, Muscles, Tally
+from ball_msgs.msg import (
+    AnimatorState,
+    AvatarPose,
+    Balance,
+    BallStates,
+    ContactPlan,
+    Gesture,
+    Move,
+    MoveQueue,
+    Muscles,
+    PuppetStrings,
+    Tally,
+)
 from nav_msgs.msg import Path
 
 from ball_motion.rotations import Array
@@ -13,6 +25,7 @@ from ball_physics.plan import Plan, coming_arc
 from ball_ros import qos
 from ball_ros.convert import PoseCodec, nanoseconds, to_array, to_header
 from ball_ros.node import BallNode
+from ball_view.force_lines import Colour, balance_lines, string_lines
 from ball_view.nodes.robot_watcher import RobotWatcher
 
 TRAIL_NANOSECONDS = 400_000_000
@@ -27,6 +40,8 @@ class Watcher(BallNode):
         self.gesture, self.muscles, self.tally = Gesture(), Muscles(), Tally()
         self.robot = RobotWatcher(self, links=draws_links)
         self.path = np.zeros((0, 3))
+        self._balance, self._strings, self._rival_codec = Balance(), PuppetStrings(), PoseCodec()
+        self.rival: Take | None = None
         self._codec = PoseCodec()
         self._poses: deque[AvatarPose] = deque(maxlen=4)
         self._history: deque[BallStates] = deque(maxlen=400)
@@ -42,6 +57,15 @@ class Watcher(BallNode):
         self.listen(Muscles, "muscles", lambda muscles: setattr(self, "muscles", muscles), qos.NEWEST)
         self.listen(Tally, "tally", lambda tally: setattr(self, "tally", tally), qos.LATCHED)
         self.listen(Path, "path", self._take_path)
+        self.listen(Balance, "balance", lambda balance: setattr(self, "_balance", balance), qos.RECENT)
+        self.listen(PuppetStrings, "strings", lambda strings: setattr(self, "_strings", strings), qos.NEWEST)
+        self.listen(
+            AvatarPose, "rival/pose", lambda pose: setattr(self, "rival", self._rival_codec.decode(pose)), qos.NEWEST
+        )
+
+    def forces(self) -> dict[str, tuple[Array, Colour]]:
+        """Lines to draw, by name."""
+        return balance_lines(self._balance) | string_lines(self._strings)
 
     def request(self, move: str) -> None:
         self._moves.publish(Move(header=to_header(self.now()), name=move))

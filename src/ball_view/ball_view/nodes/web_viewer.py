@@ -15,6 +15,7 @@ from ball_view.nodes.gesture_panel import GesturePanel
 from ball_view.nodes.hand_panel import HandPanel
 from ball_view.nodes.path_panel import PathPanel
 from ball_view.nodes.playback_panel import PlaybackPanel
+from ball_view.nodes.push_panel import PushPanel
 from ball_view.nodes.watcher import Watcher
 from ball_view.web.move_panel import MovePanel
 from ball_view.web.stage import Stage
@@ -38,6 +39,7 @@ class WebViewer(Watcher):
         self._paths = (
             PathPanel(self, self._server) if self.parameter("draws_paths", False, "Clicks draw a path") else None
         )
+        self._pushes = PushPanel(self, self._server, self._stage)
         self._playback = PlaybackPanel(self, self._server)
         self.wall_timer(1 / rate, self._draw)
         address = f"http://{host}:{self._server.get_port()}"
@@ -55,6 +57,10 @@ class WebViewer(Watcher):
                 self._stage.show_ball(number, state.ball.kind, state.ball.radius, *place)
                 self._stage.show_line(f"trail{number}", self.trail(number), looks.TRAIL_COLOUR)
                 self._stage.show_line(f"arc{number}", self.arc(number), looks.ARC_COLOUR)
+            if self.rival:
+                self._stage.show_body(self.rival, "rival")
+            for name, line in self.forces().items():
+                self._stage.show_line(name, *line, segments=1 if name.startswith("string") else 16)
             self._draw_robot()
             self._stage.keep_in_view(pose.root[0])
             if self._paths:

@@ -1,12 +1,17 @@
 """The 3D scene of the page: floor, light, body and balls."""
 
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
 import numpy as np
 import trimesh
 import viser
 
 from ball_motion import rotations as rot
-from ball_motion.body import COLOURS, body_of
+from ball_motion.body import body_of
 from ball_motion.rotations import Array
+from ball_motion.skeleton import JOINTS
 from ball_motion.take import Take
 from ball_motion.urdf import Urdf
 from ball_view import looks, meshes
@@ -17,6 +22,10 @@ _WXYZ = [3, 0, 1, 2]
 def _bytes(colours: object) -> Array:
     """In linear light, as the page's materials take them."""
     return (255 * np.array(colours) ** 2.2).astype(np.uint8)
+
+
+def _with_joint(call: Callable[[str, Any], None], joints: Array, event: Any) -> None:
+    call(JOINTS[joints[event.instance_index or 0]], event)
 
 
 class Stage:
@@ -38,12 +47,14 @@ class Stage:
         )
         server.initial_camera.position, server.initial_camera.look_at = (3.4, -1.3, 1.6), (0.0, 0.7, 1.0)
         server.initial_camera.fov = 0.8
-        self._parts: list[viser.BatchedMeshHandle] = []
+        self._parts: dict[str, list[viser.BatchedMeshHandle]] = {}
+        self.on_body: tuple[Callable[[str, Any], None], ...] = ()
+        """What a click and a drag on the avatar call, with the joint."""
         self._balls: dict[str, tuple[tuple[str, float], viser.BatchedGlbHandle]] = {}
         self._lines: dict[str, viser.LineSegmentsHandle] = {}
         self._capsules: dict[str, viser.BatchedMeshHandle] = {}
         self._robot: tuple[Urdf | None, list[tuple[str, viser.MeshHandle]]] = None, []
-        self._skeleton: object = None
+        self._skeletons: dict[str, object] = {}
 
     def keep_in_view(self, place: Array) -> None:
         """Each camera is drawn along once the avatar is far from what it looks at."""
@@ -52,18 +63,21 @@ class Stage:
             if (far := rot.norm(away)) > 1.6 and rot.norm(client.camera.position - client.camera.look_at) < 8:
                 client.camera.position = client.camera.position + away * 0.15 * (1 - 1.6 / far)
 
-    def show_body(self, pose: Take) -> None:
+    def show_body(self, pose: Take, who: str = "body") -> None:
         """As two batches, of spheres and of tubes, so that a frame is three small messages."""
         body = body_of(pose.skeleton)
         axes = body.axes(pose)[0].astype(np.float32)
         along = axes[:, 1] - axes[:, 0]
         tips, turns = axes.reshape(-1, 3), rot.between(rot.UP, along)[:, _WXYZ].astype(np.float32)
-        if pose.skeleton is not self._skeleton:
-            self._skeleton, colours = pose.skeleton, _bytes([COLOURS[material] for material in body.materials])
+        if pose.skeleton is not self._skeletons.get(who):
+            self._skeletons[who], colours = (
+                pose.skeleton,
+                _bytes([looks.colours_of(who)[material] for material in body.materials]),
+            )
             sizes = np.column_stack([body.radii, body.radii, rot.norm(along)])
-            self._parts = [
+            self._parts[who] = [
                 self._scene.add_batched_meshes_simple(
-                    "/body/tips",
+                    f"/{who}/tips",
                     *meshes.sphere(20),
                     np.repeat(turns, 2, axis=0),
                     tips,
@@ -72,7 +86,7 @@ class Stage:
                     lod="off",
                 ),
                 self._scene.add_batched_meshes_simple(
-                    "/body/tubes",
+                    f"/{who}/tubes",
                     *meshes.tube(20),
                     turns,
                     axes[:, 0],
@@ -81,8 +95,11 @@ class Stage:
                     lod="off",
                 ),
             ]
-        self._parts[0].batched_positions = tips
-        self._parts[1].batched_positions, self._parts[1].batched_wxyzs = axes[:, 0], turns
+            for handle, joints in zip(self._parts[who], (np.repeat(body.joints, 2), body.joints)):
+                for listen, call in zip((handle.on_click, handle.on_drag), self.on_body * (who == "body")):
+                    listen(partial(_with_joint, call, joints))  # type: ignore[operator]
+        self._parts[who][0].batched_positions = tips
+        self._parts[who][1].batched_positions, self._parts[who][1].batched_wxyzs = axes[:, 0], turns
 
     def show_ball(self, number: int, kind: str, radius: float, centre: Array, rotation: Array, owner: str = "") -> None:
         name = f"/{owner}ball{number}"

@@ -1,0 +1,51 @@
+"""`pushes.py PLOT.png`: the largest chest push that simulation alone stands up to, by direction, and the speeds."""
+
+import os
+import sys
+import time
+import timeit
+from pathlib import Path
+
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+sys.path.insert(0, str(Path(__file__).parents[1] / "test"))
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from ball_synthesis.responses.reactions import Reactions
+from standing import STANDING, capture_limit, settled, stands_up_to
+
+
+def main(plot: str) -> None:
+    angles, largest = np.arange(8) * np.pi / 4, []
+    for angle in angles:
+        low, high = 0.3, 1.3
+        for _ in range(6):
+            middle = (low + high) / 2
+            low, high = (middle, high) if stands_up_to(angle, middle) else (low, middle)
+        largest.append(low)
+    limits = np.array([capture_limit(settled(), angle) for angle in angles])
+    print(
+        "N s, from forward and to the left:",
+        np.round(largest * limits),
+        "as shares of the limit:",
+        np.round(largest, 2),
+    )
+    figure = Figure(figsize=(5, 5), layout="constrained")
+    axes = figure.add_subplot(projection="polar", title="chest push in N s; 0° is forward")
+    for name, values in (("survived", largest * limits), ("capture-point limit", limits)):
+        axes.plot([*angles, 0], [*values, values[0]], "o-", label=name)
+    axes.legend(loc="lower right")
+    figure.savefig(plot)
+    balancer, began = settled(), time.process_time()
+    balancer.advance(balancer.body.time + 10)
+    print(f"the simulation runs at {10 / (time.process_time() - began):.1f} x real time")
+    reactions = Reactions()
+    print(
+        f"a reaction search takes "
+        f"{min(timeit.repeat(lambda: reactions.search(STANDING, 1 + 0.3j), number=1000)):.2f} ms"
+    )
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])

@@ -1,0 +1,1 @@
+"""Taking a hit: simulated, by captured steps, or by falling and getting up."""

@@ -1,0 +1,217 @@
+"""One response, from the blow until the avatar stands again."""
+
+from dataclasses import replace
+from functools import cache
+from math import exp, sin, sqrt
+
+import numpy as np
+
+from ball_motion import curves, feet, ik
+from ball_motion import rotations as rot
+from ball_motion.alignment import align
+from ball_motion.errors import BallError, UnknownNameError
+from ball_motion.mass import GRAVITY, centre_of_mass
+from ball_motion.reading import read_take
+from ball_motion.retarget.mapping import on_skeleton
+from ball_motion.rotations import Array
+from ball_motion.skeleton import INDEX, JOINTS, SIDES
+from ball_motion.take import Take, join, on_floor
+from ball_physics.anatomy import USUAL_KG
+from ball_physics.articulated import BLOW_SECONDS, ArticulatedBody
+from ball_physics.balance import Balancer, room, support
+from ball_synthesis.footing import plant_feet
+from ball_synthesis.responses.reactions import Reactions
+from ball_synthesis.responses.stepping import steps_to
+
+FPS = 60.0
+HARDEST = 1000.0
+FALLING_SPEED = 2.3
+"""m/s of the whole body, from which no steps save it."""
+STANDING_SHARE = 0.8
+"""Of the capture-point limit. A harder push is met by steps."""
+FLINCH_SPEED = 0.2
+LONGEST_STAGE = 4.0
+_ALIASES = {"torso": "chest", "belly": "spine", "hips": "pelvis"} | {f"{s}_foot": f"{s}_ankle" for s in SIDES}
+
+
+def check_push(joint: str, impulse: Array) -> str:
+    """Gives the joint's own name."""
+    name = joint.strip().lower().replace("left_", "l_").replace("right_", "r_") or "chest"
+    if (name := _ALIASES.get(name, name)) not in INDEX:
+        raise UnknownNameError("body part", joint[:60], JOINTS)
+    if not abs(impulse).max() <= HARDEST or rot.norm(impulse) > HARDEST:
+        raise BallError(
+            f"an impulse of over {HARDEST:.0f} N s is no push, nor is one that is not a number; a shove is about 50"
+        )
+    return name
+
+
+@cache
+def _get_up(face_up: bool) -> Take:
+    return read_take(f"pybullet:getup_face{'up' if face_up else 'down'}").resampled(FPS)
+
+
+def _eased_in(take: Take, pose: Take, before: Take, frames: int) -> Take:
+    """A take, bent to start at a pose and with its velocity since the frame `before`."""
+    t = np.minimum(np.arange(len(take)) / frames, 1)[:, None]
+    fade, coast = (
+        1 - curves.ease(t),
+        np.arange(len(take))[:, None] * (1 - t) ** 2 * np.exp(-np.arange(len(take))[:, None] / 6),
+    )
+
+    def turned(a: Array, b: Array) -> Array:
+        return rot.to_rotvec(rot.multiply(a, rot.inverse(b)))
+
+    root = (
+        take.root + (pose.root - take.root[0]) * fade + (pose.root - before.root - take.root[1] + take.root[0]) * coast
+    )
+    spin = turned(pose.rotations, before.rotations) - turned(take.rotations[1], take.rotations[0])
+    offsets = turned(pose.rotations, take.rotations[:1]) * fade[..., None] + spin * coast[..., None]
+    return take.with_motion(root, rot.multiply(rot.from_rotvec(offsets), take.rotations))
+
+
+def _above_floor(take: Take) -> Take:
+    take.root[:, 2] += np.maximum(0.01 - take.positions()[..., 2].min(axis=1), 0)
+    return take
+
+
+class Responder:
+    """`stage` is passive, active, step, fall, rise, return or flinch, and empty when there is no response.
+
+    Give `watch` every pose that is shown, so that a push finds the body moving as it was.
+    """
+
+    def __init__(self, reactions: Reactions | None = None, kilograms: float = USUAL_KG) -> None:
+        self.reactions, self.kilograms, self.stage = reactions or Reactions(), kilograms, ""
+        self.point, self.impulse = np.zeros(3), np.zeros(3)
+        self.home: Take | None = None
+        self._seen: list[tuple[float, Take]] = []
+        self._body: ArticulatedBody | None = None
+        self._began, self._then = 0.0, ""
+
+    def body(self, pose: Take) -> ArticulatedBody:
+        if not self._body or self._body.skeleton is not pose.skeleton:
+            self._body = ArticulatedBody(pose.skeleton, self.kilograms)
+        return self._body
+
+    def watch(self, time: float, pose: Take) -> None:
+        if not self._seen or not 0 <= time - self._seen[-1][0] < 0.004:
+            self._seen = [*self._seen[-1:], (time, pose)]
+
+    def push(self, joint: str, impulse: Array, *, busy: bool = False) -> None:
+        """At the last pose seen. A light push to someone who is `busy`, or on the move, is only a flinch."""
+        joint, (earlier, before), (time, pose) = check_push(joint, impulse), self._seen[0], self._seen[-1]
+        seconds, body = max(time - earlier, 1e-3), self.body(pose)
+        centre = centre_of_mass(pose.positions())[0]
+        velocity = complex(on_floor(centre - centre_of_mass(before.positions())[0])) / seconds
+        self.point, self.impulse, gain = pose.position(joint)[0], impulse, complex(on_floor(impulse)) / self.kilograms
+        if self.stage == "fall":
+            return body.strike(joint, impulse)
+        standing = (
+            feet.sole_heights(pose, pose.positions()).max() < 0.02 and abs(velocity) < 0.25 and self.stage != "rise"
+        )
+        if (
+            (busy or not standing)
+            and self.stage in ("", "flinch")
+            and rot.norm(impulse) < FLINCH_SPEED * self.kilograms
+        ):
+            self.stage, self._began = "flinch", time
+            return None
+        if self.stage not in ("passive", "active"):
+            body.place(pose, before, seconds)
+            self._balancer, self._began = Balancer(body), time
+        self._balancer.push(joint, impulse)
+        speed, upright = abs(velocity + gain), pose.root[0, 2] > 0.55 * pose.skeleton.scale
+        limit = sqrt(GRAVITY / max(centre[2], 0.1)) * room(
+            support(body.corners(pose)), complex(on_floor(centre)), (velocity + gain + 1e-9) / (speed + 1e-9)
+        )
+        falls = (
+            rot.norm(impulse) / self.kilograms > FALLING_SPEED
+            or speed > 2 * FALLING_SPEED
+            or not upright
+            or pose.position("head")[0, 2] < pose.root[0, 2]
+        )
+        self._then = "fall" if falls else "active" if standing and speed < STANDING_SHARE * limit else "step"
+        self.stage, self._pushed = "passive", time
+        return None
+
+    def flinched(self, time: float, pose: Take) -> Take:
+        """The trunk gives a little, and springs back."""
+        since, pose = time - self._began, pose.copy()
+        lean = (
+            rot.cross(rot.UP, self.impulse)
+            / self.kilograms
+            * 1.5
+            * exp(-6 * since)
+            * sin(9 * since)
+            * float(curves.ease(since / BLOW_SECONDS))
+        )
+        ik.turn_joint(pose, "spine", rot.from_rotvec(lean[None]))
+        self.stage = "flinch" * (since < 1)
+        return pose
+
+    def pose(self, time: float) -> Take:
+        if self.stage in ("passive", "active", "fall"):
+            return self._simulated(time)
+        frame = (time - self._began) * FPS
+        pose = _above_floor(self._playing.at(np.array([frame])))
+        if frame >= len(self._playing) - 1:
+            self._stand(time, pose)
+        return pose
+
+    def _simulated(self, time: float) -> Take:
+        balancer, body = self._balancer, self._balancer.body
+        balancer.advance(time - self._began, limp=self.stage == "fall")
+        pose, since = _above_floor(body.pose()), time - self._pushed
+        off = (balancer.capture_point - balancer.middle)[:2]
+        if self.stage == "passive" and not balancer.passive:
+            self.stage = self._then
+        elif self.stage == "active":
+            outside = (
+                room(
+                    support(body.corners(pose) * [1, 1, 0]),
+                    complex(*balancer.middle[:2]),
+                    complex(np.exp(1j * np.arctan2(off[1], off[0]))),
+                )
+                < rot.norm(off) - 0.06
+            )
+            if outside:
+                self.stage = "step"
+            elif since > LONGEST_STAGE or (since > 0.8 and rot.norm(balancer.velocity) < 0.03 and rot.norm(off) < 0.04):
+                self._stand(time, pose)
+        elif self.stage == "fall" and (since > LONGEST_STAGE or (since > 1.3 and abs(body.parts()[1]).max() < 0.15)):
+            rise = on_skeleton(
+                _get_up(bool(rot.rotate(pose.rotations[0, INDEX["chest"]], rot.FORWARD)[2] > 0)), pose.skeleton
+            )
+            rise = rise.placed(*align(pose.positions()[0, :5], rise.positions()[0, :5], np.ones(5)))
+            self._play("rise", time, _eased_in(join([rise[[0] * 25], rise]), pose, pose, 50))
+        if self.stage == "step":
+            earlier, before = self._seen[-1]
+            before = pose.blended(before, np.array([min(1 / FPS / max(time - earlier, 1e-3), 4)]))
+            reaction = self.reactions.bent(pose, complex(on_floor(balancer.velocity)) + 1e-6)
+            self._play("step", time, _eased_in(reaction, pose, before, 20), like=reaction)
+        return pose
+
+    def _stand(self, time: float, pose: Take) -> None:
+        """Step back to the `home` pose, if there is one."""
+        if self.home is None or self.stage == "return":
+            self.stage = ""
+            return
+        apart = rot.norm((self.home.positions() - pose.positions())[0, feet.TOES, :2]).max()
+        way = on_skeleton(steps_to(pose, self.home), pose.skeleton) if apart > 0.04 else pose[[0] * 30]
+        if apart > 0.04:  # A skeleton of another size scales the course too.
+            way.root[:, :2] = steps_to(pose, self.home).root[:, :2]
+        arriving = _eased_in(way[::-1], self.home, self.home, min(30, len(way) - 1))[::-1]
+        self._play(
+            "return",
+            time,
+            _eased_in(replace(arriving, fps=FPS), pose, pose, min(24, len(way) - 1)),
+            like=replace(way, fps=FPS),
+        )
+
+    def _play(self, stage: str, time: float, take: Take, *, like: Take | None = None) -> None:
+        """With its feet planted when those of the take it is `like` are."""
+        if like is not None:
+            down = np.pad(feet.planted(like).astype(float), ((1, 1), (0, 0)), "edge")
+            plant_feet(take, curves.ease(curves.smooth(down, 1.5)[1:-1] * 1.5), continues=True)
+        self.stage, self._began, self._playing = stage, time, take
