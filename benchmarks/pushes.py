@@ -1,4 +1,7 @@
-"""`pushes.py PLOT.png`: the largest chest push that simulation alone stands up to, by direction, and the speeds."""
+"""`pushes.py PLOT.png`: the largest chest push that simulation alone stands up to, by direction, and the speeds.
+
+`pushes.py FIRST LAST` tries the random pushes of those seeds.
+"""
 
 import os
 import sys
@@ -13,7 +16,8 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from ball_synthesis.responses.reactions import Reactions
-from standing import STANDING, capture_limit, settled, stands_up_to
+from ball_synthesis.responses.responder import Responder
+from standing import STANDING, capture_limit, random_push_faults, settled, stands_up_to
 
 
 def main(plot: str) -> None:
@@ -48,4 +52,7 @@ def main(plot: str) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    if len(sys.argv) > 2:
+        print("faults:", random_push_faults(Responder(), range(int(sys.argv[1]), int(sys.argv[2]))))
+    else:
+        main(sys.argv[1])

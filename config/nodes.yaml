@@ -73,7 +73,6 @@ ball:
   nice: 3
 avatar_publisher:
   class: ball_view.nodes.avatar_publisher:AvatarPublisher
-  nice: 3
 markers:
   class: ball_view.nodes.markers:Markers
   nice: 12

@@ -16,6 +16,7 @@ from ball_physics.bullet import World
 
 STEP = 1 / 240
 BLOW_SECONDS = 0.05
+SLACK = np.radians(4)
 _ROWS = np.array([INDEX[part] for part, _ in HINGES])
 _COLUMNS = np.array(["yxz".index(axis) for _, axis in HINGES])
 
@@ -30,6 +31,16 @@ def _hinged(angles: Array) -> Array:
     table = np.zeros((len(LINEAGE), 3))
     table[_ROWS, _COLUMNS] = angles
     return rot.from_euler("yxz", table)
+
+
+def within_ranges(pose: Take) -> Take:
+    """A one-frame take, with any hinge that is more than SLACK past its range brought back to that."""
+    table = rot.to_euler("yxz", to_local(pose.rotations[0]))
+    angles = table[_ROWS, _COLUMNS]
+    table[_ROWS, _COLUMNS] = legal = angles.clip(RANGES[0] - SLACK, RANGES[1] + SLACK)
+    return (
+        pose if (legal == angles).all() else pose.with_motion(pose.root, to_world(rot.from_euler("yxz", table))[None])
+    )
 
 
 class ArticulatedBody:

@@ -11,21 +11,15 @@ from ball_physics.articulated import STEP, ArticulatedBody
 
 PASSIVE_SECONDS = (0.1, 0.25)
 """A surprise is answered later the harder it is."""
-# rad/s of each part's spring, passive and active. The legs carry the body and so stay firm.
-_RATES = {"spine": (8, 13), "chest": (9, 15), "neck": (9, 18), "shoulder": (4, 11), "elbow": (3, 11)}
-_LEG_GAINS = {"hip": (1500, 110), "knee": (2200, 130), "ankle": (700, 150)}
-"""N m/rad and N m s/rad, for 65 kg."""
-ANKLE_GAIN, HIP_GAIN = 1.6, 0.5
-"""Radians for each metre by which the capture point is off."""
-FURTHEST_OFFSET = 0.3
+PASSIVE_RATES = {"spine": 8.0, "chest": 9.0, "neck": 9.0, "shoulder": 4.0, "elbow": 3.0}
+ACTIVE_RATES = {"spine": 13.0, "chest": 15.0, "neck": 18.0, "shoulder": 11.0, "elbow": 11.0}
+"""rad/s of each part's spring."""
+LEG_GAINS = {"hip": (1500.0, 110.0), "knee": (2200.0, 130.0), "ankle": (700.0, 150.0)}
+"""N m/rad and N m s/rad, for 65 kg. The legs carry the body, and so stay firm throughout."""
+OFFSET_GAINS = {"ankle": (1.6, 1.6), "hip": (-0.5, -0.5), "spine": (0.0, 0.0), "shoulder": (0.0, 0.0)}
+"""Radians about x and y for each metre by which the capture point is off. The ankles press against the error, and the
+rest swing with it, which pushes the feet the other way."""
 _KINDS = [part.rpartition("_")[2] for part, _ in HINGES]
-_IN_LEG = np.array([kind in _LEG_GAINS for kind in _KINDS])
-_OFFSETS = np.array(
-    [
-        [{"ankle": ANKLE_GAIN, "hip": -HIP_GAIN}.get(kind, 0) * (axis == own) for own in "xy"]
-        for kind, (_, axis) in zip(_KINDS, HINGES)
-    ]
-)
 
 
 def support(corners: Array) -> Array:
@@ -67,8 +61,10 @@ class Balancer:
         self._axes = rot.to_matrix(pose.rotations[0, [0]])[0, :, :2].T
         self.centre, self.velocity = (SHARES @ rows for rows in body.parts())
         self._start, self._drift = self.centre.copy(), np.zeros(3)
-        rates = np.array([_RATES.get(kind, (0, 0)) for kind in _KINDS]).T
-        legs = np.array([_LEG_GAINS.get(kind, (0, 0)) for kind in _KINDS]).T * size
+        rates = np.array([[table.get(kind, 0) for kind in _KINDS] for table in (PASSIVE_RATES, ACTIVE_RATES)])
+        about = np.array([[axis == own for own in "xy"] for _, axis in HINGES])
+        self._offset_gains = np.array([OFFSET_GAINS.get(kind, (0, 0)) for kind in _KINDS]) * about
+        legs = np.array([LEG_GAINS.get(kind, (0, 0)) for kind in _KINDS]).T * size
         # Equation 8, with its damping's sign put right.
         self._gains = [
             (body.inertias * rate**2 + legs[0], body.inertias * rate * damping + legs[1])
@@ -97,8 +93,9 @@ class Balancer:
                 off = (self.capture_point - goal) * [1, 1, 0]
                 self._drift = (self._drift + 4 * STEP * 0.8 * off).clip(-0.06, 0.06)
                 # Equation 9. Leaning the legs against the error presses the edge of the feet that is under it.
-                self._offsets = _OFFSETS @ (self._axes @ rot.cross(rot.UP, off + self._drift)) * (not self.passive)
-                self._offsets = self._offsets.clip(-FURTHEST_OFFSET, FURTHEST_OFFSET)
+                self._offsets = (
+                    self._offset_gains @ (self._axes @ rot.cross(rot.UP, off + self._drift)) * (not self.passive)
+                )
             self._steps += 1
             if limp:
                 body.step(self._held, np.minimum(4 * body.inertias, 6), np.clip(3 * body.inertias, 0.15, 4))

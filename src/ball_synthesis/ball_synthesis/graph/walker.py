@@ -32,6 +32,7 @@ ROUNDING = {"walk": 0.33, "run": 0.75, "backward": 0.33}
 SHUFFLE_SPEED = 0.35
 STRIKING_DISTANCE = 0.88
 MOST_WAITING = 8
+ROUGHEST_ACTION = 220.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -276,7 +277,7 @@ class Walker:
         take = join([shown.take[-1:], track.take_of(rows, course, heading, self.graph.skeleton)])
         planted = np.vstack([shown.planted[-1:], rows[:, PLANTED]])
         plant_feet(take, planted, continues=True)
-        take = calmed(join([shown.take[:-1], take]), self.graph.roughest if action is None else 280)[3:]
+        take = calmed(join([shown.take[:-1], take]), self.graph.roughest if action is None else ROUGHEST_ACTION)[3:]
         source = np.concatenate([np.full(len(rows) - len(frames), -1), frames])
         self._plan, self.version = (
             plan[: now + 1].then(_Plan(take, course, heading, planted[1:], source)),

@@ -1,5 +1,7 @@
 """A standing juggler. Arrays over both hands are (frames, 2, ...), left first, in the world."""
 
+from functools import cache
+
 import numpy as np
 
 from ball_motion import ik
@@ -7,7 +9,7 @@ from ball_motion import rotations as rot
 from ball_motion.body import PALM_RADIUS, palm_normal
 from ball_motion.hands import SIGNS
 from ball_motion.rotations import Array
-from ball_motion.skeleton import INDEX, SIDE_SIGN, SIDES, both
+from ball_motion.skeleton import INDEX, SIDE_SIGN, SIDES, below, both
 from ball_motion.take import Take
 from ball_physics.balls import JUGGLING_BALL
 from ball_synthesis.mime import figure
@@ -18,6 +20,7 @@ HOME = np.array([0.37, 0.0, 1.15])
 """Midway between balls that rest in the hands."""
 CUP = BALL.radius + PALM_RADIUS
 _HAND_JOINTS = np.array([both("wrist"), both("hand")])
+_LEG_JOINTS = np.concatenate([below("l_hip"), below("r_hip")])
 _HAND_LENGTH = figure.STANDARD.length("l_hand")
 _AHEAD = np.array([[1, -0.12, 0], [1, 0.12, 0]])
 _ELBOW_TOWARD = np.array([[-0.45, 0.4, -1], [-0.45, -0.4, -1]])
@@ -54,11 +57,20 @@ def trunk(times: Array, lagging: Array, watched: Array) -> Take:
         np.column_stack([0 * mean, -0.7 * np.arctan2(seen[:, 2], 0.55), 0.5 * np.arctan2(seen[:, 1], 0.55)])
     )
     take = figure.trunk("hands", pelvis, hips, chest, head)
-    for side in SIDES:
-        out, frames = SIDE_SIGN[side], (len(times), 1)
-        foot = figure.turned(np.tile([0.0, 0, 10 * out], frames))
-        figure.place_leg(take, side, np.tile([0.11, 0.165 * out, 0], frames), foot, np.array([1, 0.2 * out, 0]))
+    legs, ankles = _legs()
+    take.rotations[:, _LEG_JOINTS] = legs
+    ik.reach_legs(take, ankles - take.positions()[:, both("hip")])
     return take
+
+
+@cache
+def _legs() -> tuple[Array, Array]:
+    """Their rotations in an ordinary stance, and the ankles' places."""
+    take = figure.trunk("", np.array([[0, 0, 0.88]]), *np.zeros((3, 1, 3)))
+    for side, out in SIDE_SIGN.items():
+        foot = figure.turned(np.array([[0.0, 0, 10 * out]]))
+        figure.place_leg(take, side, np.array([[0.11, 0.165 * out, 0]]), foot, np.array([1, 0.2 * out, 0]))
+    return take.rotations[0, _LEG_JOINTS], take.positions()[0, both("ankle")]
 
 
 def reach_with(take: Take, cups: Array, turns: Array, elbows: Array | float = 0.0) -> None:

@@ -17,7 +17,7 @@ from ball_motion.rotations import Array
 from ball_motion.skeleton import INDEX, JOINTS, SIDES
 from ball_motion.take import Take, join, on_floor
 from ball_physics.anatomy import USUAL_KG
-from ball_physics.articulated import BLOW_SECONDS, ArticulatedBody
+from ball_physics.articulated import BLOW_SECONDS, ArticulatedBody, within_ranges
 from ball_physics.balance import Balancer, room, support
 from ball_synthesis.footing import plant_feet
 from ball_synthesis.responses.reactions import Reactions
@@ -70,7 +70,9 @@ def _eased_in(take: Take, pose: Take, before: Take, frames: int) -> Take:
     return take.with_motion(root, rot.multiply(rot.from_rotvec(offsets), take.rotations))
 
 
-def _above_floor(take: Take) -> Take:
+def _legal(take: Take) -> Take:
+    """A one-frame take, within its joints' ranges and above the floor."""
+    take = within_ranges(take)
     take.root[:, 2] += np.maximum(0.01 - take.positions()[..., 2].min(axis=1), 0)
     return take
 
@@ -154,7 +156,7 @@ class Responder:
         if self.stage in ("passive", "active", "fall"):
             return self._simulated(time)
         frame = (time - self._began) * FPS
-        pose = _above_floor(self._playing.at(np.array([frame])))
+        pose = _legal(self._playing.at(np.array([frame])))
         if frame >= len(self._playing) - 1:
             self._stand(time, pose)
         return pose
@@ -162,7 +164,7 @@ class Responder:
     def _simulated(self, time: float) -> Take:
         balancer, body = self._balancer, self._balancer.body
         balancer.advance(time - self._began, limp=self.stage == "fall")
-        pose, since = _above_floor(body.pose()), time - self._pushed
+        pose, since = _legal(body.pose()), time - self._pushed
         off = (balancer.capture_point - balancer.middle)[:2]
         if self.stage == "passive" and not balancer.passive:
             self.stage = self._then
