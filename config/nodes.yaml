@@ -22,6 +22,16 @@ rival_publisher:
   class: ball_view.nodes.avatar_publisher:AvatarPublisher
   name: rival/avatar_publisher
   nice: 5
+touch_animator:
+  class: ball_synthesis.nodes.touch_animator:TouchAnimator
+  name: animator
+  takes: [rate, duration, waits_for, bindings, motion, map, source_fps, mass, reactions]
+pad:
+  class: ball_sensors.nodes.touch_sensors:Pad
+  takes: [address, page_port, sensor]
+demo_touches:
+  class: ball_sensors.nodes.touch_sensors:DemoTouches
+  nice: 5
 muscles:
   class: ball_analysis.nodes.muscles:MuscleEstimator
   nice: 8
@@ -75,11 +85,12 @@ avatar_publisher:
   class: ball_view.nodes.avatar_publisher:AvatarPublisher
 markers:
   class: ball_view.nodes.markers:Markers
+  takes: [handles]
   nice: 12
 web_viewer:
   class: ball_view.nodes.web_viewer:WebViewer
   nice: 12
-  takes: [port, sensor, draws_paths]
+  takes: [port, mouse_hands, draws_paths]
 recorder:
   class: ball_bringup.nodes.recorder:Recorder
   nice: 5

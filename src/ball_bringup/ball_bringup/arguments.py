@@ -65,7 +65,7 @@ def _file(text: str) -> str:
 
 ARGUMENTS = {
     "sensor": Argument(
-        "demo", "demo, wiimote, phone, keyboard, leap, camera, mouse, poses, a recording, a bag, or none"
+        "demo", "demo, wiimote, phone, keyboard, leap, camera, mouse, poses, pad, a recording, a bag, or none"
     ),
     "remap": Argument("", "Topics to use instead of ours, as imu/data_raw:=/imu,joy:=/joy", _remappings),
     "gestures": Argument("", "A model from `ball gestures train`. Default: the twenty that are shipped", _file),

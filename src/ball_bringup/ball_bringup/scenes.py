@@ -88,11 +88,18 @@ def plan_launch(scene_name: str, given: dict[str, str]) -> Launch:
     _check_files(arguments)
     if "graph_animator" in names and values.keys() & {*TAKE_ARGUMENTS, "path"}:
         _check_graph(values)
+    if "motion" in values and {"touch_animator", "puppet_animator"} & set(names):
+        from ball_motion.reading import find_takes
+        from ball_synthesis.play import load_source
+
+        options = {"rig_map": values.get("map"), "source_fps": values.get("source_fps")}
+        print_warnings(load_source(name, **options).take for name in find_takes([values["motion"]]))
     if "pattern" in values:
         from ball_synthesis.hands.play import resolve
 
         resolve(values["pattern"])
-    if values.get("sensor") == "mouse" and viewer != "web":
+    values["mouse_hands"] = values["sensor"] == "mouse" and "hand_animator" in names
+    if values["mouse_hands"] and viewer != "web":
         raise BallError("sensor:=mouse works in the web viewer; add viewer:=web")
     if values.keys() & TAKE_ARGUMENTS and "sport" in values:
         from ball_synthesis.play import library_from_text

@@ -84,3 +84,26 @@ def with_dribbling_arm(take: Take, bounces: int) -> Take:
         hinge=rot.cross(wrist - take.position("r_shoulder"), rot.rotate(facing, np.array([-0.8, -0.7, -0.2]))),
     )
     return take
+
+
+def football_kick_take() -> Take:
+    """The right leg swings back, and then through a ball that lies ahead of it."""
+    times = np.arange(0, 1.5, 1 / figure.FPS)[:, None]
+    back, through = curves.bump(times, 0, 0.33, 0.6), curves.bump(times, 0.42, 0.72, 1.35)
+    weight = curves.ease(times / 0.25) * curves.ease((1.45 - times) / 0.35)
+    pelvis = np.array([0, 0, 0.905]) + weight * [0, 0.09, -0.035] + through * [0.05, 0, 0]
+    chest = np.array([0, 2, 0]) + back * [-4, 10, 12] + through * [-3, -4, -18]
+    take = figure.trunk(
+        "builtin:football_kick", pelvis, back * [-4, 8, -10] + through * [-4, -12, 12], chest, weight * [0, 24, 0]
+    )
+    for side in SIDES:
+        out, kicks = SIDE_SIGN[side], side == "r"
+        toe = np.array([0.11, 0.125 * out, 0]) + kicks * (
+            back * [-0.62, 0, 0.24] + through * [0.72, 0.04, 0] + through**3 * [0, 0, 0.42]
+        )
+        foot = np.array([0, 0, 8 * out]) + kicks * (back * [0, 85, 0] + through * [0, -15, 0])
+        figure.place_leg(take, side, toe, figure.turned(foot), np.array([1, 0.15 * out, 0]) + kicks * through * rot.UP)
+        figure.swing_arm(
+            take, side, np.array([-2, 8, 10, 18]) + weight * [0, 30, 0, 15] + (through - back) * [30 * out, 0, 0, 0]
+        )
+    return take

@@ -1,6 +1,5 @@
 """One response, from the blow until the avatar stands again."""
 
-from dataclasses import replace
 from functools import cache
 from math import exp, sin, sqrt
 
@@ -19,9 +18,8 @@ from ball_motion.take import Take, join, on_floor
 from ball_physics.anatomy import USUAL_KG
 from ball_physics.articulated import BLOW_SECONDS, ArticulatedBody, within_ranges
 from ball_physics.balance import Balancer, room, support
-from ball_synthesis.footing import plant_feet
+from ball_synthesis.responses.easing import eased_in, planted_like, way_home
 from ball_synthesis.responses.reactions import Reactions
-from ball_synthesis.responses.stepping import steps_to
 
 FPS = 60.0
 HARDEST = 1000.0
@@ -49,25 +47,6 @@ def check_push(joint: str, impulse: Array) -> str:
 @cache
 def _get_up(face_up: bool) -> Take:
     return read_take(f"pybullet:getup_face{'up' if face_up else 'down'}").resampled(FPS)
-
-
-def _eased_in(take: Take, pose: Take, before: Take, frames: int) -> Take:
-    """A take, bent to start at a pose and with its velocity since the frame `before`."""
-    t = np.minimum(np.arange(len(take)) / frames, 1)[:, None]
-    fade, coast = (
-        1 - curves.ease(t),
-        np.arange(len(take))[:, None] * (1 - t) ** 2 * np.exp(-np.arange(len(take))[:, None] / 6),
-    )
-
-    def turned(a: Array, b: Array) -> Array:
-        return rot.to_rotvec(rot.multiply(a, rot.inverse(b)))
-
-    root = (
-        take.root + (pose.root - take.root[0]) * fade + (pose.root - before.root - take.root[1] + take.root[0]) * coast
-    )
-    spin = turned(pose.rotations, before.rotations) - turned(take.rotations[1], take.rotations[0])
-    offsets = turned(pose.rotations, take.rotations[:1]) * fade[..., None] + spin * coast[..., None]
-    return take.with_motion(root, rot.multiply(rot.from_rotvec(offsets), take.rotations))
 
 
 def _legal(take: Take) -> Take:
@@ -186,12 +165,12 @@ class Responder:
                 _get_up(bool(rot.rotate(pose.rotations[0, INDEX["chest"]], rot.FORWARD)[2] > 0)), pose.skeleton
             )
             rise = rise.placed(*align(pose.positions()[0, :5], rise.positions()[0, :5], np.ones(5)))
-            self._play("rise", time, _eased_in(join([rise[[0] * 25], rise]), pose, pose, 50))
+            self._play("rise", time, eased_in(join([rise[[0] * 25], rise]), pose, pose, 50))
         if self.stage == "step":
             earlier, before = self._seen[-1]
             before = pose.blended(before, np.array([min(1 / FPS / max(time - earlier, 1e-3), 4)]))
             reaction = self.reactions.bent(pose, complex(on_floor(balancer.velocity)) + 1e-6)
-            self._play("step", time, _eased_in(reaction, pose, before, 20), like=reaction)
+            self._play("step", time, planted_like(reaction, eased_in(reaction, pose, before, 20)))
         return pose
 
     def _stand(self, time: float, pose: Take) -> None:
@@ -199,21 +178,7 @@ class Responder:
         if self.home is None or self.stage == "return":
             self.stage = ""
             return
-        apart = rot.norm((self.home.positions() - pose.positions())[0, feet.TOES, :2]).max()
-        way = on_skeleton(steps_to(pose, self.home), pose.skeleton) if apart > 0.04 else pose[[0] * 30]
-        if apart > 0.04:  # A skeleton of another size scales the course too.
-            way.root[:, :2] = steps_to(pose, self.home).root[:, :2]
-        arriving = _eased_in(way[::-1], self.home, self.home, min(30, len(way) - 1))[::-1]
-        self._play(
-            "return",
-            time,
-            _eased_in(replace(arriving, fps=FPS), pose, pose, min(24, len(way) - 1)),
-            like=replace(way, fps=FPS),
-        )
+        self._play("return", time, way_home(pose, self.home))
 
-    def _play(self, stage: str, time: float, take: Take, *, like: Take | None = None) -> None:
-        """With its feet planted when those of the take it is `like` are."""
-        if like is not None:
-            down = np.pad(feet.planted(like).astype(float), ((1, 1), (0, 0)), "edge")
-            plant_feet(take, curves.ease(curves.smooth(down, 1.5)[1:-1] * 1.5), continues=True)
+    def _play(self, stage: str, time: float, take: Take) -> None:
         self.stage, self._began, self._playing = stage, time, take

@@ -21,6 +21,7 @@ from ball_ros.node import WORLD
 from ball_ros.transforms import z_axis_along
 from ball_view import looks
 from ball_view.nodes.move_menu import MoveMenu
+from ball_view.nodes.touch_handles import TouchHandles
 from ball_view.nodes.watcher import Watcher
 
 Colour = tuple[float, float, float]
@@ -86,10 +87,13 @@ class Markers(Watcher):
         rate = self.parameter("marker_rate", 15.0, "Marker arrays a second", within=(1.0, 120.0))
         self._markers = self.create_publisher(MarkerArray, "markers", qos.LATCHED)
         self._menu = MoveMenu(self, self.request)
+        self._handles = TouchHandles(self) if self.parameter("handles", False, "Let RViz drag body parts") else None
         self._shown = False
         self.wall_timer(1 / rate, self._publish)
 
     def _publish(self) -> None:
+        if self._handles:
+            self._handles.show(self.pose())
         self._menu.offer(self.state.moves)
         if (self._shown and not self._markers.get_subscription_count()) or not (pose := self.pose()):
             return

@@ -35,7 +35,7 @@ class WebViewer(Watcher):
         self._server.gui.configure_theme(show_share_button=False, show_logo=False, control_width="medium")
         self._stage, self._panel = Stage(self._server), MovePanel(self._server, self.request)
         self._gestures = GesturePanel(self, self._server)
-        self._hands = HandPanel(self, self._server, mouse=self.parameter("sensor", "", "The scene's") == "mouse")
+        self._hands = HandPanel(self, self._server, mouse=self.parameter("mouse_hands", False, "Handles for the hands"))
         self._paths = (
             PathPanel(self, self._server) if self.parameter("draws_paths", False, "Clicks draw a path") else None
         )

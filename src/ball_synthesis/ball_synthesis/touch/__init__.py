@@ -1,0 +1,1 @@
+"""Posing and performing by dragging body parts (Oshita)."""
