@@ -14,7 +14,7 @@ from ball_physics import flight
 FPS = 60.0
 CLEAR_HEIGHT = 0.03
 SHORTEST_FLIGHT = 0.18
-SECONDS_A_TURN = 0.28
+SECONDS_A_TURN = 0.36
 PUSH_SECONDS = 0.24
 WIDENING = 0.35
 """How much further a limb swings for each unit of power."""

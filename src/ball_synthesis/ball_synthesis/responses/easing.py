@@ -40,6 +40,18 @@ def planted_like(original: Take, take: Take) -> Take:
     return take.blended(planted, curves.ease(np.arange(len(take)) / 12))
 
 
+def handed_over(take: Take, pose: Take, before: Take) -> Take:
+    """A take that already starts at a pose, with its acceleration eased in too: at first the body just coasts."""
+    frames = np.arange(len(take))[:, None]
+    coast, share = 20 * np.tanh(frames / 20), np.minimum(frames[:, 0] / 16, 1)
+    spin = rot.to_rotvec(rot.multiply(pose.rotations, rot.inverse(before.rotations)))
+    coasting = take.with_motion(
+        pose.root + (pose.root - before.root) * coast,
+        rot.multiply(rot.from_rotvec(spin * coast[..., None]), pose.rotations),
+    )
+    return coasting.blended(take, curves.ease(share))
+
+
 def way_home(pose: Take, home: Take) -> Take:
     """From one pose to another, by steps if their feet are apart."""
     way = home[[0] * 30]

@@ -18,7 +18,7 @@ from ball_motion.take import Take, join, on_floor
 from ball_physics.anatomy import USUAL_KG
 from ball_physics.articulated import BLOW_SECONDS, ArticulatedBody, within_ranges
 from ball_physics.balance import Balancer, room, support
-from ball_synthesis.responses.easing import eased_in, planted_like, way_home
+from ball_synthesis.responses.easing import eased_in, handed_over, planted_like, way_home
 from ball_synthesis.responses.reactions import Reactions
 
 FPS = 60.0
@@ -128,7 +128,7 @@ class Responder:
             * float(curves.ease(since / BLOW_SECONDS))
         )
         ik.turn_joint(pose, "spine", rot.from_rotvec(lean[None]))
-        self.stage = "flinch" * (since < 1)
+        self.stage = "flinch" if since < 1 else ""
         return pose
 
     def pose(self, time: float) -> Take:
@@ -170,7 +170,9 @@ class Responder:
             earlier, before = self._seen[-1]
             before = pose.blended(before, np.array([min(1 / FPS / max(time - earlier, 1e-3), 4)]))
             reaction = self.reactions.bent(pose, complex(on_floor(balancer.velocity)) + 1e-6)
-            self._play("step", time, planted_like(reaction, eased_in(reaction, pose, before, 20)))
+            self._play(
+                "step", time, handed_over(planted_like(reaction, eased_in(reaction, pose, before, 20)), pose, before)
+            )
         return pose
 
     def _stand(self, time: float, pose: Take) -> None:

@@ -76,7 +76,7 @@ def _figure(
 def stagger(velocity: complex, first_foot: int) -> Take:
     """From the moment of a push that gives the body a velocity x + iy, until it stands again."""
     speed, way = abs(velocity), velocity * BRAKING_SECONDS
-    count, seconds = 2 + int(abs(way) / LONGEST_STEP), 0.33 - 0.05 * speed
+    count, seconds = 2 + int(abs(way) / LONGEST_STEP), 0.39 - 0.06 * speed
     times = np.arange(0, count * seconds + 0.75, 1 / figure.FPS)
     course = way * (1 - np.exp(-times / BRAKING_SECONDS * (1 + times)))
     steps = []

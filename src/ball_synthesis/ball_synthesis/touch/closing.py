@@ -39,6 +39,7 @@ _FREEDOM = np.concatenate(
 _LOWEST, _HIGHEST = (
     np.concatenate([[far] * 3, bound.ravel()]) for far, bound in ((-np.inf, limits.LOWEST), (np.inf, limits.HIGHEST))
 )
+_LOWEST[3:6], _HIGHEST[3:6] = [-0.5, -0.5, -1.0], [0.5, 1.1, 1.0]  # The pelvis stays upright.
 _MASS = centre_of_mass(np.eye(len(JOINTS)))
 _SKEW = np.cross(np.eye(3)[:, None], np.eye(3)).transpose(0, 2, 1).reshape(3, 9)
 _PARENTS = PARENTS.tolist()

@@ -65,7 +65,7 @@ def load_models(
             )
             return TouchModels(StyleModel(stored["states"], stored["positions"]), list(actions))
     models = _trained([load_source(name, rig_map=rig_map, source_fps=source_fps).take for name in names])
-    arrays = {
+    arrays: dict[str, Any] = {
         f"{key}s": np.array([getattr(action, key) for action in models.actions]) for key in ("name", "joint", "peak")
     }
     for number, action in enumerate(models.actions):

@@ -5,7 +5,7 @@ from math import exp
 
 import numpy as np
 
-from ball_motion import curves, feet, ik
+from ball_motion import curves, feet, ik, limits
 from ball_motion import rotations as rot
 from ball_motion.fingers import Finger
 from ball_motion.rotations import Array
@@ -29,10 +29,27 @@ FASTEST = 2.5 * 60
 COMMITTED = 0.7
 """The share of the way to its peak from which an action that is let go runs on."""
 ENTRY_FRAMES = 12
+SLACK = 0.08
+"""Radians past its range that a joint may go to keep a foot flat."""
 WIDEST_STYLE = 0.3
 STROKE_SECONDS = 1.5
 BALL_SPOT = np.array([0.42, -0.13, FOOTBALL.radius])
 BALL_AWAY_SECONDS = 3.0
+# The middle and radius of the ball within which each part of the left side can be put, in metres.
+_REACH = {
+    part: ball
+    for parts, ball in {
+        ("pelvis",): ((0, 0, 0.7), 0.23),
+        ("spine", "hip"): ((0, 0.05, 0.8), 0.27),
+        ("chest",): ((0.05, 0, 0.95), 0.32),
+        ("neck", "head", "clavicle", "shoulder"): ((0.1, 0, 1.15), 0.45),
+        ("elbow",): ((0.05, 0.15, 1.15), 0.55),
+        ("wrist", "hand"): ((0.12, 0.15, 1.15), 0.85),
+        ("knee",): ((0.05, 0.12, 0.8), 0.42),
+        ("ankle", "toe"): ((0.05, 0.12, 0.75), 0.72),
+    }.items()
+    for part in parts
+}
 
 
 class TouchPlay:
@@ -95,7 +112,7 @@ class TouchPlay:
 
     def _posed(self, step: float) -> Take:
         rest = self._rest_places
-        fingers = [self._above_floor(finger) for finger in self._fingers]
+        fingers = [self._within_reach(finger) for finger in self._fingers]
         planted = [
             side
             for side in SIDES
@@ -125,12 +142,18 @@ class TouchPlay:
         ik.reach_legs(pose, (places[feet.ANKLES] + gaps * held[:, None] - places[both("hip")])[None])
         for joints in (feet.ANKLES, feet.TOES):
             pose.rotations[:, joints] = rot.blend(pose.rotations[:, joints], self.rest.rotations[:, joints], held[None])
-        return pose
+        state = states_of(pose)[0]
+        state[3:] = state[3:].clip(limits.LOWEST.ravel() - SLACK, limits.HIGHEST.ravel() + SLACK)
+        return pose_of(state, SKELETON)
 
-    def _above_floor(self, finger: Finger) -> Finger:
-        point = finger.nearest(self._shown.position(finger.joint)[0])
-        sunk = max(SKELETON.ankle_height - point[2], 0)
-        return Finger(finger.id, finger.joint, point + rot.UP * sunk, finger.direction)
+    def _within_reach(self, finger: Finger) -> Finger:
+        """A ray that passes beyond where its part can get to is moved in to there."""
+        middle, radius = _REACH[finger.joint.rpartition("_")[2]]
+        middle = np.array(middle) * [1, -1 if finger.joint.startswith("r_") else 1, 1]
+        away = finger.nearest(middle) - middle
+        point = middle + away * min(radius / (rot.norm(away) + 1e-9), 1)
+        point[2] = max(point[2], SKELETON.ankle_height)
+        return Finger(finger.id, finger.joint, point, finger.direction)
 
     def _start(self, action: ActionModel, finger: int | None, offset: Array) -> None:
         self._action, self._frame, self._entry, self._offset = action, 0.0, self._shown, offset

@@ -20,7 +20,7 @@ MOST_POSES = 4000
 NEIGHBOURS = 120
 NOISE = 0.05
 """Metres by which the model may miss a ray. Plain IK closes the rest."""
-REST_PULL = 0.04
+REST_PULL = 0.1
 
 
 def states_of(take: Take) -> Array:
