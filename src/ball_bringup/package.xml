@@ -20,6 +20,7 @@
   <exec_depend>ball_sensors</exec_depend>
   <exec_depend>rclpy</exec_depend>
   <exec_depend>rosgraph_msgs</exec_depend>
+  <exec_depend>diagnostic_msgs</exec_depend>
   <exec_depend>python3-yaml</exec_depend>
 
   <export>

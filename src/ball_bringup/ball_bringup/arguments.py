@@ -86,6 +86,11 @@ ARGUMENTS = {
     "network": Argument(
         "", "local or lan: who can see the graph. Default: ROS's own variables", one_of("local", "lan")
     ),
+    "nodes": Argument(
+        "",
+        "Which run here: sensor, synthesis, viewer or their names, parted by commas. Default: all",
+        lambda text: [word.strip() for word in text.split(",")],
+    ),
     "rate": Argument("", "Poses a second. Default: 60", number(float, 1, 1000)),
     "seed": Argument("", "Seeds every choice. Default: 0", number(int, 0, 2**63 - 1)),
     "height": Argument(

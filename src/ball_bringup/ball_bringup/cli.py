@@ -19,6 +19,7 @@ COMMANDS = {
     "retarget": "put a take on a robot, as a CSV of joint angles",
     "graph": "build a motion graph, say what it holds, and plot it",
     "bag": "say what a bag holds, or repair a cut one",
+    "doctor": "say what is installed, what is plugged in, and what to do next",
     "convert": "write a take or a bag in another format",
 }
 

@@ -1,4 +1,4 @@
-"""Starts a scene's processes without ROS's launch system, and ends them all together."""
+"""Starts a scene's processes without ROS's launch system, starts again any that die, and ends them all together."""
 
 import ctypes
 import importlib.util
@@ -14,7 +14,8 @@ from ball_bringup.scenes import Launch
 from ball_motion.errors import BallError
 from ball_ros.process import BAD_INPUT, STOP_SIGNALS
 
-GRACE_SECONDS = 5.0
+GRACE_SECONDS = 8.0
+MOST_DEATHS_A_MINUTE = 5
 _PR_SET_PDEATHSIG = 1
 
 
@@ -26,7 +27,7 @@ def require_ros() -> None:
 
 
 def run_launch(launch: Launch) -> int:
-    """Until a process ends or we are told to stop. Gives the exit status."""
+    """Until the scene ends or we are told to stop. Gives the exit status."""
     require_ros()
     environment = {
         "ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST",
@@ -36,16 +37,31 @@ def run_launch(launch: Launch) -> int:
     }
     signal.pthread_sigmask(signal.SIG_BLOCK, {*STOP_SIGNALS, signal.SIGCHLD})
     children: dict[str, subprocess.Popen[bytes]] = {}
-    niceness = {node.name: node.niceness for node in launch.nodes}
+    commands, nodes, deaths = _commands(launch), {node.name: node for node in launch.nodes}, dict[str, list[float]]()
+
+    def start(name: str) -> None:
+        children[name] = _start(
+            commands[name], environment, nodes[name].niceness if name in nodes else 0, ours=name in nodes
+        )
+
+    def restarted(name: str, status: int) -> bool:
+        deaths[name] = [*(death for death in deaths.get(name, ()) if death > time.monotonic() - 60), time.monotonic()]
+        if name not in nodes or nodes[name].ends_scene(status) or len(deaths[name]) > MOST_DEATHS_A_MINUTE:
+            return False
+        print(f"ball: {name} ended with status {status}, and is started again", file=sys.stderr)
+        start(name)
+        return True
+
     try:
-        for name, command in _commands(launch).items():
-            children[name] = _start(command, environment, niceness.get(name, 0), ours=name != "rviz")
+        for name in commands:
+            start(name)
         while signal.sigwait({*STOP_SIGNALS, signal.SIGCHLD}) == signal.SIGCHLD:
-            if any(child.poll() is not None for child in children.values()):
+            ended = {name: child.returncode for name, child in children.items() if child.poll() is not None}
+            if not all(restarted(*one) for one in ended.items()):
                 break
     finally:
         _stop(list(children.values()))
-    failed = {name: child.returncode for name, child in children.items() if child.returncode and name != "rviz"}
+    failed = {name: child.returncode for name, child in children.items() if child.returncode and name in nodes}
     for name, status in failed.items():
         if status != BAD_INPUT:
             print(f"ball: {name} ended with status {status}", file=sys.stderr)

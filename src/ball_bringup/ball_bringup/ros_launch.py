@@ -1,11 +1,14 @@
 """A scene for `ros2 launch`."""
 
+from functools import partial
+from typing import Any
+
 from launch.actions import DeclareLaunchArgument, OpaqueFunction, SetEnvironmentVariable, Shutdown
 from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
 from ball_bringup.arguments import ARGUMENTS
-from ball_bringup.scenes import plan_launch
+from ball_bringup.scenes import NodePlan, plan_launch
 from launch import Action, LaunchContext, LaunchDescription
 
 
@@ -20,7 +23,7 @@ def _actions(context: LaunchContext, scene: str) -> list[Action]:
     # Other names are left alone: they may belong to a launch file that includes this one.
     launch = plan_launch(scene, {name: context.launch_configurations[name] for name in ARGUMENTS})
     shared = [*filter(None, [launch.params_file]), {"use_sim_time": launch.use_sim_time}]
-    options: dict[str, object] = {"output": "screen", "on_exit": _end_scene}
+    options: dict[str, object] = {"output": "screen"}
     options["remappings"] = list(launch.remappings.items())
     actions = [SetEnvironmentVariable(name, value) for name, value in launch.environment.items()]
     for node in launch.nodes:
@@ -33,6 +36,9 @@ def _actions(context: LaunchContext, scene: str) -> list[Action]:
                 namespace=node.namespace(launch.namespace),
                 exec_name=node.executable,
                 parameters=[*shared, own],
+                respawn=True,
+                respawn_delay=0.2,
+                on_exit=partial(_end_scene, node),
                 prefix=f"nice -n {node.niceness}",
                 **options,
             )
@@ -42,6 +48,7 @@ def _actions(context: LaunchContext, scene: str) -> list[Action]:
             Node(
                 package="rviz2",
                 executable="rviz2",
+                on_exit=partial(_end_scene, None),
                 namespace=launch.namespace,
                 arguments=["-d", str(launch.rviz_config)],
                 parameters=shared[-1:],
@@ -51,5 +58,6 @@ def _actions(context: LaunchContext, scene: str) -> list[Action]:
     return actions
 
 
-def _end_scene(_: object, context: LaunchContext) -> Action | None:
-    return None if context.is_shutdown else Shutdown()
+def _end_scene(node: NodePlan | None, event: Any, context: LaunchContext) -> Action | None:
+    """Closing RViz, which is no `node`, ends it too."""
+    return Shutdown() if not context.is_shutdown and (node is None or node.ends_scene(event.returncode)) else None

@@ -16,9 +16,11 @@ from ball_bringup.sensors import sensor_node
 from ball_motion.errors import BallError, UnknownNameError
 from ball_motion.files import read_yaml
 from ball_motion.take import Take
+from ball_ros.process import BAD_INPUT
 
 CONFIG = Path(__file__).parent / "config"
 TAKE_ARGUMENTS = ("motion", "bones", "contacts", "map", "source_fps")
+GROUPS = ("sensor", "synthesis", "viewer")
 DISCOVERY_RANGES = {"local": "LOCALHOST", "lan": "SUBNET"}
 
 
@@ -32,6 +34,10 @@ class NodePlan:
     parameters: dict[str, Any]
     niceness: int
 
+    def ends_scene(self, status: int) -> bool:
+        """Bad input does, and so does the node that owns the time when it finishes. Any other end is a fault."""
+        return status == BAD_INPUT or (status == 0 and self.name in ("animator", "player"))
+
     def namespace(self, scenes: str) -> str:
         """A name such as `rival/animator` puts it below the scene's."""
         return f"{scenes}/{self.name}".rpartition("/")[0]
@@ -43,7 +49,7 @@ class NodePlan:
 
 @dataclass(frozen=True)
 class Launch:
-    """`rviz_config` is set where RViz is to be started. When any process ends, the scene does."""
+    """`rviz_config` is set where RViz is to be started."""
 
     nodes: list[NodePlan]
     namespace: str
@@ -106,6 +112,8 @@ def plan_launch(scene_name: str, given: dict[str, str]) -> Launch:
 
         print_warnings(library_from_text(values["sport"], *(values.get(name) for name in TAKE_ARGUMENTS)).takes)
     catalogue = yaml.safe_load((CONFIG / "nodes.yaml").read_text())
+    if "nodes" in values:
+        names, viewer = _chosen(values["nodes"], names, catalogue), viewer * ("viewer" in values["nodes"])
     nodes = []
     for name in names:
         parameters = {key: values[key] for key in catalogue[name].get("takes", ()) if key in values}
@@ -129,6 +137,16 @@ def plan_launch(scene_name: str, given: dict[str, str]) -> Launch:
         environment | dds_profile(),
         CONFIG / "rviz" / "ball.rviz" if viewer == "rviz" else None,
     )
+
+
+def _chosen(words: list[str], names: list[str], catalogue: dict[str, Any]) -> list[str]:
+    """Those of a scene's nodes that are named, or whose group is."""
+    known = {name: {catalogue[name].get("name", name), catalogue[name].get("group", "synthesis")} for name in names}
+    for word in set(words) - set(everything := sorted(set().union(GROUPS, *known.values()))):
+        raise UnknownNameError("node or group", word, everything)
+    if not (chosen := [name for name in names if known[name] & set(words)]):
+        raise BallError(f"nodes:={','.join(words)} leaves nothing of this scene to run; name other nodes")
+    return chosen
 
 
 def _check_graph(values: dict[str, Any]) -> None:

@@ -30,6 +30,7 @@ class BallNode(Node):
     def __init__(self, name: str) -> None:
         super().__init__(name)
         self._finished = threading.Event()
+        self._looked: dict[str, tuple[float, bool]] = {}
         self._warned: set[str] = set()
         self._patience = time.monotonic() + LONGEST_WAIT
         self._recorded = self.parameter("recorded", False, "Wait for the recorder before publishing anything")
@@ -95,7 +96,7 @@ class BallNode(Node):
                 f"the parameter {name} must be of type {type(default).__name__}{limits}, such as {default!r}"
             ) from None
 
-    def listen(self, kind: type, topic: str, callback: Callable[[Any], None], profile: QoSProfile = qos.INPUT) -> None:
+    def listen(self, kind: type, topic: str, callback: Callable[[Any], None], profile: QoSProfile = qos.INPUT) -> Any:
         """Subscribe. A message that the callback finds bad is dropped, with one warning for each cause."""
 
         def guarded(message: Any) -> None:
@@ -104,7 +105,14 @@ class BallNode(Node):
             except (BallError, ValueError) as error:
                 self.warn_once(f"dropped a message on {topic}: {error}")
 
-        self.create_subscription(kind, topic, guarded, profile)
+        return self.create_subscription(kind, topic, guarded, profile)
+
+    def others_publish(self, topic: str) -> bool:
+        """Whether a node of another name does. It is looked up once a second."""
+        if time.monotonic() > self._looked.get(topic, (0.0, False))[0]:
+            found = self.get_publishers_info_by_topic(self.resolve_topic_name(topic))
+            self._looked[topic] = time.monotonic() + 1, any(one.node_name != self.get_name() for one in found)
+        return self._looked[topic][1]
 
     def warn_once(self, text: str) -> None:
         if text not in self._warned and len(self._warned) < 200:

@@ -85,8 +85,15 @@ class Recognizer(BallNode):
             response.message = str(error)
         return response
 
+    def _from_demo(self) -> bool:
+        """It falls quiet on purpose."""
+        return any(
+            one.node_name == "demo"
+            for one in self.get_publishers_info_by_topic(self.resolve_topic_name("imu/data_raw"))
+        )
+
     def _report(self) -> None:
-        silent = bool(self._heard) and self.now() - self._heard > SILENT_SECONDS * 10**9
+        silent = bool(self._heard) and self.now() - self._heard > SILENT_SECONDS * 10**9 and not self._from_demo()
         summary = "the sensor has gone silent" if silent else "listening" if self._heard else "no sensor yet"
         self.report(summary, healthy=not silent, samples_a_second=self._samples, gestures=len(self._model.labels))
         self._samples = 0

@@ -46,5 +46,5 @@ class DemoHands(HandPlayer):
         self.play(juggling_hands(self.parameter("seed", 0, "Seeds the noise", within=(0, 2**63 - 1))))
 
     def send(self, hands: list[Hand], stamp: int) -> None:
-        if self.count_publishers("tracked_hands") < 2:
+        if not self.others_publish("tracked_hands"):
             super().send(hands, stamp)

@@ -86,4 +86,4 @@ class Demo(Player):
 
     def is_quiet(self) -> bool:
         commanded = self._commanded is not None and 0 <= self.now() - self._commanded < self._quiet
-        return commanded or self._on_path or self.count_publishers("imu/data_raw") > 1
+        return commanded or self._on_path or self.others_publish("imu/data_raw")

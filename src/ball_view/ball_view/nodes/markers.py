@@ -95,7 +95,9 @@ class Markers(Watcher):
         if self._handles:
             self._handles.show(self.pose())
         self._menu.offer(self.state.moves)
-        if (self._shown and not self._markers.get_subscription_count()) or not (pose := self.pose()):
+        watched = not self._shown or bool(self._markers.get_subscription_count())
+        self.watch(watched or bool(self._handles))
+        if not watched or not (pose := self.pose()):
             return
         prefix = self.frame("-")[:-1]
         markers = list(_body_markers(pose.skeleton, prefix))
@@ -123,6 +125,7 @@ class Markers(Watcher):
         lines = {"gesture": self.gesture.label, "now": self.state.move, "next": self.state.next_move}
         lines |= {"catches": str(self.tally.catches)} if self.tally.throws else {}
         label.text = "\n".join(f"{title}:{name or '-'}" for title, name in lines.items())
+        label.text = "\n".join([label.text, *self.troubles()])
         filled(label.pose.position, np.array([*pose.root[0, :2], 2.15]))
         self._markers.publish(MarkerArray(markers=[*markers, label]))
         self._shown = True

@@ -1,5 +1,6 @@
 """What both viewers listen to, and how they ask for a move."""
 
+import time
 from collections import deque
 
 import numpy as np
@@ -16,6 +17,7 @@ from ball_msgs.msg import (
     PuppetStrings,
     Tally,
 )
+from diagnostic_msgs.msg import DiagnosticArray
 from nav_msgs.msg import Path
 
 from ball_motion.rotations import Array
@@ -47,9 +49,11 @@ class Watcher(BallNode):
         self._history: deque[BallStates] = deque(maxlen=400)
         self._plan: Plan = []
         self._plan_origin = 0
+        self._streams: list[object] = []
+        self._troubles: dict[str, tuple[float, str]] = {}
+        self.listen(DiagnosticArray, "/diagnostics", self._diagnose)
+        self.watch(True)
         self._moves = self.create_publisher(Move, "move", qos.STREAM)
-        self.listen(AvatarPose, "pose", self._poses.append, qos.NEWEST)
-        self.listen(BallStates, "ball_states", self._remember, qos.NEWEST)
         self.listen(ContactPlan, "contacts", self._take_plan, qos.LATCHED)
         self.listen(AnimatorState, "animator_state", lambda state: setattr(self, "state", state), qos.LATCHED)
         self.listen(MoveQueue, "queue", lambda queue: setattr(self, "queue", queue), qos.LATCHED)
@@ -62,6 +66,26 @@ class Watcher(BallNode):
         self.listen(
             AvatarPose, "rival/pose", lambda pose: setattr(self, "rival", self._rival_codec.decode(pose)), qos.NEWEST
         )
+
+    def watch(self, watched: bool) -> None:
+        """The fastest streams are taken only while somebody looks."""
+        if watched and not self._streams:
+            self._streams = [
+                self.listen(AvatarPose, "pose", self._poses.append, qos.NEWEST),
+                self.listen(BallStates, "ball_states", self._remember, qos.NEWEST),
+            ]
+        while self._streams and not watched:
+            self.destroy_subscription(self._streams.pop())
+
+    def troubles(self) -> list[str]:
+        """What this avatar's nodes have just warned of on /diagnostics."""
+        return [text for heard, text in self._troubles.values() if text and heard > time.monotonic() - 3]
+
+    def _diagnose(self, message: DiagnosticArray) -> None:
+        for status in message.status:
+            if status.hardware_id == self.frame("") and (status.name in self._troubles or len(self._troubles) < 100):
+                text = f"{status.name.rpartition('/')[2]}: {status.message}"[:300] * (status.level != status.OK)
+                self._troubles[status.name] = time.monotonic(), text
 
     def forces(self) -> dict[str, tuple[Array, Colour]]:
         """Lines to draw, by name."""

@@ -48,6 +48,7 @@ class WebViewer(Watcher):
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
 
     def _draw(self) -> None:
+        self._panel.warn(self.troubles())
         if not self._server.get_clients() or not (pose := self.pose()):
             return
         with self._server.atomic():

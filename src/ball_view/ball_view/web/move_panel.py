@@ -28,8 +28,13 @@ class MovePanel:
     def __init__(self, server: viser.ViserServer, choose: Callable[[str], None]) -> None:
         self._gui, self._choose = server.gui, choose
         self._queue = server.gui.add_html(queue_html("", "", []), order=0)
+        self._warnings = server.gui.add_html("", order=-2)
         self._folder = server.gui.add_folder("Moves", order=5)
         self._buttons: dict[str, viser.GuiButtonHandle] = {}
+
+    def warn(self, troubles: Sequence[str]) -> None:
+        style = "margin:4px 12px;padding:4px 8px;border-radius:6px;background:#ffd9d4;color:#611;font-size:13px"
+        self._warnings.content = "".join(f'<div role="alert" style="{style}">{escape(text)}</div>' for text in troubles)
 
     def show(self, moves: Sequence[str], current: str, following: str, waiting: Sequence[str]) -> None:
         self._queue.content = queue_html(current, following, waiting)

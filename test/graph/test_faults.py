@@ -1,0 +1,75 @@
+import os
+import re
+import shlex
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from ball_msgs.msg import BallStates, ClipSelection, Gesture
+from diagnostic_msgs.msg import DiagnosticArray
+from sensor_msgs.msg import Imu, JointState
+
+from ball_bringup.bags.reading import Bag
+from ball_ros import qos
+
+DOCS = Path(__file__).parents[2] / "docs"
+
+
+def test_every_node_that_is_killed_comes_back_and_rejoins(graph):
+    outputs = [
+        graph.record(*own, qos.NEWEST)
+        for own in [
+            (BallStates, "ball_states"),
+            (JointState, "joint_states"),
+            (ClipSelection, "clip"),
+            (Gesture, "gesture"),
+        ]
+    ]
+    launcher = graph.launch("juggle", "record:=run")
+    graph.until(lambda: all(outputs[:3]))
+    for victim in graph.processes().keys() - {launcher.pid}:
+        os.kill(victim, signal.SIGKILL)
+        graph.wait(0.5)
+    for messages in outputs:
+        messages.clear()
+    graph.until(lambda: all(outputs))
+    graph.ends_cleanly()
+    assert graph.output.count("is started again") == 8
+    assert len(list((graph.folder / "run").glob("*.mcap"))) == 2
+    assert not Bag(graph.folder / "run").cut
+
+
+def test_groups_of_nodes_join_up_and_a_silent_sensor_is_reported(graph, refusal):
+    samples, reports = graph.record(Imu, "imu/data_raw", qos.NEWEST), graph.record(DiagnosticArray, "/diagnostics")
+    graph.launch("juggle", "nodes:=synthesis")
+    sensor = graph.launch("juggle", "nodes:=sensor")
+    graph.until(
+        lambda: samples and any(status.message == "listening" for report in reports for status in report.status)
+    )
+    assert sum("Demo" in line for line in graph.processes().values()) == 1
+    sensor.terminate()
+    graph.until(lambda: any("silent" in status.message for report in reports for status in report.status))
+    doctor = graph.start(sys.executable, "-m", "ball_bringup", "doctor")
+    graph.until(lambda: doctor.poll() is not None)
+    assert "ok    two processes find each other" in graph.output
+    assert "WRONG /avatar/recognizer: the sensor has gone silent" in graph.output
+    assert "use one of: animator" in refusal("launch", "juggle", "nodes:=brain")
+
+
+@pytest.mark.parametrize("page", sorted(page.name for page in DOCS.glob("*.md") if "```sh" in page.read_text()))
+def test_the_manuals_commands_run(graph, page):
+    """Those in `sh` blocks. A `console` block needs a device, ROS's tools or the reader's own files."""
+    for line in "".join(re.findall(r"```sh\n(.*?)```", (DOCS / page).read_text(), re.S)).splitlines():
+        program, *words = shlex.split(line, comments=True)
+        assert program == "ball"
+        done = subprocess.run(
+            [sys.executable, "-m", "ball_bringup", *words],
+            cwd=graph.folder,
+            env=graph.environment,
+            capture_output=True,
+            text=True,
+            timeout=240,
+        )
+        assert done.returncode == 0, (line, done.stdout, done.stderr)
