@@ -61,8 +61,8 @@ def rates(graph: Graph) -> None:
         phase = np.angle(np.exp(2j * np.pi * rate * stamps).mean()) / (2 * np.pi * rate)
         late = 1e3 * ((stamps - phase + 0.001) % (1 / rate) - 0.001)
         print(
-            f"{rate} Hz: {len(stamps) / 10:.1f} poses/s, 99 % under {np.percentile(late, 99):.1f} ms late,
-            {share:.0%} of a core, {memory:.0f} MB",
+            f"{rate} Hz: {len(stamps) / 10:.1f} poses/s, 99 % under {np.percentile(late, 99):.1f} ms late, "
+            f"{share:.0%} of a core, {memory:.0f} MB",
             flush=True,
         )
     graph.start(sys.executable, "-c", BARE_TIMER, 120).wait()

@@ -30,7 +30,7 @@ class BallNode(Node):
     def __init__(self, name: str) -> None:
         super().__init__(name)
         self._finished = threading.Event()
-        self._looked: dict[str, tuple[float, bool]] = {}
+        self._published_by_others: dict[str, tuple[float, bool]] = {}
         self._warned: set[str] = set()
         self._patience = time.monotonic() + LONGEST_WAIT
         self._recorded = self.parameter("recorded", False, "Wait for the recorder before publishing anything")
@@ -109,10 +109,13 @@ class BallNode(Node):
 
     def others_publish(self, topic: str) -> bool:
         """Whether a node of another name does. It is looked up once a second."""
-        if time.monotonic() > self._looked.get(topic, (0.0, False))[0]:
+        if time.monotonic() > self._published_by_others.get(topic, (0.0, False))[0]:
             found = self.get_publishers_info_by_topic(self.resolve_topic_name(topic))
-            self._looked[topic] = time.monotonic() + 1, any(one.node_name != self.get_name() for one in found)
-        return self._looked[topic][1]
+            self._published_by_others[topic] = (
+                time.monotonic() + 1,
+                any(one.node_name != self.get_name() for one in found),
+            )
+        return self._published_by_others[topic][1]
 
     def warn_once(self, text: str) -> None:
         if text not in self._warned and len(self._warned) < 200:

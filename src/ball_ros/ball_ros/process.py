@@ -6,6 +6,7 @@ import signal
 import sys
 import threading
 from collections.abc import Callable
+from pathlib import Path
 
 STOP_SIGNALS = {signal.SIGINT, signal.SIGTERM, signal.SIGHUP}
 BAD_INPUT = 2
@@ -39,7 +40,7 @@ def run(target: str) -> None:
         node.spin()
         node.destroy_node()
     except BallError as error:
-        print(f"{name.lower()}: {error}", file=sys.stderr)
+        print(f"{Path(sys.argv[0]).name}: {error}", file=sys.stderr)
         status = BAD_INPUT
     rclpy.try_shutdown()
     sys.stdout.flush()

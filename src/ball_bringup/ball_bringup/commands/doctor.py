@@ -120,8 +120,8 @@ def _graph() -> Iterator[Finding]:
             found,
             f"two processes find each other {place}"
             if found
-            else f"two processes do not find each other {place}; set the range to LOCALHOST, and let UDP through on
-            loopback",
+            else f"two processes do not find each other {place}; "
+            "set the range to LOCALHOST, and let UDP through on loopback",
         )
         if reach == "LOCALHOST" and not os.environ.get("ROS_STATIC_PEERS"):
             yield None, "other machines are out of reach; for them use network:=lan, or ROS_STATIC_PEERS"
