@@ -68,6 +68,7 @@ class BallNode(Node):
         # Not spin(): EventsExecutor deadlocks when another thread shuts it down.
         while not self._finished.is_set():
             executor.spin_once(0.1)
+        executor.shutdown()  # It must let go of the node's entities before they are destroyed.
 
     def finish(self) -> None:
         """End the process with status 0. Any thread may call it."""

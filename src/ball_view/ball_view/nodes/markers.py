@@ -88,15 +88,15 @@ class Markers(Watcher):
         self._markers = self.create_publisher(MarkerArray, "markers", qos.LATCHED)
         self._menu = MoveMenu(self, self.request)
         self._handles = TouchHandles(self) if self.parameter("handles", False, "Let RViz drag body parts") else None
-        self._shown = False
         self.wall_timer(1 / rate, self._publish)
 
     def _publish(self) -> None:
         if self._handles:
             self._handles.show(self.pose())
         self._menu.offer(self.state.moves)
-        watched = not self._shown or bool(self._markers.get_subscription_count())
-        self.watch(watched or bool(self._handles))
+        watched = self._markers.get_subscription_count()
+        if watched or self._handles:
+            self.watch()
         if not watched or not (pose := self.pose()):
             return
         prefix = self.frame("-")[:-1]
@@ -128,4 +128,3 @@ class Markers(Watcher):
         label.text = "\n".join([label.text, *self.troubles()])
         filled(label.pose.position, np.array([*pose.root[0, :2], 2.15]))
         self._markers.publish(MarkerArray(markers=[*markers, label]))
-        self._shown = True

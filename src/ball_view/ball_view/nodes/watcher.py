@@ -49,10 +49,9 @@ class Watcher(BallNode):
         self._history: deque[BallStates] = deque(maxlen=400)
         self._plan: Plan = []
         self._plan_origin = 0
-        self._streams: list[object] = []
+        self._watching = False
         self._troubles: dict[str, tuple[float, str]] = {}
         self.listen(DiagnosticArray, "/diagnostics", self._diagnose)
-        self.watch(True)
         self._moves = self.create_publisher(Move, "move", qos.STREAM)
         self.listen(ContactPlan, "contacts", self._take_plan, qos.LATCHED)
         self.listen(AnimatorState, "animator_state", lambda state: setattr(self, "state", state), qos.LATCHED)
@@ -67,15 +66,13 @@ class Watcher(BallNode):
             AvatarPose, "rival/pose", lambda pose: setattr(self, "rival", self._rival_codec.decode(pose)), qos.NEWEST
         )
 
-    def watch(self, watched: bool) -> None:
-        """The fastest streams are taken only while somebody looks."""
-        if watched and not self._streams:
-            self._streams = [
-                self.listen(AvatarPose, "pose", self._poses.append, qos.NEWEST),
-                self.listen(BallStates, "ball_states", self._remember, qos.NEWEST),
-            ]
-        while self._streams and not watched:
-            self.destroy_subscription(self._streams.pop())
+    def watch(self) -> None:
+        """Take the fastest streams, once somebody looks. They are kept: ending a subscription can crash the
+        executor."""
+        if not self._watching:
+            self._watching = True
+            self.listen(AvatarPose, "pose", self._poses.append, qos.NEWEST)
+            self.listen(BallStates, "ball_states", self._remember, qos.NEWEST)
 
     def troubles(self) -> list[str]:
         """What this avatar's nodes have just warned of on /diagnostics."""

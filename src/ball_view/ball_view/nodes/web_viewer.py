@@ -41,6 +41,7 @@ class WebViewer(Watcher):
         )
         self._pushes = PushPanel(self, self._server, self._stage)
         self._playback = PlaybackPanel(self, self._server)
+        self.watch()
         self.wall_timer(1 / rate, self._draw)
         address = f"http://{host}:{self._server.get_port()}"
         self.get_logger().info(f"open {address}")
