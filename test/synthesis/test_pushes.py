@@ -3,7 +3,7 @@ from functools import cache
 import numpy as np
 import pytest
 
-from ball_motion import read_take
+from ball_motion import limits, read_take
 from ball_motion import rotations as rot
 from ball_motion.mass import centre_of_mass
 from ball_motion.skeleton import JOINTS, both
@@ -59,6 +59,8 @@ def test_steps_take_a_shove_with_no_jolt_at_the_hand_over(angle):
     assert take.root[:, 2].min() > 0.65
     assert 0.15 < (take.root[-1] - take.root[0])[:2] @ [np.cos(angle), np.sin(angle)] < 0.8
     assert jolts(take)[over - 1 : over + 2].max() <= jolts(take)[: over - 1].max()
+    hands = rot.norm(np.diff(take.positions()[over:, both("hand")], 2, axis=0)) * 60**2
+    assert hands.max() <= jolts(take)[: over - 1].max()
 
 
 @pytest.mark.parametrize("angle", ANGLES[[0, 2, 4]])
@@ -68,6 +70,8 @@ def test_a_hard_blow_fells_it_and_it_gets_up(angle):
     assert heights.min() < 0.3 < 1.35 < heights[-1]
     assert stages[-1] == ""
     assert jolts(performance.take)[over - 1 : over + 2].max() < jolts(performance.take)[:20].max()
+    assert jolts(performance.take)[over:].max() < 150
+    assert limits.excess(performance.take.rotations[over:]).max() < np.radians(5)
 
 
 def test_different_pushes_look_different():

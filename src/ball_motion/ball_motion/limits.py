@@ -4,7 +4,7 @@ import numpy as np
 
 from ball_motion import rotations as rot
 from ball_motion.rotations import Array
-from ball_motion.skeleton import JOINTS, to_local
+from ball_motion.skeleton import JOINTS, to_local, to_world
 
 # Degrees about x, y and z, for the left side. A limb that hangs swings out about +x, and forward about -y.
 _DEGREES = {
@@ -38,3 +38,8 @@ def excess(rotations: Array) -> Array:
     """Radians by which each joint is past its range: (..., joints)."""
     vectors = joint_vectors(rotations)
     return abs(vectors - vectors.clip(LOWEST, HIGHEST)).max(axis=-1)
+
+
+def within(rotations: Array, slack: float) -> Array:
+    """World rotations (..., joints, 4), with no joint more than `slack` radians past its range."""
+    return to_world(rot.from_rotvec(joint_vectors(rotations).clip(LOWEST - slack, HIGHEST + slack)))

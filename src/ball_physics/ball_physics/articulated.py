@@ -1,5 +1,4 @@
-"""The avatar's body in PyBullet. Nothing holds its root: only its joints' torques, the floor, and forces that are
-given."""
+"""The avatar's body in PyBullet. Nothing holds its root but its joints' torques, the floor, and given forces."""
 
 import tempfile
 from math import exp
@@ -88,8 +87,7 @@ class ArticulatedBody:
             world.resetJointState(self._id, joint, angle, speed)
 
     def strike(self, joint: str, impulse: Array) -> None:
-        """Spread over the parts by their nearness and mass, so that the shares sum to it. A harder blow spreads
-        wider."""
+        """Shared among the parts by their nearness and mass. A harder blow spreads wider."""
         places, point = self.parts()[0], self.pose().position(joint)[0]
         point = places[PARTS.index(joint)] if joint in ("chest", "spine") else point
         weights = self.masses * np.exp(-0.5 * (rot.norm(places - point) / (0.16 + 0.002 * rot.norm(impulse))) ** 2)

@@ -6,7 +6,6 @@ import signal
 import sys
 import threading
 from collections.abc import Callable
-from pathlib import Path
 
 STOP_SIGNALS = {signal.SIGINT, signal.SIGTERM, signal.SIGHUP}
 BAD_INPUT = 2
@@ -33,14 +32,14 @@ def run(target: str) -> None:
     module, _, name = target.partition(":")
     node_class = getattr(importlib.import_module(module), name)
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
-    status = 0
+    status, node = 0, node_class.__new__(node_class)  # In two steps, so that a node which fails to start has a name.
     try:
-        node = node_class()
+        node.__init__()
         stop.append(node.finish)
         node.spin()
         node.destroy_node()
     except BallError as error:
-        print(f"{Path(sys.argv[0]).name}: {error}", file=sys.stderr)
+        print(f"{node.get_name()}: {error}", file=sys.stderr)
         status = BAD_INPUT
     rclpy.try_shutdown()
     sys.stdout.flush()

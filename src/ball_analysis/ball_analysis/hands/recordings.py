@@ -26,7 +26,7 @@ def read_hand_table(path: Path) -> HandFrames:
 
     sheet = Sheet(path, lambda names: {"t", *COLUMNS} <= set(spelled(names)), f"t and {', '.join(COLUMNS)}")
     sheet.columns = spelled(sheet.columns)
-    if stated := re.search(r"ball hands, format (\w+)", "".join(sheet.preamble)):
+    if stated := re.search(r"ball hands, format (\w+)", " ".join(sheet.preamble)):
         check_format({"format": stated[1]}, FORMAT, path)
     times, points = sheet.numbers(["t"])[:, 0], sheet.numbers(COLUMNS).reshape(-1, 3, 3)
     length = np.median(rot.norm(points[:, 2] - points[:, 0]))

@@ -6,6 +6,7 @@ from ball_motion import curves, feet
 from ball_motion import rotations as rot
 from ball_motion.retarget.mapping import on_skeleton
 from ball_motion.rotations import Array
+from ball_motion.skeleton import below
 from ball_motion.take import Take
 from ball_synthesis.footing import plant_feet
 from ball_synthesis.responses.stepping import steps_to
@@ -33,8 +34,7 @@ def eased_in(take: Take, pose: Take, before: Take, frames: int) -> Take:
 
 
 def planted_like(original: Take, take: Take) -> Take:
-    """With its feet on the floor when the original's are. That is eased in too, since its first pose is not the
-    original's."""
+    """With its feet on the floor when the original's are: eased in, since their first poses differ."""
     down, planted = np.pad(feet.planted(original).astype(float), ((1, 1), (0, 0)), "edge"), take.copy()
     plant_feet(planted, curves.ease(curves.smooth(down, 1.5)[1:-1] * 1.5), continues=True)
     return take.blended(planted, curves.ease(np.arange(len(take)) / 12))
@@ -49,7 +49,11 @@ def handed_over(take: Take, pose: Take, before: Take) -> Take:
         pose.root + (pose.root - before.root) * coast,
         rot.multiply(rot.from_rotvec(spin * coast[..., None]), pose.rotations),
     )
-    return coasting.blended(take, curves.ease(share))
+    eased = coasting.blended(take, curves.ease(share))
+    # The arms have further to catch up than the legs, and no floor to meet in time.
+    arms, later = [*below("l_clavicle"), *below("r_clavicle")], curves.ease(frames / 36)
+    eased.rotations[:, arms] = rot.blend(coasting.rotations[:, arms], take.rotations[:, arms], later)
+    return eased
 
 
 def way_home(pose: Take, home: Take) -> Take:

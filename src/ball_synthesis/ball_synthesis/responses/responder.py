@@ -1,25 +1,22 @@
 """One response, from the blow until the avatar stands again."""
 
-from functools import cache
 from math import exp, sin, sqrt
 
 import numpy as np
 
 from ball_motion import curves, feet, ik
 from ball_motion import rotations as rot
-from ball_motion.alignment import align
 from ball_motion.errors import BallError, UnknownNameError
 from ball_motion.mass import GRAVITY, centre_of_mass
-from ball_motion.reading import read_take
-from ball_motion.retarget.mapping import on_skeleton
 from ball_motion.rotations import Array
 from ball_motion.skeleton import INDEX, JOINTS, SIDES
-from ball_motion.take import Take, join, on_floor
+from ball_motion.take import Take, on_floor
 from ball_physics.anatomy import USUAL_KG
 from ball_physics.articulated import BLOW_SECONDS, ArticulatedBody, within_ranges
 from ball_physics.balance import Balancer, room, support
 from ball_synthesis.responses.easing import eased_in, handed_over, planted_like, way_home
 from ball_synthesis.responses.reactions import Reactions
+from ball_synthesis.responses.rising import rise_from
 
 FPS = 60.0
 HARDEST = 1000.0
@@ -44,14 +41,7 @@ def check_push(joint: str, impulse: Array) -> str:
     return name
 
 
-@cache
-def _get_up(face_up: bool) -> Take:
-    return read_take(f"pybullet:getup_face{'up' if face_up else 'down'}").resampled(FPS)
-
-
-def _legal(take: Take) -> Take:
-    """A one-frame take, within its joints' ranges and above the floor."""
-    take = within_ranges(take)
+def _above_floor(take: Take) -> Take:
     take.root[:, 2] += np.maximum(0.01 - take.positions()[..., 2].min(axis=1), 0)
     return take
 
@@ -135,7 +125,9 @@ class Responder:
         if self.stage in ("passive", "active", "fall"):
             return self._simulated(time)
         frame = (time - self._began) * FPS
-        pose = _legal(self._playing.at(np.array([frame])))
+        pose = self._playing.at(np.array([frame]))
+        # A rise keeps to the ranges by itself: it takes the arms through the gimbal lock of the body's hinges.
+        pose = _above_floor(pose if self.stage == "rise" else within_ranges(pose))
         if frame >= len(self._playing) - 1:
             self._stand(time, pose)
         return pose
@@ -143,7 +135,7 @@ class Responder:
     def _simulated(self, time: float) -> Take:
         balancer, body = self._balancer, self._balancer.body
         balancer.advance(time - self._began, limp=self.stage == "fall")
-        pose, since = _legal(body.pose()), time - self._pushed
+        pose, since = _above_floor(within_ranges(body.pose())), time - self._pushed
         off = (balancer.capture_point - balancer.middle)[:2]
         if self.stage == "passive" and not balancer.passive:
             self.stage = self._then
@@ -161,11 +153,7 @@ class Responder:
             elif since > LONGEST_STAGE or (since > 0.8 and rot.norm(balancer.velocity) < 0.03 and rot.norm(off) < 0.04):
                 self._stand(time, pose)
         elif self.stage == "fall" and (since > LONGEST_STAGE or (since > 1.3 and abs(body.parts()[1]).max() < 0.15)):
-            rise = on_skeleton(
-                _get_up(bool(rot.rotate(pose.rotations[0, INDEX["chest"]], rot.FORWARD)[2] > 0)), pose.skeleton
-            )
-            rise = rise.placed(*align(pose.positions()[0, :5], rise.positions()[0, :5], np.ones(5)))
-            self._play("rise", time, eased_in(join([rise[[0] * 25], rise]), pose, pose, 50))
+            self._play("rise", time, rise_from(pose))
         if self.stage == "step":
             earlier, before = self._seen[-1]
             before = pose.blended(before, np.array([min(1 / FPS / max(time - earlier, 1e-3), 4)]))

@@ -85,7 +85,7 @@ def stagger(velocity: complex, first_foot: int) -> Take:
         foot, lifted = (first_foot + number) % 2, 0.06 + number * seconds * 1.05
         reached = way if number >= count - 2 else np.interp(lifted + seconds + 0.12, times, course)
         steps.append((foot, lifted, lifted + seconds, reached + STANCE[foot], 0.0))
-    fling = min(speed / 1.2, 1) * curves.bump(times, -0.1, 0.28, times[-1] - 0.1)
+    fling = min(speed / 1.2, 1) * curves.bump(times, -0.1, 0.4, times[-1] - 0.1)
     lean = velocity / speed * min(8 + 12 * speed, 28) * curves.bump(times, -0.12, 0.2, count * seconds + 0.3)
     return _figure(times, course, 0 * times, lean, steps, STANCE, fling)
 
