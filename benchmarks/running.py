@@ -79,18 +79,16 @@ def avatars(graph: Graph) -> None:
 def restarts(graph: Graph) -> None:
     launcher = graph.launch("juggle", "viewer:=web")
     pose_stamps(graph, ["pose"], 3)
-    for victim in graph.processes().keys() - {launcher.pid}:
-        name = graph.processes()[victim].split()[4]
-        known, began = (
-            {bytes(p.endpoint_gid) for p in graph.node.get_publishers_info_by_topic("/diagnostics")},
-            time.monotonic(),
-        )
+
+    def on_graph() -> set[bytes]:
+        return {bytes(one.endpoint_gid) for one in graph.node.get_publishers_info_by_topic("/diagnostics")}
+
+    victims = graph.processes().keys() - {launcher.pid}
+    graph.until(lambda: len(on_graph()) == len(victims))
+    for victim in victims:
+        name, known, began = graph.processes()[victim].split()[4], on_graph(), time.monotonic()
         os.kill(victim, signal.SIGKILL)
-        graph.until(
-            lambda known=known: (
-                {bytes(p.endpoint_gid) for p in graph.node.get_publishers_info_by_topic("/diagnostics")} - known
-            )
-        )
+        graph.until(lambda known=known: on_graph() - known)
         print(f"{name.partition(':')[2]} is back on the graph in {time.monotonic() - began:.1f} s", flush=True)
         graph.wait(1)
 

@@ -6,15 +6,19 @@ import subprocess
 import sys
 import tempfile
 import time
+import timeit
+from functools import partial
 from pathlib import Path
 
 os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
 sys.path.insert(0, str(Path(__file__).parents[1] / "test"))
 
 from ball_msgs.msg import AnimatorState
 
 from ball_ros import qos
 from ball_ros.convert import nanoseconds
+from ball_synthesis import load_library, perform
 from live import Graph
 
 RUNS = 5
@@ -55,7 +59,12 @@ def main() -> None:
             offline = seconds_of("-m", "ball_bringup", "synth", scene, "--seconds", "120", "-o", f"{folder}/a.csv")
             starts, peaks = zip(*(live_figures(scene, Path(folder)) for _ in range(RUNS)))
             start = statistics.median(starts)
-            print(f"{scene}: 120 s offline in {offline:.2f} s ({120 / offline:.0f} x real time)")
+            synthesis = statistics.median(
+                timeit.repeat(partial(perform, load_library(scene), 120), number=1, repeat=RUNS)
+            )
+            print(
+                f"{scene}: synthesis at {120 / synthesis:.0f} x real time; the command makes 120 s in {offline:.2f} s"
+            )
             print(f"{scene}: first pose in {start:.2f} s ({start / bare_node:.1f} x bare)")
             print(f"{scene}: largest node {max(peaks):.0f} MB")
 

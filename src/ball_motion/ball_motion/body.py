@@ -33,16 +33,18 @@ class Body:
 
     def axes(self, take: Take) -> Array:
         """The capsules' ends in the world: (frames, capsules, 2, 3)."""
-        table = self._axes_table
-        ends = rot.squares(take.rotations).reshape(-1, len(table)) @ table + np.tile(take.root, table.shape[1] // 3)
-        return ends.reshape(len(take), -1, 2, 3)
+        carriers, table = self._axes_table
+        terms = np.hstack([rot.squares(take.rotations[:, carriers]).reshape(len(take), -1), take.root])
+        return (terms @ table).reshape(len(take), -1, 2, 3)
 
     @cached_property
-    def _axes_table(self) -> Array:
+    def _axes_table(self) -> tuple[Array, Array]:
+        """The joints that move any capsule, and the ends as linear in their `rotations.squares` and the root."""
         own = np.einsum("cj,cetx->jtcex", np.eye(len(JOINTS))[self.joints], rot.rotation_table(self.ends))
-        return (own.reshape(-1, *own.shape[2:]) + self.skeleton.fk_table[:, self.joints, None]).reshape(
-            len(JOINTS) * 10, -1
-        )
+        table = own + self.skeleton.fk_table.reshape(len(JOINTS), 10, -1, 3)[:, :, self.joints, None]
+        carriers = np.flatnonzero(table.any(axis=(1, 2, 3, 4)))
+        rows = table[carriers].reshape(-1, self.ends.size)
+        return carriers, np.vstack([rows, np.tile(np.eye(3), 2 * len(self.joints))])
 
     def gaps(self, axes: Array, points: Array) -> tuple[Array, Array]:
         """From each capsule's surface to points (..., 3): the gap (..., capsules), and the axis's nearest point."""
@@ -56,6 +58,14 @@ class Body:
 def palm_normal(side: str) -> Array:
     """Out of the palm, in the hand's frame."""
     return -SIDE_SIGN[side] * LEFT
+
+
+@lru_cache(maxsize=32)
+def part_of(skeleton: Skeleton, joints: tuple[int, ...]) -> Body:
+    """Only the capsules of some joints."""
+    body = body_of(skeleton)
+    kept = np.flatnonzero(np.isin(body.joints, joints))
+    return Body(skeleton, body.joints[kept], body.ends[kept], body.radii[kept], tuple(body.materials[n] for n in kept))
 
 
 @lru_cache(maxsize=16)

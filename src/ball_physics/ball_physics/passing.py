@@ -3,7 +3,7 @@
 import numpy as np
 
 from ball_motion import rotations as rot
-from ball_motion.body import body_of
+from ball_motion.body import part_of
 from ball_motion.mass import GRAVITY
 from ball_motion.rotations import Array
 from ball_motion.skeleton import INDEX, below
@@ -14,7 +14,7 @@ from ball_physics.balls import Ball
 MARGIN = 0.015
 FURTHEST_SHIFT = 0.22
 FURTHEST_ASIDE = 0.35
-_SOLID = [INDEX["pelvis"], INDEX["spine"], INDEX["chest"], *below("l_hip"), *below("r_hip")]
+_SOLID = (INDEX["pelvis"], INDEX["spine"], INDEX["chest"], *below("l_hip"), *below("r_hip"))
 
 
 def clear_way(
@@ -39,9 +39,8 @@ def clear_way(
     influence[held:, 1:] = np.column_stack([1 - along, along, np.interp(t, [0, fall, seconds], [0, 1, 0])])
     ease = np.array([1.0, 1.0, 1.0, 0.0]) * hands_move + [0, 0, 0, 1.5]
 
-    body = body_of(motion.skeleton)
-    axes, solid = body.axes(motion), np.isin(body.joints, _SOLID)
-    solid = solid & (influence @ ease > 0.25)[:, None]
+    body = part_of(motion.skeleton, _SOLID)
+    axes, solid = body.axes(motion), (influence @ ease > 0.25)[:, None]
     limits = np.array([FURTHEST_SHIFT] * 3 + [FURTHEST_ASIDE])
     shifts = best = np.zeros((4, 3))
     least = np.inf

@@ -6,7 +6,7 @@ import numpy as np
 
 from ball_motion import curves, ik
 from ball_motion import rotations as rot
-from ball_motion.body import body_of
+from ball_motion.body import part_of
 from ball_motion.rotations import Array
 from ball_motion.skeleton import INDEX, JOINTS, PARENTS, SIDES
 from ball_motion.take import Take
@@ -28,6 +28,8 @@ def _pivot(joint: str) -> str:
 
 _PIVOTS = np.array([_pivot(joint) for joint in JOINTS])
 PIVOTS = ("spine", *(f"{side}_{part}" for part in ("shoulder", "hip") for side in SIDES))
+_MOVABLE = tuple(np.flatnonzero(_PIVOTS != ""))
+_PIVOT_NUMBERS = np.array([PIVOTS.index(pivot) if pivot else -1 for pivot in _PIVOTS])
 
 
 def watch(take: Take, ball: Array, attention: Array) -> None:
@@ -51,11 +53,9 @@ def dodge(take: Take, ball: Array, radius: float, freedom: Mapping[str, Array]) 
     The ball's path may end before the take does. `freedom` says how far each pivot may turn in each frame,
     from 0 to 1, so that a limb which plays the ball stays put.
     """
-    body, known, frames = body_of(take.skeleton), take[: len(ball)], np.arange(len(take))
+    body, known, frames = part_of(take.skeleton, _MOVABLE), take[: len(ball)], np.arange(len(take))
     pivots = _PIVOTS[body.joints]
-    movable = (
-        np.stack([freedom[pivot][: len(ball)] if pivot else np.zeros(len(ball)) for pivot in pivots], axis=1) > 0.3
-    )
+    movable = (np.array([freedom[pivot][: len(ball)] for pivot in PIVOTS]) > 0.3)[_PIVOT_NUMBERS[body.joints]].T
     reach = DODGE_SECONDS * take.fps
     for _ in range(8):
         gaps, nearest = body.gaps(body.axes(known), ball)

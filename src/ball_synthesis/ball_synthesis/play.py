@@ -29,6 +29,7 @@ BUILT_IN: dict[str, Callable[[], Take]] = {
 }
 HEIGHT = 0.9
 AREA = 3.0
+BATCH_FRAMES = 180
 
 
 def load_source(name: str, *, rig_map: str | Path | None = None, source_fps: float | None = None) -> Source:
@@ -117,7 +118,7 @@ def perform(
         del queue[: bool(choice.request)]
         timeline.append(choice.clip, choice.power)
         ready = int(np.searchsorted(times, timeline.settled))
-        if ready > done:
+        if ready >= min(done + BATCH_FRAMES, len(times)):
             body, ball = timeline.sample(times[done:ready], fps)
             poses.append(body)
             tracks.append(ball.track)

@@ -7,7 +7,7 @@ import numpy as np
 from ball_motion import curves, ik, limits
 from ball_motion import rotations as rot
 from ball_motion.alignment import align
-from ball_motion.body import body_of
+from ball_motion.body import part_of
 from ball_motion.reading import read_take
 from ball_motion.retarget.mapping import on_skeleton
 from ball_motion.skeleton import INDEX, SIDES, below, to_world
@@ -17,6 +17,7 @@ from ball_physics.articulated import SLACK
 STILL_FRAMES = 25
 GATHER_FRAMES = 50
 HAND_LENGTH = 0.17
+_BEARING = tuple(set(INDEX.values()) - {*below("l_clavicle"), *below("r_clavicle")})
 
 
 @cache
@@ -37,9 +38,8 @@ def rise_from(pose: Take) -> Take:
     local = rot.from_rotvec(lying + (rising - lying) * share[:, None, None])
     local[:, 0] = gathered.rotations[:, 0]
     rise = rise.with_motion(gathered.root, to_world(local))
-    resting, body = rise.copy(), body_of(pose.skeleton)
-    bearing = ~np.isin(body.joints, [*below("l_clavicle"), *below("r_clavicle")])
-    resting.root[:, 2] -= curves.smooth((body.axes(rise)[..., 2].min(axis=2) - body.radii)[:, bearing].min(axis=1), 3)
+    resting, body = rise.copy(), part_of(pose.skeleton, _BEARING)
+    resting.root[:, 2] -= curves.smooth((body.axes(rise)[..., 2].min(axis=2) - body.radii).min(axis=1), 3)
     for side in SIDES:
         _rest_hand(resting, side)
     rise = rise.blended(resting, curves.ease(np.arange(len(rise)) / 10))

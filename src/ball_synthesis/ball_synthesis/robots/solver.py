@@ -1,6 +1,6 @@
 """Differential IK: one quadratic programme a frame, on Pinocchio's Jacobians and DAQP, the solver under mink and pink.
 
-Those two build each task's matrices in Python, which costs more than all the rest: see benchmarks/robots.py.
+Neither of those bounds acceleration together with the distance needed to stop, nor guards capsules on a plain URDF.
 """
 
 from collections.abc import Sequence
