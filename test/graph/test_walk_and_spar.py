@@ -23,6 +23,8 @@ def test_a_goal_a_path_and_a_twist_each_move_a_dribbler(graph):
     twists.publish(Twist(linear=Vector3(x=np.nan)))
     goals.publish(at(1.5, 0.0))
     graph.until(lambda: near(1.5, 0))
+    routes = graph.record(Path, "route", qos.LATCHED)
+    assert graph.until(lambda: routes)[0].poses[-1].pose.position.x == 1.5
     paths.publish(Path(poses=[at(2.0, 0.0), at(2.0, 1.5)]))
     graph.until(lambda: near(2, 1.5))
     graph.until(lambda: twists.publish(Twist(linear=Vector3(x=1.0))) or poses[-1].positions[1] > 2.5)

@@ -1,4 +1,4 @@
-"""The animator of `walk` and `spar`: `path`, `goal_pose`, `cmd_vel`, a stick and requests in."""
+"""The animator of `walk` and `spar`: `path`, `goal_pose`, `cmd_vel`, a stick and requests in; `route` out."""
 
 from contextlib import suppress
 from pathlib import Path as File
@@ -12,10 +12,11 @@ from sensor_msgs.msg import Joy
 from ball_analysis.analysis import NoContactsError
 from ball_motion.errors import BallError
 from ball_motion.formats.path import read_path
-from ball_motion.take import Take
+from ball_motion.rotations import IDENTITY, Array
+from ball_motion.take import Take, from_floor, on_floor
 from ball_physics.balls import BASKETBALL
 from ball_ros import qos
-from ball_ros.convert import finite, to_array, to_header, to_stamp
+from ball_ros.convert import finite, to_array, to_header, to_pose, to_stamp
 from ball_synthesis.graph.loading import load_graph
 from ball_synthesis.graph.play import dribbled
 from ball_synthesis.graph.walker import STRIKING_DISTANCE, Walker
@@ -27,6 +28,12 @@ from ball_synthesis.request_queue import RequestQueue
 STEERING_SECONDS = 0.6
 """With no word on `cmd_vel` for this long, the avatar stops."""
 STICK_SPEEDS = (3.0, 2.0)
+ROUTE_POINTS = 200
+
+
+def _places(poses: list[PoseStamped]) -> Array:
+    """As x + iy."""
+    return on_floor(np.array([to_array(pose.pose.position) for pose in poses]))
 
 
 class GraphAnimator(Animator):
@@ -42,13 +49,14 @@ class GraphAnimator(Animator):
         self._first_path = read_path(File(file)) @ [1, 1j] if file else None
         self._queues = self.create_publisher(MoveQueue, "queue", qos.LATCHED)
         self._clips = self.create_publisher(ClipSelection, "clip", qos.STREAM)
+        self._routes = self.create_publisher(Path, "route", qos.LATCHED)
         self.begin()
         listen_for_requests(
             self, self.walker.resolve, lambda request, effective: self._requests.add(request, effective)
         )
         if not self._spars:
             self.listen(Path, "path", self._take_path)
-            self.listen(PoseStamped, "goal_pose", lambda goal: self._follow([goal]))
+            self.listen(PoseStamped, "goal_pose", lambda goal: self._follow(_places([goal])))
             self.listen(Twist, "cmd_vel", lambda twist: self._steer(twist.linear.x, twist.angular.z, STEERING_SECONDS))
             self.listen(Joy, "joy", self._take_stick)
 
@@ -58,8 +66,9 @@ class GraphAnimator(Animator):
         self._steering, self._steered, self._steers_until, self._stick = (0.0, 0.0), -1.0, -1.0, False
         self._chosen = 0.0
         self._told: object = None
-        if self._first_path is not None:
-            self.walker.follow(self._first_path)
+        self._route = self._first_path
+        if self._route is not None:
+            self.walker.follow(self._route)
 
     def home(self) -> None:
         """It goes on from wherever it ends up."""
@@ -80,6 +89,9 @@ class GraphAnimator(Animator):
 
     def prepare(self, time: float, pose: Take) -> None:
         walker = self.walker
+        if self._route is not None:
+            self._show_route(self._route if len(self._route) > 1 else np.append(on_floor(pose.root), self._route))
+            self._route = None
         if self._steers_until >= 0 and time > self._steered + 0.1:
             self._steering, self._steered = self._steering if time < self._steers_until else (0.0, 0.0), time
             self._steers_until = self._steers_until if any(self._steering) else -1.0
@@ -112,10 +124,17 @@ class GraphAnimator(Animator):
     def _take_path(self, path: Path) -> None:
         if len(path.poses) < 2:
             raise ValueError("a path needs two or more points; send a single one on goal_pose")
-        self._follow(path.poses)
+        self._follow(_places(path.poses))
 
-    def _follow(self, poses: list[PoseStamped]) -> None:
-        self.walker.follow(np.array([to_array(pose.pose.position) @ [1, 1j, 0] for pose in poses]))
+    def _follow(self, places: Array) -> None:
+        self.walker.follow(places)
+        self._route = places
+
+    def _show_route(self, places: Array) -> None:
+        kept = places[np.linspace(0, len(places) - 1, min(len(places), ROUTE_POINTS)).round().astype(int)]
+        header = to_header(self.origin, self.time)
+        poses = [PoseStamped(header=header, pose=to_pose(point, IDENTITY)) for point in from_floor(kept)]
+        self._routes.publish(Path(header=header, poses=poses))
 
     def _steer(self, speed: float, turn_rate: float, seconds: float) -> None:
         finite(np.array([speed, turn_rate]))

@@ -59,7 +59,7 @@ class Watcher(BallNode):
         self.listen(Gesture, "gesture", lambda gesture: setattr(self, "gesture", gesture))
         self.listen(Muscles, "muscles", lambda muscles: setattr(self, "muscles", muscles), qos.NEWEST)
         self.listen(Tally, "tally", lambda tally: setattr(self, "tally", tally), qos.LATCHED)
-        self.listen(Path, "path", self._take_path)
+        self.listen(Path, "route", self._take_path, qos.LATCHED)
         self.listen(Balance, "balance", lambda balance: setattr(self, "_balance", balance), qos.RECENT)
         self.listen(PuppetStrings, "strings", lambda strings: setattr(self, "_strings", strings), qos.NEWEST)
         self.listen(
@@ -67,8 +67,7 @@ class Watcher(BallNode):
         )
 
     def watch(self) -> None:
-        """Take the fastest streams, once somebody looks. They are kept: ending a subscription can crash the
-        executor."""
+        """Take the fastest streams, once somebody looks, and for good: unsubscribing can crash the executor."""
         if not self._watching:
             self._watching = True
             self.listen(AvatarPose, "pose", self._poses.append, qos.NEWEST)
@@ -124,5 +123,4 @@ class Watcher(BallNode):
         self._plan, self._plan_origin = decode_plan(message), nanoseconds(message.header.stamp)
 
     def _take_path(self, path: Path) -> None:
-        poses = path.poses[:: len(path.poses) // 200 + 1]
-        self.path = np.array([to_array(pose.pose.position) for pose in poses]).reshape(-1, 3)
+        self.path = np.array([to_array(pose.pose.position) for pose in path.poses]).reshape(-1, 3)

@@ -64,7 +64,7 @@ class WebViewer(Watcher):
             for name, line in self.forces().items():
                 self._stage.show_line(name, *line, segments=1 if name.startswith("string") else 16)
             self._draw_robot()
-            self._stage.keep_in_view(pose.root[0])
+            self._stage.cameras.follow(pose.root[0])
             if self._paths:
                 self._paths.show(self._stage)
             self._hands.show(self._stage, pose)

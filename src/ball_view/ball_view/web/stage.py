@@ -15,6 +15,7 @@ from ball_motion.skeleton import JOINTS
 from ball_motion.take import Take
 from ball_motion.urdf import Urdf
 from ball_view import looks, meshes
+from ball_view.web.cameras import Cameras
 
 _WXYZ = [3, 0, 1, 2]
 
@@ -30,7 +31,6 @@ def _with_joint(call: Callable[[str, Any], None], joints: Array, event: Any) -> 
 
 class Stage:
     def __init__(self, server: viser.ViserServer) -> None:
-        self._server = server
         self._scene = scene = server.scene
         scene.set_up_direction("+z")
         scene.configure_default_lights(enabled=True, cast_shadow=True)
@@ -45,8 +45,7 @@ class Stage:
             plane_opacity=1,
             shadow_opacity=0.3,
         )
-        server.initial_camera.position, server.initial_camera.look_at = (3.4, -1.3, 1.6), (0.0, 0.7, 1.0)
-        server.initial_camera.fov = 0.8
+        self.cameras = Cameras(server)
         self._parts: dict[str, list[viser.BatchedMeshHandle]] = {}
         self.on_body: tuple[Callable[[str, Any], None], ...] = ()
         """What a click and a drag on the avatar call, with the joint."""
@@ -55,13 +54,6 @@ class Stage:
         self._capsules: dict[str, viser.BatchedMeshHandle] = {}
         self._robot: tuple[Urdf | None, list[tuple[str, viser.MeshHandle]]] = None, []
         self._skeletons: dict[str, object] = {}
-
-    def keep_in_view(self, place: Array) -> None:
-        """Each camera is drawn along once the avatar is far from what it looks at."""
-        for client in self._server.get_clients().values():
-            away = (place - client.camera.look_at) * [1, 1, 0]
-            if (far := rot.norm(away)) > 1.6 and rot.norm(client.camera.position - client.camera.look_at) < 8:
-                client.camera.position = client.camera.position + away * 0.15 * (1 - 1.6 / far)
 
     def show_body(self, pose: Take, who: str = "body") -> None:
         """As two batches, of spheres and of tubes, so that a frame is three small messages."""
@@ -123,6 +115,7 @@ class Stage:
         """`links` has each one's (4, 4) pose in the world."""
         if links and urdf is not self._robot[0]:
             self._robot = urdf, []
+            self.cameras.widen()
             for number, visual in enumerate(urdf.visuals):
                 mesh = visual.mesh()
                 handle = self._scene.add_mesh_simple(
