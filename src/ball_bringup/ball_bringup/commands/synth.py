@@ -145,6 +145,16 @@ def _puppet(options: Namespace, _: Skeleton | None) -> Performance:
     return puppeteer.perform(options.seconds, [move for move in options.moves.split(",") if move.strip()], options.fps)
 
 
+def _touch(options: Namespace, _: Skeleton | None) -> Performance:
+    """By the strokes of the `demo` sensor."""
+    from ball_sensors.scripted_fingers import fingers_at
+    from ball_synthesis.touch.models import load_models
+    from ball_synthesis.touch.offline import touched
+
+    models = load_models(options.motion, rig_map=options.map, source_fps=options.source_fps)
+    return touched(models, fingers_at, options.seconds, options.fps)
+
+
 def _stunt(options: Namespace, skeleton: Skeleton | None) -> Performance:
     name, *others = find_takes(options.motion) or ["pybullet:backflip"]
     if others:
@@ -167,4 +177,5 @@ SCENES = {
     "stunt": _stunt,
     "push": _push,
     "puppet": _puppet,
+    "touch": _touch,
 }
