@@ -10,6 +10,7 @@ from ball_motion.rotations import Array
 from ball_motion.skeleton import INDEX, both, to_local, to_world
 from ball_motion.take import Take, join
 from ball_physics import flight
+from ball_synthesis.hand_rests import rest_hands
 
 FPS = 60.0
 CLEAR_HEIGHT = 0.03
@@ -127,4 +128,5 @@ def _matched(ground: Take, velocity: Array) -> Take:
         ground.root[:] += (wanted - centre_of_mass(ground.positions())) * 1.15
         ground.root[:, 2] = np.maximum(ground.root[:, 2], np.minimum(lowest, positions[:, INDEX["pelvis"], 2]))
         ik.reach_legs(ground, positions[:, feet.ANKLES] - ground.positions()[:, both("hip")])
+    rest_hands(ground)
     return ground

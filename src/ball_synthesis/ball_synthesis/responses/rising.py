@@ -4,19 +4,19 @@ from functools import cache
 
 import numpy as np
 
-from ball_motion import curves, ik, limits
+from ball_motion import curves, limits
 from ball_motion import rotations as rot
 from ball_motion.alignment import align
 from ball_motion.body import part_of
 from ball_motion.reading import read_take
 from ball_motion.retarget.mapping import on_skeleton
-from ball_motion.skeleton import INDEX, SIDES, below, to_world
+from ball_motion.skeleton import INDEX, below, to_world
 from ball_motion.take import Take, join
 from ball_physics.articulated import SLACK
+from ball_synthesis.hand_rests import rest_hands
 
 STILL_FRAMES = 25
 GATHER_FRAMES = 50
-HAND_LENGTH = 0.17
 _BEARING = tuple(set(INDEX.values()) - {*below("l_clavicle"), *below("r_clavicle")})
 
 
@@ -40,20 +40,6 @@ def rise_from(pose: Take) -> Take:
     rise = rise.with_motion(gathered.root, to_world(local))
     resting, body = rise.copy(), part_of(pose.skeleton, _BEARING)
     resting.root[:, 2] -= curves.smooth((body.axes(rise)[..., 2].min(axis=2) - body.radii).min(axis=1), 3)
-    for side in SIDES:
-        _rest_hand(resting, side)
+    rest_hands(resting)  # The takes have no wrists.
     rise = rise.blended(resting, curves.ease(np.arange(len(rise)) / 10))
     return rise.with_motion(rise.root, limits.within(rise.rotations, SLACK))
-
-
-def _rest_hand(take: Take, side: str) -> None:
-    """Lay a hand on the floor where it would go through it: the takes have no wrists."""
-    joint = f"{side}_wrist"
-    wrist = take.position(joint)
-    wrist[:, 2] = 0.03 + np.logaddexp(0, 60 * (wrist[:, 2] - 0.03)) / 60
-    ik.reach(take, joint, wrist)
-    fingers = -rot.rotate(take.rotations[:, INDEX[joint]], rot.UP)
-    lowest = (0.02 - take.position(joint)[:, 2]) / HAND_LENGTH
-    sunk = curves.smooth(np.maximum(lowest - fingers[:, 2], 0), 2)
-    ahead = rot.unit((take.position("head") - take.root + 0.5 * fingers) * [1, 1, 0])
-    ik.turn_joint(take, joint, rot.between(fingers, fingers + (rot.UP + 1.5 * ahead) * sunk[:, None]))

@@ -71,11 +71,13 @@ class Solver:
             self._spread,
         )
         frames = [model.frames[model.getFrameId(site.link, pin.BODY)] for site in sites]
-        self._joints, self._joint_of = np.unique([frame.parentJoint for frame in frames], return_inverse=True)
+        # Pinocchio 2, the last that runs on the numpy of ROS 2 Jazzy, calls it `parent`.
+        parents = [frame.parentJoint if hasattr(frame, "parentJoint") else frame.parent for frame in frames]
+        self._joints, self._joint_of = np.unique(parents, return_inverse=True)
         self._local = np.array([frame.placement.homogeneous @ site.transform for frame, site in zip(frames, sites)])
         carried = np.zeros((len(sites), 1, model.nv))
-        for row, frame in enumerate(frames):
-            for joint in list(model.supports[frame.parentJoint])[1:]:
+        for row, parent in enumerate(parents):
+            for joint in list(model.supports[parent])[1:]:
                 carried[row, 0, model.idx_vs[joint] : model.idx_vs[joint] + model.nvs[joint]] = 1
         self._carried, self._plain = carried, not any(joint.mimic for joint in used)
         if self._plain:
