@@ -1,5 +1,6 @@
 """A scene for `ros2 launch`."""
 
+import os
 from functools import partial
 from typing import Any
 
@@ -9,6 +10,7 @@ from launch_ros.parameter_descriptions import ParameterValue
 
 from ball_bringup.arguments import ARGUMENTS
 from ball_bringup.scenes import NodePlan, plan_launch
+from ball_ros.process import LAUNCHER
 from launch import Action, LaunchContext, LaunchDescription
 
 
@@ -36,6 +38,7 @@ def _actions(context: LaunchContext, scene: str) -> list[Action]:
                 namespace=node.namespace(launch.namespace),
                 exec_name=node.executable,
                 parameters=[*shared, own],
+                additional_env={LAUNCHER: str(os.getpid())},
                 respawn=True,
                 respawn_delay=0.2,
                 on_exit=partial(_end_scene, node),

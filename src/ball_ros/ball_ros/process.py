@@ -5,10 +5,13 @@ import os
 import signal
 import sys
 import threading
+import time
 from collections.abc import Callable
 
 STOP_SIGNALS = {signal.SIGINT, signal.SIGTERM, signal.SIGHUP}
 BAD_INPUT = 2
+LAUNCHER = "BALL_LAUNCHER"
+"""The variable with the process id of `ros2 launch`, which leaves its nodes running if it is killed."""
 
 
 def run(target: str) -> None:
@@ -21,7 +24,14 @@ def run(target: str) -> None:
         signal.sigwait(STOP_SIGNALS)
         stop[-1]()
 
+    def wait_for_end_of(launcher: int) -> None:
+        while os.getppid() == launcher:
+            time.sleep(0.5)
+        stop[-1]()
+
     threading.Thread(target=wait_for_stop, daemon=True).start()
+    if LAUNCHER in os.environ:
+        threading.Thread(target=wait_for_end_of, args=[int(os.environ[LAUNCHER])], daemon=True).start()
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Our matrices are small, and idle threads spin.
 
     import rclpy
