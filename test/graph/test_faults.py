@@ -1,20 +1,13 @@
 import os
-import re
-import shlex
 import signal
-import subprocess
 import sys
-from pathlib import Path
 
-import pytest
 from ball_msgs.msg import BallStates, ClipSelection, Gesture
 from diagnostic_msgs.msg import DiagnosticArray
 from sensor_msgs.msg import Imu, JointState
 
 from ball_bringup.bags.reading import Bag
 from ball_ros import qos
-
-DOCS = Path(__file__).parents[2] / "docs"
 
 
 def test_every_node_that_is_killed_comes_back_and_rejoins(graph):
@@ -56,20 +49,3 @@ def test_groups_of_nodes_join_up_and_a_silent_sensor_is_reported(graph, refusal)
     assert "ok    two processes find each other" in graph.output
     assert "WRONG /avatar/recognizer: the sensor has gone silent" in graph.output
     assert "use one of: animator" in refusal("launch", "juggle", "nodes:=brain")
-
-
-@pytest.mark.parametrize("page", sorted(page.name for page in DOCS.glob("*.md") if "```sh" in page.read_text()))
-def test_the_manuals_commands_run(graph, page):
-    """Those in `sh` blocks. A `console` block needs a device, ROS's tools or the reader's own files."""
-    for line in "".join(re.findall(r"```sh\n(.*?)```", (DOCS / page).read_text(), re.S)).splitlines():
-        program, *words = shlex.split(line, comments=True)
-        assert program == "ball"
-        done = subprocess.run(
-            [sys.executable, "-m", "ball_bringup", *words],
-            cwd=graph.folder,
-            env=graph.environment,
-            capture_output=True,
-            text=True,
-            timeout=240,
-        )
-        assert done.returncode == 0, (line, done.stdout, done.stderr)

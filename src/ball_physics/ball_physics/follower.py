@@ -36,8 +36,7 @@ class Follower:
         self._loose: dict[int, Contact] = {}
 
     def take_plan(self, plan: Plan, elapsed: float = 0.0) -> None:
-        """Its clock starts `elapsed` seconds into the old one's. A ball with no contacts goes on freely, if it was
-        seen."""
+        """Its clock starts `elapsed` seconds into the old one's. A known ball with no contacts goes on freely."""
         self._time -= elapsed
         self.plan = []
         for number, (ball, contacts) in enumerate(plan):

@@ -41,8 +41,7 @@ class BallNode(Node):
         self.create_timer(seconds, callback, clock=Clock(clock_type=ClockType.STEADY_TIME))
 
     def wait_for_listener(self, name: str, topic: str) -> None:
-        """Until a node of this namespace, or one above it, would get all that we publish on a topic, or for a good
-        while."""
+        """Until a node in or above this namespace would get all that we publish on a topic, or LONGEST_WAIT is up."""
         publisher = next(
             publisher for publisher in self.publishers if publisher.topic_name == self.resolve_topic_name(topic)
         )

@@ -21,8 +21,7 @@ BAD_FRAME = (AttributeError, KeyError, TypeError, ValueError, IndexError, Overfl
 
 
 def hand_from(side: str, number: int, palm: Any, normal: Any, wrist: Any, finger: Any, elbow: Any) -> Hand:
-    """From the device's own points, of which the last three may be None. The palm's travel is scaled, the hand is
-    not."""
+    """From the device's own points, of which the last three may be None. Only the palm's travel is scaled."""
     centre = np.array(palm, dtype=float).reshape(3)
     if not abs(centre).max() < 3000:
         raise ValueError("a palm is out of the device's range")

@@ -1,5 +1,4 @@
-"""Generated strokes on the standing avatar, as seen from its right: slow drags that pose it, and quick ones that
-act."""
+"""Generated strokes on the standing avatar, seen from its right: slow ones that pose it, and quick ones that act."""
 
 import numpy as np
 

@@ -22,8 +22,7 @@ _JOINTS = np.array([both(part) for part in ("shoulder", "elbow", "wrist", "hand"
 
 
 def activations(bends: Array) -> Array:
-    """The paper's, in the order of NAMES: the biceps contracts as the elbow bends, and the triceps as it
-    straightens."""
+    """The paper's, in the order of NAMES: the biceps grows with the elbow's bend, and the triceps falls."""
     share = np.clip(bends / FULLEST_BEND, 0, 1)
     return np.column_stack([share, 1 - share]).ravel()
 

@@ -81,8 +81,7 @@ class MotionGraph:
 
     @cached_property
     def routes(self) -> dict[str, Array]:
-        """For each gait, the seconds from each node to its part by the shortest path. A poor transition counts as
-        time."""
+        """For each gait, the seconds from each node to its part by the shortest path. A poor seam counts as time."""
         weights = self.edges.frames / FPS + 3 * self.edges.gap
         order = np.argsort(weights)
         _, best = np.unique(np.column_stack([self.edges.target, self.edges.source])[order], axis=0, return_index=True)

@@ -36,8 +36,7 @@ def go_on(
     metres: float = np.inf,
     frames: float = np.inf,
 ) -> list[range]:
-    """The stretches of frames, from a node of a gait's part, that best turn as wanted. The time is linear in their
-    length."""
+    """The stretches of frames, from a node of a gait's part, that best turn as wanted. It takes linear time."""
     edges, part = graph.edges, graph.parts[gait]
     seconds = edges.frames / FPS
     inside = part[edges.target] & part[edges.source]

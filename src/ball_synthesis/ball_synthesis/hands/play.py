@@ -86,8 +86,7 @@ class HandPlay:
 def juggle_pattern(
     pattern: str, seconds: float, *, fps: float = 60.0, height: float = 0.6, spacing: float = 0.44
 ) -> Performance:
-    """A siteswap such as "531", already under way. `height` is that of a 3, and `spacing` between the hands, in
-    metres."""
+    """A siteswap such as "531", already under way. A 3's `height` and the hands' `spacing` are in metres."""
     if not (seconds > 0 and fps > 0 and height > 0 and spacing > 0):
         raise BallError("seconds, fps, height and spacing must be above 0")
     play = ScriptedPlay(

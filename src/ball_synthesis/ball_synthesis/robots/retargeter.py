@@ -37,8 +37,7 @@ class Retargeter:
         self._last = None
 
     def follow(self, pose: Take, seconds: float) -> tuple[Array, Array]:
-        """The base's place and quaternion (7,), and the moving joints' angles. A pose that is no number is not
-        followed."""
+        """The base's place and quaternion (7,), and the moving joints' angles. A pose with a NaN is skipped."""
         first, usable = self._last is None, abs(pose.root).max() < FURTHEST and np.isfinite(pose.rotations).all()
         self._last = pose if usable else self._last
         if self._last is not None:

@@ -1,0 +1,40 @@
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from ball_bringup.arguments import ARGUMENTS
+
+DOCS = Path(__file__).parents[2] / "docs"
+
+
+@pytest.mark.parametrize("page", sorted(page.name for page in DOCS.glob("*.md") if "```sh" in page.read_text()))
+def test_the_manuals_commands_run(graph, page):
+    """Those in `sh` blocks. A `console` block needs a device, ROS's tools or the reader's own files."""
+    for line in "".join(re.findall(r"```sh\n(.*?)```", (DOCS / page).read_text(), re.S)).splitlines():
+        program, *words = shlex.split(line, comments=True)
+        assert program == "ball"
+        done = subprocess.run(
+            [sys.executable, "-m", "ball_bringup", *words],
+            cwd=graph.folder,
+            env=graph.environment,
+            capture_output=True,
+            text=True,
+            timeout=240,
+        )
+        assert done.returncode == 0, (line, done.stdout, done.stderr)
+
+
+def test_the_manual_lists_every_launch_argument():
+    assert ARGUMENTS.keys() <= set(re.findall(r"`(\w+)`", (DOCS / "scenes.md").read_text()))
+
+
+@pytest.mark.parametrize("page", [DOCS.parent / "README.md", *sorted(DOCS.glob("*.md"))], ids=lambda page: page.name)
+def test_the_manuals_links_lead_somewhere(page):
+    for file, heading in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / (file or page.name)
+        assert target.exists(), file
+        assert not heading or re.search(rf"^#+ {heading.replace('-', ' ')}$", target.read_text(), re.I | re.M), heading
