@@ -176,8 +176,12 @@ def _plan_robot(values: dict[str, Any]) -> list[str]:
 
 def dds_profile() -> dict[str, str]:
     """The variable that names our settings for Fast DDS, unless the user has their own."""
-    own = {"FASTRTPS_DEFAULT_PROFILES_FILE", "FASTDDS_DEFAULT_PROFILES_FILE"} & os.environ.keys()
-    return {} if own else {"FASTRTPS_DEFAULT_PROFILES_FILE": str(CONFIG / "fastdds.xml")}
+    variables = {2: "FASTRTPS_DEFAULT_PROFILES_FILE", 3: "FASTDDS_DEFAULT_PROFILES_FILE"}
+    if os.environ.keys() & variables.values():
+        return {}
+    prefixes = [sys.prefix, *filter(None, os.environ.get("AMENT_PREFIX_PATH", "").split(os.pathsep))]
+    version = 3 if any(any(Path(prefix).glob("lib/libfastdds.*")) for prefix in prefixes) else 2
+    return {variables[version]: str(CONFIG / f"fastdds{version}.xml")}
 
 
 def _check_files(arguments: dict[str, Any]) -> None:

@@ -1,6 +1,7 @@
 """A node's process, from start to stop. Import nothing heavy here: a stop can come at any moment."""
 
 import importlib
+import logging
 import os
 import signal
 import sys
@@ -47,6 +48,9 @@ def run(target: str) -> None:
         node.__init__()
         stop.append(node.finish)
         node.spin()
+        # A device's or a page's thread may still publish, and fail, in the moment until the process ends.
+        threading.excepthook = lambda _: None
+        logging.disable()
         node.destroy_node()
     except BallError as error:
         print(f"{node.get_name()}: {error}", file=sys.stderr)

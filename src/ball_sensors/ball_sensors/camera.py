@@ -70,6 +70,7 @@ def watch(source: str, model: Path) -> Iterator[tuple[float, list[Hand]]]:
                 for sides, picture, world in zip(found.handedness, found.hand_landmarks, found.hand_world_landmarks)
             ]
             yield number * step * (not source.isdigit()), hands
+        landmarker.close()
 
     return frames()
 
