@@ -2,6 +2,7 @@
 
 import time
 from bisect import bisect_left
+from collections import deque
 from math import isfinite
 
 from ball_msgs.msg import Playback, PlaybackControl
@@ -66,10 +67,11 @@ class Player(BallNode):
         self._began = self._ticked = time.monotonic()
         self._position, self._coming = self._first, bag.raw([])
         self._next = next(self._coming, None)
-        self._started = False
+        self._started, self._listeners = False, deque([0] * 4, maxlen=4)
         self.listen(PlaybackControl, "playback_control", self._control)
         self.wall_timer(0.005, self._tick)
         self.wall_timer(0.1, self._show)
+        self.wall_timer(0.1, self._greet_listeners)
 
     def _tick(self) -> None:
         now = time.monotonic()
@@ -92,6 +94,13 @@ class Player(BallNode):
             for publisher in self._outputs.values():
                 publisher.wait_for_all_acked(qos.LAST_WORDS)
             self.finish()
+
+    def _greet_listeners(self) -> None:
+        """One that comes during a pause needs the pose too. It is sent a little later, once both ends have matched."""
+        if self._pose in self._outputs:
+            self._listeners.append(self._outputs[self._pose].get_subscription_count())
+            if self._paused and self._started and self._listeners[1] > self._listeners[0]:
+                self._seek(self._position)
 
     def _play_to(self, position: int, poses: int = 1 << 62) -> None:
         """Or up to so many poses. Where a bag has none, any message counts."""
