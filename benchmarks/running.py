@@ -16,6 +16,7 @@ from ball_msgs.msg import AvatarPose, BallStates, Move, Push
 from geometry_msgs.msg import Vector3
 from rclpy.serialization import deserialize_message
 
+from ball_bringup.scenes import dds_profile
 from ball_ros import qos
 from live import Graph, stamp_of
 
@@ -129,6 +130,7 @@ def soak(graph: Graph, seconds: str) -> None:
 
 
 if __name__ == "__main__":
+    os.environ.update(dds_profile())  # This process finds the nodes as soon as they find each other.
     with tempfile.TemporaryDirectory() as folder:
         graph = Graph(random.randrange(10, 20), Path(folder))
         try:
