@@ -74,6 +74,12 @@ def test_a_hard_blow_fells_it_and_it_gets_up(angle):
     assert limits.excess(performance.take.rotations[over:]).max() < np.radians(5)
 
 
+def test_after_a_light_push_it_stands_as_it_did():
+    performance, stages = hit(20, 0, 5)
+    assert list(dict.fromkeys(stages)) == ["", "passive", "active", "return"]
+    assert rot.norm(performance.take.positions()[-1] - STANDING.positions()[0]).max() < 0.03
+
+
 def test_different_pushes_look_different():
     head, hip = (hit(40, np.pi, 0.5, joint)[0].take.positions() for joint in ("head", "l_hip"))
     assert rot.norm(head - hip).max() > 0.1

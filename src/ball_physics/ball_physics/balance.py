@@ -14,9 +14,9 @@ PASSIVE_SECONDS = (0.1, 0.25)
 PASSIVE_RATES = {"spine": 17.7, "chest": 19.9, "neck": 9.0, "shoulder": 4.0, "elbow": 3.0}
 ACTIVE_RATES = {"spine": 25.7, "chest": 29.7, "neck": 18.0, "shoulder": 11.0, "elbow": 11.0}
 """rad/s of each part's spring."""
-LEG_GAINS = {"hip": (3570.0, 31.0), "knee": (3140.0, 186.0), "ankle": (2790.0, 127.0)}
+LEG_GAINS = {"hip": (4770.0, 42.0), "knee": (5730.0, 108.0), "ankle": (2800.0, 209.0)}
 """N m/rad and N m s/rad, for 65 kg. The legs carry the body, and so stay firm throughout."""
-OFFSET_GAINS = {"ankle": (1.4, 1.4), "hip": (-0.2, -1.4), "spine": (0.5, 1.9), "shoulder": (-2.6, 3.6)}
+OFFSET_GAINS = {"ankle": (0.69, 1.88), "hip": (-0.22, -1.28), "spine": (0.4, 1.27), "shoulder": (-2.23, 6.55)}
 """Radians about x and y for each metre by which the capture point is off. The ankles press against the error, and the
 rest swing with it, which pushes the feet the other way."""
 _KINDS = [part.rpartition("_")[2] for part, _ in HINGES]

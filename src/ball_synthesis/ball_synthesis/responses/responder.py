@@ -90,7 +90,7 @@ class Responder:
             return None
         if self.stage not in ("passive", "active"):
             body.place(pose, before, seconds)
-            self._balancer, self._began = Balancer(body), time
+            self._balancer, self._began, self._stood = Balancer(body), time, pose
         self._balancer.push(joint, impulse)
         speed, upright = abs(velocity + gain), pose.root[0, 2] > 0.55 * pose.skeleton.scale
         limit = sqrt(GRAVITY / max(centre[2], 0.1)) * room(
@@ -164,11 +164,12 @@ class Responder:
         return pose
 
     def _stand(self, time: float, pose: Take) -> None:
-        """Step back to the `home` pose, if there is one."""
-        if self.home is None or self.stage == "return":
+        """Step back to the `home` pose. With none, a body that kept its feet goes back to the pose that it had."""
+        home = self.home or (self._stood if self.stage == "active" else None)
+        if home is None or self.stage == "return":
             self.stage = ""
             return
-        self._play("return", time, way_home(pose, self.home))
+        self._play("return", time, way_home(pose, home))
 
     def _play(self, stage: str, time: float, take: Take) -> None:
         self.stage, self._began, self._playing = stage, time, take
