@@ -12,7 +12,7 @@ os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
 sys.path.insert(0, str(Path(__file__).parents[1] / "test"))
 
 import numpy as np
-from ball_msgs.msg import AvatarPose, BallStates, Move, Push
+from ball_msgs.msg import AnimatorState, AvatarPose, BallStates, Move, Push
 from geometry_msgs.msg import Vector3
 from rclpy.serialization import deserialize_message
 
@@ -105,7 +105,8 @@ def stops(graph: Graph, times: str) -> None:
 def soak(graph: Graph, seconds: str) -> None:
     poses, balls = graph.record(AvatarPose, "pose", qos.NEWEST), graph.record(BallStates, "ball_states", qos.NEWEST)
     graph.launch("juggle")
-    moves, pushes, sizes, furthest = graph.publisher(Move, "move"), graph.publisher(Push, "push"), [], 0.0
+    moves, pushes, sizes = graph.publisher(Move, "move"), graph.publisher(Push, "push"), []
+    states, furthest = graph.record(AnimatorState, "animator_state", qos.LATCHED), {"playing": 0.0, "pushed": 0.0}
     began = time.monotonic()
     while time.monotonic() < began + float(seconds):
         moves.publish(Move(name=random.choice(["heel", "instep", "inside", "outside"]), power=random.uniform(0.5, 2)))
@@ -116,14 +117,15 @@ def soak(graph: Graph, seconds: str) -> None:
         graph.wait(0.3)
         places = [*np.ravel([pose.positions for pose in poses]), *(s.balls[0].pose.position.z for s in balls)]
         assert np.isfinite(places).all()
-        furthest = max([furthest, *(np.hypot(*pose.positions[:2]) for pose in poses)])
+        stage = "pushed" if states and states[-1].source == AnimatorState.RESPONSE else "playing"
+        furthest[stage] = max([furthest[stage], *(np.hypot(*pose.positions[:2]) for pose in poses[-1:])])
         sizes.append(sum(map(graph.megabytes, graph.processes())))
         poses.clear()
         balls.clear()
     print(
         "MB at each sixth:",
         *(f"{part[-1]:.0f}" for part in np.array_split(sizes, 6)),
-        f"; at most {furthest:.1f} m out",
+        *(f"; {stage}: at most {metres:.1f} m out" for stage, metres in furthest.items()),
     )
     graph.ends_cleanly()
     print("restarts:", graph.output.count("started again"))

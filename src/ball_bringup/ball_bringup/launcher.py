@@ -10,7 +10,7 @@ import sys
 import time
 from typing import Any
 
-from ball_bringup.scenes import Launch
+from ball_bringup.scenes import Launch, NodePlan
 from ball_motion.errors import BallError
 from ball_ros.process import BAD_INPUT, STOP_SIGNALS
 
@@ -40,9 +40,7 @@ def run_launch(launch: Launch) -> int:
     commands, nodes, deaths = _commands(launch), {node.name: node for node in launch.nodes}, dict[str, list[float]]()
 
     def start(name: str) -> None:
-        children[name] = _start(
-            commands[name], environment, nodes[name].niceness if name in nodes else 0, ours=name in nodes
-        )
+        children[name] = _start(commands[name], environment, nodes.get(name))
 
     def restarted(name: str, status: int) -> bool:
         deaths[name] = [*(death for death in deaths.get(name, ()) if death > time.monotonic() - 60), time.monotonic()]
@@ -93,19 +91,22 @@ def _commands(launch: Launch) -> dict[str, list[str]]:
     return commands
 
 
-def _start(command: list[str], environment: dict[str, str], niceness: int, *, ours: bool) -> subprocess.Popen[bytes]:
-    """In a session of its own, so that only we signal it. Our nodes start with the stop signals held back."""
+def _start(command: list[str], environment: dict[str, str], node: NodePlan | None) -> subprocess.Popen[bytes]:
+    """In a process group of its own, so that only we signal it. Our nodes start with the stop signals held back."""
     prctl = getattr(ctypes.CDLL(None), "prctl", None)
 
     def prepare() -> None:
-        signal.pthread_sigmask(signal.SIG_SETMASK, STOP_SIGNALS if ours else ())
-        os.nice(niceness)
+        signal.pthread_sigmask(signal.SIG_SETMASK, STOP_SIGNALS if node else ())
+        # Desktop Linux weighs niceness only within a session. But a group in the background may not read the terminal.
+        if node and "terminal" in node.parameters:
+            os.setsid()
+        else:
+            os.setpgid(0, 0)
+        os.nice(node.niceness if node else 0)
         if prctl:
             prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)
 
-    return subprocess.Popen(
-        command, env=environment, preexec_fn=prepare, start_new_session=True, stdin=subprocess.DEVNULL
-    )
+    return subprocess.Popen(command, env=environment, preexec_fn=prepare, stdin=subprocess.DEVNULL)
 
 
 def _stop(children: list[subprocess.Popen[bytes]]) -> None:
