@@ -24,7 +24,8 @@ NEVER_PLAYED = (
 )
 """The last two would move a real robot."""
 SPEEDS = (0.01, 100.0)
-DISCOVERY_SECONDS = 2.0
+DISCOVERY_SECONDS = 3.6
+"""The wait before playing. A listener with Fast DDS's default settings often announces itself only after 3 s."""
 SETTLE = 150_000_000
 """After a seek, this many nanoseconds are played at once, so that every stream has a message."""
 MOST_STATES_A_SECOND = 8
