@@ -15,6 +15,22 @@ settings.register_profile("quick", derandomize=True, deadline=None, max_examples
 settings.load_profile("quick")
 
 
+def is_live(item):
+    return item.path.parent.name == "graph"
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """The live tests run one at a time in one process, and the rest beside them in another."""
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group("live" if is_live(item) else "offline"))
+
+
+def pytest_runtest_setup(item):
+    if "PYTEST_XDIST_WORKER" in os.environ and not is_live(item):
+        os.nice(19 - os.nice(0))  # The live tests run in real time, so they come first.
+
+
 @pytest.fixture(scope="session")
 def data():
     folder = Path(__file__).parents[2] / "shared" / "data"
