@@ -49,3 +49,25 @@ def test_groups_of_nodes_join_up_and_a_silent_sensor_is_reported(graph, refusal)
     assert "ok    two processes find each other" in graph.output
     assert "WRONG /avatar/recognizer: the sensor has gone silent" in graph.output
     assert "use one of: animator" in refusal("launch", "juggle", "nodes:=brain")
+
+
+HANGS_WHILE_CLOSING = """
+import ctypes, rclpy
+from ball_ros import node, process
+class Brief(node.BallNode):
+    def __init__(self):
+        super().__init__("brief")
+        self.finish()
+    def destroy_node(self):
+        ctypes.PyDLL(None).sleep(process.CLOSING_SECONDS + 1)
+        print("its own work is done")
+        super().destroy_node()
+rclpy.try_shutdown = ctypes.PyDLL(None).pause  # It keeps the GIL, as Fast DDS does.
+process.run("__main__:Brief")
+"""
+
+
+def test_a_node_finishes_its_work_and_ends_though_dds_hangs(graph):
+    graph.start(sys.executable, "-c", HANGS_WHILE_CLOSING)
+    graph.ends_cleanly(stop=None)
+    assert "its own work is done" in graph.output

@@ -9,8 +9,12 @@ import threading
 import time
 from collections.abc import Callable
 
+from ball_ros.deadline import succeed_within
+
 STOP_SIGNALS = {signal.SIGINT, signal.SIGTERM, signal.SIGHUP}
 BAD_INPUT = 2
+CLOSING_SECONDS = 2
+"""Fast DDS 2.14 can spin for ever in `set_listener` if a participant closes just as it hears another one leave."""
 LAUNCHER = "BALL_LAUNCHER"
 """The variable with the process id of `ros2 launch`, which leaves its nodes running if it is killed."""
 
@@ -51,7 +55,10 @@ def run(target: str) -> None:
         # A device's or a page's thread may still publish, and fail, in the moment until the process ends.
         threading.excepthook = lambda _: None
         logging.disable()
-        node.destroy_node()
+        with node.handle:  # The DDS participant closes at the end of this block, after the node's own last work.
+            node.destroy_node()
+            sys.stdout.flush()
+            succeed_within(CLOSING_SECONDS)
     except BallError as error:
         print(f"{node.get_name()}: {error}", file=sys.stderr)
         status = BAD_INPUT
