@@ -83,7 +83,8 @@ def graph(tmp_path):
 
 
 @pytest.fixture(scope="session")
-def browser():
+def chromium():
+    """Starts a browser with the given flags."""
     import shutil
 
     from playwright.sync_api import sync_playwright
@@ -91,13 +92,12 @@ def browser():
     path = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
     if not path:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not on PATH")
-    flags = [
-        "--use-angle=swiftshader",
-        "--enable-unsafe-swiftshader",
-        "--disable-background-networking",
-        "--disable-quic",
-    ]
+    quiet = ["--disable-background-networking", "--disable-quic"]
     with sync_playwright() as playwright:
-        started = playwright.chromium.launch(executable_path=path, args=flags)
+        yield lambda *flags: playwright.chromium.launch(executable_path=path, args=[*quiet, *flags])
+
+
+@pytest.fixture(scope="session")
+def browser(chromium):
+    with chromium("--use-angle=swiftshader", "--enable-unsafe-swiftshader") as started:
         yield started
-        started.close()

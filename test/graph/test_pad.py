@@ -1,6 +1,7 @@
 import json
 
 import numpy as np
+import pytest
 from ball_msgs.msg import AnimatorState, AvatarPose, Touches
 from geometry_msgs.msg import Point, Pose
 from sensor_msgs.msg import JointState
@@ -10,6 +11,13 @@ from visualization_msgs.srv import GetInteractiveMarkers
 from ball_motion.skeleton import INDEX
 from ball_ros import qos
 from live import PATIENCE, call, free_port
+
+
+@pytest.fixture
+def browser(chromium):
+    """Each touch waits for a frame, and on an emulated GPU those come too slowly for a quick stroke."""
+    with chromium("--disable-gpu") as started:
+        yield started
 
 
 def test_fingers_pose_both_hands_and_stroke_a_punch(graph, browser):
@@ -36,9 +44,8 @@ def test_fingers_pose_both_hands_and_stroke_a_punch(graph, browser):
         (start, scale), known = handle("r_hand"), len(states)
         touch("touchStart", start)
         for share in np.linspace(0, 1, steps + 1):
-            graph.wait(0.025)
             touch("touchMove", start + np.array([share * metres * scale, 0]))
-        graph.wait(0.04 if metres < 0.3 else 0.5)
+        graph.wait(0.15 if metres < 0.3 else 0.5)
         touch("touchEnd")
         graph.wait(0.4)
         graph.until(lambda: states[-1].move == "pose")

@@ -29,7 +29,7 @@ canvas.addEventListener("pointerdown", ({ pointerId, offsetX: x, offsetY: y, but
     if (part && !pins.delete(part.joint)) pins.set(part.joint, { id: nextId++, origin: scene.handles[part.joint] });
   } else if (pointers.size < MOST_FINGERS) {
     pins.delete(part?.joint);
-    pointers.set(pointerId, { ...part, x, y, id: nextId++ });
+    pointers.set(pointerId, { ...part, x, y, landed: { x, y }, id: nextId++ });
     canvas.setPointerCapture(pointerId);
   }
 });
@@ -54,7 +54,9 @@ canvas.addEventListener("contextmenu", (event) => event.preventDefault());
 canvas.addEventListener("wheel", (event) => (event.preventDefault(), camera.zoom(Math.exp(-event.deltaY / 600))), { passive: false });
 
 function fingers() {
-  const held = [...pointers.values()].filter((pointer) => pointer.joint);
+  // A quick finger has moved on before the next message, and a stroke is told by its start: send where it landed first.
+  const held = [...pointers.values()].filter((pointer) => pointer.joint).map((pointer) => ({ ...pointer, ...pointer.landed }));
+  for (const pointer of pointers.values()) delete pointer.landed;
   return [
     ...held.map(({ id, joint, x, y, dx, dy }) => ({ id, joint, pinned: false, ...camera.ray(x + dx, y + dy) })),
     ...[...pins].map(([joint, pin]) => ({ ...pin, joint, pinned: true, direction: [0, 0, 0] })),
