@@ -116,4 +116,5 @@ def urdf(skeleton: Skeleton, kilograms: float) -> str:
                 joint, "limit", dict(zip(("lower", "upper"), map(words, RANGES[:, hinge]))), effort="0", velocity="40"
             )
             above, offset = child, np.zeros(3)
+    xml.indent(robot)  # Bullet cuts a line at 8,191 characters, even in the middle of a number.
     return xml.tostring(robot, encoding="unicode")
