@@ -1,9 +1,10 @@
 """Reading users' text, and writing outputs whole or not at all."""
 
-import codecs
 import io
 import json
 import os
+import re
+import secrets
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -11,12 +12,17 @@ from pathlib import Path
 from typing import Any
 
 from ball_motion.errors import BallError
+from ball_motion.overwriting import check_input
 
 MAX_BYTES = 2 << 30
 """An hour of a 60-joint rig at 120 Hz is about 0.8 GiB of BVH."""
+_ENCODINGS = ("utf-8", "windows-1252", "latin-1")
+_LONE_NUL = re.compile(r"\0(?<!\0\0)(?!\0)")
+"""UTF-16 without a byte order mark leaves one after each letter. A run of them is damage, and stays to be refused."""
 
 
 def read_bytes(path: Path) -> bytes:
+    check_input(path)
     try:
         if path.stat().st_size > MAX_BYTES:
             raise BallError(f"{path}: the file is over the limit of {MAX_BYTES >> 30} GiB; cut it into parts")
@@ -43,16 +49,10 @@ def _unzipped(data: bytes, path: Path) -> bytes:
 
 def read_text(path: Path) -> str:
     """UTF-8, UTF-16 or Windows text, with every line end as a newline."""
-    data = read_bytes(path)
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = data.decode("utf-16", errors="replace")
-    elif data[1:4:2] == b"\0\0":
-        text = data.decode("utf-16-le", errors="replace")
-    else:
-        try:
-            text = data.decode("utf-8-sig")
-        except UnicodeDecodeError:
-            text = data.decode("cp1252", errors="replace")
+    from bs4 import UnicodeDammit
+
+    text = str(UnicodeDammit(read_bytes(path), user_encodings=_ENCODINGS).unicode_markup)
+    text = _LONE_NUL.sub("", text)
     if "\r\r\n" in text[:4096]:  # Line ends that were converted twice.
         text = text.replace("\r\r\n", "\n")
     return io.IncrementalNewlineDecoder(None, translate=True).decode(text, final=True).rstrip("\x00\x1a")
@@ -71,8 +71,17 @@ def parse_json(text: str, path: Path) -> Any:
 def read_yaml(path: Path) -> Any:
     import yaml
 
+    class Loader(yaml.SafeLoader):
+        def construct_object(self, node: yaml.Node, deep: bool = False) -> Any:
+            """PyYAML lets Python's own errors through for a value such as the date 2020-13-45."""
+            try:
+                return super().construct_object(node, deep)
+            except (AttributeError, LookupError, ValueError):
+                problem = f"the value {str(node.value)[:30]!r} cannot be read"
+                raise yaml.MarkedYAMLError(problem=problem, problem_mark=node.start_mark) from None
+
     try:
-        return yaml.safe_load(read_text(path).expandtabs(2).replace("\N{NO-BREAK SPACE}", " "))
+        return yaml.load(read_text(path).expandtabs(2).replace("\N{NO-BREAK SPACE}", " "), Loader)
     except (yaml.YAMLError, RecursionError) as error:
         line = getattr(getattr(error, "problem_mark", None), "line", 0) + 1
         raise BallError(
@@ -84,6 +93,11 @@ def check_format(tree: dict[str, Any], newest: int, path: Path) -> None:
     """A file that gives no `format` is of the first."""
     if str(tree.get("format", 1)) not in map(str, range(1, newest + 1)):
         raise BallError(f"{path}: format {tree['format']} is not one that this version reads; update ball")
+
+
+def printable(name: str) -> str:
+    """A file's name for a caption, with any bytes that are not UTF-8 as question marks."""
+    return name.encode(errors="replace").decode()
 
 
 def user_file(kind: str, name: str) -> Path:
@@ -101,15 +115,33 @@ def write_user_file(path: Path, data: bytes) -> None:
         scratch.write_bytes(data)
 
 
+def check_writable(path: Path) -> None:
+    """Fail now, as `written_whole` would after the work. It leaves nothing behind."""
+    with _scratch_beside(path) as scratch:
+        scratch.write_bytes(b"?")  # An empty file fits even on a full disk.
+
+
 @contextmanager
 def written_whole(path: Path) -> Iterator[Path]:
     """A scratch path beside `path`, with its suffix, that takes its place if the block succeeds."""
-    scratch = path.with_name(f".{path.stem[:100]}.{os.getpid()}{path.suffix}")
+    with _scratch_beside(path) as scratch:
+        yield scratch
+        with scratch.open("rb") as file:
+            os.fsync(file.fileno())  # Some file systems report a full disk only now.
+        scratch.replace(path)
+
+
+@contextmanager
+def _scratch_beside(path: Path) -> Iterator[Path]:
     try:
+        if path.exists() and not path.is_file():
+            raise BallError(f"{path}: it is a {'folder' if path.is_dir() else 'device or a pipe'}; give a file's name")
+        if path.exists() and not os.access(path, os.W_OK):
+            raise BallError(f"{path}: it is write-protected; write to another file, or change its permissions")
+        scratch = path.with_name(f".{secrets.token_hex(8)}{path.suffix[:16]}")
         scratch.touch()
         try:
             yield scratch
-            scratch.replace(path)
         finally:
             scratch.unlink(missing_ok=True)
     except OSError as error:

@@ -13,6 +13,7 @@ from ball_motion.formats.deepmimic import pybullet_clips, read_deepmimic
 from ball_motion.formats.gltf_reader import read_gltf
 from ball_motion.formats.table import read_table
 from ball_motion.mass import frame_rate_warning
+from ball_motion.overwriting import check_input
 from ball_motion.performance import Performance
 from ball_motion.retarget.map_file import RigMap, read_rig_map
 from ball_motion.retarget.mapping import MappedRig, balls_of, map_rig
@@ -108,6 +109,8 @@ def find_takes(patterns: Iterable[str]) -> list[str]:
             if not matches:
                 raise BallError(f"{pattern}: holds no take; give files ending in {', '.join(SUFFIXES)}")
             found += matches
+    for name in found:
+        check_input(name)
     return list(dict.fromkeys(found))
 
 

@@ -1,7 +1,9 @@
 """A robot's URDF: its joints, its shapes, and where its links are."""
 
 import os
+import re
 import sys
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -17,6 +19,7 @@ from ball_motion.rotations import Array
 
 USUAL_SPEED = 6.0
 """rad/s, for a joint that states none."""
+_FINITE_ATTRIBUTES = {"xyz", "rpy", "lower", "upper", "multiplier", "offset", "size", "scale", "radius", "length"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,22 +70,25 @@ class Urdf:
         self.text, self.name = text, name
         try:
             tree = xml.fromstring(text)
+            _check_finite(tree, name)
             listed = [_joint(element) for element in tree.findall("joint")]
             colours = {m.get("name"): m.find("color") for m in tree.findall("material")}
             self.visuals = [_visual(link, v, colours) for link in tree.findall("link") for v in link.findall("visual")]
             links = [link.attrib["name"] for link in tree.findall("link")]
-            (self.root,) = set(links) - {joint.child for joint in listed}
         except (xml.ParseError, AttributeError, IndexError, KeyError, TypeError, ValueError) as error:
-            cause = (
-                error
-                if isinstance(error, xml.ParseError)
-                else "a link or joint is incomplete, or they make no one tree"
-            )
-            raise BallError(f"{name}: not a valid URDF ({cause}); check it with check_urdf") from None
+            raise _invalid(
+                name, error if isinstance(error, xml.ParseError) else "a link or joint is incomplete"
+            ) from None
+        self.root = _root_of(links, listed, name)
         self.joints = [joint for joint in listed if joint.parent == self.root]
         for joint in self.joints:  # It grows as it is read.
             self.joints += [other for other in listed if other.parent == joint.child and other not in self.joints]
-        self.moving = [joint for joint in listed if joint.kind != "fixed" and joint in self.joints]
+        for joint in listed:
+            if joint not in self.joints:
+                raise _invalid(name, f"the joint {joint.name} is not joined to the root {self.root}")
+            if joint.kind != "fixed" and not joint.axis.any():
+                raise _invalid(name, f"the axis of the joint {joint.name} is zero")
+        self.moving = [joint for joint in listed if joint.kind != "fixed"]
         self.names = [joint.name for joint in self.moving]
         self.limits = np.array([joint.limits for joint in self.moving]).reshape(-1, 2).T
         self.above = {joint.child: joint for joint in self.joints}
@@ -128,6 +134,39 @@ class Urdf:
         return poses
 
 
+def _invalid(name: str, cause: object) -> BallError:
+    return BallError(f"{name}: not a valid URDF ({cause}); correct it")
+
+
+def _check_finite(tree: xml.Element, name: str) -> None:
+    """Of the numbers that are used here. A joint may state an endless effort or speed."""
+    for part in (*tree.findall("joint"), *tree.findall("link/visual/..")):
+        sections = part.findall("visual") if part.tag == "link" else [part]
+        for element in (element for section in sections for element in section.iter()):
+            for key in _FINITE_ATTRIBUTES.intersection(element.attrib):
+                if re.search("nan|inf", element.attrib[key], re.IGNORECASE):
+                    raise _invalid(name, f"the {element.tag} of {part.get('name')} has {key}={element.get(key)!r}")
+
+
+def _root_of(links: list[str], joints: list[Joint], name: str) -> str:
+    """The one link that is no joint's child. Names must not repeat, and no link may have two parents."""
+    children = [joint.child for joint in joints]
+    for names, fault in (
+        (links, "two links are named {}"),
+        ([joint.name for joint in joints], "two joints are named {}"),
+        (children, "the link {} is the child of two joints, which makes a loop"),
+    ):
+        for repeated, count in Counter(names).items():
+            if count > 1:
+                raise _invalid(name, fault.format(repeated))
+    roots = [link for link in links if link not in children]
+    if not roots:
+        raise _invalid(name, "it has no root link: its joints make a loop" if links else "it has no link")
+    if len(roots) > 1:
+        raise _invalid(name, f"no joint connects the links {roots[0]} and {roots[1]}")
+    return roots[0]
+
+
 def _numbers(element: Any, name: str, default: str) -> Array:
     return np.array((default if element is None else element.get(name, default)).split(), dtype=float)
 
@@ -150,7 +189,7 @@ def _joint(element: Any) -> Joint:
         _origin(element),
         rot.unit(_numbers(element.find("axis"), "xyz", "1 0 0")),
         (-2 * np.pi, 2 * np.pi) if kind == "continuous" else (min(low, high), max(low, high)),
-        abs(speed) or USUAL_SPEED,
+        abs(speed) if 0 < abs(speed) < np.inf else USUAL_SPEED,
         None
         if mimic is None
         else (mimic.attrib["joint"], float(mimic.get("multiplier", 1)), float(mimic.get("offset", 0))),

@@ -55,6 +55,8 @@ def parse_rows(lines: Sequence[str], columns: Sequence[str], path: Path, first_l
 
 def format_rows(values: Array, separator: str) -> Iterator[str]:
     """Each row with six decimals, and no line end. Digits are laid out as arrays, five times faster than by `%`."""
+    if not (abs(values) < LARGEST).all():  # As an integer, it would be written as some ordinary number.
+        raise BallError("the result holds a number that is not finite, so nothing is written; check the inputs' values")
     for start in range(0, len(values), 256):
         millionths = np.rint(values[start : start + 256] * 1e6).astype(np.int64)
         whole, part = np.divmod(abs(millionths), 1_000_000)

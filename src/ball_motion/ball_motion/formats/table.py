@@ -7,7 +7,7 @@ import numpy as np
 
 from ball_motion import rotations as rot
 from ball_motion.errors import BallError, UnknownNameError
-from ball_motion.files import written_whole
+from ball_motion.files import read_text, written_whole
 from ball_motion.formats.numbers import format_rows, whole_rate
 from ball_motion.formats.spreadsheet import Sheet
 from ball_motion.performance import BALL_RADII, FLOOR, BallTrack, Performance
@@ -33,7 +33,7 @@ def write_table(performance: Performance, path: Path, *, body: bool = True) -> N
 
 def read_table(path: Path) -> Performance:
     """The take stays where the table has it. The table does not say what its balls are, so their contacts do."""
-    sheet = Sheet(path, lambda names: {"t", "pelvis_x"} <= set(names), "the columns t and pelvis_x of ball's table")
+    sheet = _sheet(path)
     times = sheet.numbers(["t"])[:, 0]
     steps = np.diff(times)
     uneven = np.flatnonzero(abs(steps - np.median(steps)) >= 0.4 * np.median(steps)) if len(steps) else steps
@@ -65,6 +65,18 @@ def read_table(path: Path) -> Performance:
         kind = "juggling" if held.any() and np.median(reach) < 0.09 else kind
         balls.append(BallTrack(kind, BALL_RADII[kind], centres[:, 0], turns[:, 0], np.array(contacts, dtype=object)))
     return Performance(take, tuple(balls))
+
+
+def has_remarks(path: Path) -> bool:
+    """Whether a table has a title, comments or columns of its user's, which `write_table` would not keep."""
+    sheet = _sheet(path)
+    ours = re.compile(rf"t|({'|'.join(JOINTS)}|ball\d+)_({'|'.join(POSE_COLUMNS)}|contact)")
+    has_title = re.search(r"\w", "".join(sheet.preamble)) is not None
+    return has_title or "#" in read_text(path) or not all(map(ours.fullmatch, sheet.columns))
+
+
+def _sheet(path: Path) -> Sheet:
+    return Sheet(path, lambda names: {"t", "pelvis_x"} <= set(names), "the columns t and pelvis_x of ball's table")
 
 
 def _poses(sheet: Sheet, names: tuple[str, ...]) -> tuple[Array, Array]:

@@ -21,6 +21,7 @@ class RigMap:
     up: str | None = None
     unit: float | None = None
     skip: int | None = None
+    path: Path | None = None
 
 
 def read_rig_map(path: Path) -> RigMap:
@@ -37,9 +38,9 @@ def read_rig_map(path: Path) -> RigMap:
         raise UnknownNameError("up axis", tree["up"], DIRECTIONS, where=path)
     unit = float(str(unit)) if re.fullmatch(r"\d*\.?\d+", str(unit)) else unit
     skip = int(str(skip)) if str(skip).isdecimal() else skip
-    is_metres = isinstance(unit, int | float) and 1e-6 < unit < 1e3
+    is_metres = isinstance(unit, float) and 1e-6 < unit < 1e3
     if unit is not None and not is_metres and not (unit := UNITS.get(re.sub("^inch.*", "in", str(unit).lower()))):
         raise UnknownNameError("unit", tree["unit"], [*UNITS, "or a number of metres"], where=path)
-    if skip is not None and not (isinstance(skip, int) and skip >= 0):
-        raise BallError(f"{path}: skip is {skip!r}; give a whole number of frames")
-    return RigMap({joint: str(name) for joint, name in joints.items()}, up, unit, skip)
+    if skip is not None and not (type(skip) is int and skip >= 0):
+        raise BallError(f"{path}: skip is {skip}; give a whole number of frames")
+    return RigMap({joint: str(name) for joint, name in joints.items()}, up, unit, skip, path)

@@ -1,23 +1,27 @@
 """A rig, read as the avatar."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ball_motion import feet
+from ball_motion import curves, feet
 from ball_motion import rotations as rot
-from ball_motion.errors import UnknownNameError
+from ball_motion.errors import BallError, UnknownNameError
 from ball_motion.performance import BALL_RADII, BallTrack
-from ball_motion.retarget import glitches, space
+from ball_motion.retarget import drop_outs, glitches, space
 from ball_motion.retarget.export import Placement
 from ball_motion.retarget.fit import BodyFit
 from ball_motion.retarget.joint_map import JointFinder
 from ball_motion.retarget.map_file import RigMap
 from ball_motion.rig import Rig
+from ball_motion.rotations import Array
 from ball_motion.skeleton import Skeleton
 from ball_motion.take import Take, from_floor, on_floor
+
+MOST_LISTED = 8
+"""Frames that one warning names."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +40,14 @@ def map_rig(rig: Rig, source: str, overrides: RigMap) -> MappedRig:
     for name in overrides.joints.values():
         if name not in rig.names:
             raise UnknownNameError("joint in the map,", name, dict.fromkeys(rig.names), where=source)
+    if overrides.skip and overrides.skip > len(rig) - 2:
+        raise BallError(
+            f"{overrides.path}: skip is {overrides.skip}, but {source} has only {len(rig)} frames; "
+            f"skip {max(len(rig) - 2, 0)} or fewer"
+        )
+    lost = drop_outs.find_drop_outs(rig)
+    start = int(lost.argmin()) if overrides.skip is None else overrides.skip
+    rig = drop_outs.bridged(rig, lost, start=start)
     finder = JointFinder(rig, source, {joint: rig.names.index(name) for joint, name in overrides.joints.items()})
     joints = finder.joints
     up = overrides.up or rig.up or space.up_axis(finder.poses, joints)
@@ -45,8 +57,8 @@ def map_rig(rig: Rig, source: str, overrides: RigMap) -> MappedRig:
         unit_name, unit = "given", overrides.unit
     turn = rot.between(space.DIRECTIONS[up], rot.UP)
     positions, rotations = rig.world()
-    first = glitches.calibration_frames(positions[:200, sorted(joints.values())] * unit, rig.fps)
-    first = first if overrides.skip is None else min(overrides.skip, len(rig) - 1)
+    calibration = glitches.calibration_frames(positions[:200, sorted(joints.values())] * unit, rig.fps)
+    first = max(start, calibration) if overrides.skip is None else start
     positions = positions[first:] @ (rot.to_matrix(turn).T * unit)
     fit = BodyFit(rig, joints, positions, rot.multiply(turn, rotations[first:]))
     take, spikes = glitches.without_spikes(fit.take())
@@ -69,10 +81,25 @@ def map_rig(rig: Rig, source: str, overrides: RigMap) -> MappedRig:
     ]
     if first:
         notes.append(f"dropped the first {first} frame(s): a calibration pose, or a jump out of one")
-    listed = ", ".join(map(str, spikes[:8] + first)) + ", ..." * (len(spikes) > 8)
-    warnings = (f"repaired {len(spikes)} single-frame glitch(es), at frame {listed}",) * bool(len(spikes))
-    take = replace(take, name=source, notes=tuple(notes), warnings=warnings)
+    warnings = []
+    if overrides.skip is None and start > calibration:
+        warnings.append(f"left out the first {start} frame(s), which are all zeros, as when a tracker drops out")
+    if lost[first:].any():
+        warnings.append(_drop_out_warning(lost, first))
+    if len(spikes):
+        warnings.append(f"repaired {len(spikes)} single-frame glitch(es), at frame {_listed(list(spikes + first))}")
+    take = replace(take, name=source, notes=tuple(notes), warnings=tuple(warnings))
     return MappedRig(rig, take, joints, Placement(turn, unit, from_floor(shift) - rot.UP * floor), first)
+
+
+def _drop_out_warning(lost: Array, first: int) -> str:
+    spans = [f"{a + first}-{b + first}" if a < b else a + first for a, b in curves.runs(lost[first:])]
+    return f"bridged {len(spans)} drop-out(s), where every value is zero, at frame {_listed(spans)}"
+
+
+def _listed(frames: Sequence[object]) -> str:
+    shown = ", ".join(map(str, frames[:MOST_LISTED]))
+    return shown if len(frames) <= MOST_LISTED else f"{shown}, ..."
 
 
 def balls_of(mapped: MappedRig) -> tuple[BallTrack, ...]:

@@ -1,6 +1,7 @@
 """`robot:=`: a preset's name, a URDF, or a YAML file that names a URDF and overrides what is guessed about it."""
 
 import importlib.util
+import math
 import sys
 from dataclasses import dataclass, field, fields
 from pathlib import Path
@@ -16,9 +17,8 @@ LIMBS = ("left_hand", "right_hand", "left_foot", "right_foot", "head", "tool")
 
 @dataclass(frozen=True)
 class Overrides:
-    """`links` end the limbs. `rest` is joint angles, and `acceleration` their limit in rad/s^2. The rest is for a
-    single
-    arm: the hand that it `follows`, its metres for each of that hand's, and the corners of its `workspace`."""
+    """`links` end the limbs. `rest` is joint angles, and `acceleration` their limit in rad/s^2. The others are for
+    a single arm: the hand that it `follows`, its metres for each of that hand's, and its `workspace`'s corners."""
 
     links: dict[str, str] = field(default_factory=dict)
     rest: dict[str, float] = field(default_factory=dict)
@@ -61,6 +61,11 @@ def _checked(tree: dict[str, Any], urdf: Urdf, path: Path) -> Overrides:
             raise ValueError
     except (AttributeError, TypeError, ValueError):
         raise BallError(f"{path}: a value is not of its kind; write it as docs/robots.md shows") from None
+    numbers = {f"the rest angle of {joint}": [angle] for joint, angle in given.rest.items()}
+    numbers["the workspace"] = [value for corner in given.workspace for value in corner]
+    for what, values in numbers.items():
+        if not all(map(math.isfinite, values)):
+            raise BallError(f"{path}: {what} is not finite; give a number")
     checks = [
         ("limb", given.links, LIMBS),
         ("link", given.links.values(), urdf.above),
