@@ -21,6 +21,6 @@ def plot_exercise(times: Array, bends: Array, torques: Array, figures: dict[str,
             axes[key].set_title(key.replace("_deg", " (degrees)").replace("_j", " (J)"))
     axes["bend"].set(ylabel="elbow bend (degrees)", title="Estimates from the avatar's pose; not medical measurements")
     axes["torque"].set(ylabel="elbow torque (N m)", xlabel="time (s)")
-    axes["bend"].legend(loc="upper right", ncols=2)
+    axes["bend"].legend(loc="upper right", ncol=2)
     with written_whole(path) as scratch:
         figure.savefig(scratch, dpi=100)

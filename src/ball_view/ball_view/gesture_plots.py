@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from ball_analysis.gestures.shapes import SHAPES
-from ball_motion.files import written_whole
+from ball_motion.files import printable, written_whole
 from ball_motion.rotations import Array
 
 
@@ -40,7 +40,8 @@ def plot_evaluation(pairs: Array, curves: Mapping[str, Mapping[str, Mapping[floa
     from matplotlib.figure import Figure
 
     figure = Figure(figsize=(6.5 + 4.5 * len(curves), 6), layout="constrained")
-    matrix, *others = figure.subplots(1, 1 + len(curves), width_ratios=[1.5] + [1] * len(curves), squeeze=False)[0]
+    widths = [1.5] + [1] * len(curves)
+    matrix, *others = figure.subplots(1, len(widths), gridspec_kw={"width_ratios": widths}, squeeze=False)[0]
     labels = sorted(set(pairs.ravel()), key=lambda label: label.zfill(9) if label.isdigit() else label)
     counts = np.zeros((len(labels), len(labels)))
     np.add.at(counts, tuple(np.vectorize(labels.index)(pairs).T), 1)
@@ -54,7 +55,7 @@ def plot_evaluation(pairs: Array, curves: Mapping[str, Mapping[str, Mapping[floa
     matrix.set(xlabel="named as", ylabel="performed", title="percent of each gesture")
     for axes, (quantity, lines) in zip(others, curves.items()):
         for name, line in lines.items():
-            axes.plot(list(line), list(line.values()), "o-", label=name)
+            axes.plot(list(line), list(line.values()), "o-", label=printable(name))
         axes.set(xlabel=quantity, ylabel="percent correct", xscale="log", ylim=(None, 100))
         axes.set_xticks(list(line), [f"{value:g}" for value in line])
         axes.minorticks_off()

@@ -1,6 +1,8 @@
 """A performance as a strip of poses, a GIF or a video."""
 
-from collections.abc import Iterator, Sequence
+import subprocess
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +16,10 @@ from ball_view.render import Camera, render
 
 STRIP_COLUMNS = 8
 STRIP_POSES = 24
+GIF_FPS = 25.0
+FASTEST_GIF_FPS = 50.0
+"""Browsers slow down a GIF whose frames last under two hundredths of a second."""
+VIDEO_FPS = 30.0
 
 
 def _cameras(performance: Performance, frames: Sequence[int], lag: float) -> Iterator[Camera]:
@@ -42,29 +48,40 @@ def write_strip(performance: Performance, path: Path) -> None:
         sheet.save(scratch)
 
 
-def write_gif(performance: Performance, path: Path) -> None:
+def write_gif(performance: Performance, path: Path, *, fps: float | None = None) -> None:
     palette = "split[a][b];[a]palettegen=max_colors=96[p];[b][p]paletteuse=dither=none"
-    _encode(performance, path, (400, 400), 25, codec="gif", pix_fmt_out="pal8", output_params=["-vf", palette])
+    encoding = ["-vcodec", "gif", "-pix_fmt", "pal8", "-vf", palette]
+    _write_film(performance, path, (400, 400), min(fps or GIF_FPS, FASTEST_GIF_FPS), encoding)
 
 
-def write_video(performance: Performance, path: Path) -> None:
-    _encode(performance, path, (640, 480), 30, output_params=["-movflags", "+faststart"], quality=7)
+def write_video(performance: Performance, path: Path, *, fps: float | None = None) -> None:
+    encoding = ["-vcodec", "libx264", "-pix_fmt", "yuv420p", "-crf", "15", "-movflags", "+faststart"]
+    _write_film(performance, path, (640, 480), fps or VIDEO_FPS, encoding)
 
 
-def _encode(performance: Performance, path: Path, size: tuple[int, int], fps: int, **options: object) -> None:
+def _write_film(performance: Performance, path: Path, size: tuple[int, int], fps: float, encoding: list[str]) -> None:
+    take = performance.take
+    times = np.arange(0, len(take) / take.fps, 1 / fps)
+    frames = (times * take.fps).round().clip(0, len(take) - 1).astype(int).tolist()
+    cameras = _cameras(performance, frames, 0.6)
+    pictures = (render(performance, frame, camera, size).tobytes() for frame, camera in zip(frames, cameras))
+    source = ["-f", "rawvideo", "-pix_fmt", "rgb24", "-s", f"{size[0]}x{size[1]}", "-r", str(fps), "-i", "-"]
+    with written_whole(path) as scratch:
+        _run_ffmpeg([*source, *encoding, str(scratch.absolute())], pictures)
+
+
+def _run_ffmpeg(arguments: list[str], pictures: Iterable[bytes]) -> None:
+    """Raises OSError if it fails. imageio-ffmpeg's own writer never asks how ffmpeg ended."""
     import imageio_ffmpeg
 
-    take = performance.take
-    frames = (
-        (np.arange(0, len(take) / take.fps, 1 / fps) * take.fps).round().clip(0, len(take) - 1).astype(int).tolist()
-    )
-    with written_whole(path) as scratch:
-        encoder = imageio_ffmpeg.write_frames(
-            str(scratch.absolute()), size, fps=fps, ffmpeg_log_level="error", **options
-        )
-        try:
-            encoder.send(None)
-            for frame, camera in zip(frames, _cameras(performance, frames, 0.6)):
-                encoder.send(render(performance, frame, camera, size).tobytes())
-        finally:
-            encoder.close()
+    command = [imageio_ffmpeg.get_ffmpeg_exe(), "-y", "-xerror", "-loglevel", "error", *arguments]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE) as ffmpeg:
+        assert ffmpeg.stdin
+        with suppress(BrokenPipeError):  # It gave up, and says why below.
+            ffmpeg.stdin.writelines(pictures)
+        complaints = ffmpeg.communicate()[1].decode(errors="replace").splitlines()
+    # Older versions complain of a full disk, and still end with status 0.
+    if complaints:
+        raise OSError(complaints[0].rpartition(": ")[2])
+    if ffmpeg.returncode:
+        raise OSError(f"ffmpeg ended with status {ffmpeg.returncode}")

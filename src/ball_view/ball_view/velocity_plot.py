@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 
 from ball_analysis.analysis import Analysis
 from ball_analysis.touches import height_curve
-from ball_motion.files import written_whole
+from ball_motion.files import printable, written_whole
 
 _COLOURS = {"l": "tab:red", "r": "tab:blue", "h": "tab:green"}
 
@@ -14,7 +14,7 @@ _COLOURS = {"l": "tab:red", "r": "tab:blue", "h": "tab:green"}
 def plot_analysis(analysis: Analysis, path: Path) -> None:
     take = analysis.take
     figure = Figure(figsize=(min(max(take.times[-1] * 0.9, 9), 40), 5), layout="constrained")
-    curves, bars = figure.subplots(2, sharex=True, height_ratios=[4, 1])
+    curves, bars = figure.subplots(2, sharex=True, gridspec_kw={"height_ratios": [4, 1]})
     velocities = {joint: height_curve(take, joint)[1] for joint in analysis.joints}
     for joint, velocity in velocities.items():
         faint = {"alpha": 0.35, "linestyle": "--"} if joint.endswith("knee") else {}
@@ -42,8 +42,8 @@ def plot_analysis(analysis: Analysis, path: Path) -> None:
             bars.plot(take.times[list(section)], [row, row], color=colour, linewidth=7, solid_capstyle="butt")
     curves.axhline(0, color="0.5", linewidth=0.5)
     curves.set_ylabel("vertical velocity (m/s)")
-    curves.set_title(Path(take.name).name, parse_math=False)
-    curves.legend(loc="lower right", ncols=5)
+    curves.set_title(printable(Path(take.name).name), parse_math=False)
+    curves.legend(loc="lower right", ncol=5)
     bars.set(
         yticks=[0, 1, 2], yticklabels=["stand", "detached", "hit or attached"], ylim=(-0.6, 2.6), xlabel="time (s)"
     )
