@@ -1,18 +1,27 @@
 """A simulated body that stands, and what it stands up to."""
 
 from functools import cache
+from unittest.mock import patch
 
 import numpy as np
 
 from ball_motion import rotations as rot
 from ball_motion.skeleton import JOINTS
-from ball_motion.take import on_floor
-from ball_physics.anatomy import HINGES, RANGES
-from ball_physics.articulated import ArticulatedBody, hinge_angles
+from ball_motion.take import join, on_floor
+from ball_physics.anatomy import RANGES
+from ball_physics.articulated import ArticulatedBody, hinge_angles, within_ranges
 from ball_physics.balance import Balancer, room, support
 from ball_synthesis.mime.standing import standing_take
 from ball_synthesis.responses.play import pushed
 
+MOST_GIVE = np.radians(15)
+"""How far a simulated hinge may pass its range. Bullet's limits are soft, and give for a moment in a hard fall."""
+DEEPEST_SINK = 0.03
+"""Metres that a joint may be in the floor, before the pose is lifted out of it."""
+LARGEST_CORRECTION = 0.15
+"""Metres that keeping a pose within its ranges may move a joint."""
+HIGHEST_FLIGHT = 3.0
+"""Metres. The hardest push here, aimed straight up, lifts the pelvis to 2.8."""
 STANDING = standing_take()[:1]
 _body = cache(lambda: ArticulatedBody(STANDING.skeleton))
 
@@ -41,15 +50,41 @@ def stands_up_to(angle, share):
     return bool(moved < 0.03 and np.linalg.norm(balancer.velocity) < 0.1 and balancer.centre[2] > 0.85)
 
 
+def unclamped(responder, joint, impulse):
+    """A push's poses before they are brought within range and out of the floor, and which of them are simulated."""
+    poses, simulated = [], []
+
+    def note(pose):
+        poses.append(pose.copy())
+        simulated.append(responder.stage in ("passive", "active", "fall"))
+        return within_ranges(pose)
+
+    with patch("ball_synthesis.responses.responder.within_ranges", note):
+        pushed(STANDING, responder, [(0.0, joint, impulse)], 1.6)
+    return poses, simulated
+
+
+def push_faults(responder, joint, impulse):
+    """What no body could do, each with its size. The poses that are shown are clamped, so they would hide it."""
+    poses, simulated = unclamped(responder, joint, impulse)
+    take = join(poses)
+    angles = np.array([hinge_angles(rotations) for rotations in take.rotations[simulated]])
+    corrected = join([within_ranges(pose) for pose in poses])
+    figures = {
+        "give": (abs(angles - angles.clip(*RANGES)).max(), MOST_GIVE),
+        "sink": (-take.positions()[..., 2].min(), DEEPEST_SINK),
+        "correction": (rot.norm(corrected.positions() - take.positions()).max(), LARGEST_CORRECTION),
+        "flight": (take.root[:, 2].max(), HIGHEST_FLIGHT),
+    }
+    return {name: round(float(size), 3) for name, (size, most) in figures.items() if not size <= most}
+
+
 def random_push_faults(responder, seeds):
     """The seeds whose push, of 5 to 400 N s on any part from any side, leaves a body that cannot be."""
     faults = []
     for seed in seeds:
         random = np.random.default_rng(seed)
         impulse = rot.unit(random.normal(size=3) * [1, 1, 0.4]) * np.exp(random.uniform(np.log(5), np.log(400)))
-        take = pushed(STANDING, responder, [(0.0, random.choice(JOINTS), impulse)], 1.6)[0].take
-        angles = np.array([hinge_angles(rotations) for rotations in take.rotations])
-        past = abs(angles - angles.clip(*RANGES)).max(axis=0)
-        if not (take.positions()[..., 2].min() > -0.005 and past.max() <= np.radians(5)):
-            faults.append((seed, HINGES[past.argmax()], round(np.degrees(past.max()))))
+        if found := push_faults(responder, random.choice(JOINTS), impulse):
+            faults.append((seed, found))
     return faults

@@ -7,7 +7,7 @@ from ball_motion import limits, read_take
 from ball_motion import rotations as rot
 from ball_motion.mass import centre_of_mass
 from ball_motion.skeleton import JOINTS, both
-from ball_physics.anatomy import SHARES
+from ball_physics.anatomy import HINGES, SHARES
 from ball_physics.articulated import ArticulatedBody
 from ball_synthesis.blending import jolts
 from ball_synthesis.graph.loading import load_graph
@@ -18,7 +18,7 @@ from ball_synthesis.responses.play import pushed
 from ball_synthesis.responses.reactions import Reactions
 from ball_synthesis.responses.responder import Responder
 from ball_synthesis.sequencer import Request
-from standing import STANDING, random_push_faults, settled, stands_up_to
+from standing import STANDING, push_faults, random_push_faults, settled, stands_up_to
 
 responder = cache(Responder)
 ANGLES = np.arange(8) * np.pi / 4
@@ -87,6 +87,17 @@ def test_different_pushes_look_different():
 
 def test_random_pushes_leave_a_legal_body():
     assert random_push_faults(responder(), range(12)) == []
+
+
+def test_a_body_whose_hinges_have_no_limits_is_found_out(monkeypatch):
+    monkeypatch.setattr("ball_physics.anatomy.RANGES", 100 * np.outer([-1, 1], np.ones(len(HINGES))))
+    assert "give" in push_faults(Responder(), "chest", np.array([300.0, 0, 0]))
+
+
+def test_a_push_does_not_depend_on_the_run_before_it():
+    push = [(0.0, "chest", np.array([60.0, 0, 0]))]
+    first, second = (pushed(STANDING, responder(), push, 1)[0].take for _ in range(2))
+    assert rot.norm(first.positions() - second.positions()).max() < 0.02
 
 
 def test_the_coarse_search_agrees_with_brute_force_on_real_reactions(data):

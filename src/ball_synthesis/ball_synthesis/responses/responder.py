@@ -66,7 +66,9 @@ class Responder:
         return self._body
 
     def watch(self, time: float, pose: Take) -> None:
-        if not self._seen or not 0 <= time - self._seen[-1][0] < 0.004:
+        if self._seen and time < self._seen[-1][0]:
+            self._seen = []  # Time has started again, so the last pose says nothing of the body's speed.
+        if not self._seen or time - self._seen[-1][0] >= 0.004:
             self._seen = [*self._seen[-1:], (time, pose)]
 
     def push(self, joint: str, impulse: Array, *, busy: bool = False) -> None:
