@@ -10,7 +10,7 @@ from ball_analysis.dribbles import name_holds
 from ball_analysis.kicks import name_kick
 from ball_analysis.touches import BONES, Touch, joints_of
 from ball_motion.errors import BallError, UnknownNameError
-from ball_motion.files import check_format, read_yaml, written_whole
+from ball_motion.files import check_format, read_text, read_yaml, written_whole
 from ball_motion.formats.numbers import parse_number
 from ball_motion.take import Take
 
@@ -23,9 +23,21 @@ _HELD = "(held)"
 _KEYS = ("start", "time", "joint", "move", "held", "bounce")
 
 
-def write_contacts(analysis: Analysis, path: Path) -> None:
+def check_contacts_name(path: Path) -> None:
     if path.suffix.lower() not in (".yaml", ".yml"):
         raise BallError(f"{path}: contacts are written as YAML; end the name in .yaml")
+
+
+def has_remarks(path: Path) -> bool:
+    """Whether a file of contacts holds comments or keys of its user's, which `write_contacts` would not keep."""
+    tree = _read(path)
+    has_bounces = any(isinstance(entry, dict) and "bounce" in entry for entry in tree["contacts"])
+    has_own_keys = bool(tree.keys() - {"format", "take", "sport", "contacts"})
+    return has_bounces or has_own_keys or "#" in read_text(path).replace(_HELP, "")
+
+
+def write_contacts(analysis: Analysis, path: Path) -> None:
+    check_contacts_name(path)
     fps = analysis.take.fps
     lines = [
         f"format: {FORMAT}",
@@ -38,7 +50,8 @@ def write_contacts(analysis: Analysis, path: Path) -> None:
         move = f'move: "{touch.move}"' if touch.move else "held: true"
         lines.append(f"  - {{{start}time: {touch.last / fps:.3f}, joint: {touch.joint}, {move}}}")
     with written_whole(path) as scratch:
-        scratch.write_text(_HELP + "\n".join(lines) + "\n", encoding="utf-8")
+        # YAML reads back the escapes of a take's name that is not UTF-8.
+        scratch.write_text(_HELP + "\n".join(lines) + "\n", encoding="utf-8", errors="backslashreplace")
 
 
 def _read(path: Path) -> dict[str, Any]:

@@ -1,12 +1,15 @@
 """The `ball` command. Import nothing heavy here: a stop can come at any moment."""
 
 import argparse
+import errno
 import importlib
+import io
 import os
 import re
 import signal
 import sys
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, NoReturn
 
 COMMANDS = {
@@ -24,17 +27,41 @@ COMMANDS = {
 }
 
 
+class _Store(argparse.Action):
+    """Also notes an option's flag in the namespace's `given`, so that a command can tell it from a default."""
+
+    def __call__(
+        self, parser: argparse.ArgumentParser, namespace: argparse.Namespace, values: Any, flag: str | None = None
+    ) -> None:
+        value = self.const if self.nargs == 0 else values
+        if flag:
+            given = vars(namespace).setdefault("given", {})
+            before = getattr(namespace, self.dest)
+            if self.dest in given and self.nargs == "+":
+                value = [*before, *value]
+            elif self.dest in given and str(before) != str(value):
+                warn(f"{flag} is given more than once; only the last counts")
+            given[self.dest] = flag
+        setattr(namespace, self.dest, value)
+
+
 class _Parser(argparse.ArgumentParser):
     """Usage errors are one line, like any other bad input."""
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
         self._negative_number_matcher = re.compile(r"-\.?\d")  # So that `--impulse -50,0,0` is a value.
+        self.register("action", None, _Store)
+        self.register("action", "store_true", partial(_Store, nargs=0, const=True, default=False))
 
     def error(self, message: str) -> NoReturn:
         if message.startswith("unrecognized"):
             message += f"; use: {', '.join(option for option in self._option_string_actions if option[1] == '-')}"
         self.exit(2, f"{self.prog}: {message}; see `{self.prog} --help`\n")
+
+
+def warn(text: str) -> None:
+    print(f"ball: warning: {text}", file=sys.stderr)
 
 
 def run(words: Sequence[str]) -> int:
@@ -51,8 +78,10 @@ def run(words: Sequence[str]) -> int:
         prog=f"ball {name}", description=COMMANDS[name], formatter_class=argparse.RawDescriptionHelpFormatter
     )
     command.add_arguments(parser)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # A file's name need not be UTF-8.
     try:
-        return command.run(parser.parse_args(words[1:])) or 0
+        return command.run(parser.parse_args(words[1:], argparse.Namespace(given={}))) or 0
     except BallError as error:
         print(f"ball: {error}", file=sys.stderr)
         return 2
@@ -74,4 +103,10 @@ def main() -> None:
         sys.stdout.flush()
     except BrokenPipeError:
         os._exit(128 + signal.SIGPIPE)
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise
+        what = error.filename or "the standard output or a temporary file"
+        print(f"ball: {what} cannot be written ({error.strerror}); make room on its disk", file=sys.stderr, flush=True)
+        os._exit(2)  # An ordinary exit would try to write the rest again.
     sys.exit(status)

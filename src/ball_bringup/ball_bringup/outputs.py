@@ -1,19 +1,49 @@
-"""An output's ending picks its format."""
+"""A command's outputs: checked before the work, and written in the format that their ending picks."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import combinations
 from pathlib import Path
 
 from ball_motion.errors import BallError
+from ball_motion.files import check_writable
 from ball_motion.formats.bvh import write_bvh
 from ball_motion.formats.table import write_table
+from ball_motion.overwriting import check_input, never_reading, same_file
 from ball_motion.performance import Performance
 from ball_motion.retarget.export import balls_alone, performance_rig
 from ball_motion.rig import Rig
 from ball_view.glb import write_glb
 from ball_view.pictures import write_gif, write_strip, write_video
 
-_PICTURES = {".png": write_strip, ".gif": write_gif, ".mp4": write_video}
+_FILMS = {".gif": write_gif, ".mp4": write_video}
+_PICTURES = (".png", *_FILMS)
 SUFFIXES = (".csv", ".bvh", ".glb", *_PICTURES)
+
+
+@contextmanager
+def reserved(*outputs: Path | None, in_place: Path | None = None) -> Iterator[None]:
+    """Refuses outputs that cannot be written, and then, within the block, any input that is one of them.
+
+    `in_place` is an output that may be read as well, because the caller sees to it that nothing is lost.
+    """
+    paths = [path for path in outputs if path]
+    for path in paths:
+        check_writable(path)
+    for first, second in combinations(paths, 2):
+        if same_file(first, second):
+            raise BallError(f"{second}: two outputs would be written to it; give each a name of its own")
+    with never_reading(path for path in paths if path != in_place):
+        yield
+
+
+def check_bag_input(bag: Path) -> None:
+    """A bag's library opens its files by itself, so they are checked against the outputs here."""
+    bag = bag.expanduser()
+    folder = bag if bag.is_dir() else bag.parent
+    own = [file for pattern in ("metadata.yaml", "*.mcap*", "*.db3*") for file in folder.glob(pattern)]
+    for file in (bag, *own):
+        check_input(file)
 
 
 def check_output(path: Path, *, ball_only: bool = False) -> None:
@@ -24,11 +54,17 @@ def check_output(path: Path, *, ball_only: bool = False) -> None:
 
 
 def write(
-    performance: Performance, path: str | Path, *, ball_only: bool = False, rig: Callable[[], Rig] | None = None
+    performance: Performance,
+    path: str | Path,
+    *,
+    ball_only: bool = False,
+    rig: Callable[[], Rig] | None = None,
+    film_fps: float | None = None,
 ) -> None:
     """Write a table (.csv), .bvh, .glb, strip of poses (.png), .gif or .mp4, whole or not at all.
 
     `rig` makes the rig, balls included, that a BVH file should hold in place of the avatar.
+    `film_fps` replaces a film's usual frame rate.
     """
     path = Path(path)
     check_output(path, ball_only=ball_only)
@@ -38,7 +74,9 @@ def write(
     if suffix == ".bvh":
         whole = rig() if rig else performance_rig(performance)
         write_bvh(balls_alone(whole, len(performance.balls)) if ball_only else whole, path)
-    elif suffix in _PICTURES:
-        _PICTURES[suffix](performance, path)
+    elif suffix == ".png":
+        write_strip(performance, path)
+    elif suffix in _FILMS:
+        _FILMS[suffix](performance, path, fps=film_fps)
     else:
         (write_glb if suffix == ".glb" else write_table)(performance, path, body=not ball_only)

@@ -29,7 +29,9 @@ class Juggling(Timeline):
         wanted = flight.hang_time(self.height * power * random.uniform(1 - HEIGHT_SPREAD, 1 + HEIGHT_SPREAD))
         seconds = max(wanted, self.library.lob_seconds(self.slots[-1].clip, clip))
         moving = self._exit_frame - self._touches[-1].last + clip.touches[0].first - clip.entry_end
-        return int(np.clip(round(seconds * FPS) - moving, *BLEND_FRAMES))
+        frames = int(np.clip(round(seconds * FPS) - moving, *BLEND_FRAMES))
+        self.rise_ratio = ((frames + moving) / FPS / wanted) ** 2
+        return frames
 
     def _play(self, clip: Clip, touches: list[Touch], power: float) -> None:
         touch = touches[0]

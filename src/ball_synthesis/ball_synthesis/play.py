@@ -30,6 +30,8 @@ BUILT_IN: dict[str, Callable[[], Take]] = {
 HEIGHT = 0.9
 AREA = 3.0
 BATCH_FRAMES = 180
+HEIGHT_TOLERANCE = 0.1
+"""The share by which a ball may miss the height that was asked for, before that is worth a warning."""
 
 
 def load_source(name: str, *, rig_map: str | Path | None = None, source_fps: float | None = None) -> Source:
@@ -59,6 +61,8 @@ def load_library(
     interaction_joints(sport, bones)
     names = find_takes(map(str, motion)) or [f"builtin:{sport}"]
     corrected = {Path(names[0]).name if len(names) == 1 else take_named_in(Path(file)): Path(file) for file in contacts}
+    if len(corrected) < len({Path(file) for file in contacts}):
+        raise BallError(f"{contacts[-1]}: two files of contacts are for the same take; give one for each take")
     for name in corrected.keys() - {Path(name).name for name in names}:
         raise BallError(f"{corrected[name]}: its take {name!r} is not among the motion; add it, or correct `take:`")
     takes = [load_source(name, rig_map=rig_map, source_fps=source_fps).take for name in names]
@@ -104,19 +108,30 @@ def perform(
     moves: Sequence[str] = (),
     seed: int = 0,
     fps: float = 60.0,
-    height: float = HEIGHT,
+    height: float | None = None,
+    power: float = 1.0,
 ) -> Performance:
-    """Play `moves` in order and then idle, for so many seconds. `height` is how far a juggled ball rises, in metres."""
-    if not (seconds > 0 and fps > 0 and seed >= 0 and height > 0):
+    """Play `moves` in order, at a `power`, and then idle, for so many seconds.
+
+    `height` is how far a juggled ball rises, in metres; by default 0.9. The take's `warnings` say what was asked for
+    and not met.
+    """
+    if not (seconds > 0 and fps > 0 and seed >= 0 and (height is None or height > 0)):
         raise BallError("seconds, fps and height must be above 0, and the seed 0 or more")
-    sequencer, timeline = Sequencer(library, seed), start_timeline(library, seed=seed, height=height)
-    queue = [Request(sequencer.resolve(move)) for move in moves]
+    sequencer, timeline = Sequencer(library, seed), start_timeline(library, seed=seed, height=height or HEIGHT)
+    queue = [Request(sequencer.resolve(move), power) for move in moves]
     times = np.arange(max(round(seconds * fps), 2)) / fps
     poses, tracks, done = [], [], 0
+    played, rise_ratios = 0, []
     while done < len(times):
         choice = sequencer.choose(timeline.next_number, timeline.slots[-1].clip if timeline.slots else None, queue)
-        del queue[: bool(choice.request)]
         timeline.append(choice.clip, choice.power)
+        if choice.request:
+            queue.pop(0)
+            if timeline.slots[-1].start < times[-1]:
+                played += 1
+        if timeline.next_number > 1:  # No flight leads to the first clip.
+            rise_ratios.append(timeline.rise_ratio)
         ready = int(np.searchsorted(times, timeline.settled))
         if ready >= min(done + BATCH_FRAMES, len(times)):
             body, ball = timeline.sample(times[done:ready], fps)
@@ -127,4 +142,15 @@ def perform(
     columns = (
         np.concatenate([getattr(track, name) for track in tracks]) for name in ("centres", "rotations", "contacts")
     )
-    return Performance(join(poses), (BallTrack(library.ball.kind, library.ball.radius, *columns),))
+    warnings = height_warnings(height, height * float(np.median(rise_ratios))) if height and rise_ratios else ()
+    if played < len(moves):
+        warnings += (f"{seconds:g} s leave no time for {', '.join(moves[played:])}; give more seconds",)
+    take = replace(join(poses), warnings=warnings)
+    return Performance(take, (BallTrack(library.ball.kind, library.ball.radius, *columns),))
+
+
+def height_warnings(asked: float, reached: float) -> tuple[str, ...]:
+    if abs(reached / asked - 1) <= HEIGHT_TOLERANCE:
+        return ()
+    limit = "fast enough for less" if reached > asked else "slowly enough for more"
+    return (f"a height of {asked:g} m comes out as about {reached:.2f} m, since the body cannot play {limit}",)

@@ -66,10 +66,11 @@ class Puppeteer:
         *,
         rig_map: str | None = None,
         source_fps: float | None = None,
+        skeleton: Skeleton | None = None,
     ) -> None:
         names = find_takes(map(str, motion)) or ["pybullet:walk", "pybullet:dance_b"]
         takes = [load_source(name, rig_map=rig_map, source_fps=source_fps).take for name in names]
-        skeleton = takes[0].skeleton if motion else Skeleton.standard()
+        skeleton = skeleton or (takes[0].skeleton if motion else Skeleton.standard())
         self.targets = {name: posed(name, skeleton) for name in POSES}
         for name, take in zip(names, takes):
             take = on_skeleton(take, skeleton)

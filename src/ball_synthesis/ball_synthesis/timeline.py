@@ -41,6 +41,8 @@ class Timeline(ABC):
     """`height` is how far a juggled ball should rise, and `area` the radius to stay within, in metres."""
 
     attention = 0.0
+    rise_ratio = 1.0
+    """How high the newest flight goes, over how high it was meant to."""
 
     def __init__(self, library: Library, *, seed: int, height: float, area: float) -> None:
         self.library, self.seed, self.height, self.area = library, seed, height, area

@@ -3,9 +3,11 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ball_analysis.analysis import NoContactsError
-from ball_analysis.contact_file import write_contacts
+from ball_analysis.contact_file import check_contacts_name, has_remarks, write_contacts
 from ball_analysis.report import report_data, report_text
 from ball_bringup.commands.options import add_analysis, analysis_of, check_plot, source_of
+from ball_bringup.outputs import reserved
+from ball_motion.overwriting import same_file
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -17,6 +19,20 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     check_plot(options.plot)
+    if options.output:
+        check_contacts_name(options.output)
+    with reserved(options.output, options.plot, in_place=options.output if _rewrites_contacts(options) else None):
+        _analyze(options)
+
+
+def _rewrites_contacts(options: Namespace) -> bool:
+    """Whether -o only writes the file of --contacts back, with all that it holds."""
+    if not (options.output and options.contacts and same_file(options.output, options.contacts)):
+        return False
+    return not has_remarks(options.contacts)
+
+
+def _analyze(options: Namespace) -> None:
     take = source_of(options).take
     try:
         analysis = analysis_of(take, options)

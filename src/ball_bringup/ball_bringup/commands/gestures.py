@@ -14,7 +14,8 @@ from ball_analysis.gestures.model import BUILT_IN, METHODS, load_gestures, train
 from ball_analysis.gestures.sets import GestureSet, read_set
 from ball_analysis.gestures.taught import check_label, read_taught, write_taught
 from ball_bringup.arguments import ARGUMENTS
-from ball_bringup.commands.options import check_plot, checked, within
+from ball_bringup.commands.options import check_plot, checked, warn_unused, within
+from ball_bringup.outputs import reserved
 from ball_motion.errors import UnknownNameError
 from ball_motion.formats.spreadsheet import as_text
 
@@ -61,7 +62,10 @@ def _training(options: Namespace) -> dict[str, object]:
 
 
 def _train(options: Namespace) -> None:
-    examples = read_set(options.set).examples
+    with reserved(options.output):
+        examples = read_set(options.set).examples
+    if options.method != "paper":
+        warn_unused(options, ["snr", "noise", "seed"], "without --method paper")
     model = train_gestures(examples, **_training(options))  # type: ignore[arg-type]
     model.save(options.output)
     print(f"{options.output}: {len(model.labels)} gestures, from {len(examples)} examples")
@@ -87,6 +91,15 @@ def _of_users(examples: GestureSet, names: str) -> GestureSet:
 
 def _evaluate(options: Namespace) -> None:
     check_plot(options.plot)
+    if options.model:
+        warn_unused(options, ["method", "snr", "noise", "seed", "draws"], "with --model, which is trained already")
+    elif options.method != "paper":
+        warn_unused(options, ["snr", "noise"], "without --method paper")
+    with reserved(options.plot):
+        _measure(options)
+
+
+def _measure(options: Namespace) -> None:
     everyone, train = read_set(options.set), partial(train_gestures, **_training(options))  # type: ignore[arg-type]
     trials = Trials(_of_users(everyone, options.users), train, options.draws, options.seed)
 

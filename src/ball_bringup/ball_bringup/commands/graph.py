@@ -4,7 +4,9 @@ from pathlib import Path
 
 import numpy as np
 
-from ball_bringup.commands.options import add_reading, check_plot
+from ball_bringup.commands.options import add_reading, check_plot, check_reading, print_take_warnings
+from ball_bringup.outputs import reserved
+from ball_motion.reading import find_takes
 from ball_synthesis.graph.loading import BUILT_IN, load_graph
 
 
@@ -17,7 +19,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     check_plot(options.plot)
-    graph = load_graph(options.kind, options.takes, rig_map=options.map, source_fps=options.source_fps)
+    with reserved(options.plot):
+        takes = find_takes(options.takes)
+        check_reading(options, takes or BUILT_IN[options.kind])
+        print_take_warnings(options, takes, rig_map=options.map)
+        graph = load_graph(options.kind, options.takes, rig_map=options.map, source_fps=options.source_fps)
     print(f"{len(graph.rows)} frames, with those mirrored and interpolated")
     print(f"{len(graph.nodes)} jump points, {np.count_nonzero(graph.edges.gap)} transitions")
     print("jump points in each gait's part:", ", ".join(f"{name} {part.sum()}" for name, part in graph.parts.items()))

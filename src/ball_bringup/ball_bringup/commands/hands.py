@@ -1,5 +1,6 @@
 import time
 from argparse import ArgumentParser, Namespace
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -11,10 +12,11 @@ from ball_analysis.hands.recordings import hand_table
 from ball_bringup.arguments import ARGUMENTS
 from ball_bringup.bags.contents import stamp_of
 from ball_bringup.bags.reading import Bag
-from ball_bringup.commands.options import check_plot, checked, within
+from ball_bringup.commands.options import check_plot, checked, warn_unused, within
+from ball_bringup.outputs import check_bag_input, reserved
 from ball_bringup.visiting import visiting
 from ball_motion.errors import BallError
-from ball_motion.files import user_file, write_user_file, written_whole
+from ball_motion.files import check_writable, user_file, write_user_file, written_whole
 from ball_ros.message_types import message_class
 
 
@@ -49,25 +51,38 @@ def _overhear(kind: str, topic: str, options: Namespace) -> list[Any]:
 
 
 def _record(options: Namespace) -> None:
+    path = options.output or user_file("data", "hand_clips") / time.strftime("%Y-%m-%d_%H-%M-%S.csv")
+    with suppress(OSError):  # The check says what is wrong.
+        path.parent.mkdir(parents=True, exist_ok=True)
+    check_writable(path)
     messages = _overhear("TrackedHands", "tracked_hands", options)
     from ball_ros.hand_messages import decode_hands
 
     frames = [((stamp_of(message) - stamp_of(messages[0])) / 1e9, decode_hands(message)) for message in messages]
     if not (cycles := cycles_in(frames, "")):
         raise BallError("no throw was seen; move a hand up and down, by 5 cm or more, a few times")
-    path = options.output or user_file("data", "hand_clips") / time.strftime("%Y-%m-%d_%H-%M-%S.csv")
     write_user_file(path, hand_table(frames).encode())
     print(f"{path}: {len(cycles)} clips" + ", which play from the next launch on" * (not options.output))
 
 
+def _recorded_muscles(options: Namespace) -> list[Any]:
+    check_bag_input(options.bag)
+    bag = Bag(options.bag)
+    warn_unused(options, ["seconds"], "on a bag, which is summed up whole")
+    topic = f"{options.namespace}/muscles"
+    if "namespace" not in options.given or topic not in bag.topics:
+        warn_unused(options, ["namespace"], f"on this bag, which has no {topic}")
+        topic = f"{bag.namespace}/muscles"
+    messages = [message for _, _, message in bag.messages(topic)]
+    if len(messages) < 2:
+        raise bag.lacks("muscles, which the scene hands records")
+    return messages
+
+
 def _summarise(options: Namespace) -> None:
     check_plot(options.plot)
-    if options.bag:
-        bag = Bag(options.bag)
-        if not (messages := [message for _, _, message in bag.messages(f"{bag.namespace}/muscles")])[1:]:
-            raise bag.lacks("muscles, which the scene hands records")
-    else:
-        messages = _overhear("Muscles", "muscles", options)
+    with reserved(options.output, options.plot):
+        messages = _recorded_muscles(options) if options.bag else _overhear("Muscles", "muscles", options)
     bends, torques = (np.array([getattr(m, name) for m in messages]) for name in ("elbow_bends", "elbow_torques"))
     figures = muscles.summary(bends, torques)
     rows = [

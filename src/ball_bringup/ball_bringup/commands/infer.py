@@ -2,8 +2,9 @@ from argparse import ArgumentParser, Namespace
 from functools import partial
 
 from ball_analysis.inference import infer
-from ball_bringup.commands.options import add_analysis, add_output, add_rate, analysis_of, source_of
-from ball_bringup.outputs import check_output, write
+from ball_bringup.commands.in_place import check_nothing_lost, is_in_place
+from ball_bringup.commands.options import add_analysis, add_output, add_rate, analysis_of, source_of, write_output
+from ball_bringup.outputs import check_output, reserved
 from ball_motion.errors import BallError
 from ball_motion.retarget.onto_rig import source_with_balls
 
@@ -16,9 +17,16 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     check_output(options.output, ball_only=options.ball_only)
+    with reserved(options.output, in_place=options.output if is_in_place(options) else None):
+        _infer(options)
+
+
+def _infer(options: Namespace) -> None:
     source = source_of(options)
     if options.fps and source.mapped and options.output.suffix.lower() == ".bvh":
         raise BallError(f"{options.output}: a BVH keeps its source's frames; leave out --fps")
+    if is_in_place(options):
+        check_nothing_lost(source, options, adds_ball=True)
     performance = infer(analysis_of(source.take, options), fps=options.fps)
     rig = partial(source_with_balls, source.mapped, performance.balls) if source.mapped else None
-    write(performance, options.output, ball_only=options.ball_only, rig=rig)
+    write_output(performance, options, rig=rig)

@@ -1,19 +1,24 @@
 """Options that several commands take."""
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from ball_analysis.analysis import SPORT_BONES, Analysis, analyze
+from ball_analysis.analysis import SPORT_BONES, Analysis, analyze, interaction_joints
 from ball_analysis.contact_file import read_contacts
 from ball_bringup.arguments import ARGUMENTS, number
-from ball_bringup.outputs import SUFFIXES
+from ball_bringup.cli import warn
+from ball_bringup.outputs import SUFFIXES, write
 from ball_bringup.scenes import print_warnings
 from ball_motion.errors import BallError
+from ball_motion.performance import Performance
 from ball_motion.reading import Source
+from ball_motion.retarget.map_file import read_rig_map
+from ball_motion.rig import Rig
 from ball_motion.take import Take
-from ball_synthesis.play import load_source
+from ball_synthesis.play import BUILT_IN, load_source
+from ball_view.pictures import FASTEST_GIF_FPS
 
 
 def checked(parse: Callable[[str], Any]) -> Callable[[str], Any]:
@@ -32,11 +37,28 @@ def within(kind: type, low: float, high: float) -> Callable[[str], Any]:
     return checked(number(kind, low, high))
 
 
+def warn_unused(options: Namespace, names: Iterable[str], when: str) -> None:
+    """Of each of these options that was given. `when` ends the sentence "it has no effect"."""
+    for name in names:
+        if name in options.given:
+            warn(f"{options.given[name]} has no effect {when}")
+
+
 def add_reading(parser: ArgumentParser) -> None:
     parser.add_argument("--map", metavar="YAML", help=ARGUMENTS["map"].description)
     parser.add_argument(
         "--source-fps", type=checked(ARGUMENTS["source_fps"].parse), help=ARGUMENTS["source_fps"].description
     )
+
+
+def check_reading(options: Namespace, takes: Sequence[str], *, map_is_used: bool = False) -> None:
+    """Warns of --map and --source-fps where none of the takes is read by them."""
+    files = [name for name in takes if name not in BUILT_IN]
+    if options.map and not map_is_used and all(name.lower().endswith(".csv") for name in files):
+        read_rig_map(Path(options.map))  # What is no map at all is refused.
+        warn_unused(options, ["map"], "on a table or a built-in take, which is on the avatar already")
+    if not files:
+        warn_unused(options, ["source_fps"], "on a built-in take")
 
 
 def add_take(parser: ArgumentParser) -> None:
@@ -46,8 +68,14 @@ def add_take(parser: ArgumentParser) -> None:
 
 def source_of(options: Namespace) -> Source:
     source = load_source(options.take, rig_map=options.map, source_fps=options.source_fps)
+    check_reading(options, [options.take])
     print_warnings([source.take])
     return source
+
+
+def print_take_warnings(options: Namespace, takes: Iterable[str], *, rig_map: str | None) -> None:
+    """For a loader that does not hand back the takes that it has read."""
+    print_warnings(load_source(name, rig_map=rig_map, source_fps=options.source_fps).take for name in takes)
 
 
 def add_bones(parser: ArgumentParser) -> None:
@@ -65,6 +93,8 @@ def add_analysis(parser: ArgumentParser) -> None:
 
 def analysis_of(take: Take, options: Namespace) -> Analysis:
     if options.contacts:
+        interaction_joints(options.sport, options.bones)  # Unknown bones are refused all the same.
+        warn_unused(options, ["bones"], "with --contacts, which names the joints")
         return read_contacts(options.contacts, take, options.sport)
     return analyze(take, options.sport, bones=options.bones)
 
@@ -78,6 +108,14 @@ def add_output(parser: ArgumentParser) -> None:
         "-o", "--output", type=Path, required=True, help=f"its ending picks the format: {', '.join(SUFFIXES)}"
     )
     parser.add_argument("--ball-only", action="store_true", help="leave the body out")
+
+
+def write_output(performance: Performance, options: Namespace, *, rig: Callable[[], Rig] | None = None) -> None:
+    """By the options of `add_output`, and --fps."""
+    film_fps = options.fps if "fps" in options.given else None
+    if film_fps and film_fps > FASTEST_GIF_FPS and options.output.suffix.lower() == ".gif":
+        warn(f"a GIF plays at {FASTEST_GIF_FPS:g} frames a second at most; write an .mp4 for --fps {film_fps:g}")
+    write(performance, options.output, ball_only=options.ball_only, rig=rig, film_fps=film_fps)
 
 
 def check_plot(path: Path | None) -> None:

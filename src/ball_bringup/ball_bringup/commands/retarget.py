@@ -1,7 +1,9 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from ball_bringup.cli import warn
 from ball_bringup.commands.options import add_rate, add_take, source_of
+from ball_bringup.outputs import reserved
 from ball_bringup.scenes import CONFIG
 from ball_motion.errors import BallError
 from ball_synthesis.robots.retargeter import Retargeter
@@ -18,5 +20,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> None:
     if options.output.suffix.lower() != ".csv":
         raise BallError(f"{options.output}: cannot write this kind of file; end its name in .csv")
-    retargeter, take = Retargeter(*load_robot(options.robot, CONFIG / "robots")), source_of(options).take
+    with reserved(options.output):
+        retargeter = Retargeter(*load_robot(options.robot, CONFIG / "robots"))
+        take = source_of(options).take
+    for warning in retargeter.warnings:
+        warn(f"{options.robot}: {warning}")
     retargeter.write(take.resampled(options.fps) if options.fps else take, options.output)

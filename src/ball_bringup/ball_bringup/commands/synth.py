@@ -1,16 +1,31 @@
 from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ball_bringup.arguments import ARGUMENTS
-from ball_bringup.commands.options import add_bones, add_output, add_reading, checked, within
-from ball_bringup.outputs import check_output, write
+from ball_bringup.cli import warn
+from ball_bringup.commands.options import (
+    add_bones,
+    add_output,
+    add_reading,
+    check_reading,
+    checked,
+    print_take_warnings,
+    warn_unused,
+    within,
+    write_output,
+)
+from ball_bringup.outputs import check_output, reserved
 from ball_bringup.scenes import print_warnings
 from ball_motion.errors import BallError
 from ball_motion.formats.path import read_path
 from ball_motion.hands import USUAL_SPACING
+from ball_motion.overwriting import check_input
 from ball_motion.performance import Performance
 from ball_motion.reading import find_takes, read_source
 from ball_motion.retarget.mapping import on_skeleton
@@ -21,12 +36,27 @@ from ball_physics.anatomy import USUAL_KG
 from ball_synthesis.hands.play import juggle_pattern
 from ball_synthesis.hands.settings import Settings
 from ball_synthesis.mime.standing import standing_take
-from ball_synthesis.play import HEIGHT, load_library, load_source, perform
+from ball_synthesis.play import load_library, load_source, perform
 from ball_synthesis.responses.play import PUSHED_AT, pushed
 from ball_synthesis.responses.reactions import Reactions
 from ball_synthesis.responses.responder import Responder
-from ball_synthesis.sequencer import POWER_RANGE
+from ball_synthesis.sequencer import POWER_RANGE, Sequencer
 from ball_synthesis.stunts import stunt
+
+if TYPE_CHECKING:
+    from ball_synthesis.graph.motion_graph import MotionGraph
+
+FOR_EVERY_SCENE = ("output", "ball_only", "fps", "motion", "map", "source_fps", "rig")
+
+
+@dataclass(frozen=True)
+class Scene:
+    """`options` are those that `play` uses, beside FOR_EVERY_SCENE. With `reads_clips`, its default takes are files,
+    which --map and --source-fps apply to."""
+
+    play: Callable[[Namespace, Skeleton | None], Performance]
+    options: tuple[str, ...]
+    reads_clips: bool = False
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -35,9 +65,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--spacing", type=checked(ARGUMENTS["spacing"].parse), default=USUAL_SPACING, help="hands: in metres"
     )
-    parser.add_argument(
-        "--motion", nargs="+", action="extend", default=[], metavar="PATH", help=ARGUMENTS["motion"].description
-    )
+    parser.add_argument("--motion", nargs="+", default=[], metavar="PATH", help=ARGUMENTS["motion"].description)
     add_reading(parser)
     add_bones(parser)
     parser.add_argument("--contacts", nargs="+", default=[], metavar="YAML", help=ARGUMENTS["contacts"].description)
@@ -54,11 +82,15 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--at", default="chest", help="push: the body part")
     parser.add_argument("--mass", type=checked(ARGUMENTS["mass"].parse), default=USUAL_KG, help="push, puppet: in kg")
-    parser.add_argument("--run", action="store_true", help="run the path")
+    parser.add_argument("--run", action="store_true", help="walk: run instead")
     parser.add_argument("--turns", type=within(int, 0, 6), help="stunt: whole turns in the air")
-    parser.add_argument("--power", type=within(float, *POWER_RANGE), default=1.0, help="stunt, spar: 1 is as captured")
+    parser.add_argument(
+        "--power", type=within(float, *POWER_RANGE), default=1.0, help="of a stunt or of --moves: 1 is as captured"
+    )
     parser.add_argument("--moves", default="", metavar="A,B", help="moves to play first, in order")
-    parser.add_argument("--seed", type=checked(ARGUMENTS["seed"].parse), default=0)
+    parser.add_argument(
+        "--seed", type=checked(ARGUMENTS["seed"].parse), default=0, help="juggle, dribble: seeds every choice"
+    )
     parser.add_argument("--fps", type=within(float, 1, 1000), default=60.0, help="default: 60")
     parser.add_argument("--height", type=checked(ARGUMENTS["height"].parse), help=ARGUMENTS["height"].description)
     add_output(parser)
@@ -66,15 +98,34 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     check_output(options.output, ball_only=options.ball_only)
-    rig = read_source(options.rig, rig_map=options.map) if options.rig else None
-    performance = SCENES[options.scene](options, rig.take.skeleton if rig else None)
+    follows_path = options.path and options.scene in ON_A_PATH
+    scene = ON_A_PATH[options.scene] if follows_path else SCENES[options.scene]
+    with reserved(options.output):
+        rig = read_source(options.rig, rig_map=options.map) if options.rig else None
+        takes = find_takes(options.motion)
+        if takes or not scene.reads_clips:
+            check_reading(options, takes, map_is_used=bool(rig and rig.mapped))
+        unused = [name for name in options.given if name not in (*FOR_EVERY_SCENE, *scene.options)]
+        for file in filter(None, [options.path, *options.contacts]):  # Even where the scene does not read them.
+            check_input(file)
+        warn_unused(options, unused, f"on {options.scene} along a path" if follows_path else f"on {options.scene}")
+        performance = scene.play(options, rig.take.skeleton if rig else None)
     onto_rig = partial(performed_by, rig.mapped, performance) if rig and rig.mapped else None
-    write(performance, options.output, ball_only=options.ball_only, rig=onto_rig)
+    write_output(performance, options, rig=onto_rig)
+
+
+def _moves(options: Namespace) -> list[str]:
+    return [move for move in options.moves.split(",") if move.strip()]
+
+
+def _warned(performance: Performance) -> Performance:
+    """Prints what was asked of it and not met."""
+    for warning in performance.take.warnings:
+        warn(warning)
+    return performance
 
 
 def _clips(options: Namespace, skeleton: Skeleton | None) -> Performance:
-    if options.path and options.scene == "dribble":
-        return _graph(options, skeleton)
     library = load_library(
         options.scene,
         options.motion,
@@ -85,10 +136,20 @@ def _clips(options: Namespace, skeleton: Skeleton | None) -> Performance:
         skeleton=skeleton,
     )
     print_warnings(library.takes)
-    moves = [move for move in options.moves.split(",") if move.strip()]
-    return perform(
-        library, options.seconds, moves=moves, seed=options.seed, fps=options.fps, height=options.height or HEIGHT
+    if len(options.contacts) >= len(library.takes):
+        warn_unused(options, ["bones"], "with --contacts, which names the joints")
+    if not _moves(options):
+        warn_unused(options, ["power"], "without --moves")
+    performance = perform(
+        library,
+        options.seconds,
+        moves=_moves(options),
+        seed=options.seed,
+        fps=options.fps,
+        height=options.height if options.scene == "juggle" else None,
+        power=options.power,
     )
+    return _warned(performance)
 
 
 def _hands(options: Namespace, skeleton: Skeleton | None) -> Performance:
@@ -97,27 +158,59 @@ def _hands(options: Namespace, skeleton: Skeleton | None) -> Performance:
             "hands is played by the standard avatar; to add balls to a take, use `ball infer --sport hands`"
         )
     height = options.height or Settings().height
-    return juggle_pattern(options.pattern, options.seconds, fps=options.fps, height=height, spacing=options.spacing)
+    return _warned(
+        juggle_pattern(options.pattern, options.seconds, fps=options.fps, height=height, spacing=options.spacing)
+    )
+
+
+def _load_graph(options: Namespace, skeleton: Skeleton | None) -> "MotionGraph":
+    from ball_synthesis.graph.loading import load_graph
+
+    rig_map = None if skeleton else options.map
+    print_take_warnings(options, find_takes(options.motion), rig_map=rig_map)
+    graph = load_graph(options.scene, options.motion, rig_map=rig_map, source_fps=options.source_fps, skeleton=skeleton)
+    if "run" not in graph.parts and options.scene != "spar":
+        warn_unused(options, ["run"], "on takes that hold no run; give takes that run with --motion")
+    return graph
+
+
+def _along_path(options: Namespace, skeleton: Skeleton | None) -> Performance:
+    from ball_synthesis.graph.play import walk_path
+    from ball_synthesis.graph.walker import Walker
+
+    points = read_path(options.path)
+    graph = _load_graph(options, skeleton)
+    dribbles = options.scene == "dribble"
+    if moves := _moves(options):
+        player = Sequencer(load_library("dribble"), options.seed) if dribbles else Walker(graph)
+        for move in moves:
+            player.resolve(move)  # What is no move of the scene is refused.
+        warn_unused(options, ["moves"], f"on {options.scene} along a path")
+    return walk_path(graph, points, run=options.run, dribble=dribbles, fps=options.fps, name=str(options.path))
 
 
 def _graph(options: Namespace, skeleton: Skeleton | None) -> Performance:
-    from ball_synthesis.graph.loading import load_graph
-    from ball_synthesis.graph.play import play_moves, walk_path
+    from ball_synthesis.graph.play import play_moves
 
-    points = read_path(options.path) if options.path and options.scene != "spar" else None
-    graph = load_graph(
-        options.scene,
-        options.motion,
-        rig_map=None if skeleton else options.map,
-        source_fps=options.source_fps,
-        skeleton=skeleton,
-    )
-    if points is not None:
-        return walk_path(
-            graph, points, run=options.run, dribble=options.scene == "dribble", fps=options.fps, name=str(options.path)
-        )
-    moves = [move for move in options.moves.split(",") if move.strip()]
-    return play_moves(graph, options.seconds, moves, spar=options.scene == "spar", power=options.power, fps=options.fps)
+    graph = _load_graph(options, skeleton)
+    moves = _moves(options)
+    if options.scene == "walk":
+        moves = _walking_moves(options, graph)
+    spar = options.scene == "spar"
+    return _warned(play_moves(graph, options.seconds, moves, spar=spar, power=options.power, fps=options.fps))
+
+
+def _walking_moves(options: Namespace, graph: "MotionGraph") -> list[str]:
+    """With --run, it runs wherever it would walk."""
+    from ball_synthesis.graph.walker import TURNS, Walker
+
+    moves = list(map(Walker(graph).resolve, _moves(options)))
+    if set(moves) <= {"stand", *graph.parts, *TURNS}:
+        warn_unused(options, ["power"], "without an action, such as a jump or a kick, in --moves")
+    if not (options.run and "run" in graph.parts):
+        return moves
+    moves = ["run" if move == "walk" else move for move in moves]
+    return moves if "run" in moves else ["run", *moves]
 
 
 def _vector(text: str) -> Array:
@@ -133,16 +226,22 @@ def _push(options: Namespace, skeleton: Skeleton | None) -> Performance:
         load_source(name, rig_map=options.map, source_fps=options.source_fps).take
         for name in find_takes(options.motion)
     ]
+    print_warnings(takes)
+    if options.seconds <= PUSHED_AT:
+        warn(f"the push comes after {PUSHED_AT:g} s, so it is not shown; give more seconds")
     responder, standing = Responder(Reactions([take.resampled(60) for take in takes]), options.mass), standing_take()
     standing = on_skeleton(standing, skeleton or standing.skeleton)
     return pushed(standing, responder, [(PUSHED_AT, options.at, options.impulse)], options.seconds, options.fps)[0]
 
 
-def _puppet(options: Namespace, _: Skeleton | None) -> Performance:
+def _puppet(options: Namespace, skeleton: Skeleton | None) -> Performance:
     from ball_synthesis.puppetry import Puppeteer
 
-    puppeteer = Puppeteer(options.motion, options.mass, rig_map=options.map, source_fps=options.source_fps)
-    return puppeteer.perform(options.seconds, [move for move in options.moves.split(",") if move.strip()], options.fps)
+    print_take_warnings(options, find_takes(options.motion), rig_map=options.map)
+    puppeteer = Puppeteer(
+        options.motion, options.mass, rig_map=options.map, source_fps=options.source_fps, skeleton=skeleton
+    )
+    return puppeteer.perform(options.seconds, _moves(options), options.fps)
 
 
 def _touch(options: Namespace, _: Skeleton | None) -> Performance:
@@ -151,6 +250,9 @@ def _touch(options: Namespace, _: Skeleton | None) -> Performance:
     from ball_synthesis.touch.models import load_models
     from ball_synthesis.touch.offline import touched
 
+    if options.output.suffix.lower() != ".bvh":
+        warn_unused(options, ["rig"], "on touch, unless the output is a .bvh")
+    print_take_warnings(options, find_takes(options.motion), rig_map=options.map)
     models = load_models(options.motion, rig_map=options.map, source_fps=options.source_fps)
     return touched(models, fingers_at, options.seconds, options.fps)
 
@@ -168,14 +270,16 @@ def _stunt(options: Namespace, skeleton: Skeleton | None) -> Performance:
     )
 
 
+_CLIP_OPTIONS = ("seconds", "moves", "power", "seed", "bones", "contacts")
 SCENES = {
-    "juggle": _clips,
-    "dribble": _clips,
-    "hands": _hands,
-    "walk": _graph,
-    "spar": _graph,
-    "stunt": _stunt,
-    "push": _push,
-    "puppet": _puppet,
-    "touch": _touch,
+    "juggle": Scene(_clips, (*_CLIP_OPTIONS, "height")),
+    "dribble": Scene(_clips, _CLIP_OPTIONS),
+    "hands": Scene(_hands, ("seconds", "pattern", "spacing", "height")),
+    "walk": Scene(_graph, ("seconds", "moves", "power", "run"), reads_clips=True),
+    "spar": Scene(_graph, ("seconds", "moves", "power"), reads_clips=True),
+    "stunt": Scene(_stunt, ("power", "turns"), reads_clips=True),
+    "push": Scene(_push, ("seconds", "impulse", "at", "mass")),
+    "puppet": Scene(_puppet, ("seconds", "moves", "mass"), reads_clips=True),
+    "touch": Scene(_touch, ("seconds",)),
 }
+ON_A_PATH = dict.fromkeys(("walk", "dribble"), Scene(_along_path, ("path", "run", "moves"), reads_clips=True))

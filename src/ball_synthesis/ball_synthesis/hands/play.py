@@ -19,6 +19,7 @@ from ball_synthesis.hands.direct import DirectPlay
 from ball_synthesis.hands.figure import BALL
 from ball_synthesis.hands.scripted import ScriptedPlay
 from ball_synthesis.hands.settings import Settings, Tally
+from ball_synthesis.play import height_warnings
 
 DIRECT, CLIPS = "direct", "clips"
 MOVES = (DIRECT, CLIPS, "3", "441", "531", "5")
@@ -94,5 +95,5 @@ def juggle_pattern(
     )
     play.extend(-WARM_UP_SECONDS, seconds)
     times = np.arange(max(round(seconds * fps), 2)) / fps
-    take = replace(play.poses(times), fps=fps)
+    take = replace(play.poses(times), fps=fps, warnings=height_warnings(height, play.height_reached))
     return Performance(take, tuple(follow(BALL, contacts, times, take).track for contacts in play.contacts))

@@ -100,11 +100,21 @@ class ScriptedPlay:
         self._tracks = [track[max(np.searchsorted(track[:, 0], time - 0.5) - 1, 0) :] for track in self._tracks]
         self._gaze = self._gaze[-20:]
 
-    def _time_of(self, beat: int) -> float:
-        """A beat's time is fixed when a ball is first thrown at it. Higher patterns go faster, to stay in view."""
+    @property
+    def height_reached(self) -> float:
+        """The settings' height, as far as the hands can keep its beat."""
+        wanted = self._wanted_beat()
+        return self.settings.height * float(np.clip(wanted, *BEAT_SECONDS) / wanted) ** 2
+
+    def _wanted_beat(self) -> float:
+        """In seconds. Higher patterns go faster, to stay in view."""
         top = max(*self.pattern, 3)
         seconds = flight.hang_time(self.settings.height * (top / 3) ** 1.4) / (top - DWELL)
-        seconds = float(np.clip(seconds * self.cycle.seconds / USUAL.seconds, *BEAT_SECONDS))
+        return seconds * self.cycle.seconds / USUAL.seconds
+
+    def _time_of(self, beat: int) -> float:
+        """A beat's time is fixed when a ball is first thrown at it."""
+        seconds = float(np.clip(self._wanted_beat(), *BEAT_SECONDS))
         while beat not in self._beats:
             last = max(self._beats)
             self._beats[last + 1] = self._beats[last] + seconds
