@@ -1,1 +1,1 @@
-"""rosbag2 folders, written and read with no ROS installed."""
+"""Bags, written and read with no ROS installed."""

@@ -1,8 +1,13 @@
 """Which of a bag's topics can drive a scene."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from ball_bringup.bags.layout import METADATA, storage_files, storage_kind
 from ball_motion.errors import UnknownNameError
+
+if TYPE_CHECKING:
+    from ball_bringup.bags.reading import Bag
 
 TYPES = {
     "imu/data_raw": "sensor_msgs/msg/Imu",
@@ -21,27 +26,38 @@ _BY_NAME_ONLY = ("command", "goal_pose")
 
 
 def is_bag(path: Path) -> bool:
-    if not path.is_dir():
-        return path.suffix in (".mcap", ".db3") or path.name == "metadata.yaml"
-    return any(map(is_bag, (file for file in path.iterdir() if file.is_file())))
+    if path.is_dir():
+        return (path / METADATA).is_file() or bool(storage_files(path))
+    return path.name == METADATA or bool(storage_kind(path))
 
 
 def choose_inputs(path: Path, inputs: list[str], asked: str) -> dict[str, str]:
-    """From a bag's topic to each of a scene's `inputs` that it can feed. `asked` narrows the topics, by commas."""
-    from ball_bringup.bags.reading import Bag
+    """`inputs_in` the bag at a path."""
+    from ball_bringup.bags.reading import Bag  # It is slow to import, and most launches have no bag.
 
-    bag = Bag(path)
+    return inputs_in(Bag(path), inputs, asked)
+
+
+def inputs_in(bag: "Bag", inputs: list[str], asked: str) -> dict[str, str]:
+    """From a bag's topic to each of a scene's `inputs` that it can feed. `asked` narrows the topics, by commas."""
     named = ["/" + name.strip().lstrip("/") for name in asked.split(",") if name.strip()]
-    for name in set(named) - bag.topics.keys():
-        raise UnknownNameError("topic", name, bag.topics, where=path)
+    for name in named:
+        if name not in bag.topics:
+            raise UnknownNameError("topic", name, bag.topics, where=bag.path)
     chosen = {}
     for own in inputs:
         fitting = [name for name in named or bag.topics if bag.topics[name].msgtype == TYPES[own]]
-        ranked = sorted(
-            fitting, key=lambda n: (n != f"{bag.namespace}/{own}", not n.endswith(f"/{own}"), -bag.topics[n].msgcount)
-        )
-        if ranked and (named or own not in _BY_NAME_ONLY or ranked[0].endswith(f"/{own}")):
-            chosen[ranked[0]] = own
+        if own in _BY_NAME_ONLY and not named:
+            fitting = [name for name in fitting if name == bag.scene_topic(own) or name.endswith(f"/{own}")]
+        if fitting:
+            chosen[_likeliest(bag, own, fitting)] = own
     if not chosen or set(named) - chosen.keys():
         raise bag.lacks(f"such topic as this scene takes, one each of {', '.join(TYPES[own] for own in inputs)}")
     return chosen
+
+
+def _likeliest(bag: "Bag", own: str, names: list[str]) -> str:
+    """The topic that the recorded scene took, or else one named like ours, or else the busiest."""
+    return max(
+        names, key=lambda name: (name == bag.scene_topic(own), name.endswith(f"/{own}"), bag.topics[name].msgcount)
+    )

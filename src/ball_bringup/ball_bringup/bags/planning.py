@@ -8,8 +8,12 @@ from typing import Any
 
 from ball_motion.errors import BallError
 
+_MADE_FROM_POSES = {"avatar_publisher": "joint_states", "markers": "markers", "ball": "ball_states"}
+"""Nodes that a viewer needs, each with the topic that shows that its work is in the bag already."""
+
 
 def plan_recording(values: dict[str, Any], scene: str, given: dict[str, str]) -> list[str]:
+    """The recorder, if one is asked for."""
     if "record" not in values:
         return []
     folder = Path(values["record"]).expanduser().absolute()
@@ -18,7 +22,9 @@ def plan_recording(values: dict[str, Any], scene: str, given: dict[str, str]) ->
     parent = next(parent for parent in folder.parents if parent.exists())
     if not parent.is_dir() or not os.access(parent, os.W_OK):
         raise BallError(f"{folder}: cannot be made in {parent}; choose another place")
-    values["record"], values["scene"], values["run"] = str(folder), scene, secrets.token_hex(8)
+    values["record"] = str(folder)
+    values["scene"] = scene
+    values["run"] = secrets.token_hex(8)
     values["arguments"] = shlex.join(f"{name}:={text}" for name, text in given.items() if text)
     values["other_topics"] = ",".join(values.get("remap", {}).values())
     return ["recorder"]
@@ -26,18 +32,26 @@ def plan_recording(values: dict[str, Any], scene: str, given: dict[str, str]) ->
 
 def plan_replay(values: dict[str, Any], viewer: str) -> list[str]:
     """Nodes that make what the bag lacks for a viewer."""
+    # These are slow to import, and most launches have no bag.
     from ball_bringup.bags.reading import Bag
+    from ball_bringup.bags.replay_topics import foreign_topics, replay_names
 
     if "bag" not in values:
         raise BallError("replay needs a bag; give its folder as bag:=DIR")
     bag = Bag(values["bag"])
-    if not bag.topics:
+    played = replay_names(bag, original_topics=values.get("original_topics", False)).values()
+    if not played:
         raise bag.lacks("topic to play")
-    if values.get("start", 0) > (length := (bag.end - bag.start) / 1e9):
-        raise BallError(f"start:={values['start']:g} is past the end of the bag, which lasts {length:.1f} s")
-    values.update(bag=str(bag.path.absolute()), stay=viewer != "none", use_sim_time=True)
+    seconds = (bag.end - bag.start) / 1e9
+    if values.get("start", 0) > seconds:
+        raise BallError(f"start:={values['start']:g} is past the end of the bag, which lasts {seconds:.1f} s")
+    if "original_topics" in values and not foreign_topics(bag):
+        bag.warn(f"original_topics:= has no effect, since {bag.path} holds no topic that was recorded through remap:=")
+    values["bag"] = str(bag.path.absolute())
+    values["stay"] = viewer != "none"
+    values["use_sim_time"] = True
     if values["namespace"] == "/avatar" and bag.namespace:
         values["namespace"] = bag.namespace
-    has = {name.removeprefix(f"{bag.namespace}/") for name in bag.topics}
-    made = {"avatar_publisher": "joint_states", "markers": "markers", "ball": "ball_states"} if "pose" in has else {}
-    return [node for node, topic in made.items() if topic not in has]
+    if "pose" not in played:
+        return []
+    return [node for node, topic in _MADE_FROM_POSES.items() if topic not in played]

@@ -1,103 +1,179 @@
-"""Any rosbag2 bag, cut or whole."""
+"""Any ROS 2 or ROS 1 bag, cut or whole."""
 
-import hashlib
-import shutil
-import tempfile
+import heapq
+import shlex
+import sys
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from rosbags.interfaces import MessageDefinitionFormat, QosDurability
-from rosbags.rosbag2 import Reader
-from rosbags.typesys import Stores, get_types_from_msg, get_typestore
+from rosbags.interfaces import Connection, MessageDefinitionFormat, Qos, QosDurability
+from rosbags.rosbag2.metadata import parse_qos
+from rosbags.typesys import TypesysError, get_types_from_msg
+from rosbags.typesys.store import Typestore
 
-from ball_bringup.bags.definitions import definition
-from ball_bringup.bags.repair import mcap_files, needs_repair, repair
-from ball_bringup.bags.writing import FORMAT
+from ball_bringup.arguments import ARGUMENTS
+from ball_bringup.bags.definitions import definition, typestore
+from ball_bringup.bags.layout import MCAP, Warn, count_faults, find_layout
+from ball_bringup.bags.storage import StorageFile
+from ball_bringup.bags.writing import FORMAT, custom_data_of
 from ball_motion.errors import BallError
-from ball_motion.files import check_format, user_file
+from ball_motion.files import check_format
+
+POSE_TYPE = "ball_msgs/msg/AvatarPose"
+
+
+@dataclass(frozen=True)
+class RecordedTopic:
+    """A topic over all of a bag's files. `definition` is the .msg text that the bag embeds, or is empty."""
+
+    msgtype: str
+    msgcount: int
+    definition: str
+    latched: bool
+
+
+def print_warning(text: str) -> None:
+    print(f"ball: warning: {text}", file=sys.stderr)
 
 
 class Bag:
-    """`topics` are those with messages, by name. `start` and `end` are nanoseconds on the recorder's clock."""
+    """`topics` are those with messages, by name. `start` and `end` are nanoseconds on the recorder's clock.
 
-    def __init__(self, path: str | Path) -> None:
-        path = Path(path).expanduser()
-        self.path = path = path.parent if path.name == "metadata.yaml" else path
-        if not path.exists():
-            raise BallError(f"{path}: no such bag; check the path")
-        try:
-            self.cut = needs_repair(path)
-            self._reader = Reader(_mended_copy(path) if self.cut else _storage(path))
-            self._reader.open()
-        except BallError:
-            raise
-        except Exception as error:  # rosbags lets those of SQLite and of its decompressors through.
-            cause = " ".join(str(error).split())[:200]
-            raise BallError(f"{path}: cannot be read as a bag ({cause}); try `ball bag repair`") from None
-        self.topics = {c.topic: c for c in sorted(self._reader.connections, key=lambda c: c.topic) if c.msgcount}
-        self.start, self.end = (self._reader.start_time, self._reader.end_time - 1) if self.topics else (0, 0)
-        self.custom: dict[str, str] = dict(self._reader.storage.metadata.custom or {})
-        if "ball_version" in self.custom:
-            check_format(self.custom, FORMAT, path)
+    All of these come from the storage files. `warn` is told wherever metadata.yaml says otherwise.
+    """
+
+    def __init__(self, path: str | Path, warn: Warn = print_warning) -> None:
+        layout = find_layout(path, warn)
+        self.path = layout.path
+        self.warn = warn
+        self._metadata = layout.metadata
+        self._files = [StorageFile(file, self.path, warn) for file in layout.files]
+
+        mcap_files = [file for file in layout.files if file.suffix == MCAP]
+        lacks_metadata = self.path.is_dir() and self._metadata is None
+        self.cut = any(file.cut for file in self._files) or bool(mcap_files and lacks_metadata)
+        if self._metadata:
+            self.custom = self._metadata.custom
+        else:
+            self.custom = custom_data_of(mcap_files)
+        if self.is_ours:
+            check_format(self.custom, FORMAT, self.path)
+
+        filled = [file for file in self._files if file.count]
+        self.start = min((file.start for file in filled), default=0)
+        self.end = max((file.end for file in filled), default=0)
+        connections = defaultdict(list)
+        for file in filled:
+            for connection in file.connections:
+                connections[connection.topic].append(connection)
+        topics = {name: self._merge(name, connections[name]) for name in sorted(connections)}
+        self.topics = {name: topic for name, topic in topics.items() if topic}
+
+        counts = Counter({name: sum(one.msgcount for one in own) for name, own in connections.items()})
+        if faults := layout.faults + count_faults(self._metadata, counts):
+            warn(
+                f"{self.path}: {'; '.join(faults)}. The files are read as they are; "
+                f"copy the bag again, or run `ball bag repair {shlex.quote(str(self.path))}`"
+            )
+
+    @property
+    def is_ours(self) -> bool:
+        """Whether `record:=` made it."""
+        return "ball_version" in self.custom
 
     @cached_property
     def namespace(self) -> str:
         """Of the first avatar in it. Empty if it holds none."""
-        spaces = (name.rpartition("/")[0] for name, c in self.topics.items() if c.msgtype == "ball_msgs/msg/AvatarPose")
-        return self.custom.get("namespace") or next(spaces, "")
+        poses = (name for name, topic in self.topics.items() if topic.msgtype == POSE_TYPE)
+        return self.custom.get("namespace", "").rstrip("/") or next(poses, "").rpartition("/")[0]
+
+    @cached_property
+    def remappings(self) -> dict[str, str]:
+        """From a scene's own name for a topic to the full name that `remap:=` gave it while it was recorded."""
+        pairs = {}
+        with suppress(ValueError):  # Another program may keep anything under this key.
+            for argument in shlex.split(self.custom.get("arguments", "")):
+                if argument.startswith("remap:="):
+                    pairs = ARGUMENTS["remap"].parse(argument.removeprefix("remap:="))
+        return {
+            own.removeprefix(f"{self.namespace}/"): other if other.startswith("/") else f"{self.namespace}/{other}"
+            for own, other in pairs.items()
+        }
+
+    def scene_topic(self, own: str) -> str:
+        """The name under which a scene's topic, such as `pose`, was recorded."""
+        return self.remappings.get(own, f"{self.namespace}/{own}")
 
     def is_latched(self, topic: str) -> bool:
-        offered = getattr(self.topics[topic].ext, "offered_qos_profiles", [])
-        return topic == "/tf_static" or any(qos.durability == QosDurability.TRANSIENT_LOCAL for qos in offered)
+        return topic == "/tf_static" or self.topics[topic].latched
 
     def raw(self, topics: Iterable[str], start: int | None = None) -> Iterator[tuple[str, int, bytes]]:
-        """The topic, time and bytes of each message on those of these topics that it has, in order."""
-        names = set(topics) & self.topics.keys()
-        chosen = [connection for connection in self._reader.connections if connection.topic in names]
-        try:
-            for connection, time, data in self._reader.messages(chosen, start) if chosen else ():
-                yield connection.topic, time, bytes(data)
-        except Exception as error:
-            raise BallError(f"{self.path}: it is damaged within ({error}); copy it again") from None
+        """The topic, time and CDR bytes of each message on those of these topics that it has, in order."""
+        wanted = {(name, self.topics[name].msgtype) for name in topics if name in self.topics}
+        streams = []
+        for file in self._files:
+            chosen = [one for one in file.connections if (one.topic, one.msgtype) in wanted and _is_cdr(one)]
+            streams.append(file.messages(chosen, start))
+        return heapq.merge(*streams, key=lambda message: message[1])
 
     def messages(self, *topics: str) -> Iterator[tuple[str, int, Any]]:
         """The same, decoded by the definitions in the bag, or by those installed."""
-        store = get_typestore(Stores.EMPTY)
-        for connection in (self.topics[name] for name in topics if name in self.topics):
-            embedded = connection.msgdef.format == MessageDefinitionFormat.MSG and connection.msgdef.data
-            if not (text := embedded or definition(connection.msgtype)):
-                raise BallError(f"{self.path}: it lacks the definition of {connection.msgtype}; source its package")
-            store.register(get_types_from_msg(text, connection.msgtype))
-        for topic, time, data in self.raw(topics):
-            yield topic, time, store.deserialize_cdr(data, self.topics[topic].msgtype)
+        stores = {name: self._typestore(self.topics[name]) for name in topics if name in self.topics}
+        for name, time, data in self.raw(topics):
+            kind = self.topics[name].msgtype
+            try:
+                message = stores[name].deserialize_cdr(data, kind)
+            except Exception:  # Older releases of rosbags have no class for it.
+                raise BallError(
+                    f"{self.path}: {name} at {(time - self.start) / 1e9:.2f} s: the message is no {kind}; "
+                    "copy the bag again, or source the version of the package that recorded it"
+                ) from None
+            yield name, time, message
 
     def lacks(self, wanted: str) -> BallError:
-        listed = ", ".join(f"{name} ({c.msgtype})" for name, c in self.topics.items()) or "no message at all"
-        return BallError(f"{self.path}: it has no {wanted}; it has {listed}")
+        listed = ", ".join(f"{name} ({topic.msgtype})" for name, topic in self.topics.items())
+        return BallError(f"{self.path}: it has no {wanted}; it has {listed or 'no message at all'}")
+
+    def _merge(self, name: str, connections: list[Connection]) -> RecordedTopic | None:
+        """A topic has a connection in each file, and in ROS 1 for each publisher. It is read as its commonest type."""
+        counts: Counter[str] = Counter()
+        for connection in filter(_is_cdr, connections):
+            counts[connection.msgtype] += connection.msgcount
+        kind, count = counts.most_common(1)[0] if counts else ("", 0)
+        if left_out := sum(connection.msgcount for connection in connections) - count:
+            cause = f"they are not of its usual type, {kind}" if count else "they are not serialized as CDR"
+            self.warn(f"{self.path}: {left_out} messages on {name} are left out, since {cause}")
+        if not count:
+            return None
+        own = [connection for connection in connections if connection.msgtype == kind]
+        texts = [one.msgdef.data for one in own if one.msgdef.format == MessageDefinitionFormat.MSG]
+        offered = [qos for one in own for qos in getattr(one.ext, "offered_qos_profiles", [])]
+        durabilities = [qos.durability for qos in offered + self._qos_in_metadata(name)]
+        latched_in_ros1 = any(getattr(one.ext, "latching", None) for one in own)
+        latched = latched_in_ros1 or QosDurability.TRANSIENT_LOCAL in durabilities
+        return RecordedTopic(kind, count, max(texts, key=len, default=""), latched)
+
+    def _qos_in_metadata(self, name: str) -> list[Qos]:
+        """Some bags state it only there."""
+        offered = []
+        for topic in self._metadata.topics if self._metadata else []:
+            if topic["name"] == name:
+                with suppress(Exception):  # It is the user's text, and the files' own QoS serves without it.
+                    offered += parse_qos(topic["offered_qos_profiles"])
+        return offered
+
+    def _typestore(self, topic: RecordedTopic) -> Typestore:
+        for text in filter(None, (topic.definition, definition(topic.msgtype))):
+            with suppress(TypesysError):
+                return typestore(get_types_from_msg(text, topic.msgtype))
+        raise BallError(f"{self.path}: it lacks the definition of {topic.msgtype}; source its package")
 
 
-def _storage(path: Path) -> Path:
-    if not path.is_dir() or (path / "metadata.yaml").is_file():
-        return path
-    if len(files := list(path.glob("*.db3"))) != 1:
-        raise BallError(f"{path}: it has no metadata.yaml, and no one storage file; give a bag's folder, or its file")
-    return files[0]
-
-
-def _mended_copy(path: Path) -> Path:
-    """In the cache, which keeps only the newest."""
-    state = [(str(file.absolute()), file.stat().st_size, file.stat().st_mtime_ns) for file in mcap_files(path)]
-    copy = user_file("cache", "mended") / hashlib.sha256(repr(state).encode()).hexdigest()[:16]
-    if not copy.is_dir():
-        copy.parent.mkdir(parents=True, exist_ok=True)
-        for old in copy.parent.glob("[!.]*"):
-            shutil.rmtree(old, ignore_errors=True)
-        with tempfile.TemporaryDirectory(prefix=".", dir=copy.parent) as scratch:
-            (folder := Path(scratch, "bag")).mkdir()
-            repair(path, folder)
-            with suppress(OSError):  # Another process got there first.
-                folder.rename(copy)
-    return copy
+def _is_cdr(connection: Connection) -> bool:
+    """A ROS 1 connection names no format, and is turned into CDR as it is read."""
+    return getattr(connection.ext, "serialization_format", "cdr") == "cdr"

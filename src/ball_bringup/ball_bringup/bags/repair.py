@@ -1,133 +1,218 @@
-"""Making a bag whole from its MCAP files: their indexes, and metadata.yaml."""
+"""Making a bag whole for every tool: its files' indexes, and metadata.yaml. What is replaced is kept beside it."""
 
 import fcntl
-import re
+import itertools
+import os
+import sqlite3
 import time
-from collections.abc import Iterator
-from contextlib import suppress
+from collections import Counter
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
 import yaml
-from mcap import records
-from mcap.reader import SeekingReader
-from mcap.stream_reader import StreamReader
-from mcap.writer import Writer
+from rosbags.rosbag2.metadata import dump_qos_v8, dump_qos_v9
 
-from ball_bringup.bags.writing import metadata
+from ball_bringup.bags.copies import apply_journal, has_journal, unpack
+from ball_bringup.bags.layout import (
+    MCAP,
+    METADATA,
+    METADATA_KEY,
+    PACKED,
+    ROS1,
+    SQLITE,
+    Layout,
+    Metadata,
+    Warn,
+    count_faults,
+    find_layout,
+    storage_kind,
+    unpacked_name,
+)
+from ball_bringup.bags.reading import print_warning
+from ball_bringup.bags.salvage import copy_sound_part, is_cut, summary_of
+from ball_bringup.bags.storage import DamagedFileError, StorageFile
+from ball_bringup.bags.writing import METADATA_VERSION, header_of, metadata
 from ball_motion.errors import BallError
 from ball_motion.files import written_whole
 
-MAGIC = b"\x89MCAP0\r\n"
-
-
-def mcap_files(path: Path) -> list[Path]:
-    """In the order of their numbers."""
-    files = path.glob("[!.]*.mcap") if path.is_dir() else [path] * (path.suffix == ".mcap")
-    return sorted(files, key=lambda file: re.sub(r"\d+", lambda digits: digits[0].zfill(9), file.name))
-
-
-def is_cut(file: Path) -> bool:
-    with file.open("rb") as stream:
-        stream.seek(max(file.stat().st_size - len(MAGIC), len(MAGIC)))
-        return stream.read() != MAGIC
+UNLOCK_SECONDS = 1.0
+"""A recorder that has just been killed takes a moment to let go of its file."""
 
 
 def needs_repair(path: Path) -> bool:
-    files = mcap_files(path)
-    return any(map(is_cut, files)) or bool(files and path.is_dir() and not (path / "metadata.yaml").is_file())
+    """It reads every message."""
+    layout = find_layout(path, _ignore)
+    if not all(_is_sound(file, layout.path) for file in layout.files):
+        return True
+    if not _takes_metadata(layout):
+        return False
+    if layout.faults or layout.metadata is None:
+        return True
+    entries = _metadata_of(layout)["topics_with_message_count"]
+    counts: Counter[str] = Counter()
+    for entry in entries:
+        counts[entry["topic_metadata"]["name"]] += entry["message_count"]
+    lacks_an_entry = len(entries) > max(len(counts), len(layout.metadata.topics))
+    return lacks_an_entry or bool(count_faults(layout.metadata, counts))
 
 
-def repair(path: Path, into: Path | None = None) -> int:
-    """In place, keeping each cut file as `.cut`, or as a copy `into` a folder. Gives the number of messages."""
-    folder, whole = into or (path if path.is_dir() else path.parent), []
+def repair(path: Path, *, thorough: bool = True, warn: Warn = print_warning) -> int:
+    """In place. Gives the number of messages. Unless it is `thorough`, it trusts files that were closed."""
+    layout = find_layout(path, _ignore)
+    folder = layout.files[0].parent
+    if not os.access(folder, os.W_OK):
+        raise BallError(f"{folder}: it is write-protected; change its permissions, or repair a copy of it")
     try:
-        for file in mcap_files(path):
-            whole.append(target := folder / file.name)
-            if is_cut(file):
-                with written_whole(target) as scratch:
-                    _copy_up_to_the_cut(file, scratch, in_place=not into)
-            elif into:
-                target.symlink_to(file.absolute())
-        tree = _metadata_of(whole)
-    except OSError as error:
-        raise BallError(f"{path}: cannot be repaired ({error.strerror}); check the disk and its permissions") from None
-    if path.is_dir() or into:
-        with written_whole(folder / "metadata.yaml") as scratch:
-            scratch.write_text(yaml.safe_dump({"rosbag2_bagfile_information": tree}, sort_keys=False), encoding="utf-8")
-    return tree["message_count"]
+        files = [_unpacked(file) for file in layout.files]
+        for file in files:
+            if not _is_closed(file) or (thorough and not _is_sound(file, layout.path)):
+                _mend(file, warn)
+        tree = _metadata_of(Layout(layout.path, files, layout.metadata, []))
+        if _takes_metadata(layout):
+            _write_metadata(tree, folder / METADATA)
+    except (OSError, sqlite3.Error) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise BallError(f"{path}: cannot be repaired ({cause}); check the disk and its permissions") from None
+    count = tree["message_count"]
+    if layout.metadata and (claimed := layout.metadata.counts.total()) > count:
+        warn(f"{layout.path}: {claimed - count} of its {claimed} messages are lost; copy the bag again if you can")
+    return count
 
 
-def header_of(file: Path) -> dict[str, Any]:
-    """The metadata with which a file begins. Empty if it has none."""
-    for record in _records(file):
-        if isinstance(record, records.Metadata) and record.name == "rosbag2":
-            return yaml.safe_load(record.metadata.get("serialized_metadata", "{}"))
-        if isinstance(record, records.Message):
-            break
-    return {}
+def _ignore(warning: str) -> None:
+    """For looking a bag over. What is wrong with it is said once, as it is mended."""
 
 
-def _records(file: Path) -> Iterator[Any]:
-    # A cut shows as any of a dozen errors, from the parser, a checksum or the decompressor.
-    with file.open("rb") as stream, suppress(Exception):
-        yield from StreamReader(stream, validate_crcs=True).records
+def _takes_metadata(layout: Layout) -> bool:
+    return layout.path.is_dir() and storage_kind(layout.files[0]) != ROS1
 
 
-def _is_locked(file: Any) -> bool:
-    """A recorder that has just been killed takes a moment to let go."""
-    for _ in range(20):
-        with suppress(BlockingIOError):
-            fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
-            return False
-        time.sleep(0.05)
+def _is_closed(file: Path) -> bool:
+    return not is_cut(file) if file.suffix == MCAP else not has_journal(file)
+
+
+def _is_sound(file: Path, bag: Path) -> bool:
+    """Damage that cannot be mended here is an error."""
+    if not _is_closed(file):
+        return False
+    try:
+        with closing(StorageFile(file, bag, _ignore)) as storage:
+            for _ in storage.messages(storage.connections):
+                pass
+            return not storage.cut
+    except DamagedFileError:
+        if storage_kind(file) != MCAP:
+            raise
+        return False
+
+
+def _unpacked(file: Path) -> Path:
+    """All of a bag's files must be packed or none, and a recorder that dies leaves its last one unpacked."""
+    if file.suffix != PACKED:
+        return file
+    target = file.with_name(unpacked_name(file))
+    if not target.exists():
+        with written_whole(target) as scratch:
+            unpack(file, scratch)
+    return target
+
+
+def _mend(file: Path, warn: Warn) -> None:
+    if file.suffix == SQLITE:
+        apply_journal(file)
+        return
+    if _is_being_recorded(file):
+        raise BallError(f"{file}: it is still being recorded; stop the scene first")
+    with written_whole(file) as scratch:
+        damage = copy_sound_part(file, scratch)
+        kept = _set_aside(file, "cut" if is_cut(file) else "damaged")
+    if damage:
+        warn(
+            f"{file}: byte {damage[0]}: it was damaged, and any messages there are lost; "
+            f"the file as it was is kept as {kept.name}"
+        )
+
+
+def _is_being_recorded(file: Path) -> bool:
+    deadline = time.monotonic() + UNLOCK_SECONDS
+    with file.open("rb") as stream:
+        while time.monotonic() < deadline:
+            with suppress(BlockingIOError):
+                fcntl.flock(stream, fcntl.LOCK_SH | fcntl.LOCK_NB)
+                return False
+            time.sleep(0.05)
     return True
 
 
-def _copy_up_to_the_cut(file: Path, target: Path, *, in_place: bool) -> None:
-    with file.open("rb") as lock, target.open("wb") as output:
-        if in_place and _is_locked(lock):
-            raise BallError(f"{file}: it is still being recorded; stop the scene first")
-        if not MAGIC.startswith(lock.read(len(MAGIC))):
-            raise BallError(f"{file}: not an MCAP file; move it out of the bag")
-        writer, schemas, channels = Writer(output), {0: 0}, dict[int, int]()
-        writer.start("ros2", "ball")
-        for r in _records(file):
-            if isinstance(r, records.Message) and r.channel_id in channels:
-                writer.add_message(channels[r.channel_id], r.log_time, r.data, r.publish_time, r.sequence)
-            elif isinstance(r, records.Schema) and r.id not in schemas:
-                schemas[r.id] = writer.register_schema(r.name, r.encoding, r.data)
-            elif isinstance(r, records.Channel) and r.id not in channels:
-                channels[r.id] = writer.register_channel(r.topic, r.message_encoding, schemas[r.schema_id], r.metadata)
-            elif isinstance(r, records.Metadata):
-                writer.add_metadata(r.name, r.metadata)
-        writer.finish()
-    if in_place:
-        file.rename(file.with_name(f"{file.name}.cut"))
+def _set_aside(file: Path, ending: str) -> Path:
+    """Under a name that is free, so that a second repair keeps what the first one did."""
+    endings = itertools.chain([ending], (f"{ending}{number}" for number in itertools.count(2)))
+    names = (file.with_name(f"{file.name}.{ending}") for ending in endings)
+    return file.rename(next(name for name in names if not name.exists()))
 
 
-def _metadata_of(files: list[Path]) -> dict[str, Any]:
-    listed, topics, header = [], dict[str, Any](), header_of(files[0])
-    for file in files:
-        with file.open("rb") as stream:
-            summary = SeekingReader(stream).get_summary()
-        if not summary or not (figures := summary.statistics):
-            raise BallError(f"{file}: it was written with no index; add one with `mcap recover`")
-        listed.append({
-            "path": file.name,
-            "starting_time": {"nanoseconds_since_epoch": figures.message_start_time},
-            "duration": {"nanoseconds": figures.message_end_time - figures.message_start_time},
-            "message_count": figures.message_count,
-        })  # fmt: skip
-        for number, channel in summary.channels.items():
-            offered = channel.metadata.get("offered_qos_profiles", "")
+def _write_metadata(tree: dict[str, Any], path: Path) -> None:
+    text = yaml.safe_dump({METADATA_KEY: tree}, sort_keys=False).encode()
+    if path.exists() and path.read_bytes() == text:
+        return
+    with written_whole(path) as scratch:
+        scratch.write_bytes(text)
+        if path.exists():
+            _set_aside(path, "old")
+
+
+def _metadata_of(layout: Layout) -> dict[str, Any]:
+    """A topic whose QoS differs between files gets an entry for each list, which is what rosbags needs to read all."""
+    before = layout.metadata or Metadata()
+    stated = before.tree or header_of([file for file in layout.files if file.suffix == MCAP])
+    # An older bag keeps the older form, so that the ROS that recorded it can still play it.
+    names_policies = stated.get("version") == METADATA_VERSION
+    dump_qos = dump_qos_v9 if names_policies else dump_qos_v8
+    hashes = {topic.get("type", ""): topic.get("type_description_hash", "") for topic in before.topics}
+    files = []
+    topics: dict[str, dict[str, Any]] = {}
+    for file in layout.files:
+        with closing(StorageFile(file, layout.path, _ignore)) as storage:
+            files.append(_file_entry(storage))
+        hashes |= _type_hashes(file)
+        for connection in storage.connections:
             about = {
-                "name": channel.topic,
-                "type": summary.schemas[channel.schema_id].name,
-                "serialization_format": channel.message_encoding,
-                "offered_qos_profiles": (yaml.safe_load(offered) or []) if header else offered,
-                "type_description_hash": channel.metadata.get("topic_type_hash", ""),
+                "name": connection.topic,
+                "type": connection.msgtype,
+                "serialization_format": getattr(connection.ext, "serialization_format", ""),
+                "offered_qos_profiles": dump_qos(getattr(connection.ext, "offered_qos_profiles", [])),
             }
-            entry = topics.setdefault(channel.topic, {"topic_metadata": about, "message_count": 0})
-            entry["message_count"] += figures.channel_message_counts.get(number, 0)
-    return metadata(listed, list(topics.values()), header.get("custom_data") or {}) | {"version": 9 if header else 8}
+            entry = topics.setdefault(repr(about), {"topic_metadata": about, "message_count": 0})
+            about["type_description_hash"] = connection.digest or hashes.get(connection.msgtype, "")
+            entry["message_count"] += connection.msgcount
+
+    tree = metadata(files, list(topics.values()), stated.get("custom_data") or {})
+    tree["version"] = METADATA_VERSION if names_policies else METADATA_VERSION - 1
+    tree["storage_identifier"] = "sqlite3" if storage_kind(layout.files[0]) == SQLITE else "mcap"
+    tree["ros_distro"] = stated.get("ros_distro", "")
+    if str(stated.get("compression_mode")).lower() == "message":
+        tree["compression_mode"] = stated["compression_mode"]
+        tree["compression_format"] = "zstd"
+    return tree
+
+
+def _file_entry(storage: StorageFile) -> dict[str, Any]:
+    return {
+        "path": storage.path.name,
+        "starting_time": {"nanoseconds_since_epoch": storage.start},
+        "duration": {"nanoseconds": storage.end - storage.start},
+        "message_count": storage.count,
+    }
+
+
+def _type_hashes(file: Path) -> dict[str, str]:
+    """Those in an MCAP file's channels, which rosbags does not pass on."""
+    summary = summary_of(file) if file.suffix == MCAP else None
+    if summary is None:
+        return {}
+    return {
+        summary.schemas[channel.schema_id].name: channel.metadata["topic_type_hash"]
+        for channel in summary.channels.values()
+        if channel.schema_id in summary.schemas and channel.metadata.get("topic_type_hash")
+    }

@@ -1,13 +1,12 @@
 """A bag's sensor topics, restamped, into a live scene."""
 
 import time
-from pathlib import Path
 
 from ball_msgs.msg import AnimatorState
 from rclpy.serialization import deserialize_message
 
 from ball_bringup.bags.contents import stamp_of
-from ball_bringup.bags.inputs import TYPES, choose_inputs
+from ball_bringup.bags.inputs import TYPES, inputs_in
 from ball_bringup.bags.reading import Bag
 from ball_ros import qos
 from ball_ros.clocks import Restamper
@@ -15,60 +14,84 @@ from ball_ros.convert import to_stamp
 from ball_ros.message_types import message_class
 from ball_ros.node import BallNode
 
+TICK_SECONDS = 0.005
+LISTENER_SECONDS = 10.0
+"""The longest wait for the scene's nodes to subscribe."""
+MATCH_SECONDS = 0.3
+"""From when we have found a listener until it has found us too."""
+SAME_CLOCK = 10 * 10**9
+"""Nanoseconds. A stamp that is further from the time of its recording is on another clock, such as a simulator's."""
+
 
 class BagSensor(BallNode):
     """The bag's scene and this one begin together, so that each request falls on the same clip."""
 
     def __init__(self) -> None:
         super().__init__("bag_sensor")
-        path = Path(self.parameter("sensor", "", "The bag"))
+        self._bag = Bag(self.parameter("sensor", "", "The bag"), self.warn_once)
         inputs = self.parameter("inputs", ",".join(TYPES), "The topics that the scene takes, parted by commas")
-        chosen = choose_inputs(path, inputs.split(","), self.parameter("topics", "", "The bag's topics to use"))
+        chosen = inputs_in(self._bag, inputs.split(","), self.parameter("topics", "", "The bag's topics to use"))
         self._loop = self.parameter("loop", False, "Start again at the end")
-        self._bag = Bag(path)
         self._outputs = {
             topic: self.create_publisher(message_class(TYPES[own]), own, qos.FAST_STREAM)
             for topic, own in chosen.items()
         }
         self.get_logger().info("feeding " + ", ".join(f"{topic} to {own}" for topic, own in chosen.items()))
-        first_state = next(self._bag.messages(f"{self._bag.namespace}/animator_state"), None)
-        own_clock = first_state and abs(stamp_of(first_state[2]) - first_state[1]) < 10**10
-        self._bag_origin = stamp_of(first_state[2]) if first_state and own_clock else self._bag.start
+        self._bag_origin = self._start_of_recorded_scene()
         self._shift: int | None = None
         self._last_tick = 0
-        deadline = time.monotonic() + 10
-        while not all(p.get_subscription_count() for p in self._outputs.values()) and time.monotonic() < deadline:
-            time.sleep(0.05)
-        time.sleep(0.3)  # For the listeners to find us too.
+        self._rewind()
+        self._wait_for_listeners()
         # The animator waits for this subscription.
         self.listen(AnimatorState, "animator_state", self._follow, qos.LATCHED)
-        self.create_timer(0.005, self._tick)
+        self.create_timer(TICK_SECONDS, self._tick)
+
+    def _start_of_recorded_scene(self) -> int:
+        for _, received, state in self._bag.messages(self._bag.scene_topic("animator_state")):
+            return stamp_of(state) if abs(stamp_of(state) - received) < SAME_CLOCK else self._bag.start
+        return self._bag.start
+
+    def _wait_for_listeners(self) -> None:
+        deadline = time.monotonic() + LISTENER_SECONDS
+        while time.monotonic() < deadline:
+            if all(publisher.get_subscription_count() for publisher in self._outputs.values()):
+                break
+            time.sleep(0.05)
+        time.sleep(MATCH_SECONDS)
 
     def _follow(self, state: AnimatorState) -> None:
+        """The first state fixes the shift, in nanoseconds, from the bag's time to ours."""
         if self._shift is None:
-            self._rewind(stamp_of(state) - self._bag_origin)
+            self._shift = stamp_of(state) - self._bag_origin
 
-    def _rewind(self, shift: int) -> None:
-        self._shift, self._coming = shift, self._bag.raw(self._outputs)
+    def _rewind(self) -> None:
         self._restampers = {topic: Restamper() for topic in self._outputs}
+        self._coming = self._bag.raw(self._outputs)
         self._next = next(self._coming, None)
 
     def _tick(self) -> None:
-        now, before, self._last_tick = self.now(), self._last_tick, self.now()
+        now = self.now()
+        jumped_back = now < self._last_tick
+        self._last_tick = now
         if self._shift is None:
             return
-        if now < before or (self._loop and not self._next):
-            self._rewind(now - self._bag.start)
+        if jumped_back or (self._loop and not self._next):
+            self._shift = now - self._bag.start
+            self._rewind()
         while self._next and self._next[1] + self._shift <= now:
-            (topic, received, data), self._next = self._next, next(self._coming, None)
-            try:
-                message = deserialize_message(data, self._outputs[topic].msg_type)
-            except Exception:  # rclpy's error for bytes that do not fit has no class of its own.
-                self.warn_once(f"dropped a message of {topic} that does not fit its type")
-                continue
-            if hasattr(message, "header"):
-                stamp = self._restampers[topic].observe(stamp_of(message) or received, received)
-                message.header.stamp = to_stamp(max(stamp + self._shift, 0))
-            self._outputs[topic].publish(message)
+            self._publish(*self._next, shift=self._shift)
+            self._next = next(self._coming, None)
             if not self._next and not self._loop:
                 self.get_logger().info("the bag has ended")
+
+    def _publish(self, topic: str, received: int, data: bytes, *, shift: int) -> None:
+        publisher = self._outputs[topic]
+        try:
+            message = deserialize_message(data, publisher.msg_type)
+        except Exception:  # rclpy's error for bytes that do not fit has no class of its own.
+            self.warn_once(f"dropped a message of {topic} that does not fit its type")
+            return
+        if hasattr(message, "header"):
+            stamp = self._restampers[topic].observe(stamp_of(message) or received, received)
+            message.header.stamp = to_stamp(max(stamp + shift, 0))
+        publisher.publish(message)

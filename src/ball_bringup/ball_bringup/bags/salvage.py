@@ -1,0 +1,162 @@
+"""Reading what is sound in an MCAP file that is cut or damaged. The format is at https://mcap.dev/spec.
+
+The mcap library stops at the first bad byte. Here it parses one record at a time, so that the rest is not lost.
+"""
+
+import mmap
+import re
+import struct
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from io import BytesIO
+from pathlib import Path
+from typing import Any
+
+from mcap import records
+from mcap.opcode import Opcode
+from mcap.reader import SeekingReader
+from mcap.stream_reader import StreamReader
+from mcap.summary import Summary
+from mcap.writer import Writer
+
+from ball_motion.errors import BallError
+
+MAGIC = b"\x89MCAP0\r\n"
+_RECORD_HEAD = struct.Struct("<BQ")
+"""A record's opcode, and the length of what follows."""
+_CHUNK_HEAD = re.compile(rb"\x06(.{8}).{28}(?:\x04\0\0\0zstd|\x03\0\0\0lz4|\0\0\0\0)(.{8})", re.DOTALL)
+"""The opcode, the length, two times, a size and a checksum, the compression's name, and the length of the data."""
+_CONTENT = (Opcode.SCHEMA, Opcode.CHANNEL, Opcode.MESSAGE, Opcode.CHUNK, Opcode.METADATA, Opcode.ATTACHMENT)
+_OPCODES = frozenset(Opcode)
+
+
+def is_cut(file: Path) -> bool:
+    """Whether it lacks the mark with which a writer ends it."""
+    with file.open("rb") as stream:
+        stream.seek(max(file.stat().st_size - len(MAGIC), len(MAGIC)))
+        return stream.read() != MAGIC
+
+
+def summary_of(file: Path) -> Summary | None:
+    """The index at the file's end, if it has one that can be read."""
+    with file.open("rb") as stream, suppress(Exception):  # Damage shows as any of a dozen errors.
+        return SeekingReader(stream).get_summary()
+    return None
+
+
+def metadata_records(file: Path, name: str) -> Iterator[dict[str, str]]:
+    """Those of one name. It unpacks no message, so it is quick."""
+    for record in _sound_records(file, [Opcode.METADATA], damage=[]):
+        if record.name == name:
+            yield record.metadata
+
+
+def copy_sound_part(file: Path, target: Path) -> list[int]:
+    """Write all that can be read as a whole, indexed file. Gives the offsets of damage, other than a cut."""
+    with file.open("rb") as stream:
+        head = stream.read(len(MAGIC))
+    # A power cut can leave a new file full of zeros.
+    if not MAGIC.startswith(head) and any(head) and is_cut(file):
+        raise BallError(f"{file}: not an MCAP file; move it out of the bag")
+    damage: list[int] = []
+    with target.open("wb") as output:
+        copier = _Copier(Writer(output))
+        # The index repeats the schemas and channels, whose first mention may be in a damaged chunk.
+        if summary := summary_of(file):
+            for record in (*summary.schemas.values(), *summary.channels.values()):
+                copier.copy(record)
+        for record in _sound_records(file, _CONTENT, damage):
+            copier.copy(record)
+        copier.writer.finish()
+    return damage
+
+
+class _Copier:
+    """The writer gives schemas and channels new ids, so this keeps each old id's new one."""
+
+    def __init__(self, writer: Writer) -> None:
+        self.writer = writer
+        self._schemas = {0: 0}  # The id 0 stands for no schema.
+        self._channels: dict[int, int] = {}
+        writer.start("ros2", "ball")
+
+    def copy(self, record: Any) -> None:
+        writer = self.writer
+        match record:
+            case records.Message() if record.channel_id in self._channels:
+                channel = self._channels[record.channel_id]
+                writer.add_message(channel, record.log_time, record.data, record.publish_time, record.sequence)
+            case records.Schema() if record.id not in self._schemas:
+                self._schemas[record.id] = writer.register_schema(record.name, record.encoding, record.data)
+            case records.Channel() if record.id not in self._channels and record.schema_id in self._schemas:
+                schema = self._schemas[record.schema_id]
+                channel = writer.register_channel(record.topic, record.message_encoding, schema, record.metadata)
+                self._channels[record.id] = channel
+            case records.Metadata():
+                writer.add_metadata(record.name, record.metadata)
+            case records.Attachment():
+                writer.add_attachment(record.create_time, record.log_time, record.name, record.media_type, record.data)
+
+
+def _sound_records(file: Path, wanted: Collection[int], damage: list[int]) -> Iterator[Any]:
+    """The `wanted` records, with chunks unpacked. The offset of each part that is passed over is added to `damage`."""
+    if file.stat().st_size <= len(MAGIC):
+        return
+    with file.open("rb") as stream, mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ) as data:
+        offset: int | None = len(MAGIC)
+        while offset is not None:
+            end = _end_of_record(data, offset)
+            if end is None:
+                end = _next_chunk(data, offset + 1)
+                if end is not None or data[-len(MAGIC) :] == MAGIC:
+                    damage.append(offset)
+            elif data[offset] == Opcode.DATA_END:
+                return
+            elif data[offset] in wanted:
+                parsed = _parse(data[offset:end])
+                if parsed is None:
+                    damage.append(offset)
+                yield from parsed or ()
+            offset = end
+
+
+def _end_of_record(data: mmap.mmap, offset: int) -> int | None:
+    """None unless a whole record begins there. Most state their length twice, which shows a damaged one."""
+    body = offset + _RECORD_HEAD.size
+    if body > len(data):
+        return None
+    opcode, length = _RECORD_HEAD.unpack_from(data, offset)
+    if opcode not in _OPCODES or body + length > len(data):
+        return None
+    if opcode == Opcode.CHUNK:
+        head = _CHUNK_HEAD.match(data, offset)
+        fits = head is not None and head.end() + _number(head[2]) == body + length
+    elif opcode == Opcode.MESSAGE_INDEX:  # A channel's id in 2 bytes, the entries' length in 4, and the entries.
+        fits = 6 + _number(data[body + 2 : body + 6]) == length
+    elif opcode == Opcode.DATA_END:  # A checksum alone.
+        fits = length == 4
+    else:
+        fits = True
+    return body + length if fits else None
+
+
+def _next_chunk(data: mmap.mmap, offset: int) -> int | None:
+    while head := _CHUNK_HEAD.search(data, offset):
+        if _end_of_record(data, head.start()):
+            return head.start()
+        offset = head.start() + 1
+    return None
+
+
+def _parse(record: bytes) -> list[Any] | None:
+    """The record, or those in it if it is a chunk. None if it is damaged."""
+    footer = _RECORD_HEAD.pack(Opcode.FOOTER, 20) + bytes(20)  # The parser reads until it meets one.
+    try:
+        *parsed, _ = StreamReader(BytesIO(record + footer + MAGIC), skip_magic=True, validate_crcs=True).records
+    except Exception:  # From the parser, a checksum or the decompressor.
+        return None
+    return parsed
+
+
+def _number(little_endian: bytes) -> int:
+    return int.from_bytes(little_endian, "little")
