@@ -1,3 +1,4 @@
+import os
 from dataclasses import replace
 
 import numpy as np
@@ -110,3 +111,12 @@ def test_a_urdf_that_is_no_tree_of_finite_numbers_is_refused_by_its_place(links,
     parts = [f'<link name="{link}"/>' for link in links] + joints
     with pytest.raises(BallError, match=rf"a\.urdf: .*{cause}"):
         Urdf(f"<robot>{''.join(parts)}</robot>", "a.urdf")
+
+
+def test_a_mesh_is_found_in_a_folder_whose_name_is_not_utf_8(tmp_path):
+    folder = tmp_path / os.fsdecode(b"caf\xe9 %20")
+    folder.mkdir()
+    (folder / "a.stl").touch()
+    visual = '<visual><geometry><mesh filename="a.stl"/></geometry></visual>'
+    (folder / "a.urdf").write_text(f'<robot><link name="a">{visual}</link></robot>')
+    assert Urdf.read(folder / "a.urdf").visuals[0].file == str(folder / "a.stl")

@@ -7,7 +7,7 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 from xml.etree import ElementTree as xml
 
 import numpy as np
@@ -102,7 +102,7 @@ class Urdf:
         except xml.ParseError as error:
             raise BallError(f"{path}: not valid XML ({error}); check it with check_urdf") from None
         for mesh in tree.iter("mesh"):
-            mesh.set("filename", f"file://{_mesh_file(mesh.get('filename', ''), path)}")
+            mesh.set("filename", _file_address(_mesh_file(mesh.get("filename", ""), path)))
         return cls(xml.tostring(tree, encoding="unicode"), str(path))
 
     def chain(self, link: str) -> list[Joint]:
@@ -207,9 +207,13 @@ def _visual(link: Any, element: Any, colours: dict[Any, Any]) -> Visual:
     colour = None if material is None else next(material.iter("color"), colours.get(material.get("name")))
     red, green, blue = _numbers(colour, "rgba", "0.72 0.73 0.76 1")[:3].tolist()
     size, file = sizes.get(shape.tag, _numbers(shape, "scale", "1 1 1") * np.ones(3)), shape.get("filename", "")
-    return Visual(
-        link.attrib["name"], _origin(element), shape.tag, size, file.removeprefix("file://"), (red, green, blue)
-    )
+    file = unquote(file.removeprefix("file://"), errors="surrogateescape")
+    return Visual(link.attrib["name"], _origin(element), shape.tag, size, file, (red, green, blue))
+
+
+def _file_address(path: Path) -> str:
+    """XML cannot hold the bytes of a name that is not UTF-8, so those are percent-encoded."""
+    return "file://" + re.sub("[%\udc80-\udcff]", lambda match: quote(os.fsencode(match[0])), str(path))
 
 
 def _expanded(path: Path) -> str:
