@@ -7,6 +7,7 @@ from contextlib import closing
 
 import pytest
 import yaml
+from mcap.writer import Writer as McapWriter
 from rosbags.rosbag2 import CompressionFormat, CompressionMode, StoragePlugin, Writer
 
 from bag_making import (
@@ -182,6 +183,17 @@ def test_a_topic_with_two_types_is_read_as_the_commoner_with_a_warning(tmp_path,
     repair(folder)
     assert texts(folder) == counting(3)
     assert "1 messages on /avatar/command are left out" in capsys.readouterr().err
+
+
+def test_a_type_whose_definition_rosbag2_did_not_find_does_not_hide_the_bag(tmp_path, ball):
+    file = tmp_path / "bag.mcap"
+    writer = McapWriter(str(file))
+    writer.start("ros2")
+    channel = writer.register_channel("/odd", "cdr", writer.register_schema("odd_msgs/msg/Odd", "unknown", b""))
+    writer.add_message(channel, START, string("odd"), START)
+    writer.finish()
+    assert list(Bag(file).raw(["/odd"])) == [("/odd", START, string("odd"))]
+    assert "whole already" in ball("bag", "repair", file)[1]
 
 
 def test_messages_in_the_journal_of_a_killed_sqlite_recorder_are_read(tmp_path, ball):

@@ -1,3 +1,6 @@
+import shutil
+from pathlib import Path
+
 import pytest
 from mcap.writer import IndexType
 from mcap.writer import Writer as McapWriter
@@ -5,6 +8,7 @@ from rosbags.rosbag2 import StoragePlugin, Writer
 
 from bag_making import JAZZY, START, STEP, STRING, numbered, read_by_rosbags, record, string, write_ros1_bag
 from ball_bringup.bags.reading import Bag
+from ball_bringup.bags.repair import needs_repair
 from ball_bringup.bags.salvage import summary_of
 
 COUNT = 30
@@ -49,6 +53,26 @@ def test_damage_within_costs_only_the_messages_there(folder, ball, refusal, lost
     assert read_by_rosbags(folder).total() == COUNT - 1
     assert (folder / "run_0.mcap.damaged").read_bytes() == damaged
     assert "whole already" in ball("bag", "repair", folder)[1]
+
+
+def test_no_changed_byte_is_called_whole_and_every_one_is_mended(tmp_path, ball):
+    whole = record(tmp_path / "whole", numbered(3))
+    for offset in range(0, (whole / "whole_0.mcap").stat().st_size, 61):
+        folder = shutil.copytree(whole, tmp_path / str(offset))
+        file = folder / "whole_0.mcap"
+        overwrite(file, offset, bytes([file.read_bytes()[offset] ^ 0xFF]))
+        assert "repaired" in ball("bag", "repair", folder)[1], offset
+        assert len(numbers(folder)) >= 2, offset
+        assert not needs_repair(folder), offset
+
+
+def test_a_damaged_message_index_is_found_in_a_bag_with_no_checksum_over_it(tmp_path, ball):
+    folder = shutil.copytree(Path(__file__).parents[1] / "fixtures" / "bag_format_1", tmp_path / "old")
+    assert not needs_repair(folder)
+    file = next(folder.glob("*.mcap"))
+    chunk = chunks_of(file)[0]
+    overwrite(file, chunk.chunk_start_offset + chunk.chunk_length + 16, b"\xff" * 4)
+    assert "repaired, with 72 messages" in ball("bag", "repair", folder)[1]
 
 
 def test_a_cut_file_is_read_past_its_damage_with_a_warning_each_time(folder, capsys):
@@ -115,6 +139,10 @@ def test_what_repair_cannot_mend_is_never_sent_to_repair_or_called_whole(tmp_pat
     (tmp_path / "empty").mkdir()
     for name in ("notes.txt", "notes.mcap", "notes.db3", "notes.bag", "notes.mcap.zstd"):
         (tmp_path / name).write_text("These are only notes.")
+    other = McapWriter(str(tmp_path / "notes.json.mcap"))
+    other.start()
+    other.add_message(other.register_channel("notes", "json", 0), START, b"{}", START)
+    other.finish()
     for path in [database.parent, old, tmp_path / "empty", tmp_path / "absent", *tmp_path.glob("notes.*")]:
         for action in ("info", "repair"):
             said = refusal("bag", action, path)

@@ -42,7 +42,7 @@ from ball_bringup.nodes import recorder
 take_all = recorder.take_all
 recorder.take_all = lambda one: [(data, info | {"received_timestamp": time.time_ns()}) for data, info in take_all(one)]
 """
-"""What Cyclone DDS does. There is no wheel of it to test with."""
+"""What Cyclone DDS does. The ROS wheels have only Fast DDS."""
 
 SENDER = """
 import time, rclpy

@@ -23,16 +23,17 @@ _URI_MARKS = set("?#%")
 
 
 @contextmanager
-def readable(file: Path, warn: Warn) -> Iterator[tuple[Path, bool]]:
+def readable(file: Path, warn: Warn, *, rewrite: bool = False) -> Iterator[tuple[Path, bool]]:
     """The file, or a copy that may be deleted when the block ends; and whether the file was cut short.
 
     Open it within the block. An open file outlives its name, and goes with its process, however that ends.
+    `rewrite` asks for a fresh copy of an MCAP file even if it is whole.
     """
     kind = storage_kind(file)
     has_odd_name = kind == SQLITE and bool(_URI_MARKS & set(str(file)))
     if file.suffix != PACKED and not has_journal(file) and not has_odd_name:
         cut = kind == MCAP and is_cut(file)
-        yield (_mended_in_cache(file, warn) if cut else file), cut
+        yield (_mended_in_cache(file, warn) if cut or rewrite else file), cut
         return
     with _scratch_folder() as scratch:
         copy = scratch / f"copy{kind}"
@@ -51,7 +52,7 @@ def readable(file: Path, warn: Warn) -> Iterator[tuple[Path, bool]]:
                 "check its permissions, or set TMPDIR to a folder with room"
             ) from None
         cut = kind == MCAP and is_cut(copy)
-        if cut:
+        if cut or rewrite:
             mended = scratch / f"mended{kind}"
             _warn_of_damage(file, copy_sound_part(copy, mended), warn)
             copy = mended
@@ -129,7 +130,7 @@ def _mended_in_cache(file: Path, warn: Warn) -> Path:
             mended.replace(copy)
     except OSError as error:
         raise BallError(
-            f"{file}: it was cut short, and cannot be mended in {folder.parent} ({error.strerror}); "
+            f"{file}: a readable copy cannot be made in {folder.parent} ({error.strerror}); "
             "set XDG_CACHE_HOME to a folder with room"
         ) from None
     return copy

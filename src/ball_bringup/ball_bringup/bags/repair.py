@@ -30,7 +30,7 @@ from ball_bringup.bags.layout import (
     unpacked_name,
 )
 from ball_bringup.bags.reading import print_warning
-from ball_bringup.bags.salvage import copy_sound_part, is_cut, summary_of
+from ball_bringup.bags.salvage import copy_sound_part, is_cut, is_intact, summary_of
 from ball_bringup.bags.storage import DamagedFileError, StorageFile
 from ball_bringup.bags.writing import METADATA_VERSION, header_of, metadata
 from ball_motion.errors import BallError
@@ -100,7 +100,7 @@ def _is_sound(file: Path, bag: Path) -> bool:
         with closing(StorageFile(file, bag, _ignore)) as storage:
             for _ in storage.messages(storage.connections):
                 pass
-            return not storage.cut
+            return not storage.cut and (file.suffix != MCAP or is_intact(file))
     except DamagedFileError:
         if storage_kind(file) != MCAP:
             raise

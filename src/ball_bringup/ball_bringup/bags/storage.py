@@ -15,6 +15,7 @@ from rosbags.rosbag2 import Reader
 
 from ball_bringup.bags.copies import readable
 from ball_bringup.bags.layout import MCAP, ROS1, Warn, storage_kind
+from ball_bringup.bags.salvage import summary_of
 from ball_motion.errors import BallError
 
 LONGEST_CAUSE = 120
@@ -42,14 +43,13 @@ class StorageFile:
         self.path = path
         self._bag = bag
         try:
-            with path.open("rb"), readable(path, warn) as (source, self.cut):
-                self._reader = _reader_for(source)
-                self._reader.open()
+            self._reader, self.cut = _open(path, warn)
         except BallError:
             raise
         except PermissionError:
             raise BallError(f"{path}: it may not be read; check its permissions") from None
         except Exception as error:  # rosbags lets those of its parsers and of SQLite through.
+            _refuse_if_not_ros(path)
             raise DamagedFileError(path, bag, error) from None
         self.connections: list[Connection] = list(self._reader.connections)
         self.count = sum(connection.msgcount for connection in self.connections)
@@ -61,11 +61,14 @@ class StorageFile:
         expected = sum(connection.msgcount for connection in connections)
         if not expected or (start is not None and start > self.end):
             return
+        # rosbags 0.11.0 passes over a chunk that ends exactly at the start, so it is asked for a nanosecond more.
+        asked = None if start is None else start - 1
         count = 0
         try:
-            for connection, time, data in self._reader.messages(connections, start):
+            for connection, time, data in self._reader.messages(connections, asked):
                 count += 1
-                yield connection.topic, time, _unpacked(bytes(data))
+                if time != asked:
+                    yield connection.topic, time, _unpacked(bytes(data))
         except Exception as error:
             raise DamagedFileError(self.path, self._bag, error) from None
         from_first = start is None or start <= self.start
@@ -74,6 +77,29 @@ class StorageFile:
 
     def close(self) -> None:
         self._reader.close()
+
+
+def _refuse_if_not_ros(file: Path) -> None:
+    """MCAP also holds Protobuf, JSON and others. Such a file is not damaged, and must not be repaired."""
+    summary = summary_of(file) if file.suffix == MCAP else None
+    encodings = {channel.message_encoding for channel in summary.channels.values()} if summary else set()
+    if encodings and "cdr" not in encodings:
+        raise BallError(f"{file}: its messages are {min(encodings)!r}, not ROS 2's; give a bag that ROS recorded")
+
+
+def _open(file: Path, warn: Warn, *, rewrite: bool = False) -> tuple[Any, bool]:
+    """An open reader, and whether the file was cut short."""
+    file.open("rb").close()  # rosbags would report a lack of permission as damage.
+    try:
+        with readable(file, warn, rewrite=rewrite) as (source, cut):
+            reader = _reader_for(source)
+            reader.open()
+            return reader, cut
+    except KeyError as error:
+        # rosbag2 writes this encoding when it finds no definition of a type, and rosbags fails on it.
+        if error.args == ("unknown",) and storage_kind(file) == MCAP and not rewrite:
+            return _open(file, warn, rewrite=True)
+        raise
 
 
 def _reader_for(file: Path) -> Any:

@@ -119,7 +119,7 @@ class BagWriter:
         self._channels: dict[str, int] = {}
         self._first_stamp: int | None = None
         self._synced_at = time.monotonic()
-        self._writer = Writer(self._file)
+        self._writer = Writer(self._file, enable_data_crcs=True)
         self._writer.start("ros2", "ball")
         # Without this record, rosbag2 takes the file for version 8.
         header = yaml.safe_dump(metadata([], [], self._custom))
