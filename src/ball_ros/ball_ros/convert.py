@@ -14,6 +14,7 @@ from ball_motion import rotations as rot
 from ball_motion.rotations import Array
 from ball_motion.skeleton import JOINTS, Skeleton
 from ball_motion.take import Take
+from ball_ros.errors import BadMessageError
 from ball_ros.node import WORLD
 
 
@@ -52,7 +53,7 @@ def to_array(message: Any) -> Array:
 
 def finite(values: Array) -> Array:
     if not np.isfinite(values).all():
-        raise ValueError("it holds a number that is not finite")
+        raise BadMessageError("it holds a number that is not finite")
     return values
 
 
@@ -77,11 +78,11 @@ class PoseCodec:
             3 * count,
             4 * count,
         ):
-            raise ValueError("it does not hold the avatar's joints, in order")
+            raise BadMessageError("it does not hold the avatar's joints, in order")
         positions = finite(np.frombuffer(message.positions)).reshape(count, 3)
         rotations = finite(np.frombuffer(message.orientations)).reshape(count, 4)
         if abs(rot.dot(rotations, rotations) - 1).max() > 0.01:
-            raise ValueError("it holds a quaternion that is not of unit length")
+            raise BadMessageError("it holds a quaternion that is not of unit length")
         if abs(self._skeleton.positions(positions[0], rotations) - positions).max() > 1e-4:
             self._skeleton = Skeleton.of_pose(positions, rotations)
         return Take(self._skeleton, positions[None, 0], rotations[None], fps)

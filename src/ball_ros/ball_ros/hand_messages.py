@@ -5,6 +5,7 @@ from ball_msgs.msg import TrackedHand, TrackedHands
 
 from ball_motion.hands import Hand
 from ball_ros.convert import filled, to_stamp
+from ball_ros.errors import BadMessageError
 
 _SIDES = ("", "l", "r")
 _PARTS = ("palm", "wrist", "finger", "elbow", "normal")
@@ -27,7 +28,7 @@ def decode_hands(message: TrackedHands) -> list[Hand]:
         rows = np.array([(p.x, p.y, p.z) for p in (own.palm, own.wrist, own.finger, own.elbow, own.normal)])
         sizes = abs(rows).sum(axis=1).tolist()
         if not sizes[0] < FURTHEST:
-            raise ValueError("it holds a palm that is not at a finite place, in metres")
+            raise BadMessageError("it holds a palm that is not at a finite place, in metres")
         for part in (1, 2, 3, 4):
             if not 0 < sizes[part] < FURTHEST:
                 rows[part] = np.nan if part < 4 else 0

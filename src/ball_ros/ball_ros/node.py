@@ -19,10 +19,15 @@ try:
     from rclpy.experimental import EventsExecutor as Executor
 except ImportError:  # Early Jazzy releases lack it. This one costs three times the CPU.
     from rclpy.executors import SingleThreadedExecutor as Executor
+try:
+    from rclpy.event_handler import SubscriptionEventCallbacks
+except ImportError:  # Its name in Humble.
+    from rclpy.qos_event import SubscriptionEventCallbacks
 
 WORLD = "world"
 RECORDER = "recorder"
 LONGEST_WAIT = 20.0
+TYPE_CHECK_SECONDS = 2.0
 Value = TypeVar("Value", bool, int, float, str)
 
 
@@ -35,33 +40,50 @@ class BallNode(Node):
         self._patience = time.monotonic() + LONGEST_WAIT
         self._recorded = self.parameter("recorded", False, "Wait for the recorder before publishing anything")
         self._diagnostics = self.create_publisher(DiagnosticArray, "/diagnostics", qos.STREAM)
+        self._input_types: dict[str, tuple[str, str]] = {}
+        self.wall_timer(TYPE_CHECK_SECONDS, self._warn_of_other_types)
 
     def wall_timer(self, seconds: float, callback: Callable[[], object]) -> None:
         """One that goes on while simulated time stands still."""
         self.create_timer(seconds, callback, clock=Clock(clock_type=ClockType.STEADY_TIME))
 
-    def wait_for_listener(self, name: str, topic: str) -> None:
-        """Until a node in or above this namespace would get all that we publish on a topic, or LONGEST_WAIT is up."""
+    def wait_for_listener(self, name: str, topic: str) -> bool:
+        """Until a node in or above this namespace would get all that we publish on a topic, or LONGEST_WAIT is up.
+
+        Gives whether that node has subscribed.
+        """
         publisher = next(
             publisher for publisher in self.publishers if publisher.topic_name == self.resolve_topic_name(topic)
         )
 
-        def listens() -> bool:
-            found = self.get_subscriptions_info_by_topic(publisher.topic_name)
-            return publisher.get_subscription_count() >= len(found) and any(
-                (s.node_name, s.qos_profile.reliability) == (name, ReliabilityPolicy.RELIABLE)
-                and f"{self.get_namespace()}/".startswith(f"{s.node_namespace}/")
-                for s in found
+        def has_subscribed() -> bool:
+            return any(
+                (found.node_name, found.qos_profile.reliability) == (name, ReliabilityPolicy.RELIABLE)
+                and f"{self.get_namespace()}/".startswith(f"{found.node_namespace.rstrip('/')}/")
+                for found in self.get_subscriptions_info_by_topic(publisher.topic_name)
             )
 
-        while not listens() and time.monotonic() < self._patience and not self._finished.wait(0.02):
-            pass
+        def all_are_matched() -> bool:
+            return publisher.get_subscription_count() >= len(self.get_subscriptions_info_by_topic(publisher.topic_name))
+
+        while not (has_subscribed() and all_are_matched()):
+            if time.monotonic() > self._patience or self._finished.wait(0.02):
+                break
+        return has_subscribed()
+
+    def _wait_for_recorder(self) -> None:
+        self._patience = time.monotonic() + LONGEST_WAIT  # This node's own start may have taken longer than that.
+        topics = {publisher.topic_name for publisher in self.publishers} - {"/parameter_events", "/rosout"}
+        unheard = [topic for topic in sorted(topics) if not self.wait_for_listener(f"_{RECORDER}", topic)]
+        if unheard and not self._finished.is_set():
+            self.warn_once(
+                f"the recorder has not subscribed to {', '.join(unheard)} after {LONGEST_WAIT:g} s, so the bag "
+                "will lack the opening; check that the recorder runs and can be reached, and record again"
+            )
 
     def spin(self) -> None:
         if self._recorded:
-            for publisher in self.publishers:
-                if publisher.topic_name not in ("/parameter_events", "/rosout"):
-                    self.wait_for_listener(f"_{RECORDER}", publisher.topic_name)
+            self._wait_for_recorder()
         executor = Executor()
         executor.add_node(self)
         # Not spin(): EventsExecutor deadlocks when another thread shuts it down.
@@ -96,16 +118,44 @@ class BallNode(Node):
                 f"the parameter {name} must be of type {type(default).__name__}{limits}, such as {default!r}"
             ) from None
 
-    def listen(self, kind: type, topic: str, callback: Callable[[Any], None], profile: QoSProfile = qos.INPUT) -> Any:
-        """Subscribe. A message that the callback finds bad is dropped, with one warning for each cause."""
+    def listen(
+        self,
+        kind: type,
+        topic: str,
+        callback: Callable[[Any], None],
+        profile: QoSProfile = qos.INPUT,
+        *,
+        large: bool = False,
+        advice: str = "remap one of the two",
+    ) -> Any:
+        """Subscribe. The callback drops a bad message by raising BallError, which is one warning for each cause.
+
+        Any other error is a fault of ours, and ends the node with its traceback. `advice` says what to do
+        if the topic's publisher sends another type. A `large` message comes as bytes, and may come twice.
+        """
 
         def guarded(message: Any) -> None:
             try:
                 callback(message)
-            except (BallError, ValueError) as error:
+            except BallError as error:
                 self.warn_once(f"dropped a message on {topic}: {error}")
 
-        return self.create_subscription(kind, topic, guarded, profile)
+        wanted_type = f"{kind.__module__.partition('.')[0]}/msg/{kind.__name__}"
+        self._input_types[self.resolve_topic_name(topic)] = wanted_type, advice
+        if large:
+            # Best effort loses a message of many packets. A reliable subscription takes it from a reliable publisher,
+            # and need not warn that it misses the others.
+            quiet = SubscriptionEventCallbacks(use_default_callbacks=False)
+            self.create_subscription(kind, topic, guarded, qos.WHOLE, raw=True, event_callbacks=quiet)
+        return self.create_subscription(kind, topic, guarded, profile, raw=large)
+
+    def _warn_of_other_types(self) -> None:
+        """DDS delivers nothing between two types, and says nothing."""
+        for topic, types in self.get_topic_names_and_types():
+            if len(types) > 1 and topic in self._input_types:
+                wanted, advice = self._input_types[topic]
+                for sent in {publisher.topic_type for publisher in self.get_publishers_info_by_topic(topic)} - {wanted}:
+                    self.warn_once(f"{topic} is published as {sent}, but is taken here as {wanted}; {advice}")
 
     def others_publish(self, topic: str) -> bool:
         """Whether a node of another name does. It is looked up once a second."""

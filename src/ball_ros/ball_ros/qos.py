@@ -21,8 +21,11 @@ INPUT = QoSProfile(depth=200, reliability=ReliabilityPolicy.BEST_EFFORT)
 NEWEST = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
 """For a listener that only draws, and would rather skip a message than lag."""
 
+WHOLE = QoSProfile(depth=1)
+"""For the newest of messages that are so large that some of their packets must be sent again."""
+
 RECENT = QoSProfile(depth=5, reliability=ReliabilityPolicy.BEST_EFFORT)
-"""The same, for a signal that comes a few samples at a time."""
+"""As NEWEST, for a signal that comes a few samples at a time."""
 
 FAST_STREAM = QoSProfile(depth=1000)
 FAST_INPUT = QoSProfile(depth=1000, reliability=ReliabilityPolicy.BEST_EFFORT)

@@ -7,6 +7,7 @@ from ball_motion.errors import UnknownNameError
 from ball_motion.fingers import Finger
 from ball_motion.skeleton import INDEX, JOINTS
 from ball_ros.convert import filled, to_array, to_header
+from ball_ros.errors import BadMessageError
 
 MOST_FINGERS = 16
 FURTHEST = 1e4
@@ -29,6 +30,6 @@ def decode_touches(message: Touches) -> list[Finger]:
             raise UnknownNameError("body part", touch.joint[:60], JOINTS)
         origin, direction = to_array(touch.origin), to_array(touch.direction)
         if max(abs(origin).max(), abs(direction).max()) > FURTHEST:
-            raise ValueError("it holds a ray that is nowhere near")
+            raise BadMessageError("it holds a ray that is nowhere near")
         fingers.append(Finger(touch.id, touch.joint, origin, rot.unit(direction), touch.pinned))
     return fingers

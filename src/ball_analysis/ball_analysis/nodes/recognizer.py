@@ -12,6 +12,7 @@ from ball_motion.errors import BallError
 from ball_ros import qos
 from ball_ros.clocks import Restamper
 from ball_ros.convert import nanoseconds, to_stamp
+from ball_ros.errors import BadMessageError
 from ball_ros.node import BallNode
 
 LARGEST_READING = 2000.0
@@ -44,7 +45,7 @@ class Recognizer(BallNode):
         a, w = imu.linear_acceleration, imu.angular_velocity
         rate = (0.0, 0.0, 0.0) if imu.angular_velocity_covariance[0] < 0 else (w.x, w.y, w.z)
         if not all(abs(value) < LARGEST_READING for value in (a.x, a.y, a.z, *rate)):
-            raise ValueError("it holds a reading that is not a finite, possible number")
+            raise BadMessageError("it holds a reading that is not a finite, possible number")
         self._frame, self._heard, self._samples = imu.header.frame_id, self.now(), self._samples + 1
         stamp = nanoseconds(imu.header.stamp) or self._heard
         self._restamper.observe(stamp, self._heard)

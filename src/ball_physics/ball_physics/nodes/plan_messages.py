@@ -10,6 +10,7 @@ from ball_motion.skeleton import INDEX
 from ball_physics.balls import Ball, Contact, Kind
 from ball_physics.plan import Plan
 from ball_ros.convert import filled, nanoseconds, to_array, to_header, to_pose, to_stamp, to_twist
+from ball_ros.errors import BadMessageError
 
 
 def encode_plan(plan: Plan, number: int, origin: int, now: float) -> msg.ContactPlan:
@@ -39,12 +40,14 @@ def decode_plan(message: msg.ContactPlan) -> Plan:
     """Times are seconds after the message's stamp. A ball may have no contacts."""
     origin = nanoseconds(message.header.stamp)
     if not all(0 < ball.radius < 2 and 0 <= ball.restitution < 1 for ball in message.balls):
-        raise ValueError("a ball needs a radius above 0 and a restitution below 1")
+        raise BadMessageError("a ball needs a radius above 0 and a restitution below 1")
     contacts: list[list[Contact]] = [[] for _ in message.balls]
     for contact in sorted(message.contacts, key=lambda contact: nanoseconds(contact.time)):
+        if contact.kind not in list(Kind):
+            raise BadMessageError("a contact is of no known kind")
         known = contact.joint in INDEX or (contact.joint in ("", FLOOR) and contact.kind != Kind.CATCH)
         if contact.ball >= len(contacts) or not known:
-            raise ValueError("a contact names a ball or joint that does not exist")
+            raise BadMessageError("a contact names a ball or joint that does not exist")
         fields = (contact.pose.position, contact.pose.orientation, contact.twist.linear, contact.twist.angular)
         rest = (contact.normal, contact.limb_velocity, contact.grip.position, contact.grip.orientation)
         time = (nanoseconds(contact.time) - origin) / 1e9

@@ -11,6 +11,7 @@ from std_msgs.msg import String
 
 from ball_motion.errors import UnknownNameError
 from ball_ros.convert import nanoseconds
+from ball_ros.errors import BadMessageError
 from ball_ros.node import BallNode
 from ball_synthesis.bindings import Bindings
 from ball_synthesis.sequencer import Request
@@ -34,7 +35,7 @@ def listen_for_requests(node: BallNode, resolve: Callable[[str], str], take: Cal
 
     def ask(name: str, power: float, stamp: int) -> None:
         if not isfinite(power) or power < 0:
-            raise ValueError("its power must be a number, 0 or more")
+            raise BadMessageError("its power must be a number, 0 or more")
         now = node.now()
         take(
             Request(resolve(name[:100]), power or 1.0),

@@ -4,6 +4,7 @@ from ball_msgs.msg import AnimatorState, ClipSelection, MoveQueue
 
 from ball_ros import qos
 from ball_ros.convert import nanoseconds, to_header
+from ball_ros.errors import BadMessageError
 from ball_ros.node import BallNode
 from ball_synthesis.nodes.clip_parameters import sequencer_of
 from ball_synthesis.nodes.requests import listen_for_requests
@@ -40,7 +41,7 @@ class Selector(BallNode):
                 self._show_queue()
             self._sent = None
         if state.open_after not in self.library.index:
-            raise ValueError("the animator plays other takes; give both nodes the same motion")
+            raise BadMessageError("the animator plays other takes; give both nodes the same motion")
         self._state = state if state.source == AnimatorState.CLIPS else None
         self._sent = self._sent if self._state else None
 

@@ -31,7 +31,7 @@ class Commander:
     def measure(self, time: float, positions: dict[str, float]) -> None:
         own = {j.name: positions[j.name] for j in self._urdf.moving if j.name in positions and not j.mimic}
         if not own or not np.isfinite(list(own.values())).all():
-            raise ValueError("it holds no finite position of this robot's joints")
+            raise BallError("it holds no finite position of this robot's joints")
         self._measured, self._heard = self._measured | own, time
 
     def lead(self, time: float, angles: Array) -> None:

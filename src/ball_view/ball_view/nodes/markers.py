@@ -25,6 +25,9 @@ from ball_view.nodes.touch_handles import TouchHandles
 from ball_view.nodes.watcher import Watcher
 
 Colour = tuple[float, float, float]
+LETTER_HEIGHT = 0.11
+SPACE_WIDTH = 0.05
+"""Metres. RViz 2 reads a text's scale.x as this, and takes 0 for the space of letters that are a metre high."""
 
 
 def _marker(group: str, number: int, kind: int, frame: str, size: tuple[float, float, float], colour: Colour) -> Marker:
@@ -121,10 +124,10 @@ class Markers(Watcher):
             size, colour = (2 * state.ball.radius,) * 3, looks.main_colour(state.ball.kind, number)
             markers.append(_marker("robot_ball", number, Marker.SPHERE, WORLD, size, colour))
             markers[-1].pose = place
-        label = _marker("moves", 0, Marker.TEXT_VIEW_FACING, WORLD, (0, 0, 0.11), (1.0, 1.0, 1.0))
+        label = _marker("moves", 0, Marker.TEXT_VIEW_FACING, WORLD, (SPACE_WIDTH, 0, LETTER_HEIGHT), (1.0, 1.0, 1.0))
         lines = {"gesture": self.gesture.label, "now": self.state.move, "next": self.state.next_move}
         lines |= {"catches": str(self.tally.catches)} if self.tally.throws else {}
-        label.text = "\n".join(f"{title}:{name or '-'}" for title, name in lines.items())
+        label.text = "\n".join(f"{title}: {name or '-'}" for title, name in lines.items())
         label.text = "\n".join([label.text, *self.troubles()])
         filled(label.pose.position, np.array([*pose.root[0, :2], 2.15]))
         self._markers.publish(MarkerArray(markers=[*markers, label]))

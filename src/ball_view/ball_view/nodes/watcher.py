@@ -26,6 +26,7 @@ from ball_physics.nodes.plan_messages import decode_plan
 from ball_physics.plan import Plan, coming_arc
 from ball_ros import qos
 from ball_ros.convert import PoseCodec, nanoseconds, to_array, to_header
+from ball_ros.errors import BadMessageError
 from ball_ros.node import BallNode
 from ball_view.force_lines import Colour, balance_lines, string_lines
 from ball_view.nodes.robot_watcher import RobotWatcher
@@ -97,7 +98,7 @@ class Watcher(BallNode):
         message = next((pose for pose in self._poses if pose.header.stamp == self.balls.header.stamp), self._poses[-1])
         try:
             return self._codec.decode(message)
-        except ValueError as error:
+        except BadMessageError as error:
             self.warn_once(f"dropped a message on pose: {error}")
             return None
 
