@@ -9,7 +9,7 @@ hand_animator:
 graph_animator:
   class: ball_synthesis.nodes.graph_animator:GraphAnimator
   name: animator
-  takes: [rate, duration, waits_for, bindings, motion, map, source_fps, spar, dribble, path, mass, reactions]
+  takes: [rate, duration, waits_for, bindings, motion, map, source_fps, spar, dribble, path, twist_stamped, mass, reactions]
 puppet_animator:
   class: ball_synthesis.nodes.puppet_animator:PuppetAnimator
   name: animator
@@ -112,7 +112,7 @@ recorder:
   takes: [record, scene, arguments, seed, run, other_topics]
 player:
   class: ball_bringup.nodes.player:Player
-  takes: [bag, speed, start, loop, paused, stay, duration, robot]
+  takes: [bag, speed, start, loop, paused, original_topics, stay, duration, robot]
 bag_sensor:
   class: ball_bringup.nodes.bag_sensor:BagSensor
   group: sensor

@@ -116,6 +116,15 @@ class Graph:
     def megabytes(self, process):
         return int(Path(f"/proc/{process}/status").read_text().split("VmRSS:")[1].split()[0]) / 1024
 
+    def stall(self, seconds):
+        """Stop every process for a while, as a laptop's sleep does."""
+        stopped = list(self.processes())
+        for process in stopped:
+            os.kill(process, signal.SIGSTOP)
+        self.wait(seconds)
+        for process in stopped:
+            os.kill(process, signal.SIGCONT)
+
     def kill_all(self):
         for process in sorted(self.processes(), reverse=True):
             with contextlib.suppress(ProcessLookupError):

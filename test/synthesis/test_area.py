@@ -12,12 +12,18 @@ from ball_synthesis.graph.walker import Walker
 STRIDE = 1.0
 """Metres. The avatar turns back at the edge, and may be one stride over it by then."""
 graph = cache(lambda: load_graph("walk"))
-TOO_WIDE = pytest.mark.xfail(strict=True, reason="a run turns too widely for the area")
 
 
-@pytest.mark.parametrize("gait", ["walk", "backward", pytest.param("run", marks=TOO_WIDE)])
+@pytest.mark.parametrize("gait", ["walk", "backward"])
 def test_the_avatar_goes_to_the_edge_of_its_area_and_turns_back(gait):
     area = Walker(graph()).area
     distances = rot.norm(play_moves(graph(), 40, [gait], spar=False).take.root[:, :2])
     assert area - STRIDE < distances.max() < area + STRIDE
     assert distances[distances.argmax() :].min() < area / 2
+
+
+def test_a_runner_does_laps_inside_it():
+    area = Walker(graph()).area
+    places = play_moves(graph(), 40, ["run"], spar=False).take.root[:, :2]
+    assert rot.norm(places).max() < area + STRIDE
+    assert rot.norm(places[1:] - places[:-1]).sum() > 3 * 40

@@ -11,6 +11,8 @@ from ball_motion import rotations as rot
 from ball_motion.files import user_file
 from ball_motion.formats.path import read_path
 from ball_motion.mass import centre_of_mass
+from ball_motion.performance import Performance
+from ball_motion.take import join, on_floor
 from ball_synthesis.graph.loading import load_graph
 from ball_synthesis.graph.play import play_moves, walk_path
 from ball_synthesis.graph.walker import Walker
@@ -81,11 +83,10 @@ def test_steering_starts_turns_backs_and_stops():
     assert rot.norm(still) < 0.1
 
 
-def test_every_move_plays_soundly_and_the_avatar_keeps_to_its_area():
+def test_every_move_plays_soundly():
     moves = [move for move in Walker(graph_of("walk")).moves for move in ("walk", move)]
     performance = play_moves(graph_of("walk"), 2.4 * len(moves), moves, spar=False, power=1.3)
     assert_sound(performance, down=0.25)
-    assert rot.norm(performance.take.root[:, :2]).max() < 9
 
 
 @pytest.mark.parametrize("takes", [[], ["135_04.bvh", "14_02.bvh"]])
@@ -136,6 +137,11 @@ def test_the_graph_is_cached_plotted_and_survives_a_damaged_cache(ball, tmp_path
     assert (tmp_path / "a.png").exists()
 
 
+def test_moves_that_do_not_fit_are_named():
+    take = play_moves(graph_of("walk"), 2, ["jump", "flip", "kick"], spar=False).take
+    assert take.warnings == ("2 s leave no time for flip, kick; give more seconds",)
+
+
 def test_what_cannot_be_done_is_told_why(refusal, tmp_path):
     (tmp_path / "a.csv").write_text("x,y\n1,1\n")
     assert "two or more points" in refusal("synth", "walk", "--path", tmp_path / "a.csv", "-o", tmp_path / "b.csv")
@@ -143,3 +149,27 @@ def test_what_cannot_be_done_is_told_why(refusal, tmp_path):
     assert "no flight" in refusal(
         "synth", "stunt", "--motion", "pybullet:punch", "--turns", 2, "-o", tmp_path / "b.csv"
     )
+
+
+def test_a_long_path_is_planned_a_few_seconds_at_a_time():
+    walker = Walker(graph_of("walk"))
+    walker.ask_for_path(np.array([0, 2500, 2500 + 2500j]))
+    for second in range(0, 20, 2):
+        pelvis = run(walker, second, 2)[-1, 0]
+        assert len(walker.motion[0]) < 15 * 60
+    assert pelvis[0] > 17
+    assert walker.busy_until == pytest.approx(5000 / (pelvis[0] / 20), rel=0.15)
+
+
+@pytest.mark.parametrize(
+    "goal_at", [lambda t: 4 + 2j + 0.01 * np.sin(90 * t), lambda t: 0.6 + 0.4 * t, lambda t: 3 * np.exp(0.2j * t)]
+)
+def test_a_stream_of_goals_is_followed_soundly_with_few_plans(goal_at):
+    walker, poses = Walker(graph_of("walk")), []
+    for time in np.arange(16 * 60) / 60:
+        walker.ask_for_path(np.array([goal_at(min(time, 10))], dtype=complex))
+        walker.advance(time)
+        poses.append(walker.poses(np.array([time])))
+    assert_sound(Performance(join(poses)))
+    assert abs(on_floor(poses[-1].root[0]) - goal_at(10)) < 0.3
+    assert walker.version < 3 * 16

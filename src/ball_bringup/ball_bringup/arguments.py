@@ -108,6 +108,7 @@ ARGUMENTS = {
     "hand_model": Argument("", "MediaPipe's hand_landmarker.task. Default: the one in ball's data folder", _file),
     "path": Argument("", "A CSV of x and y, in metres, to walk", _file),
     "dribble": Argument("", "Dribble a basketball while walking. Default: false", _flag),
+    "twist_stamped": Argument("", "Take cmd_vel as TwistStamped, instead of Twist. Default: false", _flag),
     "mass": Argument("", "The body's, in kg. Default: 65.1", number(float, 10, 300)),
     "reactions": Argument("", "Takes of people being pushed, parted by commas. Default: generated ones"),
     "robot": Argument(
@@ -120,6 +121,9 @@ ARGUMENTS = {
     "start": Argument("", "Seconds into the bag at which a replay starts. Default: 0", number(float, 0, 1e9)),
     "loop": Argument("", "Play a bag or a recording again and again. Default: false", _flag),
     "paused": Argument("", "Start a replay paused. Default: false", _flag),
+    "original_topics": Argument(
+        "", "Replay what was recorded through remap:= under its own name, such as /cmd_vel. Default: false", _flag
+    ),
     "duration": Argument("", "Seconds until the graph ends. Default: never", number(float, 0, 1e9)),
     "namespace": Argument("avatar", "Of every topic and frame", _namespace),
     "use_sim_time": Argument("false", "Follow /clock", _flag),

@@ -13,12 +13,14 @@ from ball_motion.take import Take, join
 from ball_physics.balls import BASKETBALL, Contact
 from ball_physics.plan import follow
 from ball_synthesis.graph.motion_graph import MotionGraph
-from ball_synthesis.graph.route import Route
+from ball_synthesis.graph.route import Route, check_path
 from ball_synthesis.graph.track import FPS
-from ball_synthesis.graph.walker import STRIKING_DISTANCE, Walker
+from ball_synthesis.graph.walker import ROUNDING, STRIKING_DISTANCE, Walker
 from ball_synthesis.sequencer import Request
 
 MOVE_SECONDS = 2.0
+BATCH_FRAMES = 30
+FINAL_STAND_SECONDS = 0.3
 
 
 def dribbled(take: Take, began: float = 0.0) -> list[Contact]:
@@ -37,11 +39,18 @@ def walk_path(
 ) -> Performance:
     """From standing at the first of some points (n, 2), in metres, to standing at the last."""
     places = np.asarray(points, dtype=float) @ [1, 1j]
-    walker = Walker(graph, place=places[0], heading=Route(places, 0.33, name).headings[0])
-    walker.follow(places, gait="run" if run else "walk", name=name)
-    times = np.arange(round((walker.busy_until + 0.3) * fps)) / fps
-    take = replace(walker.poses(times), fps=fps)
-    return Performance(take, (follow(BASKETBALL, dribbled(*walker.motion), times, take).track,) if dribble else ())
+    check_path(places, name)
+    first_heading = Route(places, ROUNDING["walk"]).stretch(0, 1).headings[0]
+    walker = Walker(graph, place=places[0], heading=first_heading)
+    walker.follow(places, gait="run" if run else "walk")
+    batches: list[Take] = []
+    while (time := len(batches) * BATCH_FRAMES / FPS) < walker.busy_until + 2 * FINAL_STAND_SECONDS:
+        walker.advance(time)
+        batches.append(walker.poses(time + np.arange(BATCH_FRAMES) / FPS))
+    motion = join(batches)
+    times = np.arange(round((walker.busy_until + FINAL_STAND_SECONDS) * fps)) / fps
+    take = replace(motion.at(times * FPS), fps=fps)
+    return Performance(take, (follow(BASKETBALL, dribbled(motion), times, take).track,) if dribble else ())
 
 
 def play_moves(
@@ -62,4 +71,6 @@ def play_moves(
                 due, count = chunk[0] + MOVE_SECONDS * (not spar), count + 1
             walker.advance(chunk[0])
             poses.append(walker.poses(chunk))
-    return Performance(replace(join(poses), fps=fps))
+    unplayed = moves[count:]
+    warnings = (f"{seconds:g} s leave no time for {', '.join(unplayed)}; give more seconds",) if unplayed else ()
+    return Performance(replace(join(poses), fps=fps, warnings=warnings))

@@ -1,4 +1,6 @@
-"""A drawn path, rounded so that it can be walked."""
+"""A drawn path, rounded a stretch at a time, so that a long one costs no more to start on than a short one."""
+
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -6,27 +8,88 @@ from ball_motion import curves
 from ball_motion.errors import BallError
 from ball_motion.rotations import Array
 
-STEP = 0.05
-SHORTEST, LONGEST = 0.2, 5000.0
+SAMPLE_METRES = 0.05
+SHORTEST = 0.2
+LONGEST = 10_000.0
+"""Metres. A longer path is probably written in another unit."""
+ROUNDING_REACH = 5
+"""How many times its `rounding` away a corner still bends the way, or the heading."""
+
+
+@dataclass(frozen=True, eq=False)
+class Stretch:
+    """Samples of the rounded path. `along` is in metres from the stretch's start, and `headings` do not wrap.
+
+    `progress` is where each sample lies on the path as it was drawn, in metres from its first point.
+    """
+
+    along: Array
+    places: Array
+    headings: Array
+    progress: Array
+    ends_route: bool
+
+    @property
+    def length(self) -> float:
+        return float(self.along[-1])
+
+    def place_at(self, along: Array) -> Array:
+        return np.interp(along, self.along, self.places)
+
+    def heading_at(self, along: Array) -> Array:
+        return np.interp(along, self.along, self.headings)
+
+    def progress_at(self, along: Array) -> Array:
+        return np.interp(along, self.along, self.progress)
+
+
+def check_path(points: Array, name: str = "the path") -> None:
+    """Refuse points x + iy that cannot be walked."""
+    length = abs(np.diff(points)).sum()
+    if length < SHORTEST:
+        raise BallError(f"{name}: it goes nowhere; give two or more points, at least {SHORTEST} m apart")
+    if not length <= LONGEST:
+        raise BallError(f"{name}: it is not a finite path of up to {LONGEST:.0f} m; give its points in metres")
 
 
 class Route:
-    """From points x + iy. Corners are rounded over `rounding` metres. `headings` do not wrap."""
+    """Straight lines through points x + iy. Its corners are rounded over `rounding` metres."""
 
-    def __init__(self, points: Array, rounding: float, name: str = "the path") -> None:
-        along = np.concatenate([[0], np.cumsum(abs(np.diff(points)))])
-        if len(points) < 2 or along[-1] < SHORTEST:
-            raise BallError(f"{name}: it goes nowhere; give two or more points, at least {SHORTEST} m apart")
-        if not along[-1] < LONGEST:
-            raise BallError(f"{name}: it is not a finite path of under {LONGEST:.0f} m; give its points in metres")
-        even = np.interp(np.linspace(0, along[-1], round(along[-1] / STEP) + 1), along, points)
-        self.points = curves.smooth(even, rounding / STEP)
-        self.along = np.concatenate([[0], np.cumsum(abs(np.diff(self.points)))])
-        self.headings = curves.smooth(np.unwrap(np.angle(np.gradient(self.points))), 0.5 * rounding / STEP)
-        self.length = float(self.along[-1])
+    def __init__(self, points: Array, rounding: float) -> None:
+        self._points = points
+        self._progress = np.concatenate([[0], np.cumsum(abs(np.diff(points)))])
+        self._rounding = rounding
+        self.length = float(self._progress[-1])
 
-    def place(self, along: Array) -> Array:
-        return np.interp(along, self.along, self.points)
+    def points_after(self, progress: float) -> Array:
+        """The place that is so many metres along, and the points that follow it."""
+        reached = np.interp([progress], self._progress, self._points)
+        return np.concatenate([reached, self._points[self._progress > progress]])
 
-    def heading(self, along: Array) -> Array:
-        return np.interp(along, self.along, self.headings)
+    def stretch(self, progress: float, metres: float) -> Stretch:
+        """From `progress` metres along the drawn path, for at least `metres` of the rounded one, or to its end."""
+        drawn_metres = metres
+        while True:
+            stretch = self._rounded(progress, progress + drawn_metres)
+            if stretch.ends_route or stretch.length >= metres:
+                return stretch
+            drawn_metres *= 2  # Rounding takes much of the length out of a zigzag.
+
+    def _rounded(self, start: float, end: float) -> Stretch:
+        """All stretches share one grid of samples, and are rounded with a margin, so they agree where they overlap."""
+        steps = max(round(self.length / SAMPLE_METRES), 1)
+        step = self.length / steps
+        margin = round(ROUNDING_REACH * self._rounding / step)
+        first = min(int(start / step), steps - 1)
+        last = min(int(end / step) + 2, steps)
+        samples = np.arange(max(first - margin, 0), min(last + margin, steps) + 1)
+        progress = samples * step
+
+        blur = self._rounding / SAMPLE_METRES
+        places = curves.smooth(np.interp(progress, self._progress, self._points), blur)
+        headings = curves.smooth(np.unwrap(np.angle(np.gradient(places))), blur / 2)
+        along = np.concatenate([[0], np.cumsum(abs(np.diff(places)))])
+        along -= np.interp(start, progress, along)
+
+        kept = (first <= samples) & (samples <= last)
+        return Stretch(along[kept], places[kept], headings[kept], progress[kept], ends_route=last == steps)

@@ -1,18 +1,25 @@
 """What every scene's animator does: it owns the time, and sends `pose`, `contacts` and `animator_state`."""
 
+import secrets
 from typing import Any
 
 from ball_msgs.msg import AnimatorState, AvatarPose, ContactPlan
+from builtin_interfaces.msg import Time
+from diagnostic_msgs.msg import DiagnosticArray
 
 from ball_motion.take import Take
 from ball_physics.nodes.plan_messages import encode_plan
 from ball_physics.plan import Plan
 from ball_ros import qos
-from ball_ros.convert import PoseCodec, to_header, to_stamp
+from ball_ros.convert import PoseCodec, nanoseconds, to_header, to_stamp
 from ball_ros.node import BallNode
 from ball_synthesis.nodes.pushes import Pushes
 
-LONGEST_STALL = 2.0
+LONGEST_STEP = 2.0
+"""Seconds. A longer gap between two poses is a stall, such as a laptop's sleep, and the scene's time skips it."""
+TWIN = "another scene plays in this namespace, and their poses mix; stop one, or give it another namespace:="
+TWIN_NANOSECONDS = 3 * 10**9
+"""A twin that has been silent for this long is gone."""
 
 
 class Animator(BallNode):
@@ -33,10 +40,13 @@ class Animator(BallNode):
         self.shown: Take | None = None
         self._state: dict[str, Any] = {}
         self.origin, self.time, self._played, self._plan_number = 0, 0.0, 0.0, 0
+        self._instance = secrets.token_hex(4)
+        self._twin_heard = 0
+        self.listen(DiagnosticArray, "/diagnostics", self._look_for_twin)
         self.create_timer(1.0, self._report)
 
     def begin(self) -> None:
-        """Start afresh: at first, and when the clock jumps."""
+        """Start afresh: at first, and when the clock jumps back."""
         raise NotImplementedError
 
     def pose_at(self, time: float) -> Take:
@@ -67,13 +77,31 @@ class Animator(BallNode):
         """Bring `time` up to now, which it gives in nanoseconds."""
         now = self.now()
         time = (now - self.origin) / 1e9
-        if not self.origin or not 0 <= time - self.time <= LONGEST_STALL:
+        if not self.origin or time < self.time:
             self.origin, self.time, time = now, 0.0, 0.0
             self.pushes.responder.stage, self.shown = "", None
             self.begin()
+        elif time > self.time + LONGEST_STEP:
+            self._skip(time - self.time - 1 / self.rate)
+            time = (now - self.origin) / 1e9
         self._gaps.append(time - self.time)
         self._played, self.time = self._played + time - self.time, time
         return now
+
+    def time_of(self, now: int) -> float:
+        """The scene's time at a nanosecond that is about now, also if a stall has only just ended."""
+        time = (now - self.origin) / 1e9
+        return self.time if time > self.time + LONGEST_STEP else time
+
+    def _skip(self, seconds: float) -> None:
+        """Move the origin past a stall, and with it the stamps of all that was announced."""
+        self.origin += round(seconds * 1e9)
+        if self._plan:
+            self.publish_plan(self._plan)
+        if self._state:
+            stamps = {name: value for name, value in self._state.items() if isinstance(value, Time)}
+            later = {name: to_stamp(nanoseconds(stamp), seconds) for name, stamp in stamps.items()}
+            self.publish_state(**self._state | later)
 
     def show(self, now: int) -> None:
         responder, clock = self.pushes.responder, self._played
@@ -111,14 +139,28 @@ class Animator(BallNode):
         self._state = fields
         self._states.publish(AnimatorState(header=to_header(self.origin, self.time), **fields))
 
+    def _look_for_twin(self, message: DiagnosticArray) -> None:
+        """By its reports, and not by the graph's list of nodes, where one that was killed lingers."""
+        for status in message.status:
+            instances = {pair.value for pair in status.values if pair.key == "instance"}
+            if status.name == self.get_fully_qualified_name() and instances - {self._instance}:
+                self._twin_heard = self.now()
+                self.warn_once(TWIN)
+
     def _report(self) -> None:
         gaps, self._gaps = self._gaps, []
-        if sum(gaps) > 0:
-            rate, late = len(gaps) / sum(gaps), max(max(gaps) - 1 / self.rate, 0)
-            healthy = rate > 0.9 * self.rate
-            self.report(
-                "playing" if healthy else "behind",
-                healthy=healthy,
-                rate_hz=f"{rate:.1f}",
-                worst_late_ms=f"{1e3 * late:.1f}",
-            )
+        if sum(gaps) <= 0:
+            return
+        rate = len(gaps) / sum(gaps)
+        late = max(max(gaps) - 1 / self.rate, 0)
+        if self._twin_heard and abs(self.now() - self._twin_heard) < TWIN_NANOSECONDS:
+            summary = TWIN
+        else:
+            summary = "playing" if rate > 0.9 * self.rate else "behind"
+        self.report(
+            summary,
+            healthy=summary == "playing",
+            rate_hz=f"{rate:.1f}",
+            worst_late_ms=f"{1e3 * late:.1f}",
+            instance=self._instance,
+        )

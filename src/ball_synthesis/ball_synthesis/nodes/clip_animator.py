@@ -6,11 +6,13 @@ from ball_msgs.msg import AnimatorState, ClipSelection
 from ball_analysis.clips import Clip
 from ball_motion.take import Take
 from ball_ros.convert import finite, to_stamp
+from ball_ros.errors import BadMessageError
 from ball_synthesis.nodes.animator import Animator
 from ball_synthesis.nodes.clip_parameters import sequencer_of
-from ball_synthesis.play import AREA, HEIGHT, start_timeline
+from ball_synthesis.play import AREA, HEIGHT, height_warnings, start_timeline
 from ball_synthesis.sequencer import POWER_RANGE
 
+FLIGHTS_TO_JUDGE = 7
 DECIDE_AHEAD = 0.15
 """Seconds that the selector has, before the timeline needs its next clip."""
 
@@ -29,6 +31,7 @@ class ClipAnimator(Animator):
 
     def begin(self) -> None:
         self._timeline = start_timeline(self._library, seed=self._sequencer.seed)
+        self._rise_ratios: list[float] = []
         self._asked: tuple[Clip, float] | None = None
 
     def pose_at(self, time: float) -> Take:
@@ -46,12 +49,12 @@ class ClipAnimator(Animator):
     def _ask(self, selection: ClipSelection) -> None:
         library = self._library
         if selection.clip not in library.index:
-            raise ValueError(f"there is no clip {selection.clip[:100]!r}")
+            raise BadMessageError(f"there is no clip {selection.clip[:100]!r}")
         if selection.number != self._timeline.next_number or not self._timeline.slots:
             return
         after, chosen = library.index[self._timeline.slots[-1].clip.name], library.index[selection.clip]
         if np.isinf(library.costs[after, chosen]):
-            raise ValueError("its clip starts with the ball in the other hand")
+            raise BadMessageError("its clip starts with the ball in the other hand")
         self._asked = library.clips[chosen], float(np.clip(finite(np.array(selection.power or 1.0)), *POWER_RANGE))
 
     def _extend(self) -> None:
@@ -61,8 +64,16 @@ class ClipAnimator(Animator):
         after = timeline.slots[-1].clip if timeline.slots else None
         timeline.append(*(self._asked or (self._sequencer.choose(timeline.next_number, after, []).clip, 1.0)))
         self._asked = None
+        self._check_height()
         self.publish_plan([(timeline.ball, timeline.contacts)])
         self._tell()
+
+    def _check_height(self) -> None:
+        self._rise_ratios.append(self._timeline.rise_ratio)
+        height = self._timeline.height
+        if len(self._rise_ratios) == FLIGHTS_TO_JUDGE and height != HEIGHT:
+            for warning in height_warnings(height, height * float(np.median(self._rise_ratios))):
+                self.warn_once(warning)
 
     def _tell(self) -> None:
         timeline, origin = self._timeline, self.origin

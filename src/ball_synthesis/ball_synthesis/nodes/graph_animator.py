@@ -5,7 +5,7 @@ from pathlib import Path as File
 
 import numpy as np
 from ball_msgs.msg import AnimatorState, ClipSelection, MoveQueue
-from geometry_msgs.msg import PoseStamped, Twist
+from geometry_msgs.msg import PoseStamped, Twist, TwistStamped
 from nav_msgs.msg import Path
 from sensor_msgs.msg import Joy
 
@@ -17,6 +17,8 @@ from ball_motion.take import Take, from_floor, on_floor
 from ball_physics.balls import BASKETBALL
 from ball_ros import qos
 from ball_ros.convert import finite, to_array, to_header, to_pose, to_stamp
+from ball_ros.errors import BadMessageError
+from ball_ros.path_messages import decode_path
 from ball_synthesis.graph.loading import load_graph
 from ball_synthesis.graph.play import dribbled
 from ball_synthesis.graph.walker import STRIKING_DISTANCE, Walker
@@ -29,11 +31,6 @@ STEERING_SECONDS = 0.6
 """With no word on `cmd_vel` for this long, the avatar stops."""
 STICK_SPEEDS = (3.0, 2.0)
 ROUTE_POINTS = 200
-
-
-def _places(poses: list[PoseStamped]) -> Array:
-    """As x + iy."""
-    return on_floor(np.array([to_array(pose.pose.position) for pose in poses]))
 
 
 class GraphAnimator(Animator):
@@ -55,10 +52,18 @@ class GraphAnimator(Animator):
             self, self.walker.resolve, lambda request, effective: self._requests.add(request, effective)
         )
         if not self._spars:
-            self.listen(Path, "path", self._take_path)
-            self.listen(PoseStamped, "goal_pose", lambda goal: self._follow(_places([goal])))
-            self.listen(Twist, "cmd_vel", lambda twist: self._steer(twist.linear.x, twist.angular.z, STEERING_SECONDS))
+            self.listen(Path, "path", self._take_path, qos.NEWEST, large=True)
+            self.listen(PoseStamped, "goal_pose", self._take_goal, qos.NEWEST)
             self.listen(Joy, "joy", self._take_stick)
+            self._listen_for_steering()
+
+    def _listen_for_steering(self) -> None:
+        """A node can take a topic as one type only."""
+        if self.parameter("twist_stamped", False, "Take cmd_vel as TwistStamped, instead of Twist"):
+            advice = "for Twist, leave out twist_stamped:=true"
+            self.listen(TwistStamped, "cmd_vel", lambda stamped: self._take_twist(stamped.twist), advice=advice)
+        else:
+            self.listen(Twist, "cmd_vel", self._take_twist, advice="for TwistStamped, launch with twist_stamped:=true")
 
     def begin(self) -> None:
         self.walker = Walker(self._graph, area=self._area, rival=STRIKING_DISTANCE if self._spars else None)
@@ -66,9 +71,9 @@ class GraphAnimator(Animator):
         self._steering, self._steered, self._steers_until, self._stick = (0.0, 0.0), -1.0, -1.0, False
         self._chosen = 0.0
         self._told: object = None
-        self._route = self._first_path
-        if self._route is not None:
-            self.walker.follow(self._route)
+        self._shown_path = self.walker.path
+        if self._first_path is not None:
+            self.walker.follow(self._first_path)
 
     def home(self) -> None:
         """It goes on from wherever it ends up."""
@@ -89,9 +94,9 @@ class GraphAnimator(Animator):
 
     def prepare(self, time: float, pose: Take) -> None:
         walker = self.walker
-        if self._route is not None:
-            self._show_route(self._route if len(self._route) > 1 else np.append(on_floor(pose.root), self._route))
-            self._route = None
+        if self._shown_path is not walker.path:
+            self._shown_path = walker.path
+            self._show_route(walker.path if len(walker.path) > 1 else np.append(on_floor(pose.root), walker.path))
         if self._steers_until >= 0 and time > self._steered + 0.1:
             self._steering, self._steered = self._steering if time < self._steers_until else (0.0, 0.0), time
             self._steers_until = self._steers_until if any(self._steering) else -1.0
@@ -121,14 +126,17 @@ class GraphAnimator(Animator):
             self.publish_state(source=AnimatorState.CLIPS, next_move="".join(waiting[:1]), **state)
             self._queues.publish(MoveQueue(header=to_header(self.origin, time), moves=waiting[1:]))
 
-    def _take_path(self, path: Path) -> None:
-        if len(path.poses) < 2:
-            raise ValueError("a path needs two or more points; send a single one on goal_pose")
-        self._follow(_places(path.poses))
+    def _take_path(self, data: bytes) -> None:
+        places = decode_path(data)
+        if len(places) < 2:
+            raise BadMessageError("a path needs two or more points; send a single one on goal_pose")
+        self.walker.ask_for_path(places)
 
-    def _follow(self, places: Array) -> None:
-        self.walker.follow(places)
-        self._route = places
+    def _take_goal(self, goal: PoseStamped) -> None:
+        self.walker.ask_for_path(on_floor(to_array(goal.pose.position)[None]))
+
+    def _take_twist(self, twist: Twist) -> None:
+        self._steer(twist.linear.x, twist.angular.z, STEERING_SECONDS)
 
     def _show_route(self, places: Array) -> None:
         kept = places[np.linspace(0, len(places) - 1, min(len(places), ROUTE_POINTS)).round().astype(int)]

@@ -10,9 +10,11 @@ from ball_ros import qos
 from ball_ros.convert import nanoseconds, to_array, to_header
 from ball_ros.hand_messages import decode_hands
 from ball_synthesis.hands.play import DIRECT, MOVES, HandPlay, resolve
+from ball_synthesis.hands.scripted import ScriptedPlay
 from ball_synthesis.hands.settings import MOST_BALLS, Settings
 from ball_synthesis.nodes.animator import Animator
 from ball_synthesis.nodes.requests import listen_for_requests
+from ball_synthesis.play import height_warnings
 
 SHORTEST_STEP = 0.003
 
@@ -79,6 +81,9 @@ class HandAnimator(Animator):
         vars(play.settings).update(vars(self._settings()))
         play.play(time, pose)
         if play.engine.changed:
+            if isinstance(play.engine, ScriptedPlay):
+                for warning in height_warnings(play.settings.height, play.engine.height_reached):
+                    self.warn_once(warning)
             play.engine.changed = False
             self.publish_plan(play.plan)
         if self._counted != vars(play.tally):

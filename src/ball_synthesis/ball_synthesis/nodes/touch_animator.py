@@ -44,7 +44,7 @@ class TouchAnimator(Animator):
 
     def _touch(self, message: Touches) -> None:
         if self.origin:
-            self._play.touch((self.now() - self.origin) / 1e9, decode_touches(message))
+            self._play.touch(self.time_of(self.now()), decode_touches(message))
 
     def _see(self, states: BallStates) -> None:
         for state in states.balls[:1]:
