@@ -10,7 +10,6 @@ import mink
 import mujoco
 import numpy as np
 
-from ball_bringup.scenes import CONFIG
 from ball_motion import rotations as rot
 from ball_synthesis import load_library, perform
 from ball_synthesis.robots.retargeter import Retargeter
@@ -46,7 +45,7 @@ def by_mink(retargeter: Retargeter, start: np.ndarray, targets: list[np.ndarray]
 
 
 def main() -> None:
-    retargeter, take = Retargeter(*load_robot("g1", CONFIG / "robots")), perform(load_library("dribble"), 15).take
+    retargeter, take = Retargeter(*load_robot("g1")), perform(load_library("dribble"), 15).take
     body, targets, errors, solving, aiming = retargeter.body, [], [], 0.0, 0.0
     start, sites = np.concatenate(retargeter.follow(take[:1], 1 / 60)), [body.index[name] for name in ENDS]
     for frame in range(1, len(take)):

@@ -16,7 +16,8 @@ from ball_msgs.msg import AnimatorState, AvatarPose, BallStates, Move, Push
 from geometry_msgs.msg import Vector3
 from rclpy.serialization import deserialize_message
 
-from ball_bringup.scenes import dds_profile
+from ball_bringup.network import dds_profile
+from ball_bringup.scenes import CONFIG
 from ball_ros import qos
 from live import Graph, stamp_of
 
@@ -132,7 +133,7 @@ def soak(graph: Graph, seconds: str) -> None:
 
 
 if __name__ == "__main__":
-    os.environ.update(dds_profile())  # This process finds the nodes as soon as they find each other.
+    os.environ.update(dds_profile(CONFIG))  # This process finds the nodes as soon as they find each other.
     with tempfile.TemporaryDirectory() as folder:
         graph = Graph(random.randrange(10, 20), Path(folder))
         try:

@@ -16,7 +16,8 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "test"))
 
 from ball_msgs.msg import AnimatorState
 
-from ball_bringup.scenes import dds_profile
+from ball_bringup.network import dds_profile
+from ball_bringup.scenes import CONFIG
 from ball_ros import qos
 from ball_ros.convert import nanoseconds
 from ball_synthesis import load_library, perform
@@ -53,7 +54,7 @@ def live_figures(scene: str, folder: Path) -> tuple[float, float]:
 
 
 def main() -> None:
-    os.environ.update(dds_profile())  # With Fast DDS's defaults, this process would take up to 3 s to notice the nodes.
+    os.environ.update(dds_profile(CONFIG))  # Or this process would take up to 3 s to notice the nodes.
     bare_node = seconds_of("-c", "import rclpy; rclpy.init(domain_id=91); rclpy.create_node('bare')")
     print(f"a bare rclpy node starts in {bare_node:.2f} s")
     with tempfile.TemporaryDirectory() as folder:

@@ -2,9 +2,10 @@ import os
 import signal
 import sys
 
-from ball_msgs.msg import BallStates, ClipSelection, Gesture
+from ball_msgs.msg import AnimatorState, AvatarPose, BallStates, ClipSelection, Gesture
 from diagnostic_msgs.msg import DiagnosticArray
 from sensor_msgs.msg import Imu, JointState
+from std_msgs.msg import String
 
 from ball_bringup.bags.reading import Bag
 from ball_ros import qos
@@ -71,3 +72,60 @@ def test_a_node_finishes_its_work_and_ends_though_dds_hangs(graph):
     graph.start(sys.executable, "-c", HANGS_WHILE_CLOSING)
     graph.ends_cleanly(stop=None)
     assert "its own work is done" in graph.output
+
+
+FAULTY = """
+from std_msgs.msg import String
+from ball_ros import node, process
+class Faulty(node.BallNode):
+    def __init__(self):
+        super().__init__("faulty")
+        self.listen(String, "/words", lambda message: int(message.data))
+process.run("__main__:Faulty")
+"""
+
+
+def test_a_fault_in_a_callback_is_not_blamed_on_the_message(graph):
+    faulty = graph.start(sys.executable, "-c", FAULTY)
+    words = graph.publisher(String, "/words")
+    graph.until(lambda: words.publish(String(data="seven")) or faulty.poll() is not None)
+    assert faulty.returncode != 0
+    assert "Traceback" in graph.output
+    assert "dropped a message" not in graph.output
+
+
+def test_a_second_scene_in_one_namespace_is_refused(graph):
+    poses = graph.record(AvatarPose, "pose", qos.NEWEST)
+    first = graph.launch("juggle", "nodes:=animator")
+    graph.until(lambda: poses)
+    second = graph.launch("dribble")
+    graph.until(lambda: second.poll() is not None)
+    assert second.returncode == 2
+    assert "a scene is running under /avatar already" in graph.output
+    assert first.poll() is None
+
+
+def test_a_twin_that_no_launcher_could_refuse_is_reported(graph):
+    graph.launch("juggle", "nodes:=animator")
+    animator = "ball_synthesis.nodes.clip_animator:ClipAnimator"
+    graph.start(sys.executable, "-m", "ball_ros", animator, "--ros-args", "-r", "__ns:=/avatar")
+    graph.printed("another scene plays in this namespace")
+    doctor = graph.start(sys.executable, "-m", "ball_bringup", "doctor")
+    graph.until(lambda: doctor.poll() is not None)
+    assert doctor.returncode == 1
+    assert "WRONG running more than once: /avatar/animator" in graph.output
+
+
+def test_the_ball_stays_up_across_a_stall(graph):
+    balls, states = graph.record(BallStates, "ball_states"), graph.record(AnimatorState, "animator_state", qos.LATCHED)
+    graph.launch("juggle", "sensor:=none")
+    commands = graph.publisher(String, "command")
+    graph.until(lambda: balls and states and states[-1].number >= 2)
+    graph.stall(3)
+    commands.publish(String(data="left_heel"))
+    clips = graph.record(ClipSelection, "clip")
+    graph.until(lambda: any(clip.request == "left_heel" and states[-1].number >= clip.number for clip in clips))
+    graph.ends_cleanly()
+    numbers = [state.number for state in states]
+    assert numbers == sorted(numbers)
+    assert min(message.balls[0].pose.position.z for message in balls) > 0.2

@@ -1,10 +1,12 @@
 import io
 
 import numpy as np
+import pytest
 from ball_msgs.msg import AnimatorState, AvatarPose, Balance, BallStates, Gesture, Move, PuppetStrings, Push
 from geometry_msgs.msg import Vector3
 from PIL import Image
 
+from ball_physics.anatomy import USUAL_KG
 from ball_ros import qos
 from live import PATIENCE, free_port
 
@@ -47,7 +49,9 @@ def test_a_gesture_pushes_the_puppet_and_its_strings_pull(graph):
     gestures.publish(Gesture(label="z_up", power=2.0))
     graph.until(lambda: strings[-1].points[1].x < -0.04)
     graph.ends_cleanly()
-    assert min(min(message.tensions) for message in strings) >= 0
+    lifts = np.array([[t * way.z for t, way in zip(message.tensions, message.directions)] for message in strings])
+    assert lifts.min() >= 0
+    assert np.median(lifts.sum(axis=1)) == pytest.approx(USUAL_KG * 9.81, rel=0.15)
 
 
 def test_a_click_on_the_body_pushes_it(graph, browser):

@@ -11,7 +11,6 @@ from std_srvs.srv import Trigger
 from trajectory_msgs.msg import JointTrajectory
 from visualization_msgs.msg import MarkerArray
 
-from ball_bringup.scenes import CONFIG
 from ball_motion.urdf import Urdf
 from ball_physics.bullet import World
 from ball_ros import qos
@@ -27,7 +26,7 @@ class StandIn:
 
     def __init__(self):
         self.world = world = World(1 / 240)
-        self.body = world.loadURDF(load_robot("panda", CONFIG / "robots")[0].name, useFixedBase=True)
+        self.body = world.loadURDF(load_robot("panda")[0].name, useFixedBase=True)
         start = [0.6, 0.1, 0, -1.5, 0, 2.0, 0]
         for joint, angle in enumerate(start):
             world.resetJointState(self.body, joint, angle)
@@ -44,7 +43,7 @@ class StandIn:
 
 @pytest.mark.parametrize("stop", ["stale", "disabled"])
 def test_it_starts_slowly_from_where_the_robot_is_and_stops_within_a_fifth_of_a_second(stop):
-    urdf, overrides = load_robot("panda", CONFIG / "robots")
+    urdf, overrides = load_robot("panda")
     commander, arm, track = Commander(urdf, overrides.acceleration), StandIn(), []
     for now in np.arange(420) / 60:
         track.append(arm.run(1 / 60))
@@ -117,3 +116,11 @@ def test_the_example_sensor_drives_the_scene(graph):
     graph.launch("juggle", "sensor:=none")
     graph.start(sys.executable, Path(__file__).parents[2] / "examples" / "my_sensor.py")
     graph.until(lambda: any(gesture.label == "right" for gesture in gestures))
+
+
+def test_the_robot_node_run_alone_knows_the_presets(graph):
+    descriptions = graph.record(String, "/robot/robot_description", qos.LATCHED)
+    node = "ball_synthesis.nodes.robot:Robot"
+    graph.start(sys.executable, "-m", "ball_ros", node, "--ros-args", "-p", "robot:=g1")
+    assert "left_hip_pitch_joint" in graph.until(lambda: descriptions)[0].data
+    graph.ends_cleanly()

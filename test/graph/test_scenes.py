@@ -1,4 +1,3 @@
-import shutil
 import signal
 import subprocess
 import sys
@@ -63,6 +62,8 @@ def test_every_topic_tells_the_same_story(graph, scene):
 
     shown = markers[-1].markers
     assert {marker.ns for marker in shown} >= {"body", "ball", "trail", "arc", "moves"}
+    (label,) = (marker for marker in shown if marker.ns == "moves")
+    assert 0 < label.scale.x < label.scale.z  # RViz 2 takes scale.x for the width of a space.
     assert {marker.header.frame_id for marker in shown} <= {*placed, "avatar/ball0"}
 
 
@@ -149,7 +150,10 @@ def test_a_parameter_file_is_applied_and_checked(graph, tmp_path):
     launcher = graph.launch("juggle", "params_file:=p.yaml")
     graph.until(lambda: launcher.poll() is not None)
     assert launcher.returncode == 2
-    assert graph.output == "animator: the parameter area must be of type float from 1.5 to 100.0, such as 3.0\n"
+    assert graph.output.splitlines() == [
+        "ball: only this machine can see the scene; network:=lan opens it to your network",
+        "animator: the parameter area must be of type float from 1.5 to 100.0, such as 3.0",
+    ]
 
 
 @pytest.mark.parametrize(("scene", "takes"), [("dribble", ["06_10", "06_12"]), ("juggle", ["144_05"])])
@@ -159,19 +163,6 @@ def test_real_takes_play_live(graph, data, scene, takes):
     graph.until(lambda: states and states[-1].number >= 4)
     graph.ends_cleanly()
     assert {state.clip.split("/")[0] for state in states} <= set(takes)
-
-
-def test_ros2_launch_runs_the_same_scene(graph):
-    pytest.importorskip("launch_ros", reason="ROS's launch system is not installed")
-    if (
-        not shutil.which("ros2")
-        or subprocess.run(["ros2", "pkg", "prefix", "ball_bringup"], capture_output=True).returncode
-    ):
-        pytest.skip("the workspace is not built with colcon and sourced")
-    balls = graph.record(PoseArray, "ball_poses")
-    graph.start("ros2", "launch", "ball_bringup", "juggle.launch.py", "viewer:=none", "duration:=5")
-    graph.ends_cleanly(stop=None)
-    assert balls
 
 
 def test_offline_commands_never_import_ros(tmp_path):

@@ -4,7 +4,6 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from ball_bringup.scenes import CONFIG
 from ball_motion import read_take
 from ball_motion import rotations as rot
 from ball_physics.balls import Kind
@@ -16,7 +15,7 @@ from ball_synthesis.robots.robot_file import load_robot
 from ball_synthesis.sequencer import Sequencer
 from robot_figures import figures
 
-robot = cache(lambda name: Retargeter(*load_robot(name, CONFIG / "robots")))
+robot = cache(lambda name: Retargeter(*load_robot(name)))
 ARM = """<robot name="arm" xmlns:xacro="http://www.ros.org/wiki/xacro"><link name="l0"/>
 <xacro:macro name="part" params="n axis mimic:=0">
   <link name="l${n}"><visual><geometry><mesh filename="package://arm/meshes/part.stl"/></geometry></visual></link>

@@ -10,12 +10,15 @@ import sys
 import time
 from typing import Any
 
+from ball_bringup import network
 from ball_bringup.scenes import Launch, NodePlan
+from ball_bringup.supervision import Supervisor, say
 from ball_motion.errors import BallError
 from ball_ros.process import BAD_INPUT, STOP_SIGNALS
 
 GRACE_SECONDS = 8.0
-MOST_DEATHS_A_MINUTE = 5
+SAFE_PATH = ["-P"] if sys.version_info >= (3, 11) else []
+"""Python's flag that keeps the files of the working folder from being imported in place of libraries."""
 _PR_SET_PDEATHSIG = 1
 
 
@@ -30,23 +33,24 @@ def run_launch(launch: Launch) -> int:
     """Until the scene ends or we are told to stop. Gives the exit status."""
     require_ros()
     environment = {
-        "ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST",
+        **network.local_unless_set(os.environ),
         "RCUTILS_CONSOLE_OUTPUT_FORMAT": "[{name}] {message}",
         **os.environ,
         **launch.environment,
     }
+    supervisor = Supervisor(launch, environment)
+    say(network.audience(environment))
     signal.pthread_sigmask(signal.SIG_BLOCK, {*STOP_SIGNALS, signal.SIGCHLD})
     children: dict[str, subprocess.Popen[bytes]] = {}
-    commands, nodes, deaths = _commands(launch), {node.name: node for node in launch.nodes}, dict[str, list[float]]()
+    commands = _commands(launch)
+    nodes = {node.name: node for node in launch.nodes}
 
     def start(name: str) -> None:
         children[name] = _start(commands[name], environment, nodes.get(name))
 
     def restarted(name: str, status: int) -> bool:
-        deaths[name] = [*(death for death in deaths.get(name, ()) if death > time.monotonic() - 60), time.monotonic()]
-        if name not in nodes or nodes[name].ends_scene(status) or len(deaths[name]) > MOST_DEATHS_A_MINUTE:
+        if name not in nodes or not supervisor.restarts(nodes[name], status):
             return False
-        print(f"ball: {name} ended with status {status}, and is started again", file=sys.stderr)
         start(name)
         return True
 
@@ -62,7 +66,7 @@ def run_launch(launch: Launch) -> int:
     failed = {name: child.returncode for name, child in children.items() if child.returncode and name in nodes}
     for name, status in failed.items():
         if status != BAD_INPUT:
-            print(f"ball: {name} ended with status {status}", file=sys.stderr)
+            say(f"{name} ended with status {status}")
     return 0 if not failed else BAD_INPUT if BAD_INPUT in failed.values() else 1
 
 
@@ -78,7 +82,7 @@ def _commands(launch: Launch) -> dict[str, list[str]]:
     commands = {
         n.name: [
             sys.executable,
-            "-P",
+            *SAFE_PATH,
             "-m",
             "ball_ros",
             n.target,

@@ -10,7 +10,8 @@ from typing import Any
 
 import yaml
 
-from ball_bringup.arguments import parse_arguments
+from ball_bringup import network
+from ball_bringup.arguments import ARGUMENTS, parse_arguments
 from ball_bringup.bags.planning import plan_recording, plan_replay
 from ball_bringup.sensors import sensor_node
 from ball_motion.errors import BallError, UnknownNameError
@@ -21,7 +22,8 @@ from ball_ros.process import BAD_INPUT
 CONFIG = Path(__file__).parent / "config"
 TAKE_ARGUMENTS = ("motion", "bones", "contacts", "map", "source_fps")
 GROUPS = ("sensor", "synthesis", "viewer")
-DISCOVERY_RANGES = {"local": "LOCALHOST", "lan": "SUBNET"}
+LAUNCHER_ARGUMENTS = ("viewer", "network", "nodes", "namespace", "remap", "use_sim_time", "params_file")
+"""Those that take effect though no node has them as parameters."""
 
 
 @dataclass(frozen=True)
@@ -34,9 +36,13 @@ class NodePlan:
     parameters: dict[str, Any]
     niceness: int
 
+    @property
+    def owns_time(self) -> bool:
+        return self.name in ("animator", "player")
+
     def ends_scene(self, status: int) -> bool:
         """Bad input does, and so does the node that owns the time when it finishes. Any other end is a fault."""
-        return status == BAD_INPUT or (status == 0 and self.name in ("animator", "player"))
+        return status == BAD_INPUT or (status == 0 and self.owns_time)
 
     def namespace(self, scenes: str) -> str:
         """A name such as `rival/animator` puts it below the scene's."""
@@ -127,14 +133,14 @@ def plan_launch(scene_name: str, given: dict[str, str]) -> Launch:
                 catalogue[name].get("nice", 0),
             )
         )
-    environment = {"ROS_AUTOMATIC_DISCOVERY_RANGE": DISCOVERY_RANGES[values["network"]]} if "network" in values else {}
+    _warn_of_unused(given, scene_name, scene, nodes)
     return Launch(
         nodes,
         values["namespace"],
         values.get("params_file"),
         values["use_sim_time"],
         values.get("remap", {}),
-        environment | dds_profile(),
+        _environment(values.get("network")),
         CONFIG / "rviz" / "ball.rviz" if viewer == "rviz" else None,
     )
 
@@ -153,10 +159,10 @@ def _check_graph(values: dict[str, Any]) -> None:
     """This also fills the cache, with the progress in view."""
     from ball_motion.formats.path import read_path
     from ball_synthesis.graph.loading import load_graph
-    from ball_synthesis.graph.route import Route
+    from ball_synthesis.graph.route import check_path
 
     if "path" in values:
-        Route(read_path(Path(values["path"])) @ [1, 1j], 0.33, values["path"])
+        check_path(read_path(Path(values["path"])) @ [1, 1j], values["path"])
     kind = "spar" if values.get("spar") else "dribble" if values.get("dribble") else "walk"
     motion = [values["motion"]] if "motion" in values else []
     load_graph(kind, motion, rig_map=values.get("map"), source_fps=values.get("source_fps"))
@@ -166,22 +172,32 @@ def _plan_robot(values: dict[str, Any]) -> list[str]:
     if "robot" not in values:
         return []
     from ball_synthesis.robots.retargeter import Retargeter
-    from ball_synthesis.robots.robot_file import load_robot
+    from ball_synthesis.robots.robot_file import load_robot, robot_file
 
-    Retargeter(*load_robot(values["robot"], CONFIG / "robots"))
-    preset = CONFIG / "robots" / f"{values['robot'].lower()}.yaml"
-    values["robot"] = str(preset if preset.is_file() else Path(values["robot"]).expanduser().absolute())
+    Retargeter(*load_robot(values["robot"]))
+    values["robot"] = str(robot_file(values["robot"]).absolute())
     return ["robot"]
 
 
-def dds_profile() -> dict[str, str]:
-    """The variable that names our settings for Fast DDS, unless the user has their own."""
-    variables = {2: "FASTRTPS_DEFAULT_PROFILES_FILE", 3: "FASTDDS_DEFAULT_PROFILES_FILE"}
-    if os.environ.keys() & variables.values():
-        return {}
-    prefixes = [sys.prefix, *filter(None, os.environ.get("AMENT_PREFIX_PATH", "").split(os.pathsep))]
-    version = 3 if any(any(Path(prefix).glob("lib/libfastdds.*")) for prefix in prefixes) else 2
-    return {variables[version]: str(CONFIG / f"fastdds{version}.xml")}
+def _environment(choice: str | None) -> dict[str, str]:
+    """The variables that our nodes get, besides the user's."""
+    chosen = network.variables_for(choice, os.environ) if choice else {}
+    return chosen | network.dds_profile(CONFIG)
+
+
+def _warn_of_unused(given: dict[str, str], scene_name: str, scene: dict[str, Any], nodes: list[NodePlan]) -> None:
+    used = {*LAUNCHER_ARGUMENTS, *(name for node in nodes for name in node.parameters)} - {*scene.get("ignores", ())}
+    if scene["sensors"]:
+        used.add("sensor")
+    if network.middleware(os.environ) == network.ZENOH:
+        used.remove("network")
+    if "sport" in scene["parameters"] and not given.get("motion"):
+        used -= {"map", "source_fps"}  # A generated take is not read from a file.
+    for name, text in given.items():
+        if name not in used and text not in ("", ARGUMENTS[name].default):
+            print(
+                f"ball: warning: {name}:={text} has no effect on {scene_name} as it is launched here", file=sys.stderr
+            )
 
 
 def _check_files(arguments: dict[str, Any]) -> None:

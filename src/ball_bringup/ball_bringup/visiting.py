@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from ball_bringup import network
 from ball_bringup.launcher import require_ros
-from ball_bringup.scenes import dds_profile
+from ball_bringup.scenes import CONFIG
 
 
 class Visit:
@@ -29,8 +30,8 @@ class Visit:
 @contextmanager
 def visiting(name: str, namespace: str) -> Iterator[Visit]:
     require_ros()
-    os.environ.setdefault("ROS_AUTOMATIC_DISCOVERY_RANGE", "LOCALHOST")
-    os.environ.update(dds_profile())
+    os.environ.update(network.local_unless_set(os.environ))
+    os.environ.update(network.dds_profile(CONFIG))
     import rclpy
     from rclpy.executors import SingleThreadedExecutor
     from rclpy.signals import SignalHandlerOptions

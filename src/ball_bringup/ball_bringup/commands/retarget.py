@@ -4,7 +4,6 @@ from pathlib import Path
 from ball_bringup.cli import warn
 from ball_bringup.commands.options import add_rate, add_take, source_of
 from ball_bringup.outputs import reserved
-from ball_bringup.scenes import CONFIG
 from ball_motion.errors import BallError
 from ball_synthesis.robots.retargeter import Retargeter
 from ball_synthesis.robots.robot_file import load_robot
@@ -21,7 +20,7 @@ def run(options: Namespace) -> None:
     if options.output.suffix.lower() != ".csv":
         raise BallError(f"{options.output}: cannot write this kind of file; end its name in .csv")
     with reserved(options.output):
-        retargeter = Retargeter(*load_robot(options.robot, CONFIG / "robots"))
+        retargeter = Retargeter(*load_robot(options.robot))
         take = source_of(options).take
     for warning in retargeter.warnings:
         warn(f"{options.robot}: {warning}")

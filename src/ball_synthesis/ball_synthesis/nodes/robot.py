@@ -33,9 +33,12 @@ LEAD = Duration(nanosec=40_000_000)
 class Robot(BallNode):
     def __init__(self) -> None:
         super().__init__("robot")
-        urdf, overrides = load_robot(self.parameter("robot", "", "A URDF, or a YAML file that names one"))
+        name = self.parameter("robot", "", "g1, talos, panda, a URDF, or a YAML file that names one")
+        urdf, overrides = load_robot(name)
         self._beside = rot.LEFT * self.parameter("beside", 1.3, "Metres to the avatar's left", within=(-100.0, 100.0))
         self._retargeter, self._commander = Retargeter(urdf, overrides), Commander(urdf, overrides.acceleration)
+        for warning in self._retargeter.warnings:
+            self.warn_once(warning)
         body = self._retargeter.body
         self._balls = (
             OneHandBall(body.place_of, body.hand) if isinstance(body, SingleArm) else RobotBalls(body.place_of)

@@ -12,6 +12,7 @@ from ball_motion.files import check_format, read_yaml
 from ball_motion.urdf import Urdf
 
 FORMAT = 1
+PRESETS = Path(__file__).parent / "presets"
 LIMBS = ("left_hand", "right_hand", "left_foot", "right_foot", "head", "tool")
 
 
@@ -28,11 +29,17 @@ class Overrides:
     workspace: list[list[float]] = field(default_factory=list)
 
 
-def load_robot(name: str, presets: Path | None = None) -> tuple[Urdf, Overrides]:
-    known = {file.stem: file for file in sorted(presets.glob("*.yaml"))} if presets else {}
-    path = known.get(name.lower(), Path(name).expanduser())
+def robot_file(name: str) -> Path:
+    """A preset's, or the one that is named."""
+    presets = {file.stem: file for file in sorted(PRESETS.glob("*.yaml"))}
+    path = presets.get(name.lower(), Path(name).expanduser())
     if not path.is_file():
-        raise UnknownNameError("robot", name, [*known, "the path of a URDF that exists"])
+        raise UnknownNameError("robot", name, [*presets, "the path of a URDF that exists"])
+    return path
+
+
+def load_robot(name: str) -> tuple[Urdf, Overrides]:
+    path = robot_file(name)
     if not all(map(importlib.util.find_spec, ("pinocchio", "daqp"))):
         raise BallError("a robot needs ball's extra `robot`; install it, as with pip install '.[robot]' in a clone")
     if path.suffix.lower() not in (".yaml", ".yml"):

@@ -1,0 +1,69 @@
+"""These need ROS's own launch system, and the workspace built with colcon and sourced."""
+
+import os
+import shutil
+import signal
+import subprocess
+
+import pytest
+from geometry_msgs.msg import PoseArray
+from tf2_msgs.msg import TFMessage
+
+INCLUDING = """
+from ament_index_python.packages import get_package_share_directory
+from launch import LaunchDescription
+from launch.actions import ExecuteProcess, IncludeLaunchDescription
+from launch.launch_description_sources import PythonLaunchDescriptionSource
+from launch_ros.actions import PushRosNamespace
+
+def generate_launch_description():
+    ours = PythonLaunchDescriptionSource(get_package_share_directory("ball_bringup") + "/launch/juggle.launch.py")
+    arguments = {"viewer": "none", "duration": "5", "network": "local"}
+    return LaunchDescription([
+        PushRosNamespace("lab"),
+        IncludeLaunchDescription(ours, launch_arguments=arguments.items()),
+        ExecuteProcess(cmd=["sh", "-c", "env > neighbour.txt"]),
+    ])
+"""
+
+
+@pytest.fixture(autouse=True)
+def workspace():
+    pytest.importorskip("launch_ros", reason="ROS's launch system is not installed")
+    found = shutil.which("ros2") and subprocess.run(["ros2", "pkg", "prefix", "ball_bringup"], capture_output=True)
+    if not found or found.returncode:
+        pytest.skip("the workspace is not built with colcon and sourced")
+
+
+def test_it_runs_the_same_scene_and_says_who_can_see_it(graph):
+    balls = graph.record(PoseArray, "ball_poses")
+    graph.start("ros2", "launch", "ball_bringup", "juggle.launch.py", "viewer:=none", "duration:=5")
+    graph.ends_cleanly(stop=None)
+    assert balls
+    assert "only this machine can see the scene" in graph.output
+    assert "no effect" not in graph.output
+
+
+def test_included_it_goes_under_the_pushed_namespace_and_keeps_its_variables(graph):
+    (graph.folder / "lab.launch.py").write_text(INCLUDING)
+    balls, frames = graph.record(PoseArray, "/lab/avatar/ball_poses"), graph.record(TFMessage, "/tf")
+    graph.start("ros2", "launch", "lab.launch.py")
+    graph.ends_cleanly(stop=None)
+    assert balls
+    assert {frame.child_frame_id.rpartition("/")[0] for m in frames for frame in m.transforms} == {"lab/avatar"}
+    assert "DEFAULT_PROFILES_FILE" not in (graph.folder / "neighbour.txt").read_text()
+
+
+def test_it_gives_up_on_a_node_that_keeps_dying(graph):
+    def kill_markers():
+        for process, line in graph.processes().items():
+            if "/markers" in line:
+                os.kill(process, signal.SIGKILL)
+        graph.wait(0.5)
+        return launcher.poll() is not None
+
+    launcher = graph.start("ros2", "launch", "ball_bringup", "juggle.launch.py", "viewer:=none")
+    graph.until(kill_markers)
+    assert graph.output.count("is started again") == 5
+    assert "markers keeps dying" in graph.output
+    assert not graph.processes()
