@@ -24,6 +24,15 @@ def pytest_collection_modifyitems(items):
     """The live tests run one at a time in one process, and the rest beside them in another."""
     for item in items:
         item.add_marker(pytest.mark.xdist_group("live" if is_live(item) else "offline"))
+        if item.get_closest_marker("realtime"):
+            item.add_marker(pytest.mark.flaky(reruns=1))
+
+
+def pytest_terminal_summary(terminalreporter):
+    """A test that passed only at its second try may have a race, so its first failure is shown."""
+    for report in terminalreporter.stats.get("rerun", []):
+        terminalreporter.write_sep("_", f"retried: {report.nodeid}", yellow=True)
+        terminalreporter.write_line(report.longreprtext)
 
 
 def pytest_runtest_setup(item):

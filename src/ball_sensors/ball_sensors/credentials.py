@@ -5,7 +5,7 @@ import secrets
 import socket
 import ssl
 from contextlib import suppress
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta, timezone
 
 from ball_motion.files import user_file, write_user_file
 
@@ -35,7 +35,7 @@ def tls_context(address: str) -> ssl.SSLContext:
     from cryptography.hazmat.primitives.asymmetric import ec
 
     path, context = user_file("state", f"certificate_{address}.pem"), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    now = datetime.now(UTC)
+    now = datetime.now(timezone.utc)
     with suppress(OSError):
         if now.timestamp() - path.stat().st_mtime < (CERTIFICATE_DAYS - 30) * 86400:
             context.load_cert_chain(path)

@@ -33,7 +33,7 @@ class Leap(HandSensor):
     async def _listen(self) -> None:
         async with aiohttp.ClientSession() as session:
             while True:
-                with suppress(aiohttp.ClientError, OSError):
+                with suppress(aiohttp.ClientError, OSError, asyncio.TimeoutError):
                     async with session.ws_connect(self._url) as socket:
                         self.get_logger().info(f"connected to {self._url}")
                         for key in ("background", "focused"):  # One at a time: the newer bridge fails on long messages.
