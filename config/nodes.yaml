@@ -73,7 +73,7 @@ demo:
   class: ball_sensors.nodes.player:Demo
   group: sensor
   nice: 8
-  takes: [seed]
+  takes: [seed, twist_stamped]
 imu_recording:
   class: ball_sensors.nodes.player:Recording
   group: sensor
@@ -116,7 +116,7 @@ player:
 bag_sensor:
   class: ball_bringup.nodes.bag_sensor:BagSensor
   group: sensor
-  takes: [sensor, inputs, topics, loop]
+  takes: [sensor, inputs, topics, loop, twist_stamped]
 robot:
   class: ball_synthesis.nodes.robot:Robot
   nice: 2

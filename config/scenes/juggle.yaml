@@ -2,5 +2,6 @@ description: Keep a football in the air
 nodes: [animator, selector, recognizer, ball, avatar_publisher, markers]
 sensors: {demo: demo, wiimote: wiimote, phone: phone, keyboard: keyboard, file: imu_recording}
 inputs: [imu/data_raw, joy, move, command, push]
+ignores: [twist_stamped]
 parameters:
   sport: juggle

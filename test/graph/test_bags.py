@@ -103,6 +103,7 @@ def test_a_bag_becomes_a_table(run, ball, tmp_path):
     assert sum(map(bool, performance.balls[0].contacts)) > 8
 
 
+@pytest.mark.realtime
 def test_feeding_the_sensor_topics_back_tells_the_same_story(run, graph):
     graph.launch("juggle", f"sensor:={run[0]}", "record:=again", "duration:=14", "seed:=5")
     graph.ends_cleanly(stop=None)
@@ -162,6 +163,7 @@ def test_a_looping_clock_resets_the_live_nodes(run, graph):
     assert "Traceback" not in graph.output
 
 
+@pytest.mark.realtime
 def test_a_kill_costs_under_half_a_second(graph, ball, refusal):
     poses, path = graph.record(AvatarPose, "pose"), graph.folder / "run"
     graph.launch("juggle", "record:=run")
@@ -270,6 +272,7 @@ def test_three_files_with_changing_publishers_and_a_restarted_recorder_read_whol
 
 
 @pytest.mark.parametrize("prelude", ["", STAMPED_WHEN_TAKEN], ids=["stamped on arrival", "stamped when taken"])
+@pytest.mark.realtime
 def test_times_are_on_the_recorders_clock_and_keep_their_spacing(graph, prelude):
     if not shutil.which("cc"):
         (pytest.fail if os.environ.get("CI") else pytest.skip)("a skewed clock needs a C compiler")

@@ -2,6 +2,7 @@ import os
 import signal
 import sys
 
+import pytest
 from ball_msgs.msg import AnimatorState, AvatarPose, BallStates, ClipSelection, Gesture
 from diagnostic_msgs.msg import DiagnosticArray
 from sensor_msgs.msg import Imu, JointState
@@ -116,6 +117,7 @@ def test_a_twin_that_no_launcher_could_refuse_is_reported(graph):
     assert "WRONG running more than once: /avatar/animator" in graph.output
 
 
+@pytest.mark.realtime
 def test_the_ball_stays_up_across_a_stall(graph):
     balls, states = graph.record(BallStates, "ball_states"), graph.record(AnimatorState, "animator_state", qos.LATCHED)
     graph.launch("juggle", "sensor:=none")

@@ -6,6 +6,7 @@ import threading
 import time
 
 import numpy as np
+import pytest
 from ball_msgs.msg import AnimatorState, BallStates, Muscles, Tally, TrackedHand, TrackedHands
 from geometry_msgs.msg import Point, PoseStamped
 from PIL import Image
@@ -16,6 +17,7 @@ from ball_ros import qos
 from live import PATIENCE, free_port
 
 
+@pytest.mark.realtime
 def test_three_balls_are_juggled_with_no_device_and_the_exercise_is_summed_up(graph, ball):
     tallies, balls = graph.record(Tally, "tally", qos.LATCHED), graph.record(BallStates, "ball_states", qos.NEWEST)
     states, muscles = (
@@ -41,6 +43,7 @@ def test_three_balls_are_juggled_with_no_device_and_the_exercise_is_summed_up(gr
     assert (graph.folder / "a.png").exists()
 
 
+@pytest.mark.realtime
 def test_a_leap_service_drives_it_through_a_break(graph, data):
     frames, asked = json.loads(gzip.decompress((data / "leap" / "flapping.json.gz").read_bytes()))["frames"], []
 
@@ -82,6 +85,7 @@ def test_a_robots_grippers_throw_by_remapping_alone(graph):
     assert "dropped a message on tracked_hands" in graph.output
 
 
+@pytest.mark.realtime
 def test_the_mouse_throws_a_ball(graph, browser):
     def handle():
         red, green, blue = np.array(Image.open(io.BytesIO(page.screenshot())).convert("RGB"), dtype=int)[:, :330].T

@@ -47,6 +47,7 @@ def assert_gestures_choose_moves_and_the_ball_meets_the_foot(graph, since):
     assert max(gaps) < 0.3
 
 
+@pytest.mark.realtime
 def test_three_hosts_with_loss_delay_and_clocks_apart_play_on_and_get_over_a_partition(graph, hosts):
     def launch(name, *arguments):
         return hosts.launch(name, "juggle", *arguments, clock_ahead=CLOCKS_AHEAD[name])

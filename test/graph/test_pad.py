@@ -20,6 +20,7 @@ def browser(chromium):
         yield started
 
 
+@pytest.mark.realtime
 def test_fingers_pose_both_hands_and_stroke_a_punch(graph, browser):
     def touch(kind, *points):
         screen.send(

@@ -38,6 +38,7 @@ def rows_of(stroke, sign=1):
 
 
 @pytest.mark.parametrize("iphone", [False, True])
+@pytest.mark.realtime
 def test_a_held_gesture_is_named_on_the_page(graph, browser, iphone):
     gestures, samples = graph.record(Gesture, "gesture"), graph.record(Imu, "imu/data_raw")
     port, stroke = free_port(), drawn("up_left", Style(), rate=60)

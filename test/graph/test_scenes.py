@@ -103,6 +103,7 @@ def test_rviz_menu_asks_for_a_move_and_parameters_are_described(graph):
     assert described["rate"].floating_point_range[0].to_value == 1000
 
 
+@pytest.mark.realtime
 def test_duration_ends_a_second_avatar_with_status_zero(graph):
     frames = graph.record(TFMessage, "/tf")
     poses = graph.record(AvatarPose, "/team/two/pose")
@@ -112,6 +113,7 @@ def test_duration_ends_a_second_avatar_with_status_zero(graph):
     assert all(frame.child_frame_id.startswith("team/two/") for message in frames for frame in message.transforms)
 
 
+@pytest.mark.realtime
 def test_simulated_time_drives_the_pose_and_a_jump_back_starts_again(graph):
     poses, states = graph.record(AvatarPose, "pose"), graph.record(AnimatorState, "animator_state", qos.LATCHED)
     graph.launch("juggle", "use_sim_time:=true")

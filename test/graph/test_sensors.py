@@ -33,6 +33,7 @@ def test_the_default_scene_runs_the_whole_chain_and_gives_way_to_a_person(graph)
     graph.ends_cleanly()
 
 
+@pytest.mark.realtime
 def test_a_robots_own_topics_drive_it_whatever_they_hold(graph):
     gestures, clips = graph.record(Gesture, "gesture"), graph.record(ClipSelection, "clip")
     poses = graph.record(AvatarPose, "pose", qos.NEWEST)
@@ -52,6 +53,7 @@ def test_a_robots_own_topics_drive_it_whatever_they_hold(graph):
     assert graph.output.count("dropped a message on imu/data_raw") == 1
 
 
+@pytest.mark.realtime
 def test_a_taught_gesture_works_at_once_and_after_a_restart(graph):
     times = np.arange(0, 1.6, 0.01)
     shake = swung(times, np.outer(np.sin(times * 16) * np.sin(times * np.pi / 1.6) ** 2, [0.15, 0.1]), Style())
@@ -74,6 +76,7 @@ def test_a_taught_gesture_works_at_once_and_after_a_restart(graph):
         graph.until(lambda imu=imu: not imu.get_subscription_count())
 
 
+@pytest.mark.realtime
 def test_a_recording_plays_at_its_own_pace(graph, tmp_path):
     name, stroke = next(performances(3))
     rows = np.column_stack([stroke.times, stroke.accelerations[:, [1, 0, 2]] * [-1, 1, 1]])

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import Any
 
-from ball_bringup.bags.inputs import choose_inputs, is_bag
+from ball_bringup.bags.inputs import STAMPED_TYPES, TYPES, choose_inputs, is_bag
 from ball_motion.errors import BallError, UnknownNameError
 
 
@@ -18,7 +18,8 @@ def sensor_node(nodes: dict[str, str], values: dict[str, Any]) -> str:
     path = Path(name).expanduser().absolute()
     values["sensor"] = str(path)
     if path.exists() and is_bag(path):
-        choose_inputs(path, values["inputs"].split(","), values.get("topics", ""))
+        types = STAMPED_TYPES if values.get("twist_stamped") else TYPES
+        choose_inputs(path, values["inputs"].split(","), values.get("topics", ""), types)
         return "bag_sensor"
     if not path.exists() or "file" not in nodes:
         raise UnknownNameError("sensor", name, [*devices, "the path of a bag or recording that exists"])

@@ -126,12 +126,13 @@ class BallNode(Node):
         profile: QoSProfile = qos.INPUT,
         *,
         large: bool = False,
-        advice: str = "remap one of the two",
+        advice: str | None = "remap one of the two",
     ) -> Any:
         """Subscribe. The callback drops a bad message by raising BallError, which is one warning for each cause.
 
         Any other error is a fault of ours, and ends the node with its traceback. `advice` says what to do
-        if the topic's publisher sends another type. A `large` message comes as bytes, and may come twice.
+        if the topic's publisher sends another type; None leaves that warning to another node. A `large`
+        message comes as bytes, and may come twice.
         """
 
         def guarded(message: Any) -> None:
@@ -140,8 +141,9 @@ class BallNode(Node):
             except BallError as error:
                 self.warn_once(f"dropped a message on {topic}: {error}")
 
-        wanted_type = f"{kind.__module__.partition('.')[0]}/msg/{kind.__name__}"
-        self._input_types[self.resolve_topic_name(topic)] = wanted_type, advice
+        if advice:
+            wanted_type = f"{kind.__module__.partition('.')[0]}/msg/{kind.__name__}"
+            self._input_types[self.resolve_topic_name(topic)] = wanted_type, advice
         if large:
             # Best effort loses a message of many packets. A reliable subscription takes it from a reliable publisher,
             # and need not warn that it misses the others.

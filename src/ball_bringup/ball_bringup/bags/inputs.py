@@ -21,6 +21,8 @@ TYPES = {
     "goal_pose": "geometry_msgs/msg/PoseStamped",
     "cmd_vel": "geometry_msgs/msg/Twist",
 }
+STAMPED_TYPES = TYPES | {"cmd_vel": "geometry_msgs/msg/TwistStamped"}
+"""What a scene takes with twist_stamped:=true."""
 _BY_NAME_ONLY = ("command", "goal_pose")
 """Their types hold all sorts of other things too."""
 
@@ -31,14 +33,14 @@ def is_bag(path: Path) -> bool:
     return path.name == METADATA or bool(storage_kind(path))
 
 
-def choose_inputs(path: Path, inputs: list[str], asked: str) -> dict[str, str]:
+def choose_inputs(path: Path, inputs: list[str], asked: str, types: dict[str, str] = TYPES) -> dict[str, str]:
     """`inputs_in` the bag at a path."""
     from ball_bringup.bags.reading import Bag  # It is slow to import, and most launches have no bag.
 
-    return inputs_in(Bag(path), inputs, asked)
+    return inputs_in(Bag(path), inputs, asked, types)
 
 
-def inputs_in(bag: "Bag", inputs: list[str], asked: str) -> dict[str, str]:
+def inputs_in(bag: "Bag", inputs: list[str], asked: str, types: dict[str, str] = TYPES) -> dict[str, str]:
     """From a bag's topic to each of a scene's `inputs` that it can feed. `asked` narrows the topics, by commas."""
     named = ["/" + name.strip().lstrip("/") for name in asked.split(",") if name.strip()]
     for name in named:
@@ -46,13 +48,13 @@ def inputs_in(bag: "Bag", inputs: list[str], asked: str) -> dict[str, str]:
             raise UnknownNameError("topic", name, bag.topics, where=bag.path)
     chosen = {}
     for own in inputs:
-        fitting = [name for name in named or bag.topics if bag.topics[name].msgtype == TYPES[own]]
+        fitting = [name for name in named or bag.topics if bag.topics[name].msgtype == types[own]]
         if own in _BY_NAME_ONLY and not named:
             fitting = [name for name in fitting if name == bag.scene_topic(own) or name.endswith(f"/{own}")]
         if fitting:
             chosen[_likeliest(bag, own, fitting)] = own
     if not chosen or set(named) - chosen.keys():
-        raise bag.lacks(f"such topic as this scene takes, one each of {', '.join(TYPES[own] for own in inputs)}")
+        raise bag.lacks(f"such topic as this scene takes, one each of {', '.join(types[own] for own in inputs)}")
     return chosen
 
 

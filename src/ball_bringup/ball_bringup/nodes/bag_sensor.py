@@ -6,7 +6,7 @@ from ball_msgs.msg import AnimatorState
 from rclpy.serialization import deserialize_message
 
 from ball_bringup.bags.contents import stamp_of
-from ball_bringup.bags.inputs import TYPES, inputs_in
+from ball_bringup.bags.inputs import STAMPED_TYPES, TYPES, inputs_in
 from ball_bringup.bags.reading import Bag
 from ball_ros import qos
 from ball_ros.clocks import Restamper
@@ -30,10 +30,12 @@ class BagSensor(BallNode):
         super().__init__("bag_sensor")
         self._bag = Bag(self.parameter("sensor", "", "The bag"), self.warn_once)
         inputs = self.parameter("inputs", ",".join(TYPES), "The topics that the scene takes, parted by commas")
-        chosen = inputs_in(self._bag, inputs.split(","), self.parameter("topics", "", "The bag's topics to use"))
+        types = STAMPED_TYPES if self.parameter("twist_stamped", False, "Feed cmd_vel as TwistStamped") else TYPES
+        asked = self.parameter("topics", "", "The bag's topics to use")
+        chosen = inputs_in(self._bag, inputs.split(","), asked, types)
         self._loop = self.parameter("loop", False, "Start again at the end")
         self._outputs = {
-            topic: self.create_publisher(message_class(TYPES[own]), own, qos.FAST_STREAM)
+            topic: self.create_publisher(message_class(types[own]), own, qos.FAST_STREAM)
             for topic, own in chosen.items()
         }
         self.get_logger().info("feeding " + ", ".join(f"{topic} to {own}" for topic, own in chosen.items()))

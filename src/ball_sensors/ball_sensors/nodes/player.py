@@ -5,7 +5,7 @@ from itertools import repeat
 from pathlib import Path
 
 from ball_msgs.msg import AnimatorState, Move
-from geometry_msgs.msg import PoseStamped, Twist
+from geometry_msgs.msg import PoseStamped, Twist, TwistStamped
 from nav_msgs.msg import Path as PathMessage
 from sensor_msgs.msg import Joy
 from std_msgs.msg import String
@@ -63,17 +63,18 @@ class Demo(Player):
         super().__init__("demo")
         seed = self.parameter("seed", 0, "Seeds the gestures and their style", within=(0, 2**63 - 1))
         self._quiet = 1e9 * self.parameter("quiet", 15.0, "Seconds of quiet after a command", within=(0.0, 1e6))
+        is_stamped = self.parameter("twist_stamped", False, "Take cmd_vel as TwistStamped, instead of Twist")
         self._on_path = False
         self._commanded: int | None = None
         for kind, topic in (
             (Move, "move"),
             (String, "command"),
             (Joy, "joy"),
-            (Twist, "cmd_vel"),
+            (TwistStamped if is_stamped else Twist, "cmd_vel"),
             (PoseStamped, "goal_pose"),
         ):
-            self.listen(kind, topic, self._give_way)
-        self.listen(PathMessage, "path", self._give_way)
+            self.listen(kind, topic, self._give_way, advice=None)
+        self.listen(PathMessage, "path", self._give_way, large=True, advice=None)
         self.listen(AnimatorState, "animator_state", self._follow, qos.LATCHED)
         self.play(stroke for _, stroke in performances(seed))
 

@@ -5,11 +5,10 @@ Neither of those bounds acceleration together with the distance needed to stop, 
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 from xml.etree import ElementTree as xml
 
-import daqp
 import numpy as np
-import pinocchio as pin
 
 from ball_motion import rotations as rot
 from ball_motion.rotations import Array
@@ -28,6 +27,13 @@ def speed_bounds(angles: Array, speeds: Array, step: float, limits: Array, top: 
     hard = np.minimum(room / step, top)
     low, high = np.maximum(-most[0], speeds - change), np.minimum(most[1], speeds + change)
     return np.array([np.minimum(low, speeds + change), np.maximum(high, speeds - change)]).clip(-hard[0], hard[1])
+
+
+def _pinocchio() -> Any:
+    """It is of the extra `robot`, as DAQP is, and so is imported only when needed."""
+    import pinocchio
+
+    return pinocchio
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +60,9 @@ class Solver:
         self.acceleration = np.full(len(self.free), acceleration) if acceleration else self.top / SECONDS_TO_SPEED
         text = _kinematic_xml(urdf)
         self._model = model = (
-            pin.buildModelFromXML(text, pin.JointModelFreeFlyer()) if floats else pin.buildModelFromXML(text)
+            _pinocchio().buildModelFromXML(text, _pinocchio().JointModelFreeFlyer())
+            if floats
+            else _pinocchio().buildModelFromXML(text)
         )
         self._data, first = model.createData(), 1 + floats
         order = [urdf.names.index(name) for name in list(model.names)[first:]]
@@ -70,7 +78,7 @@ class Solver:
             np.eye(self.base_size),
             self._spread,
         )
-        frames = [model.frames[model.getFrameId(site.link, pin.BODY)] for site in sites]
+        frames = [model.frames[model.getFrameId(site.link, _pinocchio().BODY)] for site in sites]
         # Pinocchio 2, the last that runs on the numpy of ROS 2 Jazzy, calls it `parent`.
         parents = [frame.parentJoint if hasattr(frame, "parentJoint") else frame.parent for frame in frames]
         self._joints, self._joint_of = np.unique(parents, return_inverse=True)
@@ -131,13 +139,15 @@ class Solver:
         upper = np.concatenate([[1.0] * base, bounds[1], np.full(len(least), 1e3)])
         kinds = np.zeros(len(lower), dtype=np.int32)
         kinds[size:] = _SOFT
+        import daqp
+
         change, _, status, _ = daqp.solve(hessian, slope, np.ascontiguousarray(guards), upper, lower, kinds)
         if status < 1 or not np.isfinite(change).all():
             change = np.zeros(size)
         moved = change[base:].clip(*bounds)
         self.angles, self.speeds = (self.angles + moved).clip(*self.limits), moved / seconds * limited
         if base:
-            self.base = pin.SE3ToXYZQUAT(pin.XYZQUATToSE3(self.base) * pin.exp6(change[:6]))
+            self.base = _pinocchio().SE3ToXYZQUAT(_pinocchio().XYZQUATToSE3(self.base) * _pinocchio().exp6(change[:6]))
             self.base[3:] /= np.sqrt(self.base[3:] @ self.base[3:])
         self._update()
 
@@ -147,7 +157,7 @@ class Solver:
 
     def _update(self) -> None:
         angles = self._spread @ self.angles + self._others
-        pin.computeJointJacobians(
+        _pinocchio().computeJointJacobians(
             self._model, self._data, np.concatenate([self.base, angles]) if self.base_size else angles
         )
         placed = self._data.oMi
@@ -158,7 +168,7 @@ class Solver:
 
 def turn_errors(wanted: Array, turns: Array) -> Array:
     """The rotation vectors (n, 3) from matrices to those wanted, in the world."""
-    return np.array([pin.log3(gap) for gap in wanted @ turns.swapaxes(1, 2)])
+    return np.array([_pinocchio().log3(gap) for gap in wanted @ turns.swapaxes(1, 2)])
 
 
 def approach(errors: Array, pace: Array, seconds: float, braking: float | Array) -> Array:
