@@ -15,6 +15,8 @@ from ball_synthesis.robots.robot_file import load_robot
 from ball_synthesis.sequencer import Sequencer
 from robot_figures import figures
 
+pytest.importorskip("pinocchio", reason="the extra `robot` is not installed")
+
 robot = cache(lambda name: Retargeter(*load_robot(name)))
 ARM = """<robot name="arm" xmlns:xacro="http://www.ros.org/wiki/xacro"><link name="l0"/>
 <xacro:macro name="part" params="n axis mimic:=0">

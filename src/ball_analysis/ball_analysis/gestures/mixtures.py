@@ -118,7 +118,8 @@ def _fitted(samples: Array) -> tuple[Array, ...]:
     )
     logging.getLogger("hmmlearn").setLevel(logging.ERROR)
     for _ in range(2):
-        with warnings.catch_warnings(action="ignore"):
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
             model = in_hmmlearn(*fit).fit(samples.reshape(-1, samples.shape[2]), [FRAMES] * len(samples))
         stays = np.append(np.clip(np.diag(model.transmat_)[:-1], 0.1, 0.95), 1)
         better = stays, model.weights_, model.means_, np.maximum(model.covars_, VARIANCE_FLOOR)
