@@ -20,8 +20,8 @@ from ball_analysis.hands.cycles import USUAL, CycleStore
 from ball_ros import qos
 from ball_ros.hand_messages import encode_hands
 from ball_sensors.juggler import juggling_hands
-from ball_synthesis.hands.play import HandPlay
-from ball_synthesis.hands.settings import Settings
+from ball_synthesis.skills.hands.play import HandPlay
+from ball_synthesis.skills.hands.settings import Settings
 from live import Graph, stamp_of
 
 RELAY = """

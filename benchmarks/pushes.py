@@ -15,8 +15,8 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "test"))
 import numpy as np
 from matplotlib.figure import Figure
 
-from ball_synthesis.responses.reactions import Reactions
-from ball_synthesis.responses.responder import Responder
+from ball_synthesis.skills.recovery.reactions import Reactions
+from ball_synthesis.skills.recovery.responder import Responder
 from standing import STANDING, capture_limit, random_push_faults, settled, stands_up_to
 
 

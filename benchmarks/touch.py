@@ -12,8 +12,8 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "test"))
 import numpy as np
 
 from ball_motion.fingers import HANDLES, Finger
-from ball_synthesis.touch.models import load_models
-from ball_synthesis.touch.play import TouchPlay
+from ball_synthesis.skills.touch.models import load_models
+from ball_synthesis.skills.touch.play import TouchPlay
 from touching import CAMERA, action_choices
 
 with tempfile.TemporaryDirectory() as os.environ["XDG_CACHE_HOME"]:

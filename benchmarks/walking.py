@@ -12,10 +12,10 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 import numpy as np
 
 from ball_motion.formats.path import read_path
-from ball_synthesis.graph.loading import load_graph
-from ball_synthesis.graph.motion_graph import MotionGraph
-from ball_synthesis.graph.walker import Walker
-from ball_synthesis.sequencer import Request
+from ball_synthesis.skills.clips.sequencer import Request
+from ball_synthesis.skills.locomotion.loading import load_graph
+from ball_synthesis.skills.locomotion.motion_graph import MotionGraph
+from ball_synthesis.skills.locomotion.walker import Walker
 
 
 def response_seconds() -> list[float]:

@@ -12,7 +12,7 @@ from ball_physics.anatomy import RANGES
 from ball_physics.articulated import ArticulatedBody, hinge_angles, within_ranges
 from ball_physics.balance import Balancer, room, support
 from ball_synthesis.mime.standing import standing_take
-from ball_synthesis.responses.play import pushed
+from ball_synthesis.skills.recovery.play import pushed
 
 MOST_GIVE = np.radians(15)
 """How far a simulated hinge may pass its range. Bullet's limits are soft, and give for a moment in a hard fall."""
@@ -59,7 +59,7 @@ def unclamped(responder, joint, impulse):
         simulated.append(responder.stage in ("passive", "active", "fall"))
         return within_ranges(pose)
 
-    with patch("ball_synthesis.responses.responder.within_ranges", note):
+    with patch("ball_synthesis.skills.recovery.responder.within_ranges", note):
         pushed(STANDING, responder, [(0.0, joint, impulse)], 1.6)
     return poses, simulated
 

@@ -7,10 +7,10 @@ from ball_motion import rotations as rot
 from ball_motion.fingers import Finger
 from ball_motion.skeleton import INDEX, JOINTS
 from ball_synthesis.mime.standing import standing_take
-from ball_synthesis.touch.closing import closed
-from ball_synthesis.touch.models import SKELETON
-from ball_synthesis.touch.strokes import begun_action
-from ball_synthesis.touch.style import StyleModel, centred, pose_of, states_of
+from ball_synthesis.skills.touch.closing import closed
+from ball_synthesis.skills.touch.models import SKELETON
+from ball_synthesis.skills.touch.strokes import begun_action
+from ball_synthesis.skills.touch.style import StyleModel, centred, pose_of, states_of
 
 CAMERA = np.array([1.2, -3.4, 1.3])
 ENDS = ("l_hand", "r_hand", "l_ankle", "r_ankle")

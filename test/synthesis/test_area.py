@@ -5,9 +5,9 @@ from functools import cache
 import pytest
 
 from ball_motion import rotations as rot
-from ball_synthesis.graph.loading import load_graph
-from ball_synthesis.graph.play import play_moves
-from ball_synthesis.graph.walker import Walker
+from ball_synthesis.skills.locomotion.loading import load_graph
+from ball_synthesis.skills.locomotion.play import play_moves
+from ball_synthesis.skills.locomotion.walker import Walker
 
 STRIDE = 1.0
 """Metres. The avatar turns back at the edge, and may be one stride over it by then."""

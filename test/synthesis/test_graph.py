@@ -13,10 +13,10 @@ from ball_motion.formats.path import read_path
 from ball_motion.mass import centre_of_mass
 from ball_motion.performance import Performance
 from ball_motion.take import join, on_floor
-from ball_synthesis.graph.loading import load_graph
-from ball_synthesis.graph.play import play_moves, walk_path
-from ball_synthesis.graph.walker import Walker
-from ball_synthesis.sequencer import Request
+from ball_synthesis.skills.clips.sequencer import Request
+from ball_synthesis.skills.locomotion.loading import load_graph
+from ball_synthesis.skills.locomotion.play import play_moves, walk_path
+from ball_synthesis.skills.locomotion.walker import Walker
 from ball_synthesis.stunts import flight_of, stunt, whole_turn
 from soundness import assert_sound
 

@@ -22,9 +22,9 @@ from ball_sensors.camera import hand_from
 from ball_sensors.juggler import juggling_hands
 from ball_sensors.leap import read_hands
 from ball_synthesis import juggle_pattern
-from ball_synthesis.hands import siteswap
-from ball_synthesis.hands.play import HandPlay
-from ball_synthesis.hands.settings import Settings
+from ball_synthesis.skills.hands import siteswap
+from ball_synthesis.skills.hands.play import HandPlay
+from ball_synthesis.skills.hands.settings import Settings
 from soundness import assert_sound
 
 

@@ -15,7 +15,7 @@ from ball_physics.balls import Kind
 from ball_synthesis import load_library, perform
 from ball_synthesis.blending import jolts
 from ball_synthesis.play import AREA, start_timeline
-from ball_synthesis.sequencer import Request, Sequencer
+from ball_synthesis.skills.clips.sequencer import Request, Sequencer
 
 CASES = [("juggle", ""), ("dribble", ""), ("juggle", "144_05"), ("dribble", "06_10"), ("dribble", "06_12")]
 library_of = cache(lambda sport, *paths: load_library(sport, paths))

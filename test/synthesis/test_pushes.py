@@ -10,14 +10,14 @@ from ball_motion.skeleton import JOINTS, both
 from ball_physics.anatomy import HINGES, SHARES
 from ball_physics.articulated import ArticulatedBody
 from ball_synthesis.blending import jolts
-from ball_synthesis.graph.loading import load_graph
-from ball_synthesis.graph.walker import STRIKING_DISTANCE, Walker
-from ball_synthesis.puppetry import POSES, Puppeteer
-from ball_synthesis.responses.blows import blow
-from ball_synthesis.responses.play import pushed
-from ball_synthesis.responses.reactions import Reactions
-from ball_synthesis.responses.responder import Responder
-from ball_synthesis.sequencer import Request
+from ball_synthesis.skills.clips.sequencer import Request
+from ball_synthesis.skills.locomotion.loading import load_graph
+from ball_synthesis.skills.locomotion.walker import STRIKING_DISTANCE, Walker
+from ball_synthesis.skills.puppet.puppeteer import POSES, Puppeteer
+from ball_synthesis.skills.recovery.blows import blow
+from ball_synthesis.skills.recovery.play import pushed
+from ball_synthesis.skills.recovery.reactions import Reactions
+from ball_synthesis.skills.recovery.responder import Responder
 from standing import STANDING, push_faults, random_push_faults, settled, stands_up_to
 
 responder = cache(Responder)

@@ -12,7 +12,7 @@ from ball_synthesis.play import start_timeline
 from ball_synthesis.robots.retargeter import Retargeter
 from ball_synthesis.robots.robot_balls import RobotBalls
 from ball_synthesis.robots.robot_file import load_robot
-from ball_synthesis.sequencer import Sequencer
+from ball_synthesis.skills.clips.sequencer import Sequencer
 from robot_figures import figures
 
 pytest.importorskip("pinocchio", reason="the extra `robot` is not installed")

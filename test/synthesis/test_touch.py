@@ -10,9 +10,9 @@ from ball_motion.fingers import Finger
 from ball_motion.mass import centre_of_mass
 from ball_physics.balls import Kind
 from ball_sensors import scripted_fingers
-from ball_synthesis.graph.loading import at_our_rate
-from ball_synthesis.touch.models import SKELETON, load_models
-from ball_synthesis.touch.play import TouchPlay
+from ball_synthesis.skills.locomotion.loading import at_our_rate
+from ball_synthesis.skills.touch.models import SKELETON, load_models
+from ball_synthesis.skills.touch.play import TouchPlay
 from touching import CAMERA, action_choices, style_errors
 
 models = cache(load_models)

@@ -102,12 +102,12 @@ def plan_launch(scene_name: str, given: dict[str, str]) -> Launch:
         _check_graph(values)
     if "motion" in values and {"touch_animator", "puppet_animator"} & set(names):
         from ball_motion.reading import find_takes
-        from ball_synthesis.play import load_source
+        from ball_synthesis.takes import load_source
 
         options = {"rig_map": values.get("map"), "source_fps": values.get("source_fps")}
         print_warnings(load_source(name, **options).take for name in find_takes([values["motion"]]))
     if "pattern" in values:
-        from ball_synthesis.hands.play import resolve
+        from ball_synthesis.skills.hands.play import resolve
 
         resolve(values["pattern"])
     values["mouse_hands"] = values["sensor"] == "mouse" and "hand_animator" in names
@@ -158,8 +158,8 @@ def _chosen(words: list[str], names: list[str], catalogue: dict[str, Any]) -> li
 def _check_graph(values: dict[str, Any]) -> None:
     """This also fills the cache, with the progress in view."""
     from ball_motion.formats.path import read_path
-    from ball_synthesis.graph.loading import load_graph
-    from ball_synthesis.graph.route import check_path
+    from ball_synthesis.skills.locomotion.loading import load_graph
+    from ball_synthesis.skills.locomotion.route import check_path
 
     if "path" in values:
         check_path(read_path(Path(values["path"])) @ [1, 1j], values["path"])
@@ -209,7 +209,7 @@ def _check_files(arguments: dict[str, Any]) -> None:
         load_gestures(arguments["gestures"])
     if "reactions" in arguments:
         from ball_motion.reading import find_takes, read_take
-        from ball_synthesis.responses.reactions import Reactions
+        from ball_synthesis.skills.recovery.reactions import Reactions
 
         Reactions([read_take(name).resampled(60) for name in find_takes([arguments["reactions"]])])
     if "bindings" in arguments:

@@ -3,7 +3,7 @@
 from ball_bringup.visiting import visiting
 from ball_motion.errors import BallError, UnknownNameError
 from ball_synthesis.bindings import bind, own_file
-from ball_synthesis.sequencer import kind_of
+from ball_synthesis.skills.clips.sequencer import kind_of
 
 DISCOVERY_SECONDS = 8.0
 

@@ -1,5 +1,7 @@
 """Balls that nobody plays: they bounce off the floor, the body and each other, and roll to rest, in PyBullet."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from ball_motion import rotations as rot
@@ -13,6 +15,7 @@ from ball_physics.bullet import World
 
 STEP = 1 / 480
 BODY_RESTITUTION = 0.6
+DEEPEST_TOUCH = 0.002
 ROLL_DAMPING = 0.8
 """The share of its speed that a rolling ball loses in a second, about."""
 
@@ -22,6 +25,7 @@ class LooseBalls:
         self._world = World(STEP)
         self._balls: dict[int, int] = {}
         self._capsules: dict[int, int] = {}
+        self._spheres: dict[float, int] = {}
         self._skeleton: object = None
         self._centres: Array | None = None
         self._ahead = 0.0
@@ -29,7 +33,9 @@ class LooseBalls:
     def drop(self, number: int, ball: Ball, centre: Array, rotation: Array, velocity: Array, spin: Array) -> None:
         world = self._world
         self.take_away(number)
-        shape = world.createCollisionShape(world.GEOM_SPHERE, radius=ball.radius)
+        if ball.radius not in self._spheres:
+            self._spheres[ball.radius] = world.createCollisionShape(world.GEOM_SPHERE, radius=ball.radius)
+        shape = self._spheres[ball.radius]
         self._balls[number] = body = world.createMultiBody(
             ball.mass, shape, -1, centre, rotation, useMaximalCoordinates=True
         )
@@ -59,6 +65,37 @@ class LooseBalls:
         while self._ahead < -STEP / 2:
             self._world.stepSimulation()
             self._ahead += STEP
+
+    def hits(
+        self,
+        balls: Sequence[tuple[Ball, Array, Array, Array, Array]],
+        before: Take,
+        pose: Take,
+        seconds: float,
+        least: float,
+    ) -> list[tuple[str, Array, Array, Array, Array] | None]:
+        """One short step of balls, each a kind, centre, rotation, velocity and spin, as the body moves between two poses.
+
+        For each ball that the body or another ball changes by `least` m/s or pushes aside: the joint, if it was
+        the body, and the state that it ends in. The floor alone counts for nothing.
+        """
+        for number in list(self._balls):
+            self.take_away(number)
+        for number, start in enumerate(balls):
+            self.drop(number, *start)
+        self._centres = None
+        self._place_body(before, seconds)
+        self._place_body(pose, seconds)
+        touched: dict[int, str] = {}
+        for _ in range(max(round(seconds / STEP), 1)):
+            self._world.stepSimulation()
+            for number, body in self._balls.items():
+                for point in self._world.getContactPoints(body):
+                    other, depth, force = point[2], -point[8], point[9]
+                    is_felt = force * STEP / balls[number][0].mass > least or depth > DEEPEST_TOUCH
+                    if other != self._world.floor and is_felt:
+                        touched[number] = JOINTS[self._capsules[other]] if other in self._capsules else ""
+        return [(touched[number], *self.state(number)[:4]) if number in touched else None for number in self._balls]
 
     def state(self, number: int) -> tuple[Array, Array, Array, Array, str]:
         """Centre, rotation, velocity, spin, and what it touches."""

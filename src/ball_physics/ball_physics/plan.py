@@ -39,7 +39,7 @@ def follow(ball: Ball, contacts: Sequence[Contact], times: Array, poses: Take) -
     An instant's contact marks the time within half a frame of it. Before its first contact the ball
     waits there, and after its last it bounces and rolls to rest.
     """
-    contacts = _with_free_bounces(ball, contacts, float(times[-1]))
+    contacts = with_free_bounces(ball, contacts, float(times[-1]))
     centres, rotations = np.empty((len(times), 3)), np.empty((len(times), 4))
     velocities, spins = np.full((2, len(times), 3), np.nan)
     labels = np.full(len(times), "", dtype=object)
@@ -55,7 +55,7 @@ def follow(ball: Ball, contacts: Sequence[Contact], times: Array, poses: Take) -
             labels[rows] = contact.joint
             continue
         pace = np.ones((len(since), 1))
-        if following is None and contact.kind == Kind.BOUNCE and contact.velocity[2] < RESTING_SPEED:
+        if contact.kind == Kind.BOUNCE and contact.velocity[2] < RESTING_SPEED:
             pace = np.exp(-since / ROLL_SECONDS)[:, None]
             since = ROLL_SECONDS * (1 - pace[:, 0])
             centres[rows] = contact.centre + contact.velocity * [1, 1, 0] * since[:, None]
@@ -68,7 +68,7 @@ def follow(ball: Ball, contacts: Sequence[Contact], times: Array, poses: Take) -
     half = 0.5 / poses.fps
     for contact in contacts:
         if times[0] - half <= contact.time < times[-1] + half and contact.joint:
-            nearest = abs(times - contact.time).argmin()
+            nearest = min(np.searchsorted(times, contact.time - half), len(times) - 1)
             labels[nearest] = labels[nearest] or contact.joint
     return BallMotion(BallTrack(ball.kind, ball.radius, centres, rotations, labels), velocities, spins)
 
@@ -85,7 +85,8 @@ def coming_arc(contacts: Sequence[Contact], now: float) -> Array:
     return np.concatenate(points)
 
 
-def _with_free_bounces(ball: Ball, contacts: Sequence[Contact], until: float) -> list[Contact]:
+def with_free_bounces(ball: Ball, contacts: Sequence[Contact], until: float) -> list[Contact]:
+    """The plan, and the bounces that follow it up to a second, or until the ball only rolls."""
     extended = list(contacts)
     while (last := extended[-1]).kind != Kind.CATCH and (last.kind != Kind.BOUNCE or last.velocity[2] >= RESTING_SPEED):
         landing = flight.landing_time(ball, last)

@@ -13,14 +13,14 @@ from ball_motion.performance import BallTrack, Performance
 from ball_motion.reading import Source, find_takes, read_source
 from ball_motion.skeleton import Skeleton
 from ball_motion.take import Take, join
-from ball_synthesis.dribbling import Dribbling
-from ball_synthesis.juggling import Juggling
-from ball_synthesis.library import Library
 from ball_synthesis.mime.basketball import dribbling_take
 from ball_synthesis.mime.football import juggling_take
 from ball_synthesis.mime.standing import guard_take
-from ball_synthesis.sequencer import Request, Sequencer
-from ball_synthesis.timeline import Timeline
+from ball_synthesis.skills.basketball.dribbling import Dribbling
+from ball_synthesis.skills.clips.library import Library
+from ball_synthesis.skills.clips.sequencer import Request, Sequencer
+from ball_synthesis.skills.clips.timeline import Timeline
+from ball_synthesis.skills.football.juggling import Juggling
 
 BUILT_IN: dict[str, Callable[[], Take]] = {
     "builtin:juggle": juggling_take,

@@ -3,7 +3,7 @@
 from bisect import insort
 
 from ball_motion.errors import BallError
-from ball_synthesis.sequencer import Request
+from ball_synthesis.skills.clips.sequencer import Request
 
 LONGEST_QUEUE = 32
 

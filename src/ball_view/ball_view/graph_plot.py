@@ -7,7 +7,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
 from ball_motion.files import written_whole
-from ball_synthesis.graph.motion_graph import MotionGraph
+from ball_synthesis.skills.locomotion.motion_graph import MotionGraph
 
 MATRIX_FRAMES = 900
 MOST_LINES = 3000

@@ -7,7 +7,7 @@ import numpy as np
 from ball_bringup.commands.options import add_reading, check_plot, check_reading, print_take_warnings
 from ball_bringup.outputs import reserved
 from ball_motion.reading import find_takes
-from ball_synthesis.graph.loading import BUILT_IN, load_graph
+from ball_synthesis.skills.locomotion.loading import BUILT_IN, load_graph
 
 
 def add_arguments(parser: ArgumentParser) -> None:

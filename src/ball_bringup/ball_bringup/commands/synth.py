@@ -33,18 +33,18 @@ from ball_motion.retarget.onto_rig import performed_by
 from ball_motion.rotations import Array
 from ball_motion.skeleton import Skeleton
 from ball_physics.anatomy import USUAL_KG
-from ball_synthesis.hands.play import juggle_pattern
-from ball_synthesis.hands.settings import Settings
 from ball_synthesis.mime.standing import standing_take
 from ball_synthesis.play import load_library, load_source, perform
-from ball_synthesis.responses.play import PUSHED_AT, pushed
-from ball_synthesis.responses.reactions import Reactions
-from ball_synthesis.responses.responder import Responder
-from ball_synthesis.sequencer import POWER_RANGE, Sequencer
+from ball_synthesis.skills.clips.sequencer import POWER_RANGE, Sequencer
+from ball_synthesis.skills.hands.play import juggle_pattern
+from ball_synthesis.skills.hands.settings import Settings
+from ball_synthesis.skills.recovery.play import PUSHED_AT, pushed
+from ball_synthesis.skills.recovery.reactions import Reactions
+from ball_synthesis.skills.recovery.responder import Responder
 from ball_synthesis.stunts import stunt
 
 if TYPE_CHECKING:
-    from ball_synthesis.graph.motion_graph import MotionGraph
+    from ball_synthesis.skills.locomotion.motion_graph import MotionGraph
 
 FOR_EVERY_SCENE = ("output", "ball_only", "fps", "motion", "map", "source_fps", "rig")
 
@@ -164,7 +164,7 @@ def _hands(options: Namespace, skeleton: Skeleton | None) -> Performance:
 
 
 def _load_graph(options: Namespace, skeleton: Skeleton | None) -> "MotionGraph":
-    from ball_synthesis.graph.loading import load_graph
+    from ball_synthesis.skills.locomotion.loading import load_graph
 
     rig_map = None if skeleton else options.map
     print_take_warnings(options, find_takes(options.motion), rig_map=rig_map)
@@ -175,8 +175,8 @@ def _load_graph(options: Namespace, skeleton: Skeleton | None) -> "MotionGraph":
 
 
 def _along_path(options: Namespace, skeleton: Skeleton | None) -> Performance:
-    from ball_synthesis.graph.play import walk_path
-    from ball_synthesis.graph.walker import Walker
+    from ball_synthesis.skills.locomotion.play import walk_path
+    from ball_synthesis.skills.locomotion.walker import Walker
 
     points = read_path(options.path)
     graph = _load_graph(options, skeleton)
@@ -190,7 +190,7 @@ def _along_path(options: Namespace, skeleton: Skeleton | None) -> Performance:
 
 
 def _graph(options: Namespace, skeleton: Skeleton | None) -> Performance:
-    from ball_synthesis.graph.play import play_moves
+    from ball_synthesis.skills.locomotion.play import play_moves
 
     graph = _load_graph(options, skeleton)
     moves = _moves(options)
@@ -202,7 +202,7 @@ def _graph(options: Namespace, skeleton: Skeleton | None) -> Performance:
 
 def _walking_moves(options: Namespace, graph: "MotionGraph") -> list[str]:
     """With --run, it runs wherever it would walk."""
-    from ball_synthesis.graph.walker import TURNS, Walker
+    from ball_synthesis.skills.locomotion.walker import TURNS, Walker
 
     moves = list(map(Walker(graph).resolve, _moves(options)))
     if set(moves) <= {"stand", *graph.parts, *TURNS}:
@@ -235,7 +235,7 @@ def _push(options: Namespace, skeleton: Skeleton | None) -> Performance:
 
 
 def _puppet(options: Namespace, skeleton: Skeleton | None) -> Performance:
-    from ball_synthesis.puppetry import Puppeteer
+    from ball_synthesis.skills.puppet.puppeteer import Puppeteer
 
     print_take_warnings(options, find_takes(options.motion), rig_map=options.map)
     puppeteer = Puppeteer(
@@ -247,8 +247,8 @@ def _puppet(options: Namespace, skeleton: Skeleton | None) -> Performance:
 def _touch(options: Namespace, _: Skeleton | None) -> Performance:
     """By the strokes of the `demo` sensor."""
     from ball_sensors.scripted_fingers import fingers_at
-    from ball_synthesis.touch.models import load_models
-    from ball_synthesis.touch.offline import touched
+    from ball_synthesis.skills.touch.models import load_models
+    from ball_synthesis.skills.touch.offline import touched
 
     if options.output.suffix.lower() != ".bvh":
         warn_unused(options, ["rig"], "on touch, unless the output is a .bvh")

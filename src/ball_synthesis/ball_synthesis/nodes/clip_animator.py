@@ -10,7 +10,7 @@ from ball_ros.errors import BadMessageError
 from ball_synthesis.nodes.animator import Animator
 from ball_synthesis.nodes.clip_parameters import sequencer_of
 from ball_synthesis.play import AREA, HEIGHT, height_warnings, start_timeline
-from ball_synthesis.sequencer import POWER_RANGE
+from ball_synthesis.skills.clips.sequencer import POWER_RANGE
 
 FLIGHTS_TO_JUDGE = 7
 DECIDE_AHEAD = 0.15

@@ -2,7 +2,7 @@
 
 from ball_ros.node import BallNode
 from ball_synthesis.play import library_from_text
-from ball_synthesis.sequencer import Sequencer
+from ball_synthesis.skills.clips.sequencer import Sequencer
 
 
 def take_parameters(node: BallNode) -> tuple[str, str, float]:

@@ -19,13 +19,13 @@ from ball_ros import qos
 from ball_ros.convert import finite, to_array, to_header, to_pose, to_stamp
 from ball_ros.errors import BadMessageError
 from ball_ros.path_messages import decode_path
-from ball_synthesis.graph.loading import load_graph
-from ball_synthesis.graph.play import dribbled
-from ball_synthesis.graph.walker import STRIKING_DISTANCE, Walker
 from ball_synthesis.nodes.animator import Animator
 from ball_synthesis.nodes.clip_parameters import take_parameters
 from ball_synthesis.nodes.requests import listen_for_requests
 from ball_synthesis.request_queue import RequestQueue
+from ball_synthesis.skills.locomotion.loading import load_graph
+from ball_synthesis.skills.locomotion.play import dribbled
+from ball_synthesis.skills.locomotion.walker import STRIKING_DISTANCE, Walker
 
 STEERING_SECONDS = 0.6
 """With no word on `cmd_vel` for this long, the avatar stops."""

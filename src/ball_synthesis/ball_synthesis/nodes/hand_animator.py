@@ -9,12 +9,12 @@ from ball_motion.take import Take
 from ball_ros import qos
 from ball_ros.convert import nanoseconds, to_array, to_header
 from ball_ros.hand_messages import decode_hands
-from ball_synthesis.hands.play import DIRECT, MOVES, HandPlay, resolve
-from ball_synthesis.hands.scripted import ScriptedPlay
-from ball_synthesis.hands.settings import MOST_BALLS, Settings
+from ball_synthesis.heights import height_warnings
 from ball_synthesis.nodes.animator import Animator
 from ball_synthesis.nodes.requests import listen_for_requests
-from ball_synthesis.play import height_warnings
+from ball_synthesis.skills.hands.play import DIRECT, MOVES, HandPlay, resolve
+from ball_synthesis.skills.hands.scripted import ScriptedPlay
+from ball_synthesis.skills.hands.settings import MOST_BALLS, Settings
 
 SHORTEST_STEP = 0.003
 

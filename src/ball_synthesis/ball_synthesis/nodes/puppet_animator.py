@@ -11,7 +11,7 @@ from ball_ros.convert import filled, to_header
 from ball_synthesis.nodes.animator import Animator
 from ball_synthesis.nodes.clip_parameters import take_parameters
 from ball_synthesis.nodes.requests import listen_for_requests
-from ball_synthesis.puppetry import Puppeteer
+from ball_synthesis.skills.puppet.puppeteer import Puppeteer
 
 
 class PuppetAnimator(Animator):

@@ -15,8 +15,8 @@ from ball_ros import qos
 from ball_ros.convert import filled, finite, to_array, to_header
 from ball_ros.node import BallNode
 from ball_synthesis.nodes.requests import bindings_of
-from ball_synthesis.responses.reactions import Reactions
-from ball_synthesis.responses.responder import Responder, check_push
+from ball_synthesis.skills.recovery.reactions import Reactions
+from ball_synthesis.skills.recovery.responder import Responder, check_push
 
 GESTURE_IMPULSE = 45.0
 WAYS = {"forward": 1, "left": 1j, "back": -1, "right": -1j}

@@ -14,7 +14,7 @@ from ball_ros.convert import nanoseconds
 from ball_ros.errors import BadMessageError
 from ball_ros.node import BallNode
 from ball_synthesis.bindings import Bindings
-from ball_synthesis.sequencer import Request
+from ball_synthesis.skills.clips.sequencer import Request
 
 FOREIGN_CLOCK = 2 * 10**9
 """A stamp this many nanoseconds from now is from another clock, and is read as now."""

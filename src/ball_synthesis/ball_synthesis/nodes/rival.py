@@ -6,10 +6,10 @@ from ball_msgs.msg import AnimatorState, AvatarPose, ClipSelection
 from ball_motion.take import Take
 from ball_ros import qos
 from ball_ros.convert import PoseCodec, finite, nanoseconds
-from ball_synthesis.graph.loading import load_graph
-from ball_synthesis.graph.walker import STRIKING_DISTANCE, Walker
 from ball_synthesis.nodes.animator import Animator
-from ball_synthesis.responses.blows import blow
+from ball_synthesis.skills.locomotion.loading import load_graph
+from ball_synthesis.skills.locomotion.walker import STRIKING_DISTANCE, Walker
+from ball_synthesis.skills.recovery.blows import blow
 
 
 class Rival(Animator):

@@ -9,7 +9,7 @@ from ball_ros.node import BallNode
 from ball_synthesis.nodes.clip_parameters import sequencer_of
 from ball_synthesis.nodes.requests import listen_for_requests
 from ball_synthesis.request_queue import RequestQueue
-from ball_synthesis.sequencer import Choice, Request
+from ball_synthesis.skills.clips.sequencer import Choice, Request
 
 
 class Selector(BallNode):

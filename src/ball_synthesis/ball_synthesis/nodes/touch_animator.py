@@ -11,8 +11,8 @@ from ball_ros.touch_messages import decode_touches
 from ball_synthesis.nodes.animator import Animator
 from ball_synthesis.nodes.clip_parameters import take_parameters
 from ball_synthesis.nodes.requests import listen_for_requests
-from ball_synthesis.touch.models import load_models
-from ball_synthesis.touch.play import TouchPlay
+from ball_synthesis.skills.touch.models import load_models
+from ball_synthesis.skills.touch.play import TouchPlay
 
 
 class TouchAnimator(Animator):

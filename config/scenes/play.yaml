@@ -1,0 +1,15 @@
+format: 1
+description: Every skill in one place, with a ball on the floor
+players:
+  player:
+    at: [0, 0]
+    facing: 0
+    # An option that is written here is fixed. The others are launch arguments.
+    skills:
+      locomotion: {motion: "", map: "", source_fps: 0, dribble: false}
+      football: {}
+      basketball: {motion: "", bones: "", contacts: ""}
+      hands: {}
+      touch: {motion: ""}
+      puppet: {motion: ""}
+balls: [{kind: football, at: [2, 0]}]

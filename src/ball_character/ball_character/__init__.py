@@ -1,0 +1,36 @@
+"""Skills, characters and the world that they share. It knows no ROS, and no skill."""
+
+from ball_character.arguments import Argument
+from ball_character.character import Character
+from ball_character.events import Cancel, Input, Outcome, Push, Request, Status
+from ball_character.offline import run
+from ball_character.placement import Placement
+from ball_character.scene import Scene, load_scene
+from ball_character.skill import Activity, Entry, Inputs, Intent, Prop, Skill
+from ball_character.state import BodyState, WorldState
+from ball_character.world import Frame, World
+
+__all__ = [
+    "Activity",
+    "Argument",
+    "BodyState",
+    "Cancel",
+    "Character",
+    "Entry",
+    "Frame",
+    "Input",
+    "Inputs",
+    "Intent",
+    "Outcome",
+    "Placement",
+    "Prop",
+    "Push",
+    "Request",
+    "Scene",
+    "Skill",
+    "Status",
+    "World",
+    "WorldState",
+    "load_scene",
+    "run",
+]

@@ -1,0 +1,59 @@
+"""Loose balls against bodies and each other. Flight and the floor need no simulation, so PyBullet runs only near a hit."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from ball_character.balls import BallState, free_contact
+from ball_motion import rotations as rot
+from ball_motion.body import body_of
+from ball_motion.take import Take
+from ball_physics.balls import Contact
+from ball_physics.loose import LooseBalls
+
+NEAR_BODY = 1.6
+"""Metres from the pelvis beyond which no limb reaches a ball."""
+MARGIN = 0.12
+"""Metres that a fast limb goes in a tick."""
+FELT_SPEED = 0.03
+"""m/s. A touch that changes a ball's velocity by less is only a resting contact."""
+
+
+class Impacts:
+    def __init__(self) -> None:
+        self._simulations: dict[str, LooseBalls] = {}
+
+    def find(
+        self, loose: Sequence[BallState], before: Mapping[str, Take], now: Mapping[str, Take], time: float
+    ) -> dict[int, Contact]:
+        """By ball number, how each that was hit since the states' time goes on. The bodies are one-frame takes."""
+        seconds = time - loose[0].time
+        hits = {}
+        for name, pose in now.items():
+            near = [state for state in loose if _nears_body(state, pose, seconds) or _nears_ball(state, loose, seconds)]
+            if not near:
+                continue
+            if name not in self._simulations:
+                self._simulations[name] = LooseBalls()
+            starts = [(state.ball, state.centre, state.rotation, state.velocity, state.spin) for state in near]
+            for state, hit in zip(near, self._simulations[name].hits(starts, before[name], pose, seconds, FELT_SPEED)):
+                if hit:
+                    hits[state.number] = free_contact(state.ball, time, *hit)
+        return hits
+
+
+def _nears_body(state: BallState, pose: Take, seconds: float) -> bool:
+    if rot.norm(state.centre - pose.root[0]) > NEAR_BODY * pose.skeleton.scale:
+        return False
+    body = body_of(pose.skeleton)
+    gap = body.gaps(body.axes(pose)[0], state.centre)[0].min()
+    return bool(gap < state.ball.radius + MARGIN + rot.norm(state.velocity) * seconds)
+
+
+def _nears_ball(state: BallState, loose: Sequence[BallState], seconds: float) -> bool:
+    for other in loose:
+        closing = float(np.linalg.norm(state.velocity - other.velocity)) * seconds
+        touching = state.ball.radius + other.ball.radius
+        if other is not state and closing and rot.norm(state.centre - other.centre) < touching + closing:
+            return True
+    return False

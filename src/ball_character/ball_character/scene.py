@@ -1,0 +1,186 @@
+"""A scene's YAML file, and the world that it describes."""
+
+from collections import ChainMap
+from collections.abc import Mapping
+from dataclasses import dataclass
+from math import isfinite, radians
+from pathlib import Path
+from typing import Any
+
+from ball_character import registry
+from ball_character.arguments import Argument
+from ball_character.character import Character
+from ball_character.skill import Response, Skill, Travel
+from ball_character.world import World
+from ball_motion.errors import BallError, UnknownNameError
+from ball_motion.files import check_format, read_yaml
+from ball_physics.balls import BASKETBALL, FOOTBALL, JUGGLING_BALL, Ball
+
+FORMAT = 1
+LAUNCH_KEYS = ("nodes", "sensors", "inputs", "bindings", "parameters")
+"""What a scene says of its graph. The launchers read these."""
+PLAYER_KEYS = ("at", "facing", "skills", "travel", "response")
+USUAL_TRAVEL, USUAL_RESPONSE = "footwork", "recovery"
+FURTHEST = 1000.0
+"""Metres from the origin within which things are placed."""
+
+SEED = Argument("seed", 0, "Seeds every choice", within=(0, 2**63 - 1))
+IDLE = Argument(
+    "idle", "play", "What the avatar does when nothing is asked: play on, or wait", choices=("play", "wait")
+)
+BALL = Argument("ball", "", "The kind of ball that lies there, such as football or basketball. Empty for the scene's")
+BALL_AT = Argument("ball_at", "", "Where that ball lies, as X,Y in metres. Empty for the scene's own place")
+
+
+@dataclass(frozen=True)
+class Player:
+    """`skills` maps each skill's name to the options that the scene fixes for it. `heading` is in radians."""
+
+    name: str
+    place: complex
+    heading: float
+    skills: Mapping[str, Mapping[str, Any]]
+    travel: str
+    response: str
+
+
+@dataclass(frozen=True)
+class Scene:
+    """Each of `balls` is a kind, and its place as x + iy or None. `launch` holds the file's LAUNCH_KEYS as they are."""
+
+    path: Path
+    description: str
+    players: tuple[Player, ...]
+    balls: tuple[tuple[str, complex | None], ...]
+    launch: Mapping[str, Any]
+
+    @property
+    def name(self) -> str:
+        return self.path.stem
+
+    def arguments(self) -> dict[str, Argument]:
+        """Those of its world and of its skills, but for what the file fixes."""
+        found = {argument.name: argument for argument in ((SEED, IDLE) if self.players else ())}
+        if self.balls and self.balls[0][1] is not None:
+            found |= {BALL.name: BALL, BALL_AT.name: BALL_AT}
+        for player in self.players:
+            for name in filter(None, (*player.skills, player.travel, player.response)):
+                for argument in self._skill_class(name).arguments:
+                    if argument.name not in player.skills.get(name, {}):
+                        found.setdefault(argument.name, argument)
+        return found
+
+    def world(self, options: Mapping[str, Any] | None = None) -> World:
+        """`options` holds the `arguments` that were given, and perhaps a `skeleton`. The skills see it as it changes."""
+        options = {} if options is None else options
+        characters = [self._character(player, options) for player in self.players]
+        kinds = {ball.kind: ball for ball in (FOOTBALL, BASKETBALL, JUGGLING_BALL)}
+        kinds |= {skill.ball.kind: skill.ball for each in characters for skill in each.skills if skill.ball}
+        balls: list[tuple[Ball, complex | None]] = []
+        for kind, place in self.balls:
+            if not balls and place is not None:
+                kind = options.get(BALL.name) or kind
+                place = _place(options[BALL_AT.name].split(","), BALL_AT.name) if options.get(BALL_AT.name) else place
+            if kind not in kinds:
+                raise UnknownNameError("ball", kind, kinds, where=self.path)
+            balls.append((kinds[kind], place))
+        return World(characters, balls, seed=options.get(SEED.name, SEED.default))
+
+    def _skill_class(self, name: str) -> type[Skill]:
+        return registry.load("skill", name, where=self.path)
+
+    def _character(self, player: Player, options: Mapping[str, Any]) -> Character:
+        skeleton, made = options.get("skeleton"), dict[str, Skill]()
+        for name in filter(None, (*player.skills, player.travel, player.response)):
+            kind = self._skill_class(name)
+            fixed = self._checked_options(name, kind, player.skills.get(name, {}))
+            made[name] = kind(ChainMap(fixed, options), skeleton)  # type: ignore[arg-type]
+            skeleton = skeleton or made[name].skeleton
+        travel, response = made[player.travel], made.get(player.response)
+        if not isinstance(travel, Travel) or not isinstance(response, Response | None):
+            raise BallError(f"{self.path}: {player.name}'s travel must be a Travel skill, and its response a Response")
+        return Character(
+            player.name,
+            [made[name] for name in player.skills],
+            travel=travel,
+            response=response,
+            place=player.place,
+            heading=player.heading,
+            waits=options.get(IDLE.name) == "wait",
+        )
+
+    def _checked_options(self, name: str, kind: type[Skill], fixed: Mapping[str, Any]) -> dict[str, Any]:
+        arguments, checked = {argument.name: argument for argument in kind.arguments}, {}
+        for key, value in fixed.items():
+            if key not in arguments:
+                raise UnknownNameError(f"option of {name}", key, arguments or ["(it has none)"], where=self.path)
+            try:
+                checked[key] = arguments[key].parse("" if value is None else str(value))
+            except ValueError as wanted:
+                raise BallError(f"{self.path}: {name}'s {key} is not usable; give {wanted}") from None
+        return checked
+
+
+def load_scene(name_or_file: str | Path) -> Scene:
+    """One that is registered under `ball.scenes`, or a YAML file."""
+    path = Path(name_or_file).expanduser()
+    if path.suffix.lower() not in (".yaml", ".yml"):
+        path = Path(registry.load("scene", str(name_or_file)))
+    tree = _mapping(read_yaml(path), ("format", "description", "players", "balls", *LAUNCH_KEYS), path, "the scene")
+    check_format(tree, FORMAT, path)
+    players = _mapping(tree.get("players"), None, path, "players")
+    balls = tree.get("balls") or []
+    if not isinstance(balls, list):
+        raise BallError(f"{path}: balls must be a list, as [{{kind: football, at: [2, 0]}}]")
+    return Scene(
+        path.absolute(),
+        str(tree.get("description", "")),
+        tuple(_player(str(name), own, path) for name, own in players.items()),
+        tuple(_ball(own, path) for own in balls),
+        {key: tree[key] for key in LAUNCH_KEYS if key in tree},
+    )
+
+
+def _player(name: str, tree: Any, path: Path) -> Player:
+    own = _mapping(tree, PLAYER_KEYS, path, f"the player {name}")
+    skills = own.get("skills")
+    if isinstance(skills, list | str):
+        skills = dict.fromkeys(map(str, [skills] if isinstance(skills, str) else skills))
+    skills = _mapping(skills, None, path, f"{name}'s skills")
+    facing = own.get("facing", 0)
+    if not isinstance(facing, int | float) or not isfinite(facing):
+        raise BallError(f"{path}: {name}'s facing is not usable; give a number of degrees")
+    return Player(
+        name,
+        _place(own.get("at", (0, 0)), f"{path}: {name}'s at"),
+        radians(facing),
+        {str(skill): _mapping(options, None, path, f"the options of {skill}") for skill, options in skills.items()},
+        str(own.get("travel", USUAL_TRAVEL)),
+        str(own.get("response", USUAL_RESPONSE) or ""),
+    )
+
+
+def _ball(tree: Any, path: Path) -> tuple[str, complex | None]:
+    own = _mapping(tree, ("kind", "at"), path, "a ball")
+    return str(own.get("kind", FOOTBALL.kind)), _place(own["at"], f"{path}: a ball's at") if "at" in own else None
+
+
+def _mapping(tree: Any, keys: tuple[str, ...] | None, path: Path, what: str) -> dict[Any, Any]:
+    if tree is None:
+        return {}
+    if not isinstance(tree, dict):
+        raise BallError(f"{path}: {what} must be written as `name: value` lines")
+    for key in tree:
+        if keys is not None and key not in keys:
+            raise UnknownNameError(f"key of {what}", key, keys, where=path)
+    return tree
+
+
+def _place(numbers: Any, what: str) -> complex:
+    try:
+        x, y = map(float, numbers if isinstance(numbers, list | tuple) else ())
+    except (TypeError, ValueError):
+        x = y = float("nan")
+    if not abs(complex(x, y)) <= FURTHEST:
+        raise BallError(f"{what} is not usable; give x and y in metres, within {FURTHEST:.0f} of the origin")
+    return complex(x, y)

@@ -1,0 +1,63 @@
+"""What a skill is told of its body and of the world. A place on the floor is x + iy, in metres."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+from ball_character.balls import BallState
+from ball_motion import rotations as rot
+from ball_motion.rotations import Array
+from ball_motion.take import Take, on_floor
+
+FPS = 60.0
+"""The world's ticks a second. Every skill is stepped at this rate, whatever the rate of the output."""
+TICK = 1 / FPS
+
+
+class BodyState:
+    """The body as it was last shown, which is a tick before the coming step."""
+
+    def __init__(self, recent: Callable[[], Take]) -> None:
+        self._recent = recent
+
+    @property
+    def recent(self) -> Take:
+        """Its last two poses, a tick apart."""
+        return self._recent()
+
+    @property
+    def pose(self) -> Take:
+        return self.recent[1:]
+
+    @property
+    def place(self) -> complex:
+        """Of the pelvis."""
+        return complex(on_floor(self.recent.root[1]))
+
+    @property
+    def heading(self) -> float:
+        """Radians from the world's x axis to where the pelvis faces."""
+        return float(rot.heading(self.recent.rotations[1, 0]))
+
+    @property
+    def velocity(self) -> Array:
+        """Of the pelvis, in m/s."""
+        return (self.recent.root[1] - self.recent.root[0]) * FPS
+
+
+@dataclass(frozen=True, eq=False)
+class WorldState:
+    """As one character sees it: `me` is its name, and `home` and `home_heading` are where it stood at the start."""
+
+    time: float
+    seed: int
+    balls: Sequence[BallState]
+    bodies: Mapping[str, BodyState]
+    me: str
+    home: complex
+    home_heading: float
+
+    def balls_for_me(self, kind: str) -> list[BallState]:
+        """Those of a kind that this character has, and then those that nobody has, the nearest first."""
+        here = self.bodies[self.me].place if self.me in self.bodies else self.home
+        usable = [state for state in self.balls if state.ball.kind == kind and state.holder in ("", self.me)]
+        return sorted(usable, key=lambda state: 0.0 if state.holder else 1 + abs(state.resting_place - here))

@@ -1,0 +1,60 @@
+"""A character's last few poses, from which any moment between them can be shown."""
+
+from bisect import bisect_right
+from collections import deque
+
+import numpy as np
+
+from ball_character.state import FPS, TICK
+from ball_motion.take import Take, join
+
+KEPT_POSES = 6
+
+
+class PoseTrail:
+    def __init__(self) -> None:
+        self._times: deque[float] = deque(maxlen=KEPT_POSES)
+        self._poses: deque[Take] = deque(maxlen=KEPT_POSES)
+
+    def __bool__(self) -> bool:
+        return bool(self._poses)
+
+    def add(self, time: float, pose: Take) -> None:
+        self._times.append(time)
+        self._poses.append(pose)
+
+    @property
+    def newest(self) -> Take:
+        return self._poses[-1]
+
+    def snapshot(self) -> "Recent":
+        return Recent(tuple(self._times), tuple(self._poses))
+
+    def at(self, time: float) -> Take:
+        """By a cubic through the poses around a second."""
+        if time >= self._times[-1] - 1e-9:
+            return self._poses[-1]
+        index = max(bisect_right(self._times, time) - 1, 0)
+        share = max(time - self._times[index], 0) / (self._times[index + 1] - self._times[index])
+        first = max(index - 1, 0)
+        return join(list(self._poses)[first : index + 3]).at(np.array([index - first + share]))
+
+
+class Recent:
+    """Called, it gives the newest pose after the one a tick before it. Most ticks never ask, so it waits until then."""
+
+    def __init__(self, times: tuple[float, ...], poses: tuple[Take, ...]) -> None:
+        self._times = times
+        self._poses = poses
+        self._take: Take | None = None
+
+    def __call__(self) -> Take:
+        if self._take is None:
+            newest, now = self._poses[-1], self._times[-1]
+            earlier = max((index for index, time in enumerate(self._times) if time < now - TICK / 2), default=0)
+            before, seconds = self._poses[earlier], now - self._times[earlier]
+            if seconds and abs(seconds - TICK) > 1e-6:  # A prompt skill is stepped at uneven times.
+                before = newest.blended(before, np.array([TICK / seconds]))
+            both = join([before, newest])
+            self._take = Take(newest.skeleton, both.root, both.rotations, FPS)
+        return self._take

@@ -1,0 +1,238 @@
+"""One world: it owns the time, the balls and the characters.
+
+It runs on ticks of its own, and every event falls on the first tick at or after its stamp. So the same events give the same
+play, live or offline, at any rate of output.
+"""
+
+import heapq
+from cmath import rect
+from collections import deque
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import count
+from math import floor
+from typing import Any
+
+from ball_character.balls import BallState, WorldBall, lying
+from ball_character.character import Character
+from ball_character.events import Event, Outcome, Request, Status
+from ball_character.impacts import Impacts
+from ball_character.skill import Activity, Intent, Prop
+from ball_character.state import FPS, TICK, BodyState, WorldState
+from ball_character.trail import PoseTrail
+from ball_motion.errors import BallError
+from ball_motion.take import Take
+from ball_physics.balls import Ball, Contact, Kind
+from ball_physics.plan import Plan
+
+AHEAD_OF_PLAYER = 1.0
+"""Metres. A ball with no place of its own lies here, unless the opening skill has it in play."""
+MOST_UNREAD = 10_000
+"""Reports and warnings that nobody collects are forgotten after this many."""
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """The world at a `time`. Mappings are by character. `plan_number` changes whenever the balls' `plan` does.
+
+    `outcomes`, `reports` (each a character, a topic and a value) and `warnings` are those since the frame before.
+    """
+
+    time: float
+    poses: Mapping[str, Take]
+    activities: Mapping[str, Activity]
+    props: Mapping[str, Sequence[Prop]]
+    plan: Plan
+    plan_number: int
+    outcomes: Sequence[Outcome]
+    reports: Sequence[tuple[str, str, Any]]
+    warnings: Sequence[str]
+
+
+class World:
+    """Each of `balls` is a kind and the place (x + iy) where it lies, or None to leave that to the opening skill."""
+
+    def __init__(
+        self, characters: Sequence[Character], balls: Sequence[tuple[Ball, complex | None]] = (), *, seed: int = 0
+    ) -> None:
+        self.characters = {character.name: character for character in characters}
+        if not characters or len(self.characters) < len(characters):
+            raise BallError("a world needs one or more characters, each with a name of its own")
+        self.seed = seed
+        self.keeps_history = False
+        self._first = characters[0]
+        self._laid_out = balls
+        self._impacts = Impacts()
+        self._plan_number = 0
+        self.reset()
+
+    def reset(self) -> None:
+        """Start again at time 0. Requests that have not ended are forgotten."""
+        self.time = -TICK
+        """Of the last tick."""
+        self.outcomes: list[Outcome] = []
+        self.warnings: deque[str] = deque(maxlen=MOST_UNREAD)
+        self.activities = {name: Activity("") for name in self.characters}
+        self.trails = {name: PoseTrail() for name in self.characters}
+        self.holders: list[tuple[float, int, str]] = []
+        """With `keeps_history`: each second from which a ball, by its number, belonged to a character."""
+        self.balls: list[WorldBall] = []
+        self._reports: deque[tuple[str, str, Any]] = deque(maxlen=MOST_UNREAD)
+        self._events: list[tuple[float, int, Event]] = []
+        self._arrival = count()
+        self._is_prompt = False
+        self._plan_number += 1
+        for character in self.characters.values():
+            character.reset()
+        ahead = self._first.home + rect(AHEAD_OF_PLAYER, self._first.home_heading)
+        for ball, place in self._laid_out:
+            added = self._add_ball(ball)
+            added.contacts = [lying(ball, ahead if place is None else place)]
+            added.holder = self._first.name if place is None else ""
+
+    def send(self, events: Iterable[Event]) -> None:
+        """One that is stamped in the past falls on the next tick."""
+        for event in events:
+            heapq.heappush(self._events, (event.time, next(self._arrival), event))
+
+    def step(self, time: float, events: Iterable[Event] = ()) -> Frame:
+        """The world at a second that is not before the last one asked for."""
+        self.send(events)
+        while self.time < time + TICK and not self._is_prompt:  # A pose between two ticks needs one more on each side.
+            self.tick()
+        if self._is_prompt and time > self.time + 1e-4:
+            self._advance(time)
+        outcomes, self.outcomes = self.outcomes, []
+        frame = Frame(
+            time,
+            {name: trail.at(time) for name, trail in self.trails.items()},
+            dict(self.activities),
+            {name: each.last_played.props for name, each in self.characters.items()},
+            [(ball.ball, ball.contacts) for ball in self.balls],
+            self._plan_number,
+            outcomes,
+            list(self._reports),
+            list(self.warnings),
+        )
+        self._reports.clear()
+        self.warnings.clear()
+        return frame
+
+    def tick(self) -> None:
+        """Go on to the next tick."""
+        self._advance((floor(self.time * FPS + 0.3) + 1) / FPS)
+
+    def prepare(self) -> None:
+        """Let the skills work ahead, at a moment when nothing waits for a pose."""
+        for character in self.characters.values():
+            if character.playing:
+                character.playing.prepare()
+
+    @property
+    def is_prompt(self) -> bool:
+        """Whether a skill wants a step for each sample of its sensor."""
+        return self._is_prompt
+
+    def state_for(self, character: Character, time: float) -> WorldState:
+        """Bodies and balls are as they were at the last tick."""
+        bodies = {name: BodyState(trail.snapshot()) for name, trail in self.trails.items() if trail}
+        balls = [self._state_of(number) for number in range(len(self.balls))]
+        return WorldState(time, self.seed, balls, bodies, character.name, character.home, character.home_heading)
+
+    def _state_of(self, number: int) -> BallState:
+        ball = self.balls[number]
+        trail = self.trails[ball.holder or self._first.name]
+        return BallState(number, ball.ball, ball.contacts, ball.holder, max(self.time, 0), trail.snapshot())
+
+    def _advance(self, time: float) -> None:
+        is_opening = self.time < 0
+        while self._events and self._events[0][0] <= time + 1e-9:
+            self._deliver(heapq.heappop(self._events)[2], time)
+        loose = [self._state_of(number) for number, ball in enumerate(self.balls) if not (ball.holder or is_opening)]
+        before = {name: trail.newest for name, trail in self.trails.items() if trail}
+
+        intents = {}
+        for name, character in self.characters.items():
+            self._drop_if_asked(character)
+            intents[name] = intent = character.step(self.state_for(character, time))
+            self._take_plans(character, intent, time)
+        self.time = time
+        for name, intent in intents.items():
+            self._record(self.characters[name], intent)
+        self._is_prompt = any(intent.prompt for intent in intents.values())
+
+        self._let_go(intents, is_opening)
+        loose = [state for state in loose if self.balls[state.number].contacts is state.contacts]
+        if loose:
+            now = {name: intent.pose for name, intent in intents.items()}
+            for number, contact in self._impacts.find(loose, before, now, time).items():
+                self._loosen(number, contact)
+
+    def _deliver(self, event: Event, time: float) -> None:
+        character = self.characters.get(event.who or self._first.name)
+        if character:
+            character.take(event, self.state_for(character, time))
+            return
+        reason = f"there is no character {event.who!r}; use one of: {', '.join(self.characters)}"
+        if isinstance(event, Request):
+            self.outcomes.append(Outcome(event, Status.REFUSED, time, reason))
+        else:
+            self.warnings.append(reason)
+
+    def _record(self, character: Character, intent: Intent) -> None:
+        self.trails[character.name].add(self.time, intent.pose)
+        if intent.activity:
+            self.activities[character.name] = intent.activity
+        self._reports.extend((character.name, topic, value) for topic, value in intent.reports.items())
+        if character.agenda.outcomes or character.warnings:
+            self.outcomes += character.agenda.outcomes
+            self.warnings += character.warnings
+            character.agenda.outcomes.clear()
+            character.warnings.clear()
+
+    def _take_plans(self, character: Character, intent: Intent, time: float) -> None:
+        for number, contacts in sorted(intent.contacts.items()):
+            if number == len(self.balls) and character.last_played.ball:
+                self._add_ball(character.last_played.ball)
+            ball = self.balls[number]
+            if ball.holder not in ("", character.name):
+                self.warnings.append(f"{character.name} cannot play ball {number}, which {ball.holder} has")
+                continue
+            if self.keeps_history and not (self.holders and self.holders[-1][1:] == (number, character.name)):
+                self.holders.append((time, number, character.name))
+            if self.time < 0:
+                ball.contacts = []
+            ball.holder = character.name
+            ball.replan(contacts, time)
+            self._plan_number += 1
+
+    def _add_ball(self, kind: Ball) -> WorldBall:
+        ball = WorldBall(kind)
+        ball.history = [] if self.keeps_history else None
+        self.balls.append(ball)
+        return ball
+
+    def _let_go(self, intents: Mapping[str, Intent], is_opening: bool) -> None:
+        for character in self.characters.values():
+            self._drop_if_asked(character)
+        for number, ball in enumerate(self.balls):
+            if not ball.holder:
+                continue
+            last, intent = ball.contacts[-1], intents[ball.holder]
+            if last.kind == Kind.SERVE and last.time <= self.time:
+                self._loosen(number, last)
+            elif is_opening and number not in intent.contacts:
+                ball.holder = ""
+            elif intent.done and not (state := self._state_of(number)).carrier:
+                self._loosen(number, state.let_go())
+
+    def _drop_if_asked(self, character: Character) -> None:
+        if character.drops_balls:
+            character.drops_balls = False
+            for number, ball in enumerate(self.balls):
+                if ball.holder == character.name:
+                    self._loosen(number, self._state_of(number).let_go())
+
+    def _loosen(self, number: int, contact: Contact) -> None:
+        self.balls[number].loosen(contact, self.time)
+        self._plan_number += 1

@@ -1,0 +1,76 @@
+"""The one transition: inertialization. The new motion plays at once, plus an offset that dies away.
+
+The offset starts as the gap in pose and velocity to the old motion, and decays as a critically damped spring.
+"""
+
+from math import log
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ball_motion import curves
+from ball_motion import rotations as rot
+from ball_motion.rotations import Array
+from ball_motion.take import Take
+
+HALF_LIVES = 5
+"""An offset is gone after this many half-lives. The last of it is faded out, so that the end is exact."""
+
+
+def decayed(offset: Array, rate: Array, seconds: ArrayLike, half_life: float) -> Array:
+    """What is left, (times, ...), of an `offset` (...) that changes by `rate` a second, after each of some seconds."""
+    time = np.reshape(seconds, (-1,) + (1,) * offset.ndim)
+    damping = 2 * log(2) / half_life
+    spring = (offset + (rate + offset * damping) * time) * np.exp(-damping * time)
+    return spring * curves.ease((HALF_LIVES - time / half_life) / 2)
+
+
+def offset_between(old: Take, new: Take) -> Array:
+    """(frames, 1 + joints, 3): the shift of the root, and each joint's turn in the world, that make `new` into `old`."""
+    turns = rot.to_rotvec(rot.multiply(old.rotations, rot.inverse(new.rotations)))
+    return np.concatenate([(old.root - new.root)[:, None], turns], axis=1)
+
+
+def with_offset(take: Take, offset: Array) -> Take:
+    return take.with_motion(take.root + offset[:, 0], rot.multiply(rot.from_rotvec(offset[:, 1:]), take.rotations))
+
+
+def coasted(recent: Take, frames: int) -> Take:
+    """The frames that would follow two poses if every joint kept its speed."""
+    step = offset_between(recent[1:], recent[:1])
+    return with_offset(recent[[1] * frames], step * np.arange(1, frames + 1)[:, None, None])
+
+
+def inertialized(take: Take, recent: Take, half_life: float) -> Take:
+    """A take of two or more frames, bent so that its first frame follows on from two `recent` poses."""
+    first, second = offset_between(coasted(recent, 2), take[:2])
+    count = min(int(HALF_LIVES * half_life * take.fps) + 1, len(take))
+    offsets = decayed(first, (second - first) * take.fps, np.arange(count) / take.fps, half_life)
+    eased, bent = take.copy(), with_offset(take[:count], offsets)
+    eased.root[:count] = bent.root
+    eased.rotations[:count] = bent.rotations
+    return eased
+
+
+class Transition:
+    """The same for a motion that comes a pose at a time. Its speed is learnt from its first two poses."""
+
+    def __init__(self, recent: Take, half_life: float) -> None:
+        self._recent = recent
+        self._half_life = half_life
+        self._began: float | None = None
+        self._rate: Array | None = None
+        self.is_over = False
+
+    def apply(self, time: float, pose: Take) -> Take:
+        if self._began is None:
+            self._began = time
+            self._offset = offset_between(coasted(self._recent, 1), pose)[0]
+            return with_offset(pose, self._offset[None])
+        since = time - self._began
+        if self._rate is None:
+            step = offset_between(self._recent[1:], self._recent[:1])
+            coasting = with_offset(self._recent[1:], step * (1 + since * self._recent.fps))
+            self._rate = (offset_between(coasting, pose)[0] - self._offset) / max(since, 1e-6)
+        self.is_over = since >= HALF_LIVES * self._half_life
+        return pose if self.is_over else with_offset(pose, decayed(self._offset, self._rate, since, self._half_life))

@@ -1,0 +1,1 @@
+"""Dribbling a basketball."""

@@ -1,0 +1,53 @@
+"""The takes that a skill plays: a user's files, PyBullet's clips, or our generated ones."""
+
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from ball_character.arguments import Argument
+from ball_motion.errors import UnknownNameError
+from ball_motion.performance import Performance
+from ball_motion.reading import Source, find_takes, read_source
+from ball_motion.take import Take
+from ball_synthesis.mime.basketball import dribbling_take
+from ball_synthesis.mime.football import juggling_take
+from ball_synthesis.mime.standing import guard_take
+
+GENERATED: dict[str, Callable[[], Take]] = {
+    "builtin:juggle": juggling_take,
+    "builtin:dribble": dribbling_take,
+    "builtin:guard": guard_take,
+}
+TAKE_ARGUMENTS = (
+    Argument("motion", "", "Takes: files, folders or globs, parted by commas. Empty for the built-in ones"),
+    Argument("map", "", "A YAML file that overrides what is guessed about a rig", is_file=True),
+    Argument("source_fps", 0.0, "The takes' true frame rate; 0 for what each file says", within=(0.0, 10_000.0)),
+)
+
+
+def load_source(name: str, *, rig_map: str | Path | None = None, source_fps: float | None = None) -> Source:
+    """A file, or one of the generated takes."""
+    if not name.startswith("builtin:"):
+        return read_source(name, rig_map=rig_map, source_fps=source_fps)
+    if name not in GENERATED:
+        raise UnknownNameError("take", name, GENERATED)
+    return Source(Performance(GENERATED[name]()))
+
+
+def listed(value: Any) -> list[str]:
+    """An option's items. A launch argument gives them as one text, and the command line as a list."""
+    return [str(item) for item in value] if isinstance(value, list | tuple) else [value] if value else []
+
+
+def reading_options(options: Mapping[str, Any]) -> dict[str, Any]:
+    """The keywords for `load_source`, from a skill's TAKE_ARGUMENTS."""
+    return {"rig_map": options["map"] or None, "source_fps": options["source_fps"] or None}
+
+
+def given_takes(options: Mapping[str, Any]) -> list[Take]:
+    """Those that a skill's TAKE_ARGUMENTS name. Empty if the built-in ones are wanted."""
+    return [load_source(name, **reading_options(options)).take for name in find_takes(listed(options["motion"]))]
+
+
+def warnings_of(takes: Iterable[Take]) -> list[str]:
+    return [f"{take.name}: {warning}" for take in takes for warning in take.warnings]
