@@ -16,7 +16,8 @@ class Clip:
 
     A juggling clip runs from stand to stand, with one touch between. A dribbling clip runs from hold to hold,
     so its two touches are those sections. `planted` (frames, 2) says how firmly each foot stands, from 0 to 1.
-    `start` is the second of its take at which it begins.
+    `start` is the second of its take at which it begins. `is_spliced` marks a crossover that was made by joining
+    two clips, and was not captured.
     """
 
     name: str
@@ -27,6 +28,7 @@ class Clip:
     entry_end: int
     exit_start: int
     start: float
+    is_spliced: bool = False
 
     @property
     def group(self) -> str:
