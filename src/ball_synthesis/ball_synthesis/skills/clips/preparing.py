@@ -125,6 +125,7 @@ def made_crossovers(clips: Sequence[Clip]) -> list[Clip]:
                 planted=np.vstack([push.planted[: going.start], planted]),
                 touches=(replace(hold, move=move), following),
                 exit_start=caught,
+                is_spliced=True,
             )
         )
     blocked = [_blocked(clip) for clip in made]
