@@ -11,9 +11,9 @@ import mujoco
 import numpy as np
 
 from ball_motion import rotations as rot
+from ball_robots.retargeter import Retargeter
+from ball_robots.robot_file import load_robot
 from ball_synthesis import load_library, perform
-from ball_synthesis.robots.retargeter import Retargeter
-from ball_synthesis.robots.robot_file import load_robot
 
 ENDS = ("pelvis", "l_hand", "r_hand", "l_toe", "r_toe")
 

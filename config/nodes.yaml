@@ -118,6 +118,6 @@ bag_sensor:
   group: sensor
   takes: [sensor, inputs, topics, loop, twist_stamped]
 robot:
-  class: ball_synthesis.nodes.robot:Robot
+  class: ball_robots.nodes.robot:Robot
   nice: 2
   takes: [robot]

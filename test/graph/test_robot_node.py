@@ -13,9 +13,9 @@ from visualization_msgs.msg import MarkerArray
 
 from ball_motion.urdf import Urdf
 from ball_physics.bullet import World
+from ball_robots.commander import Commander
+from ball_robots.robot_file import load_robot
 from ball_ros import qos
-from ball_synthesis.robots.commander import Commander
-from ball_synthesis.robots.robot_file import load_robot
 from live import call
 
 ARM = [f"panda_joint{number}" for number in range(1, 8)]
@@ -120,7 +120,7 @@ def test_the_example_sensor_drives_the_scene(graph):
 
 def test_the_robot_node_run_alone_knows_the_presets(graph):
     descriptions = graph.record(String, "/robot/robot_description", qos.LATCHED)
-    node = "ball_synthesis.nodes.robot:Robot"
+    node = "ball_robots.nodes.robot:Robot"
     graph.start(sys.executable, "-m", "ball_ros", node, "--ros-args", "-p", "robot:=g1")
     assert "left_hip_pitch_joint" in graph.until(lambda: descriptions)[0].data
     graph.ends_cleanly()

@@ -171,8 +171,8 @@ def _check_graph(values: dict[str, Any]) -> None:
 def _plan_robot(values: dict[str, Any]) -> list[str]:
     if "robot" not in values:
         return []
-    from ball_synthesis.robots.retargeter import Retargeter
-    from ball_synthesis.robots.robot_file import load_robot, robot_file
+    from ball_robots.retargeter import Retargeter
+    from ball_robots.robot_file import load_robot, robot_file
 
     Retargeter(*load_robot(values["robot"]))
     values["robot"] = str(robot_file(values["robot"]).absolute())

@@ -5,8 +5,8 @@ from ball_bringup.cli import warn
 from ball_bringup.commands.options import add_rate, add_take, source_of
 from ball_bringup.outputs import reserved
 from ball_motion.errors import BallError
-from ball_synthesis.robots.retargeter import Retargeter
-from ball_synthesis.robots.robot_file import load_robot
+from ball_robots.retargeter import Retargeter
+from ball_robots.robot_file import load_robot
 
 
 def add_arguments(parser: ArgumentParser) -> None:

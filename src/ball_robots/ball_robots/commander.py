@@ -5,7 +5,7 @@ import numpy as np
 from ball_motion.errors import BallError
 from ball_motion.rotations import Array
 from ball_motion.urdf import Urdf
-from ball_synthesis.robots.solver import SECONDS_TO_SPEED, speed_bounds
+from ball_robots.solver import SECONDS_TO_SPEED, speed_bounds
 
 STALE_REFERENCE = 0.1
 STALE_MEASUREMENT = 0.5

@@ -7,11 +7,11 @@ import pytest
 from ball_motion import read_take
 from ball_motion import rotations as rot
 from ball_physics.balls import Kind
+from ball_robots.retargeter import Retargeter
+from ball_robots.robot_balls import RobotBalls
+from ball_robots.robot_file import load_robot
 from ball_synthesis import juggle_pattern, load_library, perform
 from ball_synthesis.play import start_timeline
-from ball_synthesis.robots.retargeter import Retargeter
-from ball_synthesis.robots.robot_balls import RobotBalls
-from ball_synthesis.robots.robot_file import load_robot
 from ball_synthesis.skills.clips.sequencer import Sequencer
 from robot_figures import figures
 

@@ -7,10 +7,10 @@ from ball_motion import rotations as rot
 from ball_motion.rotations import Array
 from ball_motion.skeleton import INDEX, SIDES, TOE_HEIGHT, both
 from ball_motion.take import Take
-from ball_synthesis.robots.anatomy import Anatomy, Limb, Tree
-from ball_synthesis.robots.footprints import Footprint
-from ball_synthesis.robots.robot_file import Overrides
-from ball_synthesis.robots.solver import Site, Solver, approach, turn_errors
+from ball_robots.anatomy import Anatomy, Limb, Tree
+from ball_robots.footprints import Footprint
+from ball_robots.robot_file import Overrides
+from ball_robots.solver import Site, Solver, approach, turn_errors
 
 # Weights are a metre's and a radian's. The planted foot comes first, and the pelvis gives way to it.
 PLACE_WEIGHTS = {"pelvis": 4.0, "toe": 22.0, "knee": 1.5, "hand": 9.0, "elbow": 2.0}

@@ -14,8 +14,8 @@ from ball_motion.formats.table import POSE_COLUMNS
 from ball_motion.rotations import Array
 from ball_motion.take import Take
 from ball_motion.urdf import Urdf
-from ball_synthesis.robots.anatomy import Tree, find_anatomy, find_tool
-from ball_synthesis.robots.robot_file import Overrides
+from ball_robots.anatomy import Tree, find_anatomy, find_tool
+from ball_robots.robot_file import Overrides
 
 FURTHEST = 1e4
 _GIVE_RANGES = 'give each a <limit> with lower and upper, or type="continuous"'
@@ -26,8 +26,8 @@ class Retargeter:
     """`warnings` say what in the robot's files has no effect, or keeps a joint from following."""
 
     def __init__(self, urdf: Urdf, overrides: Overrides) -> None:
-        from ball_synthesis.robots.humanoid import Humanoid
-        from ball_synthesis.robots.single_arm import SingleArm
+        from ball_robots.humanoid import Humanoid
+        from ball_robots.single_arm import SingleArm
 
         if urdf.moving and all(joint.limits[0] == joint.limits[1] for joint in urdf.moving):
             raise BallError(f"{urdf.name}: none of its joints has a range, so it cannot move; {_GIVE_RANGES}")

@@ -17,14 +17,14 @@ from ball_motion import rotations as rot
 from ball_motion.errors import BallError
 from ball_motion.rotations import Array
 from ball_physics.nodes.plan_messages import decode_plan
+from ball_robots.commander import NO_ROBOT, Commander
+from ball_robots.retargeter import Retargeter
+from ball_robots.robot_balls import OneHandBall, RobotBalls
+from ball_robots.robot_file import load_robot
+from ball_robots.single_arm import SingleArm
 from ball_ros import qos
 from ball_ros.convert import PoseCodec, filled, nanoseconds, to_pose
 from ball_ros.node import WORLD, BallNode
-from ball_synthesis.robots.commander import NO_ROBOT, Commander
-from ball_synthesis.robots.retargeter import Retargeter
-from ball_synthesis.robots.robot_balls import OneHandBall, RobotBalls
-from ball_synthesis.robots.robot_file import load_robot
-from ball_synthesis.robots.single_arm import SingleArm
 
 COMMAND_RATE = 50.0
 LEAD = Duration(nanosec=40_000_000)

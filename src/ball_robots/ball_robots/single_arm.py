@@ -7,9 +7,9 @@ from ball_motion.body import palm_normal
 from ball_motion.rotations import Array
 from ball_motion.skeleton import INDEX
 from ball_motion.take import Take
-from ball_synthesis.robots.anatomy import Tree
-from ball_synthesis.robots.robot_file import Overrides
-from ball_synthesis.robots.solver import Site, Solver, approach, turn_errors
+from ball_robots.anatomy import Tree
+from ball_robots.robot_file import Overrides
+from ball_robots.solver import Site, Solver, approach, turn_errors
 
 USUAL_REACH = np.array([0.35, 0.0, -0.33])
 """From the avatar's shoulder to where its hand plays. The tool is there when the arm is at rest."""

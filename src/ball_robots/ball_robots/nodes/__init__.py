@@ -1,0 +1,1 @@
+"""ROS nodes. They only convert and forward."""

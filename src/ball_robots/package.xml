@@ -1,0 +1,25 @@
+<?xml version="1.0"?>
+<package format="3">
+  <name>ball_robots</name>
+  <version>0.1.0</version>
+  <description>Puts the avatar's motion on a humanoid or an arm, and commands a real one.</description>
+  <maintainer email="maintainers@users.noreply.ball.example">The ball maintainers</maintainer>
+  <license>MIT</license>
+
+  <exec_depend>ball_motion</exec_depend>
+  <exec_depend>ball_msgs</exec_depend>
+  <exec_depend>ball_physics</exec_depend>
+  <exec_depend>ball_ros</exec_depend>
+  <exec_depend>builtin_interfaces</exec_depend>
+  <exec_depend>geometry_msgs</exec_depend>
+  <exec_depend>sensor_msgs</exec_depend>
+  <exec_depend>std_msgs</exec_depend>
+  <exec_depend>std_srvs</exec_depend>
+  <exec_depend>tf2_msgs</exec_depend>
+  <exec_depend>trajectory_msgs</exec_depend>
+  <exec_depend>python3-numpy</exec_depend>
+
+  <export>
+    <build_type>ament_python</build_type>
+  </export>
+</package>

@@ -1,1 +1,0 @@
-"""The avatar on a robot: a kinematic reference, with no balance control."""
