@@ -13,3 +13,7 @@ players:
       touch: {motion: ""}
       puppet: {motion: ""}
 balls: [{kind: football, at: [2, 0]}]
+nodes: [animator, selector, recognizer, ball, avatar_publisher, markers]
+sensors: {demo: demo, wiimote: wiimote, phone: phone, keyboard: keyboard, file: imu_recording}
+inputs: [imu/data_raw, joy, move, command, push, path, goal_pose, cmd_vel, tracked_hands, touches]
+bindings: play

@@ -2,4 +2,3 @@ format: 1
 description: Show a recorded run again
 nodes: [player]
 sensors: {}
-parameters: {}

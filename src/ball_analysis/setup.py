@@ -14,4 +14,10 @@ setup(
         (f"share/{NAME}", ["package.xml"]),
     ],
     scripts=glob("scripts/*"),
+    entry_points={
+        "ball.nodes": [
+            "muscles = ball_analysis.declarations:MUSCLES",
+            "recognizer = ball_analysis.declarations:RECOGNIZER",
+        ],
+    },
 )

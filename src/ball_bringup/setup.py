@@ -15,5 +15,16 @@ setup(
         (f"share/{NAME}/launch", glob("launch/*.launch.py")),
     ],
     scripts=glob("scripts/*"),
-    entry_points={"console_scripts": ["ball = ball_bringup.cli:main"]},
+    entry_points={
+        "console_scripts": [
+            "ball = ball_bringup.cli:main",
+        ],
+        "ball.nodes": [
+            "player = ball_bringup.declarations:PLAYER",
+            "recorder = ball_bringup.declarations:RECORDER",
+        ],
+        "ball.sensors": [
+            "bag_sensor = ball_bringup.declarations:BAG_SENSOR",
+        ],
+    },
 )

@@ -14,4 +14,9 @@ setup(
         (f"share/{NAME}", ["package.xml"]),
     ],
     scripts=glob("scripts/*"),
+    entry_points={
+        "ball.nodes": [
+            "robot = ball_robots.declarations:ROBOT",
+        ],
+    },
 )

@@ -14,4 +14,15 @@ setup(
         (f"share/{NAME}", ["package.xml"]),
     ],
     scripts=glob("scripts/*"),
+    entry_points={
+        "ball.nodes": [
+            "avatar_publisher = ball_view.declarations:AVATAR_PUBLISHER",
+            "markers = ball_view.declarations:MARKERS",
+            "rival_publisher = ball_view.declarations:RIVAL_PUBLISHER",
+            "web_viewer = ball_view.declarations:WEB_VIEWER",
+        ],
+        "ball.sensors": [
+            "mouse_hands = ball_view.declarations:MOUSE_HANDS",
+        ],
+    },
 )

@@ -75,7 +75,10 @@ def run(words: Sequence[str]) -> int:
 
     command = importlib.import_module(f"ball_bringup.commands.{name}")
     parser = _Parser(
-        prog=f"ball {name}", description=COMMANDS[name], formatter_class=argparse.RawDescriptionHelpFormatter
+        prog=f"ball {name}",
+        description=COMMANDS[name],
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        conflict_handler="resolve",  # A command may have a --help of its own.
     )
     command.add_arguments(parser)
     if isinstance(sys.stdout, io.TextIOWrapper):

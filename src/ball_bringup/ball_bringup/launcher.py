@@ -70,6 +70,11 @@ def run_launch(launch: Launch) -> int:
     return 0 if not failed else BAD_INPUT if BAD_INPUT in failed.values() else 1
 
 
+def python_arguments(node: NodePlan) -> list[str]:
+    """What Python needs to run a node by its class, with no executable."""
+    return [*SAFE_PATH, "-m", "ball_ros", node.declaration.target]
+
+
 def _commands(launch: Launch) -> dict[str, list[str]]:
     def ros_arguments(parameters: dict[str, Any], namespace: str = launch.namespace) -> list[str]:
         words = ["--ros-args", "--disable-external-lib-logs", "-r", f"__ns:={namespace}"]
@@ -80,15 +85,12 @@ def _commands(launch: Launch) -> dict[str, list[str]]:
         return words
 
     commands = {
-        n.name: [
+        node.name: [
             sys.executable,
-            *SAFE_PATH,
-            "-m",
-            "ball_ros",
-            n.target,
-            *ros_arguments(n.parameters, n.namespace(launch.namespace)),
+            *python_arguments(node),
+            *ros_arguments(node.parameters, node.namespace(launch.namespace)),
         ]
-        for n in launch.nodes
+        for node in launch.nodes
     }
     if launch.rviz_config:
         commands["rviz"] = ["rviz2", "-d", str(launch.rviz_config), *ros_arguments({})]
@@ -102,11 +104,11 @@ def _start(command: list[str], environment: dict[str, str], node: NodePlan | Non
     def prepare() -> None:
         signal.pthread_sigmask(signal.SIG_SETMASK, STOP_SIGNALS if node else ())
         # Desktop Linux weighs niceness only within a session. But a group in the background may not read the terminal.
-        if node and "terminal" in node.parameters:
+        if node and node.declaration.reads_terminal:
             os.setsid()
         else:
             os.setpgid(0, 0)
-        os.nice(node.niceness if node else 0)
+        os.nice(node.declaration.niceness if node else 0)
         if prctl:
             prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)
 

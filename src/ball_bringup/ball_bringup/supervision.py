@@ -25,7 +25,7 @@ class Supervisor:
         self._clock = clock
         self._began = {node.name: clock() for node in launch.nodes}
         self._deaths: Counter[str] = Counter()
-        if any(node.owns_time for node in launch.nodes):
+        if any(node.declaration.owns_time for node in launch.nodes):
             self._claim = _claim(launch.namespace, environment.get("ROS_DOMAIN_ID") or "0")
 
     def restarts(self, node: NodePlan, status: int) -> bool:

@@ -2,6 +2,7 @@
 
 from ball_character.arguments import Argument
 from ball_character.character import Character
+from ball_character.declaration import LaunchContext, NodeDeclaration
 from ball_character.events import Cancel, Input, Outcome, Push, Request, Status
 from ball_character.offline import run
 from ball_character.placement import Placement
@@ -21,6 +22,8 @@ __all__ = [
     "Input",
     "Inputs",
     "Intent",
+    "LaunchContext",
+    "NodeDeclaration",
     "Outcome",
     "Placement",
     "Prop",

@@ -16,7 +16,7 @@ from rosbags.rosbag2.metadata import parse_qos
 from rosbags.typesys import TypesysError, get_types_from_msg
 from rosbags.typesys.store import Typestore
 
-from ball_bringup.arguments import ARGUMENTS
+from ball_bringup.arguments import parse_remappings
 from ball_bringup.bags.definitions import definition, typestore
 from ball_bringup.bags.layout import MCAP, Warn, count_faults, find_layout
 from ball_bringup.bags.storage import StorageFile
@@ -99,7 +99,7 @@ class Bag:
         with suppress(ValueError):  # Another program may keep anything under this key.
             for argument in shlex.split(self.custom.get("arguments", "")):
                 if argument.startswith("remap:="):
-                    pairs = ARGUMENTS["remap"].parse(argument.removeprefix("remap:="))
+                    pairs = parse_remappings(argument.removeprefix("remap:="))
         return {
             own.removeprefix(f"{self.namespace}/"): other if other.startswith("/") else f"{self.namespace}/{other}"
             for own, other in pairs.items()

@@ -13,9 +13,10 @@ from ball_analysis.gestures.mixtures import NOISES
 from ball_analysis.gestures.model import BUILT_IN, METHODS, load_gestures, train_gestures
 from ball_analysis.gestures.sets import GestureSet, read_set
 from ball_analysis.gestures.taught import check_label, read_taught, write_taught
-from ball_bringup.arguments import ARGUMENTS
+from ball_bringup.arguments import parse_namespace
 from ball_bringup.commands.options import check_plot, checked, warn_unused, within
 from ball_bringup.outputs import reserved
+from ball_character.scene import SEED
 from ball_motion.errors import UnknownNameError
 from ball_motion.formats.spreadsheet import as_text
 
@@ -37,7 +38,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         action.add_argument("--method", choices=METHODS, default="chains")
         action.add_argument("--snr", type=within(float, 0.01, 1e6), default=4.0, help="of the paper's noisy copies")
         action.add_argument("--noise", choices=NOISES, default=NOISES[0])
-        action.add_argument("--seed", type=checked(ARGUMENTS["seed"].parse), default=0)
+        action.add_argument("--seed", type=checked(SEED.parse), default=0)
     train.add_argument("-o", "--output", type=Path, required=True, metavar="MODEL")
     classify.add_argument("--no-reject", action="store_true", help="always give the nearest gesture")
     evaluate.add_argument("--model", help=f"measure this model, or {BUILT_IN}, instead of training")
@@ -48,7 +49,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         action.add_argument("name")
     teach.add_argument("--move", help="bind it to this move, for good")
     teach.add_argument("--timeout", type=within(float, 1, 3600), default=30.0, help="seconds. Default: 30")
-    teach.add_argument("--namespace", type=checked(ARGUMENTS["namespace"].parse), default="/avatar")
+    teach.add_argument("--namespace", type=checked(parse_namespace), default="/avatar")
 
 
 def run(options: Namespace) -> None:

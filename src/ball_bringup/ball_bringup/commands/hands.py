@@ -9,7 +9,7 @@ import numpy as np
 from ball_analysis.hands import muscles
 from ball_analysis.hands.cycles import cycles_in
 from ball_analysis.hands.recordings import hand_table
-from ball_bringup.arguments import ARGUMENTS
+from ball_bringup.arguments import parse_namespace
 from ball_bringup.bags.contents import stamp_of
 from ball_bringup.bags.reading import Bag
 from ball_bringup.commands.options import check_plot, checked, warn_unused, within
@@ -32,7 +32,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         action.add_argument(
             "--seconds", type=within(float, 1, 3600), default=10.0, help="of a running scene. Default: 10"
         )
-        action.add_argument("--namespace", type=checked(ARGUMENTS["namespace"].parse), default="/avatar")
+        action.add_argument("--namespace", type=checked(parse_namespace), default="/avatar")
 
 
 def run(options: Namespace) -> None:

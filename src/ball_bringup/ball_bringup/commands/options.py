@@ -7,17 +7,17 @@ from typing import Any
 
 from ball_analysis.analysis import SPORT_BONES, Analysis, analyze, interaction_joints
 from ball_analysis.contact_file import read_contacts
-from ball_bringup.arguments import ARGUMENTS, number
 from ball_bringup.cli import warn
 from ball_bringup.outputs import SUFFIXES, write
 from ball_bringup.scenes import print_warnings
+from ball_character import Argument
 from ball_motion.errors import BallError
 from ball_motion.performance import Performance
 from ball_motion.reading import Source
 from ball_motion.retarget.map_file import read_rig_map
 from ball_motion.rig import Rig
 from ball_motion.take import Take
-from ball_synthesis.play import BUILT_IN, load_source
+from ball_synthesis.takes import GENERATED, load_source
 from ball_view.pictures import FASTEST_GIF_FPS
 
 
@@ -34,7 +34,8 @@ def checked(parse: Callable[[str], Any]) -> Callable[[str], Any]:
 
 
 def within(kind: type, low: float, high: float) -> Callable[[str], Any]:
-    return checked(number(kind, low, high))
+    """A parser of an int or a float between two limits."""
+    return checked(Argument("", kind(low), "", within=(low, high)).parse)
 
 
 def warn_unused(options: Namespace, names: Iterable[str], when: str) -> None:
@@ -45,15 +46,15 @@ def warn_unused(options: Namespace, names: Iterable[str], when: str) -> None:
 
 
 def add_reading(parser: ArgumentParser) -> None:
-    parser.add_argument("--map", metavar="YAML", help=ARGUMENTS["map"].description)
+    parser.add_argument("--map", metavar="YAML", help="a YAML file that overrides what is guessed about a rig")
     parser.add_argument(
-        "--source-fps", type=checked(ARGUMENTS["source_fps"].parse), help=ARGUMENTS["source_fps"].description
+        "--source-fps", type=within(float, 0.5, 10_000), help="the takes' true frame rate. Default: what each file says"
     )
 
 
 def check_reading(options: Namespace, takes: Sequence[str], *, map_is_used: bool = False) -> None:
     """Warns of --map and --source-fps where none of the takes is read by them."""
-    files = [name for name in takes if name not in BUILT_IN]
+    files = [name for name in takes if name not in GENERATED]
     if options.map and not map_is_used and all(name.lower().endswith(".csv") for name in files):
         read_rig_map(Path(options.map))  # What is no map at all is refused.
         warn_unused(options, ["map"], "on a table or a built-in take, which is on the avatar already")
