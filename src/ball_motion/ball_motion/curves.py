@@ -5,6 +5,8 @@ from numpy.typing import ArrayLike
 
 from ball_motion.rotations import Array
 
+__all__ = ["bump", "ease", "hermite", "linear", "smooth"]
+
 _CATMULL_ROM = np.array([[0, 2, 0, 0], [-1, 0, 1, 0], [2, -5, 4, -1], [-1, 3, -3, 1]]) / 2
 
 

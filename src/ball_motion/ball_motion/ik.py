@@ -7,6 +7,8 @@ from ball_motion.rotations import Array
 from ball_motion.skeleton import INDEX, below, both
 from ball_motion.take import Take
 
+__all__ = ["move_limb", "reach", "turn_joint"]
+
 EASY_REACH = 0.97
 """The share of a limb's length within which it reaches a target exactly."""
 

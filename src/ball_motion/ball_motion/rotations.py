@@ -9,6 +9,27 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+__all__ = [
+    "FORWARD",
+    "IDENTITY",
+    "LEFT",
+    "UP",
+    "about",
+    "between",
+    "blend",
+    "from_matrix",
+    "from_rotvec",
+    "heading",
+    "inverse",
+    "multiply",
+    "norm",
+    "rotate",
+    "to_matrix",
+    "to_rotvec",
+    "unit",
+    "unrotate",
+]
+
 Array = NDArray[Any]
 
 IDENTITY = np.array([0.0, 0.0, 0.0, 1.0])

@@ -16,6 +16,8 @@ from ball_motion.performance import FLOOR
 from ball_motion.rotations import UP, Array
 from ball_physics.balls import Ball, Contact, Kind
 
+__all__ = ["arrival", "bounce", "fly", "hang_time", "landing_time", "launch_velocity"]
+
 GRIP = 2 / 5
 LIMB_RESTITUTION = 0.7
 LIMB_FRICTION = 0.12

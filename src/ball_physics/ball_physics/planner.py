@@ -12,6 +12,8 @@ from ball_motion.take import Take
 from ball_physics import flight
 from ball_physics.balls import Ball, Contact, Kind
 
+__all__ = ["Limb", "catch", "release", "serve", "strike"]
+
 
 class Limb:
     """A point fixed in a joint's frame (`grip`, the centre of a ball that touches it) at one frame of a take."""
