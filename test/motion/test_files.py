@@ -25,6 +25,11 @@ def test_short_text_reads_in_any_usual_encoding(tmp_path, text, encoding):
     [
         (b"a: \x80 \x96 \x92", "a: € \N{EN DASH} \N{RIGHT SINGLE QUOTATION MARK}"),
         ("\ufeffhead: 頭".encode("utf-16-be"), "head: 頭"),
+        ("head: 頭 \N{EN DASH} Głowa €".encode("utf-16-le"), "head: 頭 \N{EN DASH} Głowa €"),
+        ("# Голова\nx,y\n".encode("utf-16-le"), "# Голова\nx,y\n"),
+        ("head: 頭".encode("utf-16-be"), "head: 頭"),
+        ("# 20 °C\nx,y\n".encode() + b"\0" * 101, "# 20 °C\nx,y\n"),
+        (b"1,20\x005,3", "1,20\x005,3"),
         (b"ROOT \x8d\x90\n{", "ROOT \x8d\x90\n{"),
         (b"1,2\n\x1a\0\0\0", "1,2\n"),
         (b"1,2\0\0\0\0,3", "1,2\0\0\0\0,3"),

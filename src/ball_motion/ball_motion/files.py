@@ -3,7 +3,6 @@
 import io
 import json
 import os
-import re
 import secrets
 import zlib
 from collections.abc import Iterator
@@ -16,12 +15,13 @@ from ball_motion.overwriting import check_input
 
 MAX_BYTES = 2 << 30
 """An hour of a 60-joint rig at 120 Hz is about 0.8 GiB of BVH."""
-_ENCODINGS = ("utf-8", "windows-1252", "latin-1")
-_LONE_NUL = re.compile(r"\0(?<!\0\0)(?!\0)")
-"""UTF-16 without a byte order mark leaves one after each letter. A run of them is damage, and stays to be refused."""
+_GZIP_MAGIC = b"\x1f\x8b"
+_END_PADDING = "\x00\x1a"
+"""NULs and DOS's end-of-file mark, which some exporters leave after the text."""
 
 
 def read_bytes(path: Path) -> bytes:
+    """Return the content of a file that is not empty, unpacked if it is gzipped."""
     check_input(path)
     try:
         if path.stat().st_size > MAX_BYTES:
@@ -31,7 +31,7 @@ def read_bytes(path: Path) -> bytes:
         raise BallError(f"{path}: no such file; check the path") from None
     except OSError as error:
         raise BallError(f"{path}: cannot be read ({error.strerror}); check the path and its permissions") from None
-    if data.startswith(b"\x1f\x8b"):
+    if data.startswith(_GZIP_MAGIC):
         data = _unzipped(data, path)
     if not data or data.isspace():
         raise BallError(f"{path}: the file is empty; export it again")
@@ -48,27 +48,35 @@ def _unzipped(data: bytes, path: Path) -> bytes:
 
 
 def read_text(path: Path) -> str:
-    """UTF-8, UTF-16 or Windows text, with every line end as a newline."""
+    """Read UTF-8, UTF-16 or Windows text, with every line end as a newline."""
     from bs4 import UnicodeDammit
 
-    text = str(UnicodeDammit(read_bytes(path), user_encodings=_ENCODINGS).unicode_markup)
-    text = _LONE_NUL.sub("", text)
-    if "\r\r\n" in text[:4096]:  # Line ends that were converted twice.
+    data = read_bytes(path)
+    # The library takes the first encoding that fits. The standard library tells which form of Unicode to try, also
+    # with no byte order mark. Statistical detectors are kept out: they misread short texts and tables of numbers.
+    encodings = [json.detect_encoding(data), "windows-1252", "latin-1"]
+    text = str(UnicodeDammit(data, user_encodings=encodings).unicode_markup)
+    return _with_newlines(text).rstrip(_END_PADDING)
+
+
+def _with_newlines(text: str) -> str:
+    if "\r\r\n" in text[:4096]:  # These line ends were converted twice.
         text = text.replace("\r\r\n", "\n")
-    return io.IncrementalNewlineDecoder(None, translate=True).decode(text, final=True).rstrip("\x00\x1a")
+    return io.IncrementalNewlineDecoder(None, translate=True).decode(text, final=True)
 
 
 def parse_json(text: str, path: Path) -> Any:
+    """Parse JSON text. `path` names its file in the error."""
     try:
         return json.loads(text)
     except (ValueError, RecursionError) as error:
+        line = getattr(error, "lineno", 1)
         cause = getattr(error, "msg", "nested too deeply")
-        raise BallError(
-            f"{path}: line {getattr(error, 'lineno', 1)}: not valid JSON ({cause}); export it again"
-        ) from None
+        raise BallError(f"{path}: line {line}: not valid JSON ({cause}); export it again") from None
 
 
 def read_yaml(path: Path) -> Any:
+    """Read a YAML file, in which tabs and no-break spaces count as spaces."""
     import yaml
 
     class Loader(yaml.SafeLoader):
@@ -80,34 +88,35 @@ def read_yaml(path: Path) -> Any:
                 problem = f"the value {str(node.value)[:30]!r} cannot be read"
                 raise yaml.MarkedYAMLError(problem=problem, problem_mark=node.start_mark) from None
 
+    text = read_text(path).expandtabs(2).replace("\N{NO-BREAK SPACE}", " ")
     try:
-        return yaml.load(read_text(path).expandtabs(2).replace("\N{NO-BREAK SPACE}", " "), Loader)
+        return yaml.load(text, Loader)
     except (yaml.YAMLError, RecursionError) as error:
-        line = getattr(getattr(error, "problem_mark", None), "line", 0) + 1
-        raise BallError(
-            f"{path}: line {line}: not valid YAML ({getattr(error, 'problem', 'unreadable')}); correct it"
-        ) from None
+        mark = getattr(error, "problem_mark", None)
+        line = mark.line + 1 if mark else 1
+        cause = getattr(error, "problem", "unreadable")
+        raise BallError(f"{path}: line {line}: not valid YAML ({cause}); correct it") from None
 
 
 def check_format(tree: dict[str, Any], newest: int, path: Path) -> None:
-    """A file that gives no `format` is of the first."""
+    """Refuse a file whose `format` is not from 1 to `newest`. A file that gives none has format 1."""
     if str(tree.get("format", 1)) not in map(str, range(1, newest + 1)):
         raise BallError(f"{path}: format {tree['format']} is not one that this version reads; update ball")
 
 
 def printable(name: str) -> str:
-    """A file's name for a caption, with any bytes that are not UTF-8 as question marks."""
+    """Return a file's name for a caption, with any bytes that are not UTF-8 as question marks."""
     return name.encode(errors="replace").decode()
 
 
 def user_file(kind: str, name: str) -> Path:
-    """A file in the user's XDG folder for `config`, `data`, `state` or `cache`. It need not exist."""
+    """Return a path in the user's XDG folder for `config`, `data`, `state` or `cache`. It need not exist."""
     usual = {"config": ".config", "data": ".local/share", "state": ".local/state", "cache": ".cache"}[kind]
     return Path(os.environ.get(f"XDG_{kind.upper()}_HOME") or Path.home() / usual) / "ball" / name
 
 
 def write_user_file(path: Path, data: bytes) -> None:
-    """Whole, for the user's eyes only, and with any folders that it needs."""
+    """Write a file whole, so that only the user can read it, and make any folders that it needs."""
     with suppress(OSError):  # Writing will say what is wrong.
         path.parent.mkdir(parents=True, exist_ok=True)
     with written_whole(path) as scratch:
@@ -123,7 +132,7 @@ def check_writable(path: Path) -> None:
 
 @contextmanager
 def written_whole(path: Path) -> Iterator[Path]:
-    """A scratch path beside `path`, with its suffix, that takes its place if the block succeeds."""
+    """Yield a scratch path beside `path`, with the same suffix, which replaces `path` if the block succeeds."""
     with _scratch_beside(path) as scratch:
         yield scratch
         with scratch.open("rb") as file:
