@@ -20,7 +20,7 @@ from ball_motion.take import Take, from_floor, on_floor
 from ball_physics.balls import Ball, Contact, Kind
 from ball_physics.plan import RESTING_SPEED, ROLL_SECONDS, follow, with_free_bounces
 
-STILL_SPEED = 0.02
+STILL_SPEED = 0.06
 """m/s under which a rolling ball counts as lying still."""
 KEPT_SECONDS = 0.3
 """A plan keeps this much of its past, since the world runs a little ahead of what is shown."""

@@ -15,7 +15,7 @@ from typing import Any
 
 from ball_character.balls import BallState, WorldBall, lying
 from ball_character.character import Character
-from ball_character.events import Event, Outcome, Request, Status
+from ball_character.events import Cancel, Event, Outcome, Request, Status
 from ball_character.impacts import Impacts
 from ball_character.skill import Activity, Intent, Prop
 from ball_character.state import FPS, TICK, BodyState, WorldState
@@ -94,6 +94,27 @@ class World:
         """One that is stamped in the past falls on the next tick."""
         for event in events:
             heapq.heappush(self._events, (event.time, next(self._arrival), event))
+
+    @property
+    def pending(self) -> int:
+        """How many events wait for their time."""
+        return len(self._events)
+
+    def cancel(self, request: Request | None = None) -> int:
+        """Take back one request or all, at once, even if their time has not come. Gives how many were taken back."""
+        before = len(self.outcomes)
+        for character in self.characters.values():
+            character.take(Cancel(request), self.state_for(character, self.time))
+            self._collect(character)
+        kept = []
+        for entry in sorted(self._events):
+            event = entry[2]
+            if isinstance(event, Request) and (request is None or request is event):
+                self.outcomes.append(Outcome(event, Status.CANCELLED, self.time, "it was cancelled"))
+            else:
+                kept.append(entry)
+        self._events = kept
+        return len(self.outcomes) - before
 
     def step(self, time: float, events: Iterable[Event] = ()) -> Frame:
         """The world at a second that is not before the last one asked for."""
@@ -184,6 +205,9 @@ class World:
         if intent.activity:
             self.activities[character.name] = intent.activity
         self._reports.extend((character.name, topic, value) for topic, value in intent.reports.items())
+        self._collect(character)
+
+    def _collect(self, character: Character) -> None:
         if character.agenda.outcomes or character.warnings:
             self.outcomes += character.agenda.outcomes
             self.warnings += character.warnings

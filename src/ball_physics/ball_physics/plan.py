@@ -73,6 +73,13 @@ def follow(ball: Ball, contacts: Sequence[Contact], times: Array, poses: Take) -
     return BallMotion(BallTrack(ball.kind, ball.radius, centres, rotations, labels), velocities, spins)
 
 
+def let_fly(last: Contact, time: float) -> Contact:
+    """The serve that ends a plan at a second of the flight after a contact, and leaves the ball to free physics."""
+    velocity, rotation = flight.arrival(last, time)
+    centre = flight.fly(last.centre, last.velocity, time - last.time)
+    return Contact(Kind.SERVE, time, "", centre, rotation, velocity, last.spin)
+
+
 def coming_arc(contacts: Sequence[Contact], now: float) -> Array:
     """Points (n, 3) along a ball's planned flight, from now or its next release until a limb next has it."""
     points = [np.empty((0, 3))]

@@ -1,6 +1,7 @@
 """A node's process, from start to stop. Import nothing heavy here: a stop can come at any moment."""
 
 import importlib
+import json
 import logging
 import os
 import signal
@@ -19,8 +20,11 @@ LAUNCHER = "BALL_LAUNCHER"
 """The variable with the process id of `ros2 launch`, which leaves its nodes running if it is killed."""
 
 
-def run(target: str) -> None:
-    """Run the node class `module:Class` until it finishes or is told to stop. Both end with status 0."""
+def run(target: str, **parameters: str) -> None:
+    """Run the node class `module:Class` until it finishes or is told to stop. Both end with status 0.
+
+    `parameters` hold unless the command line sets them.
+    """
     # Every thread inherits this mask, so one thread takes the signals and nothing is interrupted mid-way.
     signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
     stop: list[Callable[[], None]] = [lambda: os._exit(0)]
@@ -46,7 +50,11 @@ def run(target: str) -> None:
 
     module, _, name = target.partition(":")
     node_class = getattr(importlib.import_module(module), name)
-    rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
+    own = [
+        word for key, value in parameters.items() for word in ("-p", f"{key}:={json.dumps(value, ensure_ascii=False)}")
+    ]
+    arguments = [sys.argv[0], "--ros-args", *own, "--", *sys.argv[1:]] if own else sys.argv
+    rclpy.init(args=arguments, signal_handler_options=SignalHandlerOptions.NO)
     status, node = 0, node_class.__new__(node_class)  # In two steps, so that a node which fails to start has a name.
     try:
         node.__init__()

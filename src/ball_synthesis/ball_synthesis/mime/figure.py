@@ -40,7 +40,7 @@ def trunk(name: str, pelvis: Array, hips: Array, chest: Array, head: Array) -> T
 def place_leg(take: Take, side: str, toe: Array, foot: Array, knee_toward: Array) -> None:
     """Put the ball of a foot at `toe` (height 0 is on the floor), turned by `foot`, with the knee pointing one way."""
     take.rotations[:, below(f"{side}_ankle")] = foot[:, None]
-    ankle = toe + rot.UP * TOE_HEIGHT - rot.rotate(foot, STANDARD.offsets[INDEX[f"{side}_toe"]])
+    ankle = toe + rot.UP * TOE_HEIGHT - rot.rotate(foot, take.skeleton.offsets[INDEX[f"{side}_toe"]])
     ik.reach(take, f"{side}_ankle", ankle, hinge=rot.cross(knee_toward, ankle - take.position(f"{side}_hip")))
     feet.bend_toes(take)
 

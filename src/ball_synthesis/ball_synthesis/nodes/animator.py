@@ -1,166 +1,176 @@
-"""What every scene's animator does: it owns the time, and sends `pose`, `contacts` and `animator_state`."""
+"""The one animator: it steps a scene's world on the node's clock, and sends each pose."""
 
-import secrets
+from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any
 
-from ball_msgs.msg import AnimatorState, AvatarPose, ContactPlan
-from builtin_interfaces.msg import Time
-from diagnostic_msgs.msg import DiagnosticArray
+from ball_msgs.msg import AvatarPose
+from rcl_interfaces.msg import SetParametersResult
+from rclpy.parameter import Parameter
+from std_srvs.srv import Trigger
 
-from ball_motion.take import Take
-from ball_physics.nodes.plan_messages import encode_plan
-from ball_physics.plan import Plan
+from ball_character import Argument, Status, load_scene
+from ball_character.events import Event
+from ball_motion.errors import BallError
 from ball_ros import qos
-from ball_ros.convert import PoseCodec, nanoseconds, to_header, to_stamp
+from ball_ros.convert import PoseCodec, to_stamp
 from ball_ros.node import BallNode
-from ball_synthesis.nodes.pushes import Pushes
+from ball_synthesis.nodes.asking import Asking
+from ball_synthesis.nodes.health import Health
+from ball_synthesis.nodes.performing import PerformServer
+from ball_synthesis.nodes.sensing import Sensing
+from ball_synthesis.nodes.telling import Telling
+from ball_synthesis.scene_clock import SceneClock
 
-LONGEST_STEP = 2.0
-"""Seconds. A longer gap between two poses is a stall, such as a laptop's sleep, and the scene's time skips it."""
-TWIN = "another scene plays in this namespace, and their poses mix; stop one, or give it another namespace:="
-TWIN_NANOSECONDS = 3 * 10**9
-"""A twin that has been silent for this long is gone."""
+SHORTEST_STEP = 3_000_000
+"""Nanoseconds between two poses that answer a tracker."""
+MOST_PENDING = 2000
+"""Events that may wait for their stamps, as they do during a pause."""
 
 
 class Animator(BallNode):
-    """A scene's own fills in `begin`, `pose_at` and `prepare`, whose times are seconds after `origin` nanoseconds.
-
-    The response to a push comes before any scene's own pose, and costs it its balls.
-    """
-
     def __init__(self) -> None:
         super().__init__("animator")
-        self.rate = self.parameter("rate", 60.0, "Poses a second", within=(1.0, 1000.0))
+        self._rate = self.parameter("rate", 60.0, "Poses a second", within=(1.0, 1000.0))
         self._duration = self.parameter("duration", 0.0, "Seconds until the scene ends; 0 for never", within=(0.0, 1e9))
+        scene = load_scene(self._scene_name())
+        if len(scene.players) != 1:
+            raise BallError(
+                f"{scene.path}: a live scene needs exactly one player; give each its own scene and namespace"
+            )
+        self._options = self._declare(scene.arguments().values())
+        self._world = scene.world(self._options)
+        (self._character,) = self._world.characters.values()
+
+        self._scene_clock = SceneClock(1 / self._rate)
+        self._codec = PoseCodec()
+        self._shown = self._answered = 0
+        self._played = 0.0
         self._poses = self.create_publisher(AvatarPose, "pose", qos.STREAM)
-        self._plans = self.create_publisher(ContactPlan, "contacts", qos.LATCHED)
-        self._states = self.create_publisher(AnimatorState, "animator_state", qos.LATCHED)
-        self._codec, self._gaps = PoseCodec(), list[float]()
-        self.pushes, self._plan = Pushes(self), Plan()
-        self.shown: Take | None = None
-        self._state: dict[str, Any] = {}
-        self.origin, self.time, self._played, self._plan_number = 0, 0.0, 0.0, 0
-        self._instance = secrets.token_hex(4)
-        self._twin_heard = 0
-        self.listen(DiagnosticArray, "/diagnostics", self._look_for_twin)
-        self.create_timer(1.0, self._report)
-
-    def begin(self) -> None:
-        """Start afresh: at first, and when the clock jumps back."""
-        raise NotImplementedError
-
-    def pose_at(self, time: float) -> Take:
-        raise NotImplementedError
-
-    def prepare(self, time: float, pose: Take) -> None:
-        """Work for later frames. It comes after the pose, so that that is not late."""
-
-    def after_response(self, pose: Take) -> None:
-        """Go on from a pose. Unless `home` says otherwise, that is the scene's first one, so it starts again."""
-        self.origin, self.time = self.origin + round(self.time * 1e9), 0.0
-        self.begin()
-
-    def home(self) -> Take | None:
-        """The pose that a response should end in, if any."""
-        return self._first_pose
+        self._telling = Telling(self, self._scene_clock, self._character)
+        self._health = Health(self, self._rate)
+        self._asking = Asking(self, self._scene_clock, self._send)
+        self._performing = PerformServer(self, self._world, self._asking)
+        inputs = {topic: kind for skill in self._character.skills for topic, kind in skill.inputs.items()}
+        Sensing(self, self._scene_clock, self._world, self._send, self._answer).listen(inputs, self._options)
+        for name, act in {
+            "pause": self._pause,
+            "resume": self._resume,
+            "reset": self._reset,
+            "clear": self._clear,
+        }.items():
+            self.create_service(Trigger, name, partial(_trigger, act))
 
     def spin(self) -> None:
         for name in filter(None, self.parameter("waits_for", "", "Nodes that must hear the scene begin").split(",")):
             self.wait_for_listener(name, "animator_state")
-        self.create_timer(1 / self.rate, self.tick)
+        self.create_timer(1 / self._rate, self._tick)
         super().spin()
 
-    def tick(self) -> None:
-        self.show(self.advance())
+    def destroy_node(self) -> None:
+        self._performing.destroy()
+        super().destroy_node()
 
-    def advance(self) -> int:
-        """Bring `time` up to now, which it gives in nanoseconds."""
-        now = self.now()
-        time = (now - self.origin) / 1e9
-        if not self.origin or time < self.time:
-            self.origin, self.time, time = now, 0.0, 0.0
-            self.pushes.responder.stage, self.shown = "", None
-            self.begin()
-        elif time > self.time + LONGEST_STEP:
-            self._skip(time - self.time - 1 / self.rate)
-            time = (now - self.origin) / 1e9
-        self._gaps.append(time - self.time)
-        self._played, self.time = self._played + time - self.time, time
-        return now
+    def _scene_name(self) -> str:
+        scene = self.parameter("scene", "juggle", "The name of a scene, or its YAML file")
+        sport = self.parameter("sport", "", "juggle or dribble: another way to name those two scenes")
+        spars = self.parameter("spar", False, "Another way to name the scene spar")
+        if scene == "juggle" and sport:
+            return sport
+        return "spar" if scene == "walk" and spars else scene
 
-    def time_of(self, now: int) -> float:
-        """The scene's time at a nanosecond that is about now, also if a stall has only just ended."""
-        time = (now - self.origin) / 1e9
-        return self.time if time > self.time + LONGEST_STEP else time
+    def _declare(self, arguments: Iterable[Argument]) -> dict[str, Any]:
+        """The values that were given. Where two skills share an argument, each otherwise keeps its own default."""
+        given = {}
+        for argument in arguments:
+            value = self.parameter(
+                argument.name, argument.default, argument.description, within=argument.within, live=argument.live
+            )  # type: ignore[type-var]
+            if value != argument.default:
+                try:
+                    given[argument.name] = argument.parse(value) if isinstance(value, str) else value
+                except ValueError as wanted:
+                    raise BallError(f"the parameter {argument.name} is not usable; give {wanted}") from None
+        live = {argument.name for argument in arguments if argument.live}
 
-    def _skip(self, seconds: float) -> None:
-        """Move the origin past a stall, and with it the stamps of all that was announced."""
-        self.origin += round(seconds * 1e9)
-        if self._plan:
-            self.publish_plan(self._plan)
-        if self._state:
-            stamps = {name: value for name, value in self._state.items() if isinstance(value, Time)}
-            later = {name: to_stamp(nanoseconds(stamp), seconds) for name, stamp in stamps.items()}
-            self.publish_state(**self._state | later)
+        def follow(parameters: list[Parameter]) -> SetParametersResult:
+            given.update({parameter.name: parameter.value for parameter in parameters if parameter.name in live})
+            return SetParametersResult(successful=True)
 
-    def show(self, now: int) -> None:
-        responder, clock = self.pushes.responder, self._played
-        responding = responder.stage not in ("", "flinch")
-        pose = responder.pose(clock) if responding else self.pose_at(self.time)
-        pose = responder.flinched(clock, pose) if responder.stage == "flinch" else pose
-        self._poses.publish(self._codec.encode(pose, to_stamp(now)))
-        if self.shown is None:
-            self._first_pose = pose
-        self.shown = pose
-        if not responding:
-            self.prepare(self.time, pose)
-        elif not responder.stage:
-            self.after_response(pose)
-        responder.watch(clock, pose)
-        self._take_pushes(responding)
-        self.pushes.show(pose, now)
+        self.add_on_set_parameters_callback(follow)
+        return given
+
+    def _send(self, event: Event) -> None:
+        if self._world.pending >= MOST_PENDING:
+            raise BallError(f"{MOST_PENDING} messages wait for the scene already")
+        self._world.send([event])
+
+    def _tick(self) -> None:
+        """While a tracker's samples come, they set the pace."""
+        if not 0 <= self.now() - self._answered < 1.5e9 / self._rate or not self._answered:
+            self._show()
+
+    def _answer(self) -> None:
+        if self._world.is_prompt and self.now() >= self._shown + SHORTEST_STEP:
+            self._show()
+            self._answered = self._shown
+
+    def _show(self) -> None:
+        now, clock = self.now(), self._scene_clock
+        if not clock.has_begun:
+            clock.begin(now)
+        elif clock.has_gone_back(now):
+            self._start_again("the clock has gone back")
+        before = clock.time
+        if clock.advance(now) and not clock.is_paused:
+            self._telling.forget()
+        self._health.count_pose(1 / self._rate if clock.is_paused else clock.time - before)
+        self._played += clock.time - before
+
+        self._performing.cancel_as_asked()
+        frame = self._world.step(clock.time)
+        self._telling.tell_plan(frame)
+        self._poses.publish(self._codec.encode(frame.poses[self._character.name], to_stamp(now)))
+        self._shown = now
+
+        self._telling.tell(frame)
+        self._performing.follow(frame.outcomes, frame.activities[self._character.name].move)
+        for outcome in frame.outcomes:
+            if outcome.status == Status.REFUSED:
+                self._asking.warn_of(outcome)
+        for warning in frame.warnings:
+            self.warn_once(warning)
+        self._world.prepare()
         if 0 < self._duration <= self._played:
             self.finish()
 
-    def _take_pushes(self, responding: bool) -> None:
-        responder = self.pushes.responder
-        while self.pushes.waiting:
-            responder.push(*self.pushes.waiting.pop(0), busy=bool(self._plan))
-        if not responding and responder.stage not in ("", "flinch"):
-            responder.home = self.home()
-            self.publish_plan([(ball, []) for ball, _ in self._plan])
-            self.publish_state(**self._state | {"source": AnimatorState.RESPONSE, "move": "pushed", "next_move": ""})
+    def _start_again(self, reason: str) -> None:
+        self._performing.abort_all(reason)
+        self._world.reset()
+        self._scene_clock.begin(self.now())
+        self._telling.forget()
 
-    def publish_plan(self, plan: Plan) -> None:
-        self._plan, self._plan_number = plan, self._plan_number + 1
-        self._plans.publish(encode_plan(plan, self._plan_number, self.origin, self.time))
+    def _pause(self) -> str:
+        self._scene_clock.is_paused = True
+        return "paused"
 
-    def publish_state(self, **fields: Any) -> None:
-        self._state = fields
-        self._states.publish(AnimatorState(header=to_header(self.origin, self.time), **fields))
+    def _resume(self) -> str:
+        if self._scene_clock.is_paused and self._scene_clock.has_begun:
+            self._scene_clock.advance(self.now())
+            self._telling.forget()
+        self._scene_clock.is_paused = False
+        return "playing"
 
-    def _look_for_twin(self, message: DiagnosticArray) -> None:
-        """By its reports, and not by the graph's list of nodes, where one that was killed lingers."""
-        for status in message.status:
-            instances = {pair.value for pair in status.values if pair.key == "instance"}
-            if status.name == self.get_fully_qualified_name() and instances - {self._instance}:
-                self._twin_heard = self.now()
-                self.warn_once(TWIN)
+    def _reset(self) -> str:
+        self._start_again("the scene was reset")
+        self._scene_clock.is_paused = False
+        return "started again"
 
-    def _report(self) -> None:
-        gaps, self._gaps = self._gaps, []
-        if sum(gaps) <= 0:
-            return
-        rate = len(gaps) / sum(gaps)
-        late = max(max(gaps) - 1 / self.rate, 0)
-        if self._twin_heard and abs(self.now() - self._twin_heard) < TWIN_NANOSECONDS:
-            summary = TWIN
-        else:
-            summary = "playing" if rate > 0.9 * self.rate else "behind"
-        self.report(
-            summary,
-            healthy=summary == "playing",
-            rate_hz=f"{rate:.1f}",
-            worst_late_ms=f"{1e3 * late:.1f}",
-            instance=self._instance,
-        )
+    def _clear(self) -> str:
+        return f"cancelled {self._world.cancel()} requests"
+
+
+def _trigger(act: Callable[[], str], _: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
+    response.success = True
+    response.message = act()
+    return response

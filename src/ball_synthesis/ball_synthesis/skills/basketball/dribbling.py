@@ -19,6 +19,8 @@ from ball_synthesis.skills.clips.timeline import Timeline
 BLEND_FRAMES = (12, 36)
 PUSH_FRAMES = 10
 SHIFT_FRAMES = 18
+DROP_SPEED = 0.55
+"""m/s away from the body, with which a ball that is let go comes to rest nearby."""
 
 
 class Dribbling(Timeline):
@@ -72,6 +74,15 @@ class Dribbling(Timeline):
 
         palm, next_palm = self._palm(hold.joint, hold.last), self._palm(following.joint, following.first)
         self.contacts += planner.dribble(self.ball, self.contacts[-1], hold.last / FPS, palm, seconds, next_palm, aside)
+
+    def _let_go(self) -> None:
+        """The last push sends the ball outward, and the hand does not follow it."""
+        hold = self._touches[-1]
+        frame = min(hold.last, self.last_frame) - 1
+        palm = self._palm(hold.joint, frame)
+        outward = self._away_from_body(frame, palm.centre) * DROP_SPEED
+        velocity = outward + rot.UP * min(palm.velocity[2], 0)
+        self.contacts.append(planner.release(self.contacts[-1], frame / FPS, palm, velocity, np.zeros(3)))
 
     def _palm(self, hand: str, frame: int) -> Limb:
         return Limb(self._take, frame - self._first_frame, hand, palm_grip(hand))

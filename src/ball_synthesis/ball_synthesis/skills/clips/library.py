@@ -83,6 +83,12 @@ class Library:
             self._surfaces[clip.name] = top_surface(clip.take[[touch.first]], touch.joint, self.ball.radius)
         return self._surfaces[clip.name]
 
+    def ball_as_seen(self, clip: Clip) -> Array:
+        """Where the joint of a clip's last touch meets the ball, as seen from the pelvis's place and heading at its exit."""
+        touch, stand = clip.touches[-1], clip.take[[clip.seams[1]]]
+        facing = rot.about(rot.UP, rot.heading(stand.rotations[0, 0]))
+        return rot.unrotate(facing, clip.take.position(touch.joint)[touch.first] - stand.root[0] * [1, 1, 0])
+
     def lob_seconds(self, before: Clip, after: Clip) -> float:
         """How long the ball must fly between two juggling clips to pass over the body; 0 if that is not in its way."""
         return float(self._lobs[self.index[before.name], self.index[after.name]])

@@ -1,0 +1,139 @@
+"""How `ball synth` directs each of our scenes. Any other scene is simply asked for its --moves."""
+
+from argparse import Namespace
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from ball_bringup.commands.options import warn_unused
+from ball_character import World, load_scene
+from ball_character.names import resolve
+from ball_motion.errors import BallError
+from ball_motion.formats.path import read_path
+from ball_synthesis.performing import Director
+
+LONGEST_PATH_SECONDS = 36_000.0
+Direction = tuple[list[str], Director | None]
+
+
+def _moves(options: Namespace) -> list[str]:
+    return [move for move in options.moves.split(",") if move.strip()]
+
+
+def _ask_at_once(world: World, options: Namespace) -> Direction:
+    if not _moves(options):
+        warn_unused(options, ["power"], "without --moves")
+    return _moves(options), None
+
+
+@dataclass(frozen=True)
+class Script:
+    """`direct` gives the moves, and what asks for them unless all are asked for at once. `options` go to the skills.
+
+    `uses` and `ignores` are the options of the command that have, or lack, an effect though its arguments say otherwise.
+    """
+
+    direct: Callable[[World, Namespace], Direction] = _ask_at_once
+    options: dict[str, Any] = field(default_factory=dict)
+    uses: tuple[str, ...] = ()
+    ignores: tuple[str, ...] = ()
+    follows_path: bool = False
+    takes_rig: bool = True
+
+    def seconds(self, options: Namespace) -> float:
+        return LONGEST_PATH_SECONDS if self.follows_path else options.seconds
+
+
+def plays_clip_files(options: Namespace) -> bool:
+    """Whether the scene's default takes are files, which --map and --source-fps apply to."""
+    return options.scene in ("walk", "spar", "stunt", "puppet") or (options.scene == "dribble" and bool(options.path))
+
+
+def script_for(options: Namespace, *, has_rig: bool) -> Script:
+    name = options.scene
+    if options.path and name in ("walk", "dribble"):
+        ignores = ("seconds", "power", "seed", "idle")
+        return Script(_along_path, {"dribble": name == "dribble"}, ("path", "run"), ignores, follows_path=True)
+    if name in ("juggle", "dribble") and options.contacts and len(options.contacts) >= max(len(options.motion), 1):
+        warn_unused(options, ["bones"], "with --contacts, which names the joints")
+    if name == "hands" and (has_rig or options.motion):
+        raise BallError(
+            "hands is played by the standard avatar; to add balls to a take, use `ball infer --sport hands`"
+        )
+    if name == "play" and has_rig:
+        raise BallError("play is played by the standard avatar; for your rig, use juggle, dribble or walk")
+    if name == "touch" and options.output.suffix.lower() != ".bvh":
+        warn_unused(options, ["rig"], "on touch, unless the output is a .bvh")
+    return {
+        "hands": Script(options={"pattern": options.pattern}, ignores=("seed", "power")),
+        "walk": Script(_walk_in_turn, uses=("run",), ignores=("seed",)),
+        "spar": Script(_spar_in_turn, ignores=("seed",)),
+        "puppet": Script(_over_equal_times, uses=("mass",), ignores=("seed", "power")),
+        "touch": Script(_by_fingers, ignores=("seed", "power"), takes_rig=False),
+        "push": Script(
+            options={"reactions": options.motion},
+            uses=("motion", "impulse", "at"),
+            ignores=("seed", "idle", "moves", "power"),
+        ),
+    }.get(name, Script())
+
+
+def _skills(world: World) -> Any:
+    return next(iter(world.characters.values())).skills
+
+
+def _can_run(world: World, options: Namespace) -> bool:
+    if "run" not in _skills(world)[0].moves:
+        warn_unused(options, ["run"], "on takes that hold no run; give takes that run with --motion")
+        return False
+    return options.run
+
+
+def _along_path(world: World, options: Namespace) -> Direction:
+    from ball_synthesis.skills.locomotion.directing import along_path, start_of
+    from ball_synthesis.skills.locomotion.route import check_path
+
+    points = read_path(options.path) @ [1, 1j]
+    check_path(points, str(options.path))
+    if moves := _moves(options):
+        skills = _skills(load_scene("dribble").world() if options.scene == "dribble" else world)
+        for move in moves:
+            resolve(move, skills)  # What is no move of the scene is refused.
+        warn_unused(options, ["moves"], f"on {options.scene} along a path")
+    player = next(iter(world.characters.values()))
+    player.home, player.home_heading = start_of(points)
+    return [], along_path(world, points, run=_can_run(world, options))
+
+
+def _walk_in_turn(world: World, options: Namespace) -> Direction:
+    """With --run, it runs wherever it would walk."""
+    from ball_synthesis.skills.locomotion.directing import in_turn
+
+    moves = [resolve(move, _skills(world))[0][1] for move in _moves(options)]
+    if all(move in ("stand", "walk", "run", "backward") or move.startswith("turn_") for move in moves):
+        warn_unused(options, ["power"], "without an action, such as a jump or a kick, in --moves")
+    if _can_run(world, options):
+        moves = ["run" if move == "walk" else move for move in moves]
+        moves = moves if "run" in moves else ["run", *moves]
+    return moves, in_turn(world, moves, options.seconds, options.power)
+
+
+def _spar_in_turn(world: World, options: Namespace) -> Direction:
+    from ball_synthesis.skills.locomotion.directing import in_turn
+
+    return _moves(options), in_turn(world, _moves(options), options.seconds, options.power)
+
+
+def _over_equal_times(world: World, options: Namespace) -> Direction:
+    from ball_synthesis.skills.puppet.directing import over_equal_times
+
+    return _moves(options), over_equal_times(world, _moves(options), options.seconds, options.power)
+
+
+def _by_fingers(world: World, options: Namespace) -> Direction:
+    """By the strokes of the `demo` sensor, unless moves are asked for."""
+    from ball_synthesis.skills.touch.directing import by_fingers
+
+    from ball_sensors.scripted_fingers import fingers_at
+
+    return (_moves(options), None) if _moves(options) else ([], by_fingers(world, fingers_at))

@@ -1,0 +1,91 @@
+"""An animator's requests and pushes, from topics to the world's events."""
+
+from collections import deque
+from collections.abc import Callable
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from ball_msgs import msg
+from std_msgs.msg import Header
+
+from ball_character import Outcome, Push, Request, Status
+from ball_character.events import Event
+from ball_motion.errors import UnknownNameError
+from ball_ros import qos
+from ball_ros.convert import nanoseconds, to_array, to_header
+from ball_ros.errors import BadMessageError
+from ball_ros.node import BallNode
+from ball_synthesis.nodes.requests import RequestTopics, checked_power, declare_bindings
+from ball_synthesis.scene_clock import SceneClock
+
+GESTURE_IMPULSE = 45.0
+"""N s of a push by a gesture of ordinary power."""
+WAYS = {"forward": (1, 0, 0), "left": (0, 1, 0), "back": (-1, 0, 0), "right": (0, -1, 0)}
+MOST_ECHOES = 64
+
+
+class Asking:
+    """Where the scene has a selector, requests come from that, on `request`. Otherwise they are bound here."""
+
+    def __init__(self, node: BallNode, clock: SceneClock, send: Callable[[Event], None]) -> None:
+        self._node = node
+        self._clock = clock
+        self._send = send
+        self._delay = node.parameter("delay", 0.05, "Seconds from a request's stamp to its effect", within=(0.0, 2.0))
+        self._bindings = declare_bindings(node)
+        self._sources: WeakKeyDictionary[Request, str] = WeakKeyDictionary()
+        self._echoes: deque[tuple[int, str]] = deque(maxlen=MOST_ECHOES)
+        self._moves = node.create_publisher(msg.Move, "move", qos.STREAM)
+        node.listen(msg.MoveRequest, "request", self._take_request)
+        if not node.parameter("selector", False, "Take requests only from the selector"):
+            RequestTopics(node, self._bindings, self._take_unless_selected)
+        node.listen(msg.Push, "push", self._take_push)
+        node.listen(msg.Gesture, "gesture", self._push_by_gesture)
+
+    def effective(self, header: Header | None = None) -> float:
+        """The scene's second at which a message takes effect."""
+        stamp = nanoseconds(header.stamp) if header else 0
+        return self._clock.time_of(stamp, self._node.now()) + self._delay
+
+    def ask(self, name: str, power: float, target: str) -> Request:
+        """For a goal of the action. It also goes out on `move`, so that a bag holds it and a demo gives way to it."""
+        header = to_header(self._node.now())
+        request = Request(name, checked_power(power), target, time=self.effective(header))
+        self._send(request)
+        self._echoes.append((nanoseconds(header.stamp), name))
+        self._moves.publish(msg.Move(header=header, name=name, power=request.power))
+        return request
+
+    def warn_of(self, refusal: Outcome) -> None:
+        assert refusal.status == Status.REFUSED
+        source = self._sources.get(refusal.request)
+        if source and refusal.reason.startswith("unknown move"):
+            self._node.warn_once(f"{source} is bound to no move of this scene")
+        else:
+            self._node.warn_once(f"refused a request: {refusal.reason}")
+
+    def _take_unless_selected(self, message: msg.MoveRequest) -> None:
+        if not self._node.others_publish("request"):
+            self._take_request(message)
+
+    def _take_request(self, message: msg.MoveRequest) -> None:
+        if not message.names:
+            raise BadMessageError("it names no move")
+        name, *alternatives = message.names
+        if (echo := (nanoseconds(message.header.stamp), name)) in self._echoes:
+            self._echoes.remove(echo)
+            return
+        power = checked_power(message.power)
+        request = Request(name, power, alternatives=tuple(alternatives), time=self.effective(message.header))
+        self._sources[request] = message.source
+        self._send(request)
+
+    def _take_push(self, push: msg.Push) -> None:
+        self._send(Push(push.joint, to_array(push.impulse), time=self.effective(push.header)))
+
+    def _push_by_gesture(self, gesture: msg.Gesture) -> None:
+        if word := next(self._bindings.moves("pushes", gesture.label), ""):
+            if word not in WAYS:
+                raise UnknownNameError("way to push", word, WAYS)
+            size = GESTURE_IMPULSE * np.clip(checked_power(gesture.power), 0.1, 3) ** 1.5
+            self._send(Push("chest", size * np.array(WAYS[word]), relative=True, time=self.effective(gesture.header)))

@@ -1,0 +1,53 @@
+"""An animator's report on /diagnostics: its rate, and whether it has a twin."""
+
+import secrets
+
+from diagnostic_msgs.msg import DiagnosticArray
+
+from ball_ros.node import BallNode
+
+TWIN = "another scene plays in this namespace, and their poses mix; stop one, or give it another namespace:="
+TWIN_NANOSECONDS = 3 * 10**9
+"""A twin that has been silent for this long is gone."""
+SLOWEST_SHARE = 0.9
+"""Of the rate that was asked for. Under this, the animator is behind."""
+
+
+class Health:
+    def __init__(self, node: BallNode, rate: float) -> None:
+        self._node = node
+        self._rate = rate
+        self._steps: list[float] = []
+        self._instance = secrets.token_hex(4)
+        self._twin_heard = 0
+        node.listen(DiagnosticArray, "/diagnostics", self._look_for_twin)
+        node.create_timer(1.0, self._report)
+
+    def count_pose(self, seconds_since_last: float) -> None:
+        self._steps.append(seconds_since_last)
+
+    def _look_for_twin(self, message: DiagnosticArray) -> None:
+        """By its reports, and not by the graph's list of nodes, where one that was killed lingers."""
+        for status in message.status:
+            instances = {pair.value for pair in status.values if pair.key == "instance"}
+            if status.name == self._node.get_fully_qualified_name() and instances - {self._instance}:
+                self._twin_heard = self._node.now()
+                self._node.warn_once(TWIN)
+
+    def _report(self) -> None:
+        steps, self._steps = self._steps, []
+        if sum(steps) <= 0:
+            return
+        rate = len(steps) / sum(steps)
+        late = max(max(steps) - 1 / self._rate, 0)
+        if self._twin_heard and abs(self._node.now() - self._twin_heard) < TWIN_NANOSECONDS:
+            summary = TWIN
+        else:
+            summary = "playing" if rate > SLOWEST_SHARE * self._rate else "behind"
+        self._node.report(
+            summary,
+            healthy=summary == "playing",
+            rate_hz=f"{rate:.1f}",
+            worst_late_ms=f"{1e3 * late:.1f}",
+            instance=self._instance,
+        )

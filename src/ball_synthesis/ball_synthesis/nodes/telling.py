@@ -1,0 +1,182 @@
+"""All that an animator says of a frame besides its pose: the plan, the state, the queue, and the skills' reports."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from ball_msgs import msg
+from builtin_interfaces.msg import Time
+from geometry_msgs.msg import Point, PoseStamped, Vector3
+from nav_msgs.msg import Path
+from std_msgs.msg import ColorRGBA, Header
+from visualization_msgs.msg import Marker, MarkerArray
+
+from ball_character import Activity, Character, Frame, Outcome, Prop, Status
+from ball_character.skill import Selection
+from ball_motion import rotations as rot
+from ball_motion.rotations import Array
+from ball_motion.take import from_floor
+from ball_physics.balls import Contact, Kind
+from ball_physics.nodes.plan_messages import encode_plan
+from ball_physics.plan import Plan, follow
+from ball_ros import qos
+from ball_ros.convert import filled, to_header, to_pose, to_stamp
+from ball_ros.node import BallNode
+from ball_synthesis.scene_clock import SceneClock
+
+ROUTE_POINTS = 200
+LONGEST_PAUSE = 30 * 24 * 3600.0
+SHAPES = {"box": Marker.CUBE, "cylinder": Marker.CYLINDER, "sphere": Marker.SPHERE}
+
+
+class Telling:
+    """Latched topics are sent when they change, and again when the scene's origin has moved."""
+
+    def __init__(self, node: BallNode, clock: SceneClock, character: Character) -> None:
+        self._node = node
+        self._clock = clock
+        self._character = character
+        self._plans = node.create_publisher(msg.ContactPlan, "contacts", qos.LATCHED)
+        self._states = node.create_publisher(msg.AnimatorState, "animator_state", qos.LATCHED)
+        self._queues = node.create_publisher(msg.MoveQueue, "queue", qos.LATCHED)
+        self._outcomes = node.create_publisher(msg.Outcome, "outcome", qos.STREAM)
+        self._props = node.create_publisher(MarkerArray, "props", qos.LATCHED)
+        self._reports: dict[str, tuple[Any, Callable[[Any], Any]]] = {
+            "clip": (node.create_publisher(msg.ClipSelection, "clip", qos.STREAM), self._selection),
+            "tally": (node.create_publisher(msg.Tally, "tally", qos.LATCHED), lambda counts: msg.Tally(**counts)),
+            "route": (node.create_publisher(Path, "route", qos.LATCHED), self._route),
+            "balance": (node.create_publisher(msg.Balance, "balance", qos.STREAM), _balance),
+            "strings": (node.create_publisher(msg.PuppetStrings, "strings", qos.STREAM), _strings),
+        }
+        self._plans_sent = 0
+        self._told_queue: list[str] | None = None
+        self._told_props: Sequence[Prop] | None = None
+        self.forget()
+
+    def forget(self) -> None:
+        """The plan and the state must be sent again, with new stamps."""
+        self._told_plan: tuple[int, bool] | None = None
+        self._told_activity: Activity | None = None
+
+    def tell_plan(self, frame: Frame) -> None:
+        """It goes out before the pose, since the ball node places the balls as each pose comes."""
+        version = frame.plan_number, self._clock.is_paused
+        if version != self._told_plan:
+            self._told_plan = version
+            self._plans_sent += 1
+            plan = self._held_still(frame) if self._clock.is_paused else frame.plan
+            self._plans.publish(encode_plan(plan, self._plans_sent, self._clock.origin, frame.time))
+
+    def tell(self, frame: Frame) -> None:
+        name = self._character.name
+        if frame.activities[name] != self._told_activity:
+            self._told_activity = frame.activities[name]
+            self._states.publish(self._state(frame.activities[name]))
+        if (queue := self._queue()) != self._told_queue:
+            self._told_queue = queue
+            self._queues.publish(msg.MoveQueue(header=self._header(), moves=queue))
+        if frame.props[name] != self._told_props:
+            self._told_props = frame.props[name]
+            self._props.publish(MarkerArray(markers=[self._marker(*own) for own in enumerate(frame.props[name])]))
+        for outcome in frame.outcomes:
+            self._tell_outcome(outcome)
+        for _, topic, value in frame.reports:
+            self._report(topic, value)
+
+    def _header(self) -> Header:
+        return to_header(self._clock.origin, self._clock.time)
+
+    def _stamp(self, time: float) -> Time:
+        return to_stamp(self._clock.origin, time)
+
+    def _queue(self) -> list[str]:
+        return [job.request.name for job in self._character.agenda.waiting]
+
+    def _held_still(self, frame: Frame) -> Plan:
+        """A ball waits at its first contact until that comes."""
+        plan: Plan = []
+        for ball, contacts in frame.plan:
+            track = follow(ball, contacts, np.array([frame.time]), frame.poses[self._character.name]).track
+            waiting = Contact(Kind.STRIKE, frame.time + LONGEST_PAUSE, "", track.centres[0], track.rotations[0])
+            plan.append((ball, [waiting]))
+        return plan
+
+    def _state(self, activity: Activity) -> msg.AnimatorState:
+        state = msg.AnimatorState(
+            header=self._header(),
+            source=activity.source,
+            number=activity.number,
+            move=activity.move,
+            clip=activity.clip,
+            until=self._stamp(max(activity.until, self._clock.time)),
+            next_move=activity.next_move,
+            moves=self._character.moves,
+        )
+        if opening := activity.opening:
+            state.open_number = opening.number
+            state.open_after = opening.after
+            state.open_start = self._stamp(opening.start)
+            state.open_decide = self._stamp(opening.decide)
+        return state
+
+    def _tell_outcome(self, outcome: Outcome) -> None:
+        if outcome.request.data is None or outcome.status != Status.CANCELLED:  # Streams replace theirs all the time.
+            ended = msg.Outcome(status=outcome.status.value, name=outcome.request.name[:100], reason=outcome.reason)
+            ended.header = self._header()
+            self._outcomes.publish(ended)
+
+    def _report(self, topic: str, value: Any) -> None:
+        if topic not in self._reports:
+            self._node.warn_once(f"a skill's report {topic!r} is not sent; the topics are: {', '.join(self._reports)}")
+            return
+        publisher, convert = self._reports[topic]
+        message = convert(value)
+        message.header = self._header()
+        publisher.publish(message)
+
+    def _selection(self, chosen: Selection) -> msg.ClipSelection:
+        return msg.ClipSelection(
+            number=chosen.number,
+            move=chosen.move,
+            clip=chosen.clip,
+            start=self._stamp(chosen.start),
+            power=float(chosen.power),
+            request=chosen.request,
+            link=chosen.link,
+            queue=self._queue(),
+        )
+
+    def _route(self, places: Array) -> Path:
+        kept = places[np.linspace(0, len(places) - 1, min(len(places), ROUTE_POINTS)).round().astype(int)]
+        header = self._header()
+        return Path(poses=[PoseStamped(header=header, pose=to_pose(point, rot.IDENTITY)) for point in from_floor(kept)])
+
+    def _marker(self, number: int, prop: Prop) -> Marker:
+        marker = Marker(ns=prop.name, id=number, type=SHAPES[prop.shape], frame_locked=True)
+        marker.header.frame_id = self._node.frame(prop.joint)
+        marker.pose = to_pose(np.array(prop.position), np.array(prop.rotation))
+        red, green, blue = map(float, prop.colour)
+        marker.color = ColorRGBA(r=red, g=green, b=blue, a=1.0)
+        filled(marker.scale, prop.size)
+        return marker
+
+
+def _balance(balance: Any) -> msg.Balance:
+    message = msg.Balance(stage=balance.stage)
+    message.support = [Point(x=corner.real, y=corner.imag) for corner in balance.support.tolist()]
+    filled(message.centre_of_mass, np.ravel(balance.centre_of_mass))
+    filled(message.point, balance.point)
+    filled(message.impulse, balance.impulse)
+    return message
+
+
+def _strings(strings: tuple[Array, Array]) -> msg.PuppetStrings:
+    from ball_physics.puppet import TIED
+
+    points, forces = strings
+    return msg.PuppetStrings(
+        joints=TIED,
+        points=[filled(Point(), point) for point in points.tolist()],
+        directions=[filled(Vector3(), way) for way in rot.unit(forces + 1e-6 * rot.UP).tolist()],
+        tensions=rot.norm(forces).tolist(),
+    )
