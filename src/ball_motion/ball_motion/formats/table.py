@@ -26,13 +26,17 @@ def write_table(performance: Performance, path: Path, *, body: bool = True) -> N
     for number, ball in enumerate(performance.balls):
         header += [f"ball{number}_{column}" for column in (*POSE_COLUMNS, "contact")]
         blocks += [format_rows(np.hstack([ball.centres, rot.continuous(ball.rotations)]), ","), iter(ball.contacts)]
+        if ball.kind not in BALL_RADII:  # A reader can tell our own kinds by their contacts, but no other.
+            header += [f"ball{number}_kind", f"ball{number}_radius"]
+            kind = re.sub(r"\W", "_", ball.kind)
+            blocks.append(iter([f"{kind},{ball.radius:.6f}"] * len(take)))
     with written_whole(path) as scratch, scratch.open("w", encoding="utf-8") as file:
         file.write(",".join(header) + "\n")
         file.writelines(",".join(cells) + "\n" for cells in zip(*blocks))
 
 
 def read_table(path: Path) -> Performance:
-    """The take stays where the table has it. The table does not say what its balls are, so their contacts do."""
+    """The take stays where the table has it. Where it does not say what a ball is, its contacts do."""
     sheet = _sheet(path)
     times = sheet.numbers(["t"])[:, 0]
     steps = np.diff(times)
@@ -63,16 +67,27 @@ def read_table(path: Path) -> Performance:
         held = np.isin(contacts, ("l_hand", "r_hand"))
         reach = rot.norm(centres[held] - positions[held][:, both("hand")]).min(axis=1)
         kind = "juggling" if held.any() and np.median(reach) < 0.09 else kind
-        balls.append(BallTrack(kind, BALL_RADII[kind], centres[:, 0], turns[:, 0], np.array(contacts, dtype=object)))
+        kind, radius = _stated_ball(sheet, name) or (kind, BALL_RADII[kind])
+        balls.append(BallTrack(kind, radius, centres[:, 0], turns[:, 0], np.array(contacts, dtype=object)))
     return Performance(take, tuple(balls))
 
 
 def has_remarks(path: Path) -> bool:
     """Whether a table has a title, comments or columns of its user's, which `write_table` would not keep."""
     sheet = _sheet(path)
-    ours = re.compile(rf"t|({'|'.join(JOINTS)}|ball\d+)_({'|'.join(POSE_COLUMNS)}|contact)")
+    ours = re.compile(rf"t|({'|'.join(JOINTS)}|ball\d+)_({'|'.join(POSE_COLUMNS)}|contact|kind|radius)")
     has_title = re.search(r"\w", "".join(sheet.preamble)) is not None
     return has_title or "#" in read_text(path) or not all(map(ours.fullmatch, sheet.columns))
+
+
+def _stated_ball(sheet: Sheet, name: str) -> tuple[str, float] | None:
+    """A ball's kind and radius in metres, if the table has columns for them."""
+    if not {f"{name}_kind", f"{name}_radius"} <= set(sheet.columns):
+        return None
+    radius = float(sheet.numbers([f"{name}_radius"])[0, 0])
+    if radius <= 0:
+        raise BallError(f"{sheet.path}: line {sheet.lines[0]}: {name}_radius is not above 0; give it in metres")
+    return sheet.text(f"{name}_kind")[0], radius
 
 
 def _sheet(path: Path) -> Sheet:
