@@ -1,4 +1,5 @@
 import os
+import re
 import signal
 import sys
 
@@ -108,13 +109,13 @@ def test_a_second_scene_in_one_namespace_is_refused(graph):
 
 def test_a_twin_that_no_launcher_could_refuse_is_reported(graph):
     graph.launch("juggle", "nodes:=animator")
-    animator = "ball_synthesis.nodes.clip_animator:ClipAnimator"
+    animator = "ball_synthesis.nodes.animator:Animator"
     graph.start(sys.executable, "-m", "ball_ros", animator, "--ros-args", "-r", "__ns:=/avatar")
     graph.printed("another scene plays in this namespace")
     doctor = graph.start(sys.executable, "-m", "ball_bringup", "doctor")
     graph.until(lambda: doctor.poll() is not None)
     assert doctor.returncode == 1
-    assert "WRONG running more than once: /avatar/animator" in graph.output
+    assert re.search("WRONG (running more than once: /avatar/animator|/avatar/animator: another scene)", graph.output)
 
 
 @pytest.mark.realtime

@@ -1,7 +1,7 @@
 """The world's balls, and the one rule for who has one.
 
-A character has a ball from when its skill plans it, until the plan ends in a serve, the skill ends without carrying it, or
-a push interrupts. Meanwhile nobody else may plan it. A loose ball's plan is its bounces and its roll to rest, which
+A character has a ball from when its skill plans it, until the plan ends in a serve, the skill ends without carrying it,
+or a push interrupts. Meanwhile nobody else may plan it. A loose ball's plan is its bounces and its roll to rest, which
 is made anew whenever PyBullet finds that it has hit a body or another ball.
 """
 

@@ -149,7 +149,7 @@ class Character:
         self.agenda.waiting.append(Job(request, skill, replace(request, name=name, power=power)))
 
     def _skill_for(self, request: Request, world: WorldState) -> tuple[Skill, str]:
-        """Where several skills know the name: one that has a ball to play with, and by choice the one last asked for."""
+        """Of several skills that know the name: one that has its ball, and by choice the one last asked for."""
         if not request.power >= 0:
             raise BallError("its power must be a number, 0 or more")
         for name in (request.name, *request.alternatives):

@@ -15,8 +15,8 @@ from ball_motion.rotations import Array
 class Request:
     """For the move `name`, or else for the first of the `alternatives` that the character knows.
 
-    A request with `data`, such as a path's points, belongs to a stream: it replaces the one before it, and goes on after
-    a push. `target` names whom or what the move is aimed at.
+    A request with `data`, such as a path's points, belongs to a stream: it replaces the one before it, and goes on
+    after a push. `target` names whom or what the move is aimed at.
     """
 
     name: str

@@ -1,4 +1,4 @@
-"""Loose balls against bodies and each other. Flight and the floor need no simulation, so PyBullet runs only near a hit."""
+"""Loose balls against bodies and each other. PyBullet runs only near a hit."""
 
 from collections.abc import Mapping, Sequence
 

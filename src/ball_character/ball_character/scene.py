@@ -71,7 +71,7 @@ class Scene:
         return found
 
     def world(self, options: Mapping[str, Any] | None = None) -> World:
-        """`options` holds the `arguments` that were given, and perhaps a `skeleton`. The skills see it as it changes."""
+        """`options` holds the `arguments` that were given, and perhaps a `skeleton`. Skills see its changes."""
         options = {} if options is None else options
         characters = [self._character(player, options) for player in self.players]
         kinds = {ball.kind: ball for ball in (FOOTBALL, BASKETBALL, JUGGLING_BALL)}

@@ -61,7 +61,7 @@ class Inputs:
 
 @dataclass(frozen=True)
 class Opening:
-    """The first place in a chain of clips that has no clip yet: the clip before it, its start, and when it is chosen."""
+    """The first open place in a chain of clips: the clip before it, its start, and when it is chosen."""
 
     number: int
     after: str
@@ -131,9 +131,9 @@ class Intent:
 class Skill(ABC):
     """The base of every skill. Register a subclass under the entry point group `ball.skills`.
 
-    `options` holds a value for each of its `arguments`, and a live one may change. The constructor loads and checks what
-    it needs, and raises BallError for bad input. `enter` must then start afresh, since a skill is entered many times.
-    Without a `skeleton`, a skill may choose one; the character's other skills then get that.
+    `options` holds a value for each of its `arguments`, and a live one may change. The constructor loads and checks
+    what it needs, and raises BallError for bad input. `enter` must then start afresh, since a skill is entered many
+    times. Without a `skeleton`, a skill may choose one; the character's other skills then get that.
     """
 
     moves: Sequence[str] = ()

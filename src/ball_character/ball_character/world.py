@@ -1,7 +1,7 @@
 """One world: it owns the time, the balls and the characters.
 
-It runs on ticks of its own, and every event falls on the first tick at or after its stamp. So the same events give the same
-play, live or offline, at any rate of output.
+It runs on ticks of its own, and every event falls on the first tick at or after its stamp. So the same events give the
+same play, live or offline, at any rate of output.
 """
 
 import heapq

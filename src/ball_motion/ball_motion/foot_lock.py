@@ -43,7 +43,7 @@ class FootLock:
     def apply(self, take: Take, planted: Array, strength: Array | float = 1.0) -> None:
         """Edit the next frames in place. `planted` (frames, 2), from 0 to 1, gains any steps that are taken.
 
-        `strength` (frames,) eases the correction in or out.
+        `strength` (frames,) eases the corrections of height in or out. Those along the floor start from nothing.
         """
         positions = take.positions()
         toes = on_floor(positions[:, feet.TOES])
@@ -57,7 +57,7 @@ class FootLock:
         wanted = np.maximum(swinging, np.minimum(heights, 0.1) - 0.05)  # A foot far up is not pulled to the floor.
         shifts = from_floor(tracks - toes)
         shifts[..., 2] = np.maximum(curves.smooth(wanted - heights, 1.0), -heights)
-        shifts *= np.reshape(strength, (-1, 1, 1))
+        shifts[..., 2] *= np.reshape(strength, (-1, 1))
 
         legs = positions[:, feet.ANKLES] - positions[:, both("hip")]
         crouch = _crouch(take, legs, legs + shifts) * strength

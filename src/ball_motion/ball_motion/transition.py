@@ -26,7 +26,7 @@ def decayed(offset: Array, rate: Array, seconds: ArrayLike, half_life: float) ->
 
 
 def offset_between(old: Take, new: Take) -> Array:
-    """(frames, 1 + joints, 3): the shift of the root, and each joint's turn in the world, that make `new` into `old`."""
+    """The root's shift and each joint's turn in the world that make `new` into `old`: (frames, 1 + joints, 3)."""
     turns = rot.to_rotvec(rot.multiply(old.rotations, rot.inverse(new.rotations)))
     return np.concatenate([(old.root - new.root)[:, None], turns], axis=1)
 
@@ -43,7 +43,12 @@ def coasted(recent: Take, frames: int) -> Take:
 
 def inertialized(take: Take, recent: Take, half_life: float) -> Take:
     """A take of two or more frames, bent so that its first frame follows on from two `recent` poses."""
-    first, second = offset_between(coasted(recent, 2), take[:2])
+    return started_as(take, coasted(recent, 2), half_life)
+
+
+def started_as(take: Take, old: Take, half_life: float) -> Take:
+    """A take, bent so that it starts in the pose and at the speed of an `old` one. Both have two or more frames."""
+    first, second = offset_between(old[:2], take[:2])
     count = min(int(HALF_LIVES * half_life * take.fps) + 1, len(take))
     offsets = decayed(first, (second - first) * take.fps, np.arange(count) / take.fps, half_life)
     eased, bent = take.copy(), with_offset(take[:count], offsets)

@@ -74,7 +74,7 @@ class LooseBalls:
         seconds: float,
         least: float,
     ) -> list[tuple[str, Array, Array, Array, Array] | None]:
-        """One short step of balls, each a kind, centre, rotation, velocity and spin, as the body moves between two poses.
+        """A short step of balls (kind, centre, rotation, velocity, spin), as the body moves between two poses.
 
         For each ball that the body or another ball changes by `least` m/s or pushes aside: the joint, if it was
         the body, and the state that it ends in. The floor alone counts for nothing.

@@ -1,6 +1,7 @@
 """What every node shares: start and stop, QoS, parameters and message conversion.
 
-A node of your own can stand on `BallNode`, and be started by `run`. They load rclpy, so each is imported when first used.
+A node of your own can stand on `BallNode`, and be started by `run`. They load rclpy, so each is imported when first
+used.
 """
 
 import importlib

@@ -30,7 +30,8 @@ def _ask_at_once(world: World, options: Namespace) -> Direction:
 class Script:
     """`direct` gives the moves, and what asks for them unless all are asked for at once. `options` go to the skills.
 
-    `uses` and `ignores` are the options of the command that have, or lack, an effect though its arguments say otherwise.
+    `uses` and `ignores` are the options of the command that have, or lack, an effect though its arguments say
+    otherwise.
     """
 
     direct: Callable[[World, Namespace], Direction] = _ask_at_once

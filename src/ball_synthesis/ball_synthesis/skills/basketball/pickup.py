@@ -31,10 +31,10 @@ LEFT_TOE, RIGHT_TOE = 0.10 + 0.125j, 0.10 - 0.385j
 MIDDLE = np.array([0, -0.13, 0])
 """Between the feet, once they are apart."""
 UPRIGHT_PELVIS = np.array([0, 0, 0.9])
-SQUATTING_PELVIS = MIDDLE + [-0.12, 0, 0.43]
-READY_PELVIS = MIDDLE + [-0.09, -0.035, 0.785]
-BALL_AT_WAIST = MIDDLE + [0.45, -0.08, 0.76]
-BALL_AT_SIDE = MIDDLE + [0.41, -0.42, 0.72]
+SQUATTING_PELVIS = MIDDLE + np.array([-0.12, 0, 0.43])
+READY_PELVIS = MIDDLE + np.array([-0.09, -0.035, 0.785])
+BALL_AT_WAIST = MIDDLE + np.array([0.45, -0.08, 0.76])
+BALL_AT_SIDE = MIDDLE + np.array([0.41, -0.42, 0.72])
 HANGING_ARM = np.array([0.0, 10.0, 10.0, 20.0])
 GUARDING_ARM = np.array([38.0, 30.0, 30.0, 68.0])
 
@@ -80,7 +80,7 @@ def _figure(skeleton: Skeleton, start: Array, lying: Array) -> Take:
         return upright + (squatting - upright) * down + (ready - squatting) * up
 
     far = lying[0] / skeleton.scale - 0.53  # A ball that lies further off is leant toward.
-    pelvis = keyed(UPRIGHT_PELVIS, SQUATTING_PELVIS + [0.9 * far, 0, 0], READY_PELVIS)
+    pelvis = keyed(UPRIGHT_PELVIS, SQUATTING_PELVIS + np.array([0.9 * far, 0, 0]), READY_PELVIS)
     pelvis += curves.bump(frames, -4, LIFT + 5, LAND + 4) * [0, 0.035, 0]
     hips = keyed((0, 2, 0), (0, 44, 0), (1, 20, -5))
     chest = keyed((0, 4, 0), (0, 74, 0), (7, 33, -8))
@@ -113,7 +113,7 @@ def _figure(skeleton: Skeleton, start: Array, lying: Array) -> Take:
 
 
 def _hold(take: Take, side: str, centres: Array, spread: Array, on_top: Array, share: Array) -> None:
-    """Bring a palm, by a `share` of the way, to `spread` metres from a ball's side, or as `on_top` grows, from its top."""
+    """Bring a palm a `share` of the way to `spread` metres from a ball's side, or with `on_top`, from its top."""
     sign, hand = SIDE_SIGN[side], f"{side}_hand"
     raised = curves.ease((centres[:, 2:] - centres[0, 2]) / 0.6)
     roll = np.radians(20 + 70 * on_top)

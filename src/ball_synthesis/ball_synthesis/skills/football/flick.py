@@ -28,8 +28,9 @@ from ball_synthesis.mime.figure import FPS
 from ball_synthesis.skills.fetching import ball_at, from_the_body, stance_of
 
 JOINT = "r_toe"
-# The frames at which the right foot leaves the floor, is over the ball, has it under the sole, starts to roll it, leaves
-# it, is down behind it, meets it, has it on the instep, lets it go, is at its highest, and lands. Then the clip ends.
+# The frames at which the right foot leaves the floor, is over the ball, has it under the sole, starts to roll it,
+# leaves it, is down behind it, meets it, has it on the instep, lets it go, is at its highest, and lands. Then the clip
+# ends.
 LIFT, OVER, SOLE, ROLL, LEAVE, DOWN, MEET, ON_TOP, RELEASE, TOP, LAND, END = (
     14,
     30,
@@ -120,23 +121,23 @@ def _right_foot(skeleton: Skeleton, start: Array, lying: Array, meeting: Array, 
     rolling = (meeting - lying) / ((MEET - ROLL) / FPS)
     on_ball = lying + rot.UP * (radius + SOLE_GAP)
     behind = meeting * [1, 1, 0] - rot.FORWARD * (radius + TOE_ROOM + 0.04 * skeleton.scale)
-    lifted = behind + [0.16, 0, 0.215]
+    lifted = behind + np.array([0.16, 0, 0.215])
     home = from_floor(np.conj(TOE) * skeleton.scale)
     still = np.zeros(3)
     # Each key is a frame, a place, a velocity and a pitch. The top of a rolling ball goes twice as fast as its centre.
     keys = [
         (LIFT, start, still, 0),
-        (OVER, on_ball + [-0.2, 0, 0.035], np.array([1.3, 0, 0.7]), 2),
+        (OVER, on_ball + np.array([-0.2, 0, 0.035]), np.array([1.3, 0, 0.7]), 2),
         (SOLE, on_ball, still, -14),
         (ROLL, on_ball + 0.02 * rolling, 1.4 * rolling, -12),
         (LEAVE, on_ball + 0.2 * rolling + [-0.03, 0, 0.004], 2 * rolling + [-0.9, 0, -0.1], 2),
-        (LEAVE + 7, behind + [-0.01, 0, 0.135], np.array([-1.0, 0, -1.5]), 16),
-        (DOWN, behind + [-0.03, 0, 0.008], np.array([0.15, 0, -0.2]), 6),
-        (MEET, behind + [0, 0, 0.004], np.array([0.6, 0, 0]), 2),
-        (ON_TOP, behind + [0.1, 0, 0.012], np.array([0.6, 0, 0.2]), -4),
+        (LEAVE + 7, behind + np.array([-0.01, 0, 0.135]), np.array([-1.0, 0, -1.5]), 16),
+        (DOWN, behind + np.array([-0.03, 0, 0.008]), np.array([0.15, 0, -0.2]), 6),
+        (MEET, behind + np.array([0, 0, 0.004]), np.array([0.6, 0, 0]), 2),
+        (ON_TOP, behind + np.array([0.1, 0, 0.012]), np.array([0.6, 0, 0.2]), -4),
         (RELEASE, lifted, RELEASE_VELOCITY, -12),
-        (TOP, lifted + [0.02, 0, 0.15], still, -8),
-        (LAND - 6, home + [0.04, 0, 0.06], np.array([-0.8, 0, -1.1]), 12),
+        (TOP, lifted + np.array([0.02, 0, 0.15]), still, -8),
+        (LAND - 6, home + np.array([0.04, 0, 0.06]), np.array([-0.8, 0, -1.1]), 12),
         (LAND, home, still, 0),
     ]
     key_frames, places, velocities, pitches = map(np.array, zip(*keys))

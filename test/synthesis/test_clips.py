@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 import pytest
 
+from ball_character import Request
 from ball_motion import feet, read_take
 from ball_motion import rotations as rot
 from ball_motion.body import body_of
@@ -14,8 +15,10 @@ from ball_physics import flight
 from ball_physics.balls import Kind
 from ball_synthesis import load_library, perform
 from ball_synthesis.blending import jolts
-from ball_synthesis.play import AREA, start_timeline
-from ball_synthesis.skills.clips.sequencer import Request, Sequencer
+from ball_synthesis.skills.basketball.dribbling import Dribbling
+from ball_synthesis.skills.clips.timeline import AREA
+from ball_synthesis.skills.football.juggling import Juggling
+from ball_synthesis.skills.clips.sequencer import Sequencer
 
 CASES = [("juggle", ""), ("dribble", ""), ("juggle", "144_05"), ("dribble", "06_10"), ("dribble", "06_12")]
 library_of = cache(lambda sport, *paths: load_library(sport, paths))
@@ -28,11 +31,12 @@ def library(request):
 
 
 def played(library, count, *, moves=(), power=1.0):
-    sequencer, timeline = Sequencer(library, 1), start_timeline(library, seed=1)
+    sequencer, timeline = Sequencer(library, 1), (Juggling if library.sport == "juggle" else Dribbling)(library, seed=1)
     queue, choices = [Request(move, power) for move in moves], []
     for number in range(count):
         choices.append(sequencer.choose(number, choices[-1].clip if choices else None, queue))
-        del queue[: bool(choices[-1].request)]
+        if choices[-1].request:
+            queue.pop(0)
         timeline.append(choices[-1].clip, choices[-1].power)
     return timeline, choices
 
