@@ -55,7 +55,7 @@ def main() -> None:
         body.follow(1 / 60)
         aiming, solving = aiming + aimed - began, solving + time.process_time() - aimed
         poses = np.tile(np.eye(4), (len(ENDS), 1, 1))
-        poses[:, :3, :3], poses[:, :3, 3] = body.solver.turns[sites], body.solver.places[sites]
+        poses[:, :3, :3], poses[:, :3, 3] = body.solver.rotations[sites], body.solver.positions[sites]
         targets.append(poses)
         errors.append(body.hand_errors())
     count = len(targets)

@@ -4,15 +4,14 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from ball_character import load_scene, run
 from ball_motion import read_take
 from ball_motion import rotations as rot
 from ball_physics.balls import Kind
+from ball_robots import load_robot, retarget
 from ball_robots.retargeter import Retargeter
 from ball_robots.robot_balls import RobotBalls
-from ball_robots.robot_file import load_robot
 from ball_synthesis import juggle_pattern, load_library, perform
-from ball_synthesis.play import start_timeline
-from ball_synthesis.skills.clips.sequencer import Sequencer
 from robot_figures import figures
 
 pytest.importorskip("pinocchio", reason="the extra `robot` is not installed")
@@ -76,9 +75,9 @@ def test_impossible_targets_give_legal_output_that_recovers(name):
     rows, urdf = robot(name).whole(bad), robot(name).urdf
     assert (urdf.limits[0] <= rows[:, 8:]).all() and (rows[:, 8:] <= urdf.limits[1]).all()
     assert (abs(np.diff(rows[:, 8:], axis=0)) * 60 <= [joint.speed for joint in urdf.moving]).all()
-    ends = robot(name).body.solver.places.copy()
+    ends = robot(name).body.solver.positions.copy()
     robot(name).whole(good)
-    assert np.median(rot.norm(robot(name).body.solver.places - ends)) < 0.05
+    assert np.median(rot.norm(robot(name).body.solver.positions - ends)) < 0.05
 
 
 def test_the_panda_stays_in_its_box_and_moves_with_the_hand():
@@ -86,7 +85,7 @@ def test_the_panda_stays_in_its_box_and_moves_with_the_hand():
     panda.reset()
     for frame in range(len(take)):
         panda.follow(take[frame : frame + 1], 1 / 60)
-        places.append(panda.body.solver.places[0].copy())
+        places.append(panda.body.solver.positions[0].copy())
         targets.append(panda.body.target)
     assert (panda.body.workspace[0] <= places).all() and (places <= panda.body.workspace[1]).all()
     assert np.ptp(places, axis=0)[2] > 0.08
@@ -94,23 +93,34 @@ def test_the_panda_stays_in_its_box_and_moves_with_the_hand():
 
 
 def test_the_ball_meets_the_robots_own_foot_and_flies_true():
-    library, g1 = load_library("juggle"), robot("g1")
-    timeline, balls = start_timeline(library, seed=0), RobotBalls(g1.body.place_of)
-    while timeline.settled < 6:
-        timeline.append(
-            Sequencer(library, 0)
-            .choose(timeline.next_number, timeline.slots[-1].clip if timeline.slots else None, [])
-            .clip
-        )
-    balls.take_plan([(library.ball, timeline.contacts)])
+    world, g1 = load_scene("juggle").world(), robot("g1")
+    (performance,) = run(world, seconds=6).values()
+    (played,) = world.balls
+    contacts = [*played.history, *played.contacts]
+    strikes = {round(c.time * 60): c.joint for c in contacts if c.kind == Kind.STRIKE and c.time < 5.9}
+    assert len(strikes) >= 4
+    balls, centres = RobotBalls(g1.body.locate), []
+    balls.take_plan([(played.ball, contacts)])
     g1.reset()
-    centres, strikes = [], {round(c.time * 60): c.joint for c in timeline.contacts if c.kind == Kind.STRIKE}
     for frame in range(360):
-        g1.follow(pose := timeline.poses(np.array([frame / 60])), 1 / 60)
+        g1.follow(pose := performance.take[frame : frame + 1], 1 / 60)
         centres.append(balls.at(frame / 60, pose, g1.body.scale)[0].centre)
         if frame in strikes:
-            assert rot.norm(centres[-1] - g1.body.place_of(strikes[frame])[0]) < library.ball.radius + 0.1
+            assert rot.norm(centres[-1] - g1.body.locate(strikes[frame])[0]) < played.ball.radius + 0.1
     assert np.median(rot.norm(np.diff(centres, 2, axis=0) * 3600 + [0, 0, 9.81])) < 0.2
+
+
+def test_the_public_api_walks_a_robot_as_the_command_does(ball, tmp_path):
+    motion = retarget(read_take("pybullet:walk"), load_robot("g1"))
+    assert ball("retarget", "pybullet:walk", "--robot", "g1", "-o", tmp_path / "a.csv")[0] == 0
+    table = np.genfromtxt(tmp_path / "a.csv", delimiter=",", names=True)
+    np.testing.assert_allclose(motion.times, table["t"], atol=2e-6)
+    np.testing.assert_allclose(motion.base_positions[:, 0], table["base_x"], atol=2e-6)
+    np.testing.assert_allclose(motion.base_rotations[:, 3], table["base_qw"], atol=2e-6)
+    knee = motion.angles[:, motion.joint_names.index("left_knee_joint")]
+    np.testing.assert_allclose(knee, table["left_knee_joint"], atol=2e-6)
+    assert np.ptp(knee) > 0.5
+    assert np.ptp(motion.base_positions[:, 0]) > 0.5
 
 
 def test_xacro_mimics_and_package_meshes_are_resolved(ball, refusal, tmp_path):

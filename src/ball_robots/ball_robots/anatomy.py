@@ -1,7 +1,11 @@
-"""Finding a robot's limbs in its tree, by shape and not by name. Places are in the root's frame, at zero angles."""
+"""Finding a robot's limbs in its tree, by shape and not by name.
+
+Positions are in metres in the root link's frame, with every joint at zero.
+"""
 
 from dataclasses import dataclass
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,11 +15,22 @@ from ball_motion.rotations import Array
 from ball_motion.urdf import Joint, Urdf
 
 MOST_JOINTS = {"leg": 6, "arm": 7, "neck": 4}
+"""Any joints beyond these belong to toes, fingers or eyes."""
+FEWEST_JOINTS = 3
+FEWEST_LEG_JOINTS = 4
+LEAST_LEG_DROP = 0.05
+"""Metres by which a leg ends below its start."""
+LEVEL_TOLERANCE = 0.02
+"""Metres by which the starts of a left and a right limb may differ in height."""
+_SAMPLES_OF_RANGE = 41
 
 
 @dataclass(frozen=True, eq=False)
 class Limb:
-    """`middle` is the knee or elbow. It is `straight` at that angle, and flexes in the direction of `bend`, 1 or -1."""
+    """An arm or a leg, which ends at the link `end`.
+
+    `middle` is the knee or elbow. It is straight at the angle `straight`, and flexes in the direction `bend`, 1 or -1.
+    """
 
     joints: list[Joint]
     end: str
@@ -26,7 +41,10 @@ class Limb:
 
 @dataclass(frozen=True, eq=False)
 class Anatomy:
-    """Pairs are left first. `facing` (3, 3) has the robot's forward, left and up as its columns."""
+    """A humanoid's limbs, left first, and the links of its trunk.
+
+    `facing` (3, 3) has the robot's forward, left and up as its columns.
+    """
 
     legs: list[Limb]
     arms: list[Limb]
@@ -36,119 +54,175 @@ class Anatomy:
     facing: Array
 
 
+class _Branch(NamedTuple):
+    """The joints of what may be a limb, and its last link."""
+
+    joints: list[Joint]
+    end: str
+
+
 class Tree:
+    """A robot in its zero pose. `zero` has the moving joints' angles, and `poses` each link's transform (4, 4)."""
+
     def __init__(self, urdf: Urdf) -> None:
-        self.urdf, self.zero = urdf, urdf.with_mimics(np.zeros(len(urdf.moving)))
+        self.urdf = urdf
+        self.zero = urdf.with_mimics(np.zeros(len(urdf.moving)))
         self.poses = urdf.link_poses(self.zero)
+        # The moving joints that come next after each one. Those under None come first after the root.
         self._children: dict[Joint | None, list[Joint]] = {}
         for joint in urdf.moving:
-            if not joint.mimic or any(joint in urdf.chain(other.parent) for other in urdf.moving if not other.mimic):
-                self._children.setdefault([None, *urdf.chain(joint.parent)][-1], []).append(joint)
+            if joint.mimic and not self._carries_driven_joint(joint):
+                continue
+            above = urdf.chain(joint.parent)
+            self._children.setdefault(above[-1] if above else None, []).append(joint)
 
-    def place(self, link: str) -> Array:
+    def _carries_driven_joint(self, joint: Joint) -> bool:
+        return any(joint in self.urdf.chain(other.parent) for other in self.urdf.moving if not other.mimic)
+
+    def position(self, link: str) -> Array:
         return self.poses[link][:3, 3]
 
-    def runs(self) -> list[list[Joint]]:
-        """The stretches of joints between forks."""
-        runs = [[joint] for before, own in self._children.items() if before is None or len(own) > 1 for joint in own]
-        for run in runs:
-            while len(own := self._children.get(run[-1], [])) == 1:
-                run.append(own[0])
-        return runs
-
-    def fixed_to(self, link: str) -> list[str]:
-        """It, and the links beyond it."""
-        return [link] + [
-            other for joint in self.urdf.joints if joint.parent == link for other in self.fixed_to(joint.child)
-        ]
-
-    def limb(self, joints: list[Joint], end: str) -> Limb:
-        """The middle joint is the one that changes the limb's length most."""
-        tries, best = np.linspace(0, 1, 41), (-1.0, joints[0], 0.0, 1.0)
-        base, tip = self.place(joints[min(1, len(joints) - 3)].child), self.place(end)
-        for joint in joints[1:-1] if len(joints) > 4 else joints[1:]:
-            angles, centre = joint.limits[0] + tries * np.ptp(joint.limits), self.place(joint.child)
-            turns = rot.about(self.axis(joint), angles - self.zero[self.urdf.moving.index(joint)])
-            lengths = rot.norm(centre + rot.rotate(turns, tip - centre) - base)
-            if np.ptp(lengths) > best[0]:
-                best = (
-                    float(np.ptp(lengths)),
-                    joint,
-                    angles[lengths.argmax()],
-                    np.sign(lengths.argmin() - lengths.argmax()) or 1.0,
-                )
-        return Limb(joints, end, *best[1:])
+    def height(self, link: str) -> float:
+        return float(self.position(link)[2])
 
     def axis(self, joint: Joint) -> Array:
         return self.poses[joint.child][:3, :3] @ joint.axis
 
+    def runs(self) -> list[list[Joint]]:
+        """Return the stretches of moving joints between the tree's forks."""
+        runs = []
+        for parent, children in self._children.items():
+            if parent is None or len(children) > 1:
+                runs += [self._run_from(child) for child in children]
+        return runs
+
+    def _run_from(self, first: Joint) -> list[Joint]:
+        run = [first]
+        while len(children := self._children.get(run[-1], [])) == 1:
+            run.append(children[0])
+        return run
+
+    def links_from(self, link: str) -> list[str]:
+        """Return a link and all the links beyond it."""
+        links = [link]
+        for joint in self.urdf.joints:
+            if joint.parent == link:
+                links += self.links_from(joint.child)
+        return links
+
+    def furthest(self, links: list[str], point: Array) -> str:
+        """Return the one of these links that is furthest from a point."""
+        return max(links, key=lambda link: float(rot.norm(self.position(link) - point)))
+
+    def limb(self, joints: list[Joint], end: str) -> Limb:
+        """Describe a limb. Its knee or elbow is the joint that changes its length most."""
+        base = self.position(joints[min(1, len(joints) - FEWEST_JOINTS)].child)
+        tip = self.position(end)
+        candidates = joints[1:-1] if len(joints) > 4 else joints[1:]
+        sweeps = {joint: self._sweep(joint, base, tip) for joint in candidates}
+        middle = max(candidates, key=lambda joint: float(np.ptp(sweeps[joint][1])))
+        angles, lengths = sweeps[middle]
+        bend = -1.0 if lengths.argmin() < lengths.argmax() else 1.0
+        return Limb(joints, end, middle, straight=angles[lengths.argmax()], bend=bend)
+
+    def _sweep(self, joint: Joint, base: Array, tip: Array) -> tuple[Array, Array]:
+        """Return angles across a joint's range, and the distance from `base` to `tip` at each."""
+        angles = joint.limits[0] + np.linspace(0, 1, _SAMPLES_OF_RANGE) * np.ptp(joint.limits)
+        rotations = rot.about(self.axis(joint), angles - self.zero[self.urdf.moving.index(joint)])
+        centre = self.position(joint.child)
+        return angles, rot.norm(centre + rot.rotate(rotations, tip - centre) - base)
+
 
 def find_anatomy(tree: Tree, links: dict[str, str]) -> Anatomy | None:
-    """None for a robot without two legs. `links` names the ends of any limbs."""
-    runs, urdf = [run for run in tree.runs() if len(run) >= 3], tree.urdf
-
-    def named(part: str) -> list[tuple[list[Joint], str]]:
-        ends = [links[key] for key in (f"left_{part}", f"right_{part}") if key in links]
-        if len(ends) == 1:
-            raise BallError(f"{urdf.name}: only one {part} is named; name left_{part} and right_{part}")
-        chains = [urdf.chain(end) for end in ends]
-        return [([j for j in own if j not in other], end) for own, other, end in zip(chains, chains[::-1], ends)]
-
-    def pair(among: list[list[Joint]], most: int, sign: int) -> list[tuple[list[Joint], str]]:
-        """The lowest or highest two of a like length that are as high as each other."""
-        cut = [(run[:most], run[:most][-1].child) for run in among]
-        level = [
-            (a, b)
-            for a, b in combinations(cut, 2)
-            if len(a[0]) == len(b[0]) and abs(tree.place(a[0][0].child) - tree.place(b[0][0].child))[2] < 0.02
-        ]
-        return list(
-            max(
-                level,
-                key=lambda two: (len(two[0][0]) >= 4, sign * tree.place(two[0][1])[2] * (sign < 0), len(two[0][0])),
-                default=(),
-            )
-        )
-
-    feet = named("foot") or pair(
-        [r for r in runs if len(r) >= 4 and tree.place(r[-1].child)[2] < tree.place(r[0].child)[2] - 0.05],
-        MOST_JOINTS["leg"],
-        -1,
-    )
-    if "tool" in links or not feet:
+    """Find a humanoid's parts, or return None for a robot without two legs. `links` names the ends of any limbs."""
+    leg_branches = _named_pair(tree.urdf, links, "foot") or _find_legs(tree)
+    if "tool" in links or not leg_branches:
         return None
-    used = {joint for joints, _ in feet for joint in joints}
-    hands = named("hand") or pair(
-        [run for run in runs if not used & {*run, *urdf.chain(run[0].parent)}], MOST_JOINTS["arm"], 1
-    )
-    if any(len(joints) < 3 for joints, _ in feet + hands):
-        raise BallError(f"{urdf.name}: a limb has under three joints of its own; name other links")
-    legs, arms = ([tree.limb(*own) for own in limbs] for limbs in (feet, hands))
+    arm_branches = _named_pair(tree.urdf, links, "hand") or _find_arms(tree, leg_branches)
+    if any(len(branch.joints) < FEWEST_JOINTS for branch in leg_branches + arm_branches):
+        raise BallError(f"{tree.urdf.name}: a limb has under three joints of its own; name other links")
+
+    legs = [tree.limb(*branch) for branch in leg_branches]
+    arms = [tree.limb(*branch) for branch in arm_branches]
     left = rot.unit(tree.axis(legs[0].middle) * legs[0].bend * [1, 1, 0])  # A knee flexes about the body's left.
-    legs, arms = (sorted(limbs, key=lambda limb: -tree.place(limb.middle.child) @ left) for limbs in (legs, arms))
+    for pair in (legs, arms):
+        pair.sort(key=lambda limb: -tree.position(limb.middle.child) @ left)
+
     pelvis = legs[0].joints[0].parent
     chest = arms[0].joints[0].parent if arms else pelvis
-    used |= {joint for arm in arms for joint in arm.joints} | set(urdf.chain(chest))
+    head = links.get("head") or _find_head(tree, chest, legs + arms)
+    facing = np.column_stack([rot.cross(left, rot.UP), left, rot.UP])
+    return Anatomy(legs, arms, pelvis, chest, head, facing)
+
+
+def _named_pair(urdf: Urdf, links: dict[str, str], part: str) -> list[_Branch]:
+    """Return the two limbs whose `part`, a hand or a foot, the user named. Each has the joints that the other lacks."""
+    ends = [links[key] for key in (f"left_{part}", f"right_{part}") if key in links]
+    if len(ends) == 1:
+        raise BallError(f"{urdf.name}: only one {part} is named; name left_{part} and right_{part}")
+    branches = []
+    for end, other_end in zip(ends, reversed(ends)):
+        shared = urdf.chain(other_end)
+        branches.append(_Branch([joint for joint in urdf.chain(end) if joint not in shared], end))
+    return branches
+
+
+def _level_pairs(tree: Tree, runs: list[list[Joint]], most_joints: int) -> list[list[_Branch]]:
+    """Return each two runs that, cut to `most_joints`, have as many joints and start at the same height."""
+    cut = [run[:most_joints] for run in runs]
+    pairs = []
+    for first, second in combinations(cut, 2):
+        rise = tree.height(first[0].child) - tree.height(second[0].child)
+        if len(first) == len(second) and abs(rise) < LEVEL_TOLERANCE:
+            pairs.append([_Branch(first, first[-1].child), _Branch(second, second[-1].child)])
+    return pairs
+
+
+def _find_legs(tree: Tree) -> list[_Branch]:
+    """Return the pair of hanging runs that ends lowest, or nothing."""
+    hanging = [
+        run
+        for run in tree.runs()
+        if len(run) >= FEWEST_LEG_JOINTS and tree.height(run[-1].child) < tree.height(run[0].child) - LEAST_LEG_DROP
+    ]
+    pairs = _level_pairs(tree, hanging, MOST_JOINTS["leg"])
+    return max(pairs, key=lambda pair: (-tree.height(pair[0].end), len(pair[0].joints)), default=[])
+
+
+def _find_arms(tree: Tree, legs: list[_Branch]) -> list[_Branch]:
+    """Return the pair of runs with most joints that is not on a leg, or nothing."""
+    in_legs = {joint for leg in legs for joint in leg.joints}
+    apart = [
+        run
+        for run in tree.runs()
+        if len(run) >= FEWEST_JOINTS and in_legs.isdisjoint([*tree.urdf.chain(run[0].parent), *run])
+    ]
+    pairs = _level_pairs(tree, apart, MOST_JOINTS["arm"])
+    return max(pairs, key=lambda pair: len(pair[0].joints), default=[])
+
+
+def _find_head(tree: Tree, chest: str, limbs: list[Limb]) -> str:
+    """Return the highest end of a run that starts on the chest and is no limb. With no neck, it is the chest."""
+    spine = tree.urdf.chain(chest)
+    taken = {joint for limb in limbs for joint in limb.joints} | set(spine)
     necks = [
         run[: MOST_JOINTS["neck"]]
         for run in tree.runs()
-        if not used & set(run) and urdf.chain(run[0].parent) == urdf.chain(chest)
+        if taken.isdisjoint(run) and tree.urdf.chain(run[0].parent) == spine
     ]
-    head = links.get("head") or max(
-        (run[-1].child for run in necks), key=lambda link: tree.place(link)[2], default=chest
-    )
-    return Anatomy(legs, arms, pelvis, chest, head, np.column_stack([rot.cross(left, rot.UP), left, rot.UP]))
+    return max((neck[-1].child for neck in necks), key=tree.height, default=chest)
 
 
 def find_tool(tree: Tree, links: dict[str, str]) -> str:
-    """The end of a single arm: the furthest link that is fixed to the last joint of its longest run."""
+    """Return the end of a single arm: the furthest link that is fixed to the last joint of its longest run."""
+    if "tool" in links:
+        return links["tool"]
     run = max(tree.runs(), key=len, default=[])
-    if "tool" not in links and len(run) < 3:
+    if len(run) < FEWEST_JOINTS:
         raise BallError(
             f"{tree.urdf.name}: it has no usable limbs: neither two legs, nor an arm of three joints; "
             "name their last links in a YAML file, as docs/robots.md shows"
         )
-    if "tool" in links:
-        return links["tool"]
-    rigid = [link for link in tree.fixed_to(run[-1].child) if tree.urdf.chain(link)[-1] is run[-1]]
-    return max(rigid, key=lambda link: float(rot.norm(tree.place(link) - tree.place(run[-1].child))))
+    wrist = run[-1]
+    rigid = [link for link in tree.links_from(wrist.child) if tree.urdf.chain(link)[-1] is wrist]
+    return tree.furthest(rigid, tree.position(wrist.child))

@@ -7,73 +7,134 @@ import numpy as np
 from ball_motion.rotations import Array
 
 DOWN_HEIGHT, UP_HEIGHT = 0.035, 0.055
+"""Metres. The avatar's foot lands under the first and leaves over the second, so that noise cannot flicker it."""
 DOWN_SPEED, UP_SPEED = 0.55, 0.8
+"""The same for its speed, in m/s."""
+LEAST_UPRIGHT = 0.1
+"""The cosine of the tilt beyond which a foot cannot stand."""
 FLAT = 0.25
 """Radians of pitch within which a planted foot lies flat."""
 PIVOT = 0.5
+"""Radians by which the avatar's foot may yaw before the planted foot pivots after it."""
 WIDEST_GAP = 0.14
+"""Metres. A foot that is pinned further than this from the avatar's lifts, and catches up."""
+PIN_SECONDS, RELEASE_SECONDS = 0.05, 0.12
+REPLANT_HOLD = 0.3
+"""A lifted foot is not planted again until its hold has fallen to this share, so that it makes a real step."""
+CATCH_UP_SECONDS = 0.09
+"""The time constant with which a lifted foot closes its gap."""
 CLEARANCE = 0.022
+"""Metres that a moving foot keeps from the floor."""
+_HEEL, _TOE = 0, 2  # Rows of a sole.
+_LEVEL = np.array([1, 1, 0])
 
 
 class Footprint:
-    """`sole` (4, 3) has its corners, heels first, in a frame at the ball of the foot with x forward and z up."""
+    """The state of one foot.
+
+    `sole` (4, 3) has its corners, heels first, in a frame at the ball of the foot with x forward and z up.
+    """
 
     def __init__(self, sole: Array) -> None:
-        self.sole, self.planted, self._hold, self._yaw = sole, False, 0.0, 0.0
-        self._print, self._gap = np.zeros(3), np.zeros(3)
-        self._last: Array | None = None
+        self.sole = sole
+        self.planted = False
+        self._hold = 0.0  # From 0 for a free foot to 1 for a pinned one.
+        self._yaw = 0.0
+        self._anchor = np.zeros(3)  # Where the ball of the planted foot is when the foot lies flat.
+        self._gap = np.zeros(3)  # Along the floor, from the free foot to the pinned one.
+        self._last_position: Array | None = None
 
-    def target(self, seconds: float, place: Array, turn: Array, height: float, speed: float) -> tuple[Array, Array]:
-        """From where the foot would be, and the height and speed of the avatar's: its place, and its turn (3, 3)."""
-        yaw, pitch = atan2(-turn[0, 1], turn[1, 1]), atan2(-turn[2, 0], turn[2, 2])
-        was, first = self.planted, self._last is None
-        self.planted = (
-            height < (UP_HEIGHT if was else DOWN_HEIGHT)
-            and speed < (UP_SPEED if was else DOWN_SPEED)
-            and turn[2, 2] > 0.1
-        )
-        if was and hypot(*self._gap[:2]) > WIDEST_GAP:  # Dragged too far: lift it, and catch up.
-            self.planted, self._hold = False, min(self._hold, 0.99)
-        elif not was and self._hold > 0.3 and not first:
-            self.planted = False
-        self._hold = (
-            1.0 if first and self.planted else min(max(self._hold + seconds / (0.05 if self.planted else -0.12), 0), 1)
-        )
-        if self.planted and not was:
-            self._yaw = yaw
+    def target(
+        self, seconds: float, position: Array, rotation: Array, height: float, speed: float
+    ) -> tuple[Array, Array]:
+        """Return the position (3,) and rotation (3, 3) that the foot should have, in the world.
+
+        `position` and `rotation` are those of the foot if it were free. `height` and `speed` are of the avatar's foot.
+        """
+        was_planted = self.planted
+        self._update_hold(seconds, rotation, height, speed)
+        lands = self.planted and not was_planted
         if self.planted:
-            twist = remainder(yaw - self._yaw, tau)
-            self._yaw += twist - min(max(twist, -PIVOT), PIVOT)
-        tilt = pitch - min(max(pitch, -FLAT), FLAT)
-        c, s, cp, sp = cos(self._yaw), sin(self._yaw), cos(tilt), sin(tilt)
-        flat = np.array([[c, -s, 0], [s, c, 0], [0, 0, 1]])
-        rolled = flat @ np.array([[cp, 0, sp], [0, 1, 0], [-sp, 0, cp]])
-        if self._hold == 1:
-            turn = rolled
-        elif self._hold:
-            left, _, right = np.linalg.svd(turn + (rolled - turn) * self._hold)
-            turn = left @ right
+            self._pivot(atan2(-rotation[0, 1], rotation[1, 1]), lands)
+
+        pitch = atan2(-rotation[2, 0], rotation[2, 2])
+        tilt = _beyond(pitch, FLAT)
+        flat = _about_z(self._yaw)
+        rotation = _blend(rotation, flat @ _about_y(tilt), self._hold)
+
         if self.planted:
-            edge = self.sole[2 if tilt >= 0 else 0] * [1, 0, 1]  # It rolls about its toes or its heel.
-            rolling = flat @ edge - turn @ edge
-            if not was:
-                self._print = ((place if self._last is None else (self._last + place + self._gap) / 2) - rolling) * [
-                    1,
-                    1,
-                    0,
-                ]
-            placed = self._print + rolling
-            self._gap = (placed - place) * [1, 1, 0]
+            # A tilted foot rolls about its toes or its heel, which moves the ball of the foot.
+            edge = self.sole[_TOE if tilt >= 0 else _HEEL] * [1, 0, 1]
+            roll_shift = flat @ edge - rotation @ edge
+            if lands:
+                self._anchor = (self._landing_point(position) - roll_shift) * _LEVEL
+            target = self._anchor + roll_shift
+            self._gap = (target - position) * _LEVEL
         else:
-            self._gap = self._gap * exp(-seconds / 0.09)
-            placed = place + self._gap
-        lift = (
-            CLEARANCE
-            * (1 - self._hold)
-            * min((speed + hypot(*self._gap[:2]) / 0.09) / DOWN_SPEED, 1)
-            * (not self.planted)
-        )
-        lowest = lift - (self.sole @ turn[2]).min()
-        placed[2] = lowest + max(place[2] - lowest, 0) * (1 - self._hold)
-        self._last = placed
-        return placed, turn
+            self._gap = self._gap * exp(-seconds / CATCH_UP_SECONDS)
+            target = position + self._gap
+
+        lowest = self._clearance(speed) - (self.sole @ rotation[2]).min()
+        target[2] = lowest + max(position[2] - lowest, 0) * (1 - self._hold)
+        self._last_position = target
+        return target, rotation
+
+    def _update_hold(self, seconds: float, rotation: Array, height: float, speed: float) -> None:
+        """Decide whether the foot is planted, and move the hold toward that."""
+        is_upright = rotation[2, 2] > LEAST_UPRIGHT
+        if not self.planted:
+            self.planted = is_upright and height < DOWN_HEIGHT and speed < DOWN_SPEED and self._hold <= REPLANT_HOLD
+        elif hypot(*self._gap[:2]) > WIDEST_GAP:
+            self.planted = False
+            self._hold = min(self._hold, 0.99)  # It starts to let go however short the step is.
+        else:
+            self.planted = is_upright and height < UP_HEIGHT and speed < UP_SPEED
+
+        if not self.planted:
+            self._hold = max(self._hold - seconds / RELEASE_SECONDS, 0)
+        elif self._last_position is None:
+            self._hold = 1.0
+        else:
+            self._hold = min(self._hold + seconds / PIN_SECONDS, 1)
+
+    def _pivot(self, free_yaw: float, lands: bool) -> None:
+        if lands:
+            self._yaw = free_yaw
+        else:
+            self._yaw += _beyond(remainder(free_yaw - self._yaw, tau), PIVOT)
+
+    def _landing_point(self, position: Array) -> Array:
+        """A foot lands half a step on from where it was, so that it slows before it stops."""
+        if self._last_position is None:
+            return position
+        return (self._last_position + position + self._gap) / 2
+
+    def _clearance(self, speed: float) -> float:
+        """Return the metres to keep under the sole, which grow with the foot's speed."""
+        if self.planted:
+            return 0.0
+        catching_up = hypot(*self._gap[:2]) / CATCH_UP_SECONDS
+        return CLEARANCE * (1 - self._hold) * min((speed + catching_up) / DOWN_SPEED, 1)
+
+
+def _beyond(value: float, bound: float) -> float:
+    """Return the part of a value that lies outside -bound to bound."""
+    return value - min(max(value, -bound), bound)
+
+
+def _about_z(angle: float) -> Array:
+    return np.array([[cos(angle), -sin(angle), 0], [sin(angle), cos(angle), 0], [0, 0, 1]])
+
+
+def _about_y(angle: float) -> Array:
+    return np.array([[cos(angle), 0, sin(angle)], [0, 1, 0], [-sin(angle), 0, cos(angle)]])
+
+
+def _blend(start: Array, end: Array, share: float) -> Array:
+    """Return the rotation matrix that is nearest to a linear mix of two."""
+    if share == 0:
+        return start
+    if share == 1:
+        return end
+    left, _, right = np.linalg.svd(start + (end - start) * share)
+    return left @ right

@@ -2,6 +2,7 @@
 
 import csv
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -15,74 +16,121 @@ from ball_motion.rotations import Array
 from ball_motion.take import Take
 from ball_motion.urdf import Urdf
 from ball_robots.anatomy import Tree, find_anatomy, find_tool
-from ball_robots.robot_file import Overrides
+from ball_robots.humanoid import Humanoid
+from ball_robots.robot_file import Overrides, RobotDescription
+from ball_robots.single_arm import SingleArm
 
 FURTHEST = 1e4
+"""Metres from the origin beyond which a pose is taken for damage."""
 _GIVE_RANGES = 'give each a <limit> with lower and upper, or type="continuous"'
-_FOR_ONE_ARM = ("follows", "scale", "workspace")
+_SINGLE_ARM_KEYS = ("follows", "scale", "workspace")
+# A row of `Retargeter.whole` has the time, and then these.
+_BASE_POSITION, _BASE_ROTATION, _ANGLES = slice(1, 4), slice(4, 8), slice(8, None)
+
+
+@dataclass(frozen=True, eq=False)
+class RobotMotion:
+    """A robot's motion, at `times` (frames,) in seconds.
+
+    `base_positions` (frames, 3) and `base_rotations` (frames, 4) are those of its root link, in the world. `angles`
+    (frames, joints) are in the order of `joint_names`, in radians, or in metres for a joint that slides. `warnings`
+    say what in the robot's files has no effect, or keeps a joint from following.
+    """
+
+    times: Array
+    base_positions: Array
+    base_rotations: Array
+    joint_names: tuple[str, ...]
+    angles: Array
+    warnings: tuple[str, ...]
+
+
+def retarget(take: Take, robot: RobotDescription) -> RobotMotion:
+    """Put a take on a robot from `load_robot`, frame for frame, within its limits of range, speed and acceleration."""
+    retargeter = Retargeter(robot.urdf, robot.overrides)
+    rows = retargeter.whole(take)
+    return RobotMotion(
+        times=take.times,
+        base_positions=rows[:, _BASE_POSITION],
+        base_rotations=rows[:, _BASE_ROTATION],
+        joint_names=tuple(robot.urdf.names),
+        angles=rows[:, _ANGLES],
+        warnings=tuple(retargeter.warnings),
+    )
 
 
 class Retargeter:
-    """`warnings` say what in the robot's files has no effect, or keeps a joint from following."""
+    """Follows the avatar pose by pose, with the whole body of a humanoid or with a single arm.
+
+    `warnings` say what in the robot's files has no effect, or keeps a joint from following.
+    """
 
     def __init__(self, urdf: Urdf, overrides: Overrides) -> None:
-        from ball_robots.humanoid import Humanoid
-        from ball_robots.single_arm import SingleArm
-
         if urdf.moving and all(joint.limits[0] == joint.limits[1] for joint in urdf.moving):
             raise BallError(f"{urdf.name}: none of its joints has a range, so it cannot move; {_GIVE_RANGES}")
-        self.urdf, tree = urdf, Tree(urdf)
+        self.urdf = urdf
+        tree = Tree(urdf)
         anatomy = find_anatomy(tree, overrides.links)
-        self.body = (
-            Humanoid(tree, anatomy, overrides)
-            if anatomy
-            else SingleArm(tree, find_tool(tree, overrides.links), overrides)
-        )
-        self._last: Take | None = None
-        self.warnings = [*self._locked_joints(), *_unmet(overrides, urdf, has_legs=anatomy is not None)]
+        self.body: Humanoid | SingleArm
+        if anatomy:
+            self.body = Humanoid(tree, anatomy, overrides)
+        else:
+            self.body = SingleArm(tree, find_tool(tree, overrides.links), overrides)
+        self._last_pose: Take | None = None
+        self.warnings = [*self._locked_joints(), *_unmet_overrides(overrides, urdf, has_legs=anatomy is not None)]
 
     def _locked_joints(self) -> Iterator[str]:
         solved = [self.urdf.moving[index] for index in self.body.solver.free]
-        if locked := [joint.name for joint in solved if joint.limits[0] == joint.limits[1]]:
+        locked = [joint.name for joint in solved if joint.limits[0] == joint.limits[1]]
+        if locked:
             yield f"joints with no range stay still: {', '.join(locked)}; {_GIVE_RANGES}"
 
     def reset(self) -> None:
+        """Forget the motion so far, so that the next pose is taken up at once."""
         self.body.reset()
-        self._last = None
+        self._last_pose = None
 
     def follow(self, pose: Take, seconds: float) -> tuple[Array, Array]:
-        """The base's place and quaternion (7,), and the moving joints' angles. A pose with a NaN is skipped."""
-        first, usable = self._last is None, abs(pose.root).max() < FURTHEST and np.isfinite(pose.rotations).all()
-        self._last = pose if usable else self._last
-        if self._last is not None:
-            self.body.aim(self._last, seconds)
-            self.body.settle() if first else self.body.follow(seconds)
+        """Step toward a one-frame take. Return the base's position and quaternion (7,), and the moving joints' angles.
+
+        A damaged pose, such as one with a NaN, is replaced by the last good one.
+        """
+        is_first = self._last_pose is None
+        if abs(pose.root).max() < FURTHEST and np.isfinite(pose.rotations).all():
+            self._last_pose = pose
+        if self._last_pose is not None:
+            self.body.aim(self._last_pose, seconds)
+            if is_first:
+                self.body.settle()
+            else:
+                self.body.follow(seconds)
         return self.body.solver.base.copy(), self.body.solver.all_angles
 
     def whole(self, take: Take) -> Array:
-        """A row a frame: the time, the base and the angles."""
+        """Follow a whole take. Return a row for each frame, with the time, the base and the angles."""
         self.reset()
         rows = [np.concatenate(self.follow(take[frame : frame + 1], 1 / take.fps)) for frame in range(len(take))]
         return np.column_stack([take.times, rows])
 
     def write(self, take: Take, path: Path) -> None:
+        """Write the rows of `whole` as CSV."""
         rows = self.whole(take)
-        rows[:, 8:] = rows[:, 8:].clip(
-            np.ceil(self.urdf.limits[0] * 1e6) / 1e6, np.floor(self.urdf.limits[1] * 1e6) / 1e6
-        )
+        # Rounding to six decimals must not take an angle past its limit.
+        lower, upper = self.urdf.limits
+        rows[:, _ANGLES] = rows[:, _ANGLES].clip(np.ceil(lower * 1e6) / 1e6, np.floor(upper * 1e6) / 1e6)
+        header = ["t", *(f"base_{column}" for column in POSE_COLUMNS), *map(as_text, self.urdf.names)]
         with written_whole(path) as scratch, scratch.open("w", encoding="utf-8") as file:
-            header = ["t", *(f"base_{column}" for column in POSE_COLUMNS), *map(as_text, self.urdf.names)]
             csv.writer(file, lineterminator="\n").writerow(header)
             file.writelines(f"{line}\n" for line in format_rows(rows, ","))
 
 
-def _unmet(overrides: Overrides, urdf: Urdf, *, has_legs: bool) -> Iterator[str]:
+def _unmet_overrides(overrides: Overrides, urdf: Urdf, *, has_legs: bool) -> Iterator[str]:
     for joint in urdf.moving:
         low, high = joint.limits
         if not low <= overrides.rest.get(joint.name, low) <= high:
             yield f"the rest angle of {joint.name} is outside its range, {low:g} to {high:g}, so the nearest is used"
     if has_legs:
-        unused = [key for key in _FOR_ONE_ARM if getattr(overrides, key) != getattr(Overrides(), key)]
+        unused = [key for key in _SINGLE_ARM_KEYS if getattr(overrides, key) != getattr(Overrides(), key)]
     else:
         unused = [limb for limb in overrides.links if limb != "tool"]
     for key in unused:

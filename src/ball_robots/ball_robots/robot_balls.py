@@ -4,8 +4,8 @@ A flight is the avatar's plus a shift that changes evenly, which keeps it a true
 also takes up how far the robot's limb lags its target.
 """
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from math import exp
 
 import numpy as np
@@ -22,107 +22,169 @@ from ball_physics.follower import BallNow, Follower
 from ball_physics.plan import Plan
 
 HOMING_SECONDS = 0.25
-PlaceOf = Callable[[str], tuple[Array, float] | None]
+"""The end of a flight, in which the ball makes for where the robot's limb truly is."""
+FADE_SECONDS = 0.03
+"""The time constant with which the shift of a loose ball changes."""
+REPLAN_SECONDS = 0.02
+"""About a frame. A flight that is planned anew in the air goes on from the shift that it had this long ago."""
+SHORTEST_GUESS = 0.1
+"""The least seconds of a flight whose catch is guessed."""
+TOSS_SECONDS = 0.5
+CUP_DEPTH = 0.012
+"""Metres between a single arm's tool and the ball that it holds."""
+
+Locate = Callable[[str], tuple[Array, float] | None]
+"""Gives where the robot has one of the avatar's joints and its scale there, or None if it has no such joint."""
 
 
 @dataclass
 class _Flight:
+    """The shifts from the avatar's ball to the robot's at both ends of a flight. `key` tells it from other flights."""
+
     key: tuple[float, ...]
-    began: float
+    start_time: float
     start_shift: Array
-    end: Array
+    end_shift: Array
 
 
 class RobotBalls:
-    """`place_of` gives where the robot has one of the avatar's joints, and its scale there."""
+    """The balls of a humanoid."""
 
-    def __init__(self, place_of: PlaceOf) -> None:
-        self.follower, self._place_of = Follower(), place_of
+    def __init__(self, locate: Locate) -> None:
+        self._locate = locate
+        self._follower = Follower()
         self._flights: dict[int, _Flight] = {}
         self._shifts: dict[int, Array] = {}
         self._time = 0.0
+        self._avatar_joints = np.zeros((len(INDEX), 3))
+        self._scale = 1.0
 
     def take_plan(self, plan: Plan, elapsed: float = 0.0) -> None:
-        self.follower.take_plan(plan, elapsed)
+        """Follow a new plan, whose clock starts `elapsed` seconds into the old one's."""
+        self._follower.take_plan(plan, elapsed)
         self._time -= elapsed
-        for own in self._flights.values():
-            own.began -= elapsed
+        for current in self._flights.values():
+            current.start_time -= elapsed
 
     def at(self, time: float, pose: Take, scale: float) -> list[BallNow]:
-        self._joints, self._scale, fade = pose.positions()[0], scale, exp(-max(time - self._time, 0) / 0.03)
-        self._time, balls = time, []
-        for number, (state, (ball, contacts)) in enumerate(zip(self.follower.at(time, pose), self.follower.plan)):
-            place = max(sum(contact.time <= time for contact in contacts) - 1, 0)
-            last, following = contacts[place], next(iter(contacts[place + 1 :]), None)
-            if following is None and last.kind == Kind.RELEASE:
-                following = self._guessed_catch(last)
+        """Return the robot's balls. `pose` is the avatar's, and `scale` is the robot's size against it."""
+        fade = exp(-max(time - self._time, 0) / FADE_SECONDS)
+        self._time = time
+        self._avatar_joints = pose.positions()[0]
+        self._scale = scale
+
+        balls = []
+        for number, state in enumerate(self._follower.at(time, pose)):
+            ball, contacts = self._follower.plan[number]
+            last, following = self._contacts_around(contacts, time)
             if following and last.kind != Kind.CATCH:
-                shift = self._flying(number, time, last, following, ball.radius)
+                shift = self._flying_shift(number, last, following, ball.radius)
             else:
                 self._flights.pop(number, None)
-                wanted = (
-                    self._mapped(replace(last, centre=state.centre, normal=0 * last.normal), 0, held=True)
-                    - state.centre
-                )
-                shift = wanted + (self._shifts.get(number, wanted) - wanted) * fade * (state.contact == "")
+                shift = self._carried_shift(last.joint, state.centre)
+                if not state.contact:
+                    shift = shift + (self._shifts.get(number, shift) - shift) * fade
             self._shifts[number] = shift
-            balls.append(state._replace(centre=np.maximum(state.centre + shift, [-np.inf, -np.inf, ball.radius])))
+            centre = state.centre + shift
+            centre[2] = max(centre[2], ball.radius)
+            balls.append(state._replace(centre=centre))
         return balls
 
-    def _flying(self, number: int, time: float, last: Contact, following: Contact, radius: float) -> Array:
-        end, key = (
-            self._mapped(following, radius) - following.centre,
-            (*last.centre.round(6), *following.centre.round(6)),
-        )
-        if number not in self._flights or self._flights[number].key != key:
-            start = self._shifts.get(number, self._mapped(last, radius) - last.centre)
-            self._flights[number] = _Flight(
-                key, last.time if number not in self._flights else max(last.time, time - 0.02), start, end
-            )
-        own = self._flights[number]
-        share = min((time - own.began) / max(following.time - own.began, 1e-3), 1)
-        homing = curves.ease(1 - (following.time - time) / min(HOMING_SECONDS, max(following.time - own.began, 1e-3)))
-        return own.start_shift + (own.end - own.start_shift) * share + (end - own.end) * homing
-
-    def _mapped(self, contact: Contact, radius: float, *, held: bool = False) -> Array:
-        found = self._place_of(contact.joint) if contact.joint in INDEX else None
-        if found is None:
-            return contact.centre * [self._scale, self._scale, 1]
-        beside = contact.centre - contact.normal * radius - self._joints[INDEX[contact.joint]]
-        return found[0] + beside * (1 if held else found[1]) + contact.normal * radius
+    def _contacts_around(self, contacts: Sequence[Contact], time: float) -> tuple[Contact, Contact | None]:
+        index = max(sum(1 for contact in contacts if contact.time <= time) - 1, 0)
+        last = contacts[index]
+        if index + 1 < len(contacts):
+            return last, contacts[index + 1]
+        if last.kind == Kind.RELEASE:
+            return last, self._guessed_catch(last)
+        return last, None
 
     def _guessed_catch(self, thrown: Contact) -> Contact:
-        """Tracked hands plan no catch."""
-        seconds = max(2 * thrown.velocity[2] / GRAVITY, 0.1)
+        """Tracked hands plan no catch, so the nearer hand is taken to catch at the height of the throw."""
+        seconds = max(2 * thrown.velocity[2] / GRAVITY, SHORTEST_GUESS)
         centre = flight.fly(thrown.centre, thrown.velocity, seconds)
-        hand = min(("l_hand", "r_hand"), key=lambda joint: float(rot.norm(self._joints[INDEX[joint]] - centre)))
+        hand = min(("l_hand", "r_hand"), key=lambda joint: float(rot.norm(self._avatar_joints[INDEX[joint]] - centre)))
         return Contact(Kind.CATCH, thrown.time + seconds, hand, centre, normal=rot.UP)
+
+    def _flying_shift(self, number: int, last: Contact, following: Contact, radius: float) -> Array:
+        end_shift = self._contact_shift(following, radius)
+        key = (*last.centre.round(6), *following.centre.round(6))
+        current = self._flights.get(number)
+        if current is None or current.key != key:
+            start_time = last.time if current is None else max(last.time, self._time - REPLAN_SECONDS)
+            start_shift = self._shifts.get(number, self._contact_shift(last, radius))
+            current = _Flight(key, start_time, start_shift, end_shift)
+            self._flights[number] = current
+
+        duration = max(following.time - current.start_time, 1e-3)
+        share = min((self._time - current.start_time) / duration, 1)
+        even_shift = current.start_shift + (current.end_shift - current.start_shift) * share
+        homing = curves.ease(1 - (following.time - self._time) / min(HOMING_SECONDS, duration))
+        return even_shift + (end_shift - current.end_shift) * homing
+
+    def _contact_shift(self, contact: Contact, radius: float) -> Array:
+        """Return the shift at a contact. The point that is touched scales with the limb, but the ball does not."""
+        found = self._locate(contact.joint) if contact.joint in INDEX else None
+        if found is None:
+            return self._floor_shift(contact.centre)
+        position, scale = found
+        touched = contact.centre - contact.normal * radius - self._avatar_joints[INDEX[contact.joint]]
+        return position + touched * scale + contact.normal * radius - contact.centre
+
+    def _carried_shift(self, joint: str, centre: Array) -> Array:
+        """Return the shift that keeps a ball beside the robot's joint as it is beside the avatar's."""
+        found = self._locate(joint) if joint in INDEX else None
+        if found is None:
+            return self._floor_shift(centre)
+        position, _ = found
+        return position - self._avatar_joints[INDEX[joint]]
+
+    def _floor_shift(self, centre: Array) -> Array:
+        return centre * [self._scale, self._scale, 1] - centre
 
 
 class OneHandBall:
-    """A single arm has nobody to throw to. It tosses one ball to itself, whenever the avatar's hand throws."""
+    """A single arm has nobody to throw to. It tosses one ball to itself, whenever the avatar's `hand` throws."""
 
-    def __init__(self, place_of: PlaceOf, hand: str) -> None:
-        self.follower, self._place_of, self._hand = Follower(), place_of, hand
-        self._held, self._plays, self._thrown = 0, False, -np.inf
-        self._start = np.zeros(3)
-
-    def at(self, time: float, pose: Take, scale: float) -> list[BallNow]:
-        states, found = self.follower.at(time, pose), self._place_of(self._hand)
-        held = sum(state.contact == self._hand for state in states)
-        self._plays |= bool(held)
-        if not (self._plays and found and states):
-            return []
-        cup, since = found[0] + rot.UP * (self.follower.plan[0][0].radius + 0.012), time - self._thrown
-        seconds = 2 * HOMING_SECONDS
-        if held < self._held and not 0 <= since < seconds:
-            self._thrown, self._start, since = time, cup, 0.0
-        self._held, centre = held, cup
-        if 0 <= since < seconds:
-            centre = flight.fly(self._start, rot.UP * GRAVITY * seconds / 2, since)
-            centre += (cup - self._start) * curves.ease(since / seconds)
-        return [states[0]._replace(centre=centre)]
+    def __init__(self, locate: Locate, hand: str) -> None:
+        self._locate = locate
+        self._hand = hand
+        self._follower = Follower()
+        self._has_ball = False
+        self._held_count = 0
+        self._toss_time = -np.inf
+        self._toss_start = np.zeros(3)
 
     def take_plan(self, plan: Plan, elapsed: float = 0.0) -> None:
-        self.follower.take_plan(plan, elapsed)
-        self._thrown -= elapsed
+        """Follow a new plan, whose clock starts `elapsed` seconds into the old one's."""
+        self._follower.take_plan(plan, elapsed)
+        self._toss_time -= elapsed
+
+    def at(self, time: float, pose: Take, scale: float) -> list[BallNow]:
+        """Return the arm's ball, or none until the avatar's hand has held one."""
+        states = self._follower.at(time, pose)
+        held_count = [state.contact for state in states].count(self._hand)
+        if held_count:
+            self._has_ball = True
+        found = self._locate(self._hand)
+        if not (self._has_ball and found and states):
+            return []
+
+        tool, _ = found
+        ball, _ = self._follower.plan[0]
+        cup = tool + rot.UP * (ball.radius + CUP_DEPTH)
+        if held_count < self._held_count and not self._is_tossed(time):
+            self._toss_time = time
+            self._toss_start = cup
+        self._held_count = held_count
+        centre = self._tossed_centre(time, cup) if self._is_tossed(time) else cup
+        return [states[0]._replace(centre=centre)]
+
+    def _is_tossed(self, time: float) -> bool:
+        return 0 <= time - self._toss_time < TOSS_SECONDS
+
+    def _tossed_centre(self, time: float, cup: Array) -> Array:
+        """The ball goes straight up and down, and drifts to where the cup has gone meanwhile."""
+        seconds = time - self._toss_time
+        centre = flight.fly(self._toss_start, rot.UP * GRAVITY * TOSS_SECONDS / 2, seconds)
+        return centre + (cup - self._toss_start) * curves.ease(seconds / TOSS_SECONDS)

@@ -3,23 +3,32 @@
 import importlib.util
 import math
 import sys
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, fields
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ball_motion.errors import BallError, UnknownNameError
 from ball_motion.files import check_format, read_yaml
+from ball_motion.rotations import Array
 from ball_motion.urdf import Urdf
 
 FORMAT = 1
 PRESETS = Path(__file__).parent / "presets"
 LIMBS = ("left_hand", "right_hand", "left_foot", "right_foot", "head", "tool")
+LARGEST_ACCELERATION = 1e6
+LARGEST_SCALE = 100
+_SHARE_FOLDERS = ("", "cmeel.prefix/share", "../../../share")
+"""Where a package's data may be, from an entry of sys.path: in it, in a cmeel wheel, or in the prefix above it."""
 
 
 @dataclass(frozen=True)
 class Overrides:
-    """`links` end the limbs. `rest` is joint angles, and `acceleration` their limit in rad/s^2. The others are for
-    a single arm: the hand that it `follows`, its metres for each of that hand's, and its `workspace`'s corners."""
+    """What a robot's YAML file says. What is empty or zero is guessed.
+
+    `links` end the limbs. `rest` has joints' angles, and `acceleration` their limit in rad/s^2. The others are for
+    a single arm: the hand that it `follows`, its metres for each of that hand's, and its `workspace`'s corners.
+    """
 
     links: dict[str, str] = field(default_factory=dict)
     rest: dict[str, float] = field(default_factory=dict)
@@ -28,9 +37,21 @@ class Overrides:
     scale: float = 0.0
     workspace: list[list[float]] = field(default_factory=list)
 
+    def rest_angles(self, urdf: Urdf, guessed: Array) -> Array:
+        """Return the rest angles of the moving joints: those that are stated, and the guessed ones for the others."""
+        angles = guessed.copy()
+        for name, angle in self.rest.items():
+            angles[urdf.names.index(name)] = angle
+        return urdf.with_mimics(angles)
+
+
+class RobotDescription(NamedTuple):
+    urdf: Urdf
+    overrides: Overrides
+
 
 def robot_file(name: str) -> Path:
-    """A preset's, or the one that is named."""
+    """Return the file of a preset, or else the file that is named."""
     presets = {file.stem: file for file in sorted(PRESETS.glob("*.yaml"))}
     path = presets.get(name.lower(), Path(name).expanduser())
     if not path.is_file():
@@ -38,57 +59,65 @@ def robot_file(name: str) -> Path:
     return path
 
 
-def load_robot(name: str) -> tuple[Urdf, Overrides]:
-    path = robot_file(name)
-    if not all(map(importlib.util.find_spec, ("pinocchio", "daqp"))):
+def load_robot(name: str | Path) -> RobotDescription:
+    """Read a robot for `retarget`: `g1`, `talos`, `panda`, a URDF or xacro file, or a YAML file that names one."""
+    path = robot_file(str(name))
+    if not all(importlib.util.find_spec(module) for module in ("pinocchio", "daqp")):
         raise BallError("a robot needs ball's extra `robot`; install it, as with pip install '.[robot]' in a clone")
     if path.suffix.lower() not in (".yaml", ".yml"):
-        return Urdf.read(path), Overrides()
-    tree = read_yaml(path)
-    if not isinstance(tree, dict) or "urdf" not in tree:
+        return RobotDescription(Urdf.read(path), Overrides())
+
+    settings = read_yaml(path)
+    if not isinstance(settings, dict) or "urdf" not in settings:
         raise BallError(f"{path}: it names no robot; add a line `urdf: FILE`")
-    check_format(tree, FORMAT, path)
-    urdf, keys = Urdf.read(_located(str(tree["urdf"]), path)), [own.name for own in fields(Overrides)]
-    for key in tree.keys() - {"format", "urdf", *keys}:
-        raise UnknownNameError("key", key, ["format", "urdf", *keys], where=path)
-    return urdf, _checked(tree, urdf, path)
+    check_format(settings, FORMAT, path)
+    urdf = Urdf.read(_find_urdf(str(settings["urdf"]), path))
+    _check_names("key", settings, ["format", "urdf", *(key.name for key in fields(Overrides))], path)
+    overrides = _parse_overrides(settings, path)
+    _check_names("limb", overrides.links, LIMBS, path)
+    _check_names("link", overrides.links.values(), urdf.above, path)
+    _check_names("joint", overrides.rest, urdf.names, path)
+    _check_names("hand", [overrides.follows], ("left", "right"), path)
+    return RobotDescription(urdf, overrides)
 
 
-def _checked(tree: dict[str, Any], urdf: Urdf, path: Path) -> Overrides:
-    try:
-        given = Overrides(
-            {str(limb): str(link) for limb, link in (tree.get("links") or {}).items()},
-            {str(joint): float(angle) for joint, angle in (tree.get("rest") or {}).items()},
-            float(tree.get("acceleration", 0)),
-            str(tree.get("follows", "right")).lower(),
-            float(tree.get("scale", 0)),
-            [[float(x), float(y), float(z)] for x, y, z in tree.get("workspace") or []],
-        )
-        if len(given.workspace) not in (0, 2) or not (0 <= given.acceleration < 1e6 and 0 <= given.scale < 100):
-            raise ValueError
-    except (AttributeError, TypeError, ValueError):
-        raise BallError(f"{path}: a value is not of its kind; write it as docs/robots.md shows") from None
-    numbers = {f"the rest angle of {joint}": [angle] for joint, angle in given.rest.items()}
-    numbers["the workspace"] = [value for corner in given.workspace for value in corner]
-    for what, values in numbers.items():
-        if not all(map(math.isfinite, values)):
-            raise BallError(f"{path}: {what} is not finite; give a number")
-    checks = [
-        ("limb", given.links, LIMBS),
-        ("link", given.links.values(), urdf.above),
-        ("joint", given.rest, urdf.names),
-    ]
-    for what, names, known in [*checks, ("hand", [given.follows], ("left", "right"))]:
-        for name in set(names) - set(known):
+def _check_names(what: str, names: Iterable[str], known: Collection[str], path: Path) -> None:
+    for name in names:
+        if name not in known:
             raise UnknownNameError(what, name, known, where=path)
-    return given
 
 
-def _located(address: str, beside: Path) -> Path:
-    """`package://` is one of Python's, or one of those that come with example-robot-data."""
+def _parse_overrides(settings: dict[str, Any], path: Path) -> Overrides:
+    wrong_kind = BallError(f"{path}: a value is not of its kind; write it as docs/robots.md shows")
+    try:
+        overrides = Overrides(
+            links={str(limb): str(link) for limb, link in (settings.get("links") or {}).items()},
+            rest={str(joint): float(angle) for joint, angle in (settings.get("rest") or {}).items()},
+            acceleration=float(settings.get("acceleration", 0)),
+            follows=str(settings.get("follows", "right")).lower(),
+            scale=float(settings.get("scale", 0)),
+            workspace=[[float(x), float(y), float(z)] for x, y, z in settings.get("workspace") or []],
+        )
+    except (AttributeError, TypeError, ValueError):
+        raise wrong_kind from None
+    is_in_range = 0 <= overrides.acceleration < LARGEST_ACCELERATION and 0 <= overrides.scale < LARGEST_SCALE
+    if not is_in_range or len(overrides.workspace) not in (0, 2):
+        raise wrong_kind
+    for joint, angle in overrides.rest.items():
+        if not math.isfinite(angle):
+            raise BallError(f"{path}: the rest angle of {joint} is not finite; give a number")
+    if not all(math.isfinite(value) for corner in overrides.workspace for value in corner):
+        raise BallError(f"{path}: the workspace is not finite; give a number")
+    return overrides
+
+
+def _find_urdf(address: str, yaml_file: Path) -> Path:
+    """A `package://` address names a Python package, or one of those that come with example-robot-data."""
     if not address.startswith("package://"):
-        return beside.parent / Path(address).expanduser()
-    for folder in (Path(entry, inner) for entry in sys.path for inner in ("", "cmeel.prefix/share", "../../../share")):
-        if (path := folder / address.removeprefix("package://")).is_file():
-            return path.resolve()
-    raise BallError(f"{beside}: {address} is not installed; install ball's extra `robot`")
+        return yaml_file.parent / Path(address).expanduser()
+    for entry in sys.path:
+        for folder in _SHARE_FOLDERS:
+            path = Path(entry, folder, address.removeprefix("package://"))
+            if path.is_file():
+                return path.resolve()
+    raise BallError(f"{yaml_file}: {address} is not installed; install ball's extra `robot`")

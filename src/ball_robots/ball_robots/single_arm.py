@@ -7,78 +7,122 @@ from ball_motion.body import palm_normal
 from ball_motion.rotations import Array
 from ball_motion.skeleton import INDEX
 from ball_motion.take import Take
+from ball_motion.urdf import Urdf
 from ball_robots.anatomy import Tree
 from ball_robots.robot_file import Overrides
-from ball_robots.solver import Site, Solver, approach, turn_errors
+from ball_robots.solver import Site, Solver, approach, rotation_errors
 
 USUAL_REACH = np.array([0.35, 0.0, -0.33])
-"""From the avatar's shoulder to where its hand plays. The tool is there when the arm is at rest."""
+"""Metres from the avatar's shoulder to where its hand plays. The tool is there when the arm is at rest."""
+USUAL_WORKSPACE = np.array([0.3, 0.5, 0.4])
+"""Half the size of the tool's box, as shares of the arm's reach."""
 WALL_MARGIN = 0.02
+"""Metres that the target keeps from the box's walls."""
+STOPPING_MARGIN = 0.005
+"""Metres before a wall at which the tool must be able to stop."""
+NEARLY_STRAIGHT, REST_BEND = 0.1, 0.7
+"""Radians. A hinge that would rest under the first is bent to the second, since a straight arm is stuck."""
+UPRIGHT_BIAS = 2
+"""The weight of straight up against the palm's normal. The tool tilts less than the palm, as if it held a cup."""
+POSITION_WEIGHT, ROTATION_WEIGHT = 10, 0.7
+"""The cost of an error of a metre, and of a radian."""
+POSTURE_WEIGHT = 0.002
+DAMPING = 0.1
+BRAKING = 0.15
+"""How hard the tool can brake, in m/s^2 for each rad/s^2 of the slowest joint's acceleration."""
+SETTLING_STEPS = 40
 
 
 class SingleArm:
-    """The hand's place is taken against the avatar's shoulder and heading, so that the avatar may walk and turn."""
+    """Makes an arm's tool follow the avatar's `hand`, inside the box `workspace` (2, 3).
+
+    The hand's position is taken against the avatar's shoulder and heading, so that the avatar may walk and turn.
+    """
 
     def __init__(self, tree: Tree, tool: str, overrides: Overrides) -> None:
-        urdf, side = tree.urdf, overrides.follows[0]
-        self.hand, self._shoulder = f"{side}_hand", f"{side}_shoulder"
-        rest = urdf.limits.mean(axis=0)
-        for number, joint in enumerate(urdf.chain(tool)[1:]):  # An arm whose middle angles leave it straight is stuck.
-            if abs(rest[place := urdf.moving.index(joint)]) < 0.1 and number % 2 == 0:
-                rest[place] = 0.7
-        rest[[urdf.names.index(name) for name in overrides.rest]] = list(overrides.rest.values())
-        rest = urdf.with_mimics(rest)
+        urdf = tree.urdf
+        self._side = overrides.follows[0]
+        self.hand = f"{self._side}_hand"
+        rest = overrides.rest_angles(urdf, _bent_rest(urdf, tool))
         self.solver = Solver(urdf, [Site(tool, np.eye(4))], rest, floats=False, acceleration=overrides.acceleration)
-        self._home, self._upright = self.solver.places[0].copy(), self.solver.turns[0].copy()
+        self._rest_position = self.solver.positions[0].copy()
+        self._rest_rotation = self.solver.rotations[0].copy()
+
         reach = sum(float(rot.norm(joint.origin[:3, 3])) for joint in urdf.chain(tool)[2:])
         self.scale = overrides.scale or reach
-        box = (
-            np.array(overrides.workspace)
-            if overrides.workspace
-            else self._home + np.outer([-1, 1], [0.3, 0.5, 0.4]) * reach
-        )
-        self.workspace = np.sort(box, axis=0)
+        if overrides.workspace:
+            self.workspace = np.sort(overrides.workspace, axis=0)
+        else:
+            self.workspace = self._rest_position + np.outer([-1, 1], USUAL_WORKSPACE) * reach
         self.reset()
 
     def reset(self) -> None:
-        self.target, self._turn, self._last = self._home, self._upright, self._home
+        """Forget the motion so far."""
+        self.target = self._rest_position
+        self._last_target = self._rest_position
+        self._rotation_target = self._rest_rotation
 
     def aim(self, pose: Take, seconds: float) -> None:
-        away = rot.about(rot.UP, -rot.heading(pose.rotations[0, 0]))
-        reach = rot.rotate(away, (pose.position(self.hand) - pose.position(self._shoulder))[0])
-        self.target = (self._home + (reach - USUAL_REACH) * self.scale).clip(
-            *self.workspace + np.array([[WALL_MARGIN], [-WALL_MARGIN]])
-        )
-        normal = rot.rotate(rot.multiply(away, pose.rotations[0, INDEX[self.hand]]), palm_normal(self.hand[0]))
-        self._turn = rot.to_matrix(rot.between(rot.UP, 2 * rot.UP + normal)) @ self._upright
+        """Set the targets from a one-frame take."""
+        world_to_body = rot.about(rot.UP, -rot.heading(pose.rotations[0, 0]))
+        arm = pose.position(self.hand) - pose.position(f"{self._side}_shoulder")
+        reach = rot.rotate(world_to_body, arm[0])
+        target = self._rest_position + (reach - USUAL_REACH) * self.scale
+        low, high = self.workspace
+        self.target = target.clip(low + WALL_MARGIN, high - WALL_MARGIN)
+
+        hand_to_body = rot.multiply(world_to_body, pose.rotations[0, INDEX[self.hand]])
+        normal = rot.rotate(hand_to_body, palm_normal(self._side))
+        tilt = rot.between(rot.UP, UPRIGHT_BIAS * rot.UP + normal)
+        self._rotation_target = rot.to_matrix(tilt) @ self._rest_rotation
 
     def settle(self) -> None:
+        """Take up the targets at once, whatever the limits of speed."""
         self.solver.reset(self.solver.base)
-        for _ in range(40):
+        for _ in range(SETTLING_STEPS):
             self.follow(1.0, limited=False)
 
     def follow(self, seconds: float, *, limited: bool = True) -> None:
+        """Take one step toward the targets."""
         solver = self.solver
         (linear,), (angular,) = solver.jacobians()
-        braking, place = 0.15 * solver.acceleration.min(), solver.places[0]
-        moving = approach((self.target - place)[None], (self.target - self._last)[None], seconds, braking)[0]
-        turning = turn_errors(self._turn[None], solver.turns)
-        turning = approach(turning, 0 * turning, seconds, braking)[0]
-        self._last, room = self.target, np.concatenate([place - self.workspace[0], self.workspace[1] - place])
-        allowed = np.minimum(
-            seconds * np.sqrt(2 * braking * np.maximum(room - 0.005, 0)), room / 2
-        )  # It can stop before each wall.
-        wanted = np.concatenate([10 * moving, 0.7 * turning])
+        braking = BRAKING * solver.acceleration.min()
+
+        target_step = self.target - self._last_target
+        self._last_target = self.target
+        (move,) = approach(self.target - solver.positions, target_step[None], seconds, braking)
+        turn_needed = rotation_errors(self._rotation_target[None], solver.rotations)
+        (turn,) = approach(turn_needed, np.zeros_like(turn_needed), seconds, braking)
+
         solver.step(
             seconds,
-            np.vstack([10 * linear, 0.7 * angular]),
-            wanted,
-            np.vstack([linear, -linear]),
-            -allowed,
-            posture=0.002,
-            damping=0.1,
+            rows=np.vstack([POSITION_WEIGHT * linear, ROTATION_WEIGHT * angular]),
+            wanted=np.concatenate([POSITION_WEIGHT * move, ROTATION_WEIGHT * turn]),
+            guards=np.vstack([linear, -linear]),
+            least=-self._room_to_move(seconds, braking),
+            posture=POSTURE_WEIGHT,
+            damping=DAMPING,
             limited=limited,
         )
 
-    def place_of(self, joint: str) -> tuple[Array, float] | None:
-        return (self.solver.places[0], self.scale) if joint == self.hand else None
+    def _room_to_move(self, seconds: float, braking: float) -> Array:
+        """Return the metres (6,) that the tool may move toward each wall in one step, and still stop before it."""
+        position = self.solver.positions[0]
+        low, high = self.workspace
+        room = np.concatenate([position - low, high - position])
+        safe_speeds = np.sqrt(2 * braking * np.maximum(room - STOPPING_MARGIN, 0))
+        return np.minimum(seconds * safe_speeds, room / 2)
+
+    def locate(self, joint: str) -> tuple[Array, float] | None:
+        """Return the tool's position and the scale for the hand that it follows, and None for any other joint."""
+        return (self.solver.positions[0], self.scale) if joint == self.hand else None
+
+
+def _bent_rest(urdf: Urdf, tool: str) -> Array:
+    """Return the middle of each joint's range, with the arm's hinges bent. On most arms every second joint is one."""
+    rest = urdf.limits.mean(axis=0)
+    for joint in urdf.chain(tool)[1::2]:
+        index = urdf.moving.index(joint)
+        if abs(rest[index]) < NEARLY_STRAIGHT:
+            rest[index] = REST_BEND
+    return rest

@@ -8,7 +8,7 @@ from ball_msgs.msg import AvatarPose, ContactPlan
 from builtin_interfaces.msg import Duration
 from geometry_msgs.msg import PoseArray, PoseStamped, TransformStamped
 from sensor_msgs.msg import JointState
-from std_msgs.msg import String
+from std_msgs.msg import Header, String
 from std_srvs.srv import Trigger
 from tf2_msgs.msg import TFMessage
 from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
@@ -27,28 +27,40 @@ from ball_ros.convert import PoseCodec, filled, nanoseconds, to_pose
 from ball_ros.node import WORLD, BallNode
 
 COMMAND_RATE = 50.0
+"""Trajectory points a second."""
 LEAD = Duration(nanosec=40_000_000)
+"""The time in which the controller should reach each point. It is two periods, so that one late point does no harm."""
+LONGEST_PAUSE = 2.0
+"""Seconds between two poses beyond which the robot takes up the second at once."""
+SHORTEST_STEP, LONGEST_STEP = 1e-4, 0.1
+"""The seconds that one step of IK may span."""
 
 
 class Robot(BallNode):
+    """Shows a robot that performs the avatar's scene, and commands a real one once it is enabled."""
+
     def __init__(self) -> None:
         super().__init__("robot")
         name = self.parameter("robot", "", "g1, talos, panda, a URDF, or a YAML file that names one")
         urdf, overrides = load_robot(name)
         self._beside = rot.LEFT * self.parameter("beside", 1.3, "Metres to the avatar's left", within=(-100.0, 100.0))
-        self._retargeter, self._commander = Retargeter(urdf, overrides), Commander(urdf, overrides.acceleration)
+        self._retargeter = Retargeter(urdf, overrides)
+        self._commander = Commander(urdf, overrides.acceleration)
         for warning in self._retargeter.warnings:
             self.warn_once(warning)
         body = self._retargeter.body
-        self._balls = (
-            OneHandBall(body.place_of, body.hand) if isinstance(body, SingleArm) else RobotBalls(body.place_of)
-        )
-        self._codec, self._stamp, self._origin = PoseCodec(), 0, 0
-        self._state, self._frames = JointState(name=urdf.names), TFMessage()
-        links = [(self.frame(f"robot/{joint.parent}"), joint.child) for joint in urdf.joints]
-        for parent, child in [(WORLD, urdf.root), *links]:
-            self._frames.transforms.append(frame := TransformStamped(child_frame_id=self.frame(f"robot/{child}")))
-            frame.header.frame_id = parent
+        self._balls = OneHandBall(body.locate, body.hand) if isinstance(body, SingleArm) else RobotBalls(body.locate)
+        self._codec = PoseCodec()
+        self._pose_stamp = 0  # In nanoseconds, as the next is.
+        self._plan_stamp = 0
+
+        # These messages are made once and refilled, which is much faster than making them anew.
+        self._joint_state = JointState(name=urdf.names)
+        self._link_frames = TFMessage()
+        self._add_link_frame(WORLD, urdf.root)
+        for joint in urdf.joints:
+            self._add_link_frame(self.frame(f"robot/{joint.parent}"), joint.child)
+
         self._description = self.create_publisher(String, "robot/robot_description", qos.LATCHED)
         self._description.publish(String(data=urdf.text))
         self._joint_states = self.create_publisher(JointState, "robot/joint_states", qos.STREAM)
@@ -65,42 +77,57 @@ class Robot(BallNode):
         self.wall_timer(1 / COMMAND_RATE, lambda: self._send(self._commander.step(time.monotonic())))
         self.wall_timer(1.0, self._report)
 
+    def _add_link_frame(self, parent_frame: str, link: str) -> None:
+        frame = TransformStamped(child_frame_id=self.frame(f"robot/{link}"))
+        frame.header.frame_id = parent_frame
+        self._link_frames.transforms.append(frame)
+
     def _take_plan(self, message: ContactPlan) -> None:
-        origin, plan = nanoseconds(message.header.stamp), decode_plan(message)
-        self._balls.take_plan(plan, (origin - self._origin) / 1e9)
-        self._origin = origin
+        stamp = nanoseconds(message.header.stamp)
+        self._balls.take_plan(decode_plan(message), elapsed=(stamp - self._plan_stamp) / 1e9)
+        self._plan_stamp = stamp
 
     def _follow(self, message: AvatarPose) -> None:
-        pose, stamp, header = self._codec.decode(message), nanoseconds(message.header.stamp), message.header
-        seconds, self._stamp = (stamp - self._stamp) / 1e9, stamp
-        if not 0 <= seconds < 2:
+        pose = self._codec.decode(message)
+        header = message.header
+        stamp = nanoseconds(header.stamp)
+        seconds = (stamp - self._pose_stamp) / 1e9
+        self._pose_stamp = stamp
+        if not 0 <= seconds < LONGEST_PAUSE:
             self._retargeter.reset()
-        base, angles = self._retargeter.follow(pose, min(max(seconds, 1e-4), 0.1))
+        base, angles = self._retargeter.follow(pose, min(max(seconds, SHORTEST_STEP), LONGEST_STEP))
         self._commander.lead(time.monotonic(), angles)
-        self._state.header.stamp, self._state.position = header.stamp, array("d", angles.tobytes())
-        self._joint_states.publish(self._state)
-        self._bases.publish(PoseStamped(header=header, pose=to_pose(base[:3] + self._beside, base[3:])))
-        balls = self._balls.at((stamp - self._origin) / 1e9, pose, self._retargeter.body.scale)
-        self._ball_poses.publish(
-            PoseArray(header=header, poses=[to_pose(b.centre + self._beside, b.rotation) for b in balls])
-        )
+
+        self._joint_state.header.stamp = header.stamp
+        self._joint_state.position = array("d", angles.tobytes())
+        self._joint_states.publish(self._joint_state)
+
+        base_position = base[:3] + self._beside
+        base_rotation = base[3:]
+        self._bases.publish(PoseStamped(header=header, pose=to_pose(base_position, base_rotation)))
+
+        balls = self._balls.at((stamp - self._plan_stamp) / 1e9, pose, self._retargeter.body.scale)
+        ball_poses = [to_pose(ball.centre + self._beside, ball.rotation) for ball in balls]
+        self._ball_poses.publish(PoseArray(header=header, poses=ball_poses))
+
         if self._tf.get_subscription_count():
-            local = self._retargeter.urdf.joint_transforms(angles)
-            places, turns = (
-                np.vstack([base[:3] + self._beside, local[:, :3, 3]]),
-                np.vstack([base[3:], rot.from_matrix(local[:, :3, :3])]),
-            )
-            for frame, place, turn in zip(self._frames.transforms, places.tolist(), turns.tolist()):
-                frame.header.stamp = header.stamp
-                filled(frame.transform.translation, place)
-                filled(frame.transform.rotation, turn)
-            self._tf.publish(self._frames)
+            self._publish_link_frames(header, base_position, base_rotation, angles)
+
+    def _publish_link_frames(self, header: Header, base_position: Array, base_rotation: Array, angles: Array) -> None:
+        child_to_parent = self._retargeter.urdf.joint_transforms(angles)
+        positions = np.vstack([base_position, child_to_parent[:, :3, 3]])
+        rotations = np.vstack([base_rotation, rot.from_matrix(child_to_parent[:, :3, :3])])
+        for frame, position, rotation in zip(self._link_frames.transforms, positions.tolist(), rotations.tolist()):
+            frame.header.stamp = header.stamp
+            filled(frame.transform.translation, position)
+            filled(frame.transform.rotation, rotation)
+        self._tf.publish(self._link_frames)
 
     def _measure(self, state: JointState) -> None:
         self._commander.measure(time.monotonic(), dict(zip(state.name, state.position)))
 
     def _send(self, positions: Array | None) -> None:
-        """A zero stamp means now. One point and no velocity: the controller stops there if no more come."""
+        """Send one point, with no velocity, so that the controller stops there if no more come. A zero stamp is now."""
         if positions is not None:
             point = JointTrajectoryPoint(positions=positions.tolist(), time_from_start=LEAD)
             self._trajectories.publish(JointTrajectory(joint_names=self._commander.names, points=[point]))
@@ -108,7 +135,8 @@ class Robot(BallNode):
     def _enable(self, _: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
         try:
             self._commander.enable(time.monotonic())
-            response.success, response.message = True, f"commanding {len(self._commander.names)} joints"
+            response.success = True
+            response.message = f"commanding {len(self._commander.names)} joints"
         except BallError as error:
             response.message = str(error)
         self.get_logger().info(response.message)
@@ -116,14 +144,18 @@ class Robot(BallNode):
 
     def _disable(self, _: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
         self._send(self._commander.disable(time.monotonic()))
-        response.success, response.message = True, "holding"
+        response.success = True
+        response.message = "holding"
         return response
 
     def _report(self) -> None:
-        heard, enabled = self._commander.hears_robot(time.monotonic()), self._commander.enabled
-        if enabled and not heard:
+        enabled = self._commander.enabled
+        if self._commander.hears_robot(time.monotonic()):
+            self.report("enabled" if enabled else "disabled", healthy=True)
+            return
+        if enabled:
             self.warn_once(NO_ROBOT)
-        self.report(("enabled" if enabled else "disabled") if heard else NO_ROBOT, healthy=heard or not enabled)
+        self.report(NO_ROBOT, healthy=not enabled)
 
     def destroy_node(self) -> None:
         self._send(self._commander.disable(time.monotonic()))
