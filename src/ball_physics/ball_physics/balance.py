@@ -6,98 +6,155 @@ from ball_motion import rotations as rot
 from ball_motion.mass import GRAVITY
 from ball_motion.rotations import Array
 from ball_motion.take import on_floor
-from ball_physics.anatomy import HINGES, RANGES, SHARES
+from ball_physics.anatomy import HINGES, RANGES, SHARES, kind_of
 from ball_physics.articulated import STEP, ArticulatedBody
 
 PASSIVE_SECONDS = (0.1, 0.25)
-"""A surprise is answered later the harder it is."""
+PASSIVE_IMPULSES = (20, 150)
+"""A surprise is answered later the harder it is. These N s give those seconds."""
 PASSIVE_RATES = {"spine": 17.7, "chest": 19.9, "neck": 9.0, "shoulder": 4.0, "elbow": 3.0}
 ACTIVE_RATES = {"spine": 25.7, "chest": 29.7, "neck": 18.0, "shoulder": 11.0, "elbow": 11.0}
-"""rad/s of each part's spring."""
+"""The natural frequency of each part's spring, in rad/s, before the body answers a push and after."""
+PASSIVE_DAMPING, ACTIVE_DAMPING = 1.0, 1.8
+"""Twice the damping ratio of those springs."""
 LEG_GAINS = {"hip": (4770.0, 42.0), "knee": (5730.0, 108.0), "ankle": (2800.0, 209.0)}
-"""N m/rad and N m s/rad, for 65 kg. The legs carry the body, and so stay firm throughout."""
+"""N m/rad and N m s/rad, for LEG_GAINS_KG. The legs carry the body, and so stay firm throughout."""
+LEG_GAINS_KG = 65
 OFFSET_GAINS = {"ankle": (0.69, 1.88), "hip": (-0.22, -1.28), "spine": (0.4, 1.27), "shoulder": (-2.23, 6.55)}
 """Radians about x and y for each metre by which the capture point is off. The ankles press against the error, and the
 rest swing with it, which pushes the feet the other way."""
-_KINDS = [part.rpartition("_")[2] for part, _ in HINGES]
+STEPS_PER_CONTROL = 4
+"""The offsets are renewed at 60 Hz."""
+CENTRING_SECONDS = 0.7
+"""The time constant with which the weight's goal moves from where it started to the middle of the feet."""
+DRIFT_RATE, LARGEST_DRIFT = 0.8, 0.06
+"""The gain in 1/s, and the bound in metres, of the integral term that removes a steady lean."""
+LIMP_STIFFNESS, LIMP_DAMPING = 4, 3
+"""A limp hinge's gains for each kg m^2 that it carries, in 1/s^2 and 1/s."""
+MOST_LIMP_STIFFNESS = 6
+"""N m/rad."""
+LIMP_DAMPING_RANGE = (0.15, 4)
+"""N m s/rad."""
+TOUCHING_HEIGHT = 0.03
+"""Metres within which a corner of a sole counts as on the floor."""
+_HINGE_KINDS = [kind_of(part) for part, _ in HINGES]
 
 
 def support(corners: Array) -> Array:
-    """The outline, as x + iy and anticlockwise, of those sole corners (..., 3) that are on the floor."""
+    """Return the outline, as x + iy and anticlockwise, of those sole corners (..., 3) that are on the floor."""
     points = corners.reshape(-1, 3)
-    down = sorted(
-        set(on_floor(points[points[:, 2] < max(points[:, 2].min(), 0) + 0.03]).tolist()), key=lambda p: (p.real, p.imag)
-    )
-    outline: list[complex] = []
-    for half in (down, down[::-1]):
-        start = len(outline)
-        for point in half:
-            while (
-                len(outline) > start + 1 and ((outline[-1] - outline[-2]).conjugate() * (point - outline[-2])).imag <= 0
-            ):
-                outline.pop()
-            outline.append(point)
-        outline.pop()
-    return np.array(outline or down)
+    heights = points[:, 2]
+    touching = points[heights < max(heights.min(), 0) + TOUCHING_HEIGHT]
+    ordered = sorted(set(on_floor(touching).tolist()), key=lambda point: (point.real, point.imag))
+    outline = _half_hull(ordered) + _half_hull(ordered[::-1])
+    return np.array(outline or ordered)
+
+
+def _half_hull(points: list[complex]) -> list[complex]:
+    """Return one side of the convex hull of sorted points, without its last point (Andrew's monotone chain)."""
+    hull: list[complex] = []
+    for point in points:
+        while len(hull) > 1 and not _turns_left(hull[-2], hull[-1], point):
+            hull.pop()
+        hull.append(point)
+    return hull[:-1]
+
+
+def _turns_left(first: complex, second: complex, third: complex) -> bool:
+    return ((second - first).conjugate() * (third - first)).imag > 0
 
 
 def room(outline: Array, place: complex, direction: complex) -> float:
-    """Metres from a place to the outline's edge in a unit direction; negative from outside it."""
-    normals = -1j * (np.roll(outline, -1) - outline)
-    facing, inside = (normals.conj() * direction).real, (normals.conj() * (outline - place)).real
-    if len(outline) < 3 or inside.min() < 0:
+    """Return the metres from a place to the outline's edge in a unit direction. They are negative from outside it."""
+    outward = -1j * (np.roll(outline, -1) - outline)
+    # The real part of conj(a) b is the dot product. The length of each edge's normal cancels below.
+    depths = (outward.conj() * (outline - place)).real
+    if len(outline) < 3 or depths.min() < 0:
         return -float(abs(outline - place).min())
-    return float((inside[facing > 1e-9] / facing[facing > 1e-9]).min())
+    closing = (outward.conj() * direction).real
+    ahead = closing > 1e-9
+    return float((depths[ahead] / closing[ahead]).min())
 
 
 class Balancer:
-    """Keeps a body in the pose that it was placed in, with its weight over the middle of its feet."""
+    """Keeps a body in the pose that it was placed in, with its weight over the `middle` of its feet.
+
+    `centre` and `velocity` are those of its centre of mass, in the world.
+    """
 
     def __init__(self, body: ArticulatedBody) -> None:
-        self.body, self._passive_until, self._steps = body, 0.0, 0
-        pose, size = body.pose(), body.kilograms / 65
-        self._held, self._offsets = body.angles.copy(), np.zeros(len(HINGES))
+        self.body = body
+        pose = body.pose()
         self.middle = body.corners(pose).mean(axis=(0, 1))
-        self._axes = rot.to_matrix(pose.rotations[0, [0]])[0, :, :2].T
-        self.centre, self.velocity = (SHARES @ rows for rows in body.parts())
-        self._start, self._drift = self.centre.copy(), np.zeros(3)
-        rates = np.array([[table.get(kind, 0) for kind in _KINDS] for table in (PASSIVE_RATES, ACTIVE_RATES)])
-        about = np.array([[axis == own for own in "xy"] for _, axis in HINGES])
-        self._offset_gains = np.array([OFFSET_GAINS.get(kind, (0, 0)) for kind in _KINDS]) * about
-        legs = np.array([LEG_GAINS.get(kind, (0, 0)) for kind in _KINDS]).T * size
-        # Equation 8, with its damping's sign put right.
-        self._gains = [
-            (body.inertias * rate**2 + legs[0], body.inertias * rate * damping + legs[1])
-            for rate, damping in zip(rates, (1.0, 1.8))
-        ]
+        self.centre, self.velocity = self._centre_of_mass()
+        self._start = self.centre.copy()
+        self._forward_and_left = rot.to_matrix(pose.rotations[0, 0])[:, :2].T
+        self._held_angles = body.angles.copy()
+        self._offsets = np.zeros(len(HINGES))
+        self._drift = np.zeros(3)
+        self._passive_until = 0.0
+        self._steps = 0
+
+        turns_about = np.array([[axis == "x", axis == "y"] for _, axis in HINGES])
+        gains = np.array([OFFSET_GAINS.get(kind, (0, 0)) for kind in _HINGE_KINDS])
+        self._offset_gains = np.where(turns_about, gains, 0.0)
+        self._passive_gains = self._spring_gains(PASSIVE_RATES, PASSIVE_DAMPING)
+        self._active_gains = self._spring_gains(ACTIVE_RATES, ACTIVE_DAMPING)
+        self._limp_gains = (
+            np.minimum(LIMP_STIFFNESS * body.inertias, MOST_LIMP_STIFFNESS),
+            np.clip(LIMP_DAMPING * body.inertias, *LIMP_DAMPING_RANGE),
+        )
+
+    def _spring_gains(self, rates: dict[str, float], damping: float) -> tuple[Array, Array]:
+        """Return each hinge's stiffness and damping. This is equation 8, with its damping's sign put right."""
+        inertias = self.body.inertias
+        rate = np.array([rates.get(kind, 0) for kind in _HINGE_KINDS])
+        leg_gains = np.array([LEG_GAINS.get(kind, (0, 0)) for kind in _HINGE_KINDS])
+        leg_stiffness, leg_damping = leg_gains.T * (self.body.kilograms / LEG_GAINS_KG)
+        return inertias * rate**2 + leg_stiffness, inertias * rate * damping + leg_damping
+
+    def _centre_of_mass(self) -> tuple[Array, Array]:
+        centres, velocities = self.body.parts()
+        return SHARES @ centres, SHARES @ velocities
 
     @property
     def passive(self) -> bool:
+        """Whether the body has yet to answer the last push."""
         return self.body.time < self._passive_until
 
     @property
     def capture_point(self) -> Array:
+        """The point over which the body, as an inverted pendulum, would come to rest. Only its x and y count."""
         return self.centre + self.velocity * np.sqrt(max(self.centre[2], 0.1) / GRAVITY)
 
     def push(self, joint: str, impulse: Array) -> None:
+        """Strike a joint with an impulse in N s, in the world."""
         self.body.strike(joint, impulse)
-        self._passive_until = self.body.time + float(np.interp(rot.norm(impulse), (20, 150), PASSIVE_SECONDS))
+        delay = float(np.interp(rot.norm(impulse), PASSIVE_IMPULSES, PASSIVE_SECONDS))
+        self._passive_until = self.body.time + delay
 
     def advance(self, until: float, *, limp: bool = False) -> None:
-        """To a time since the body was placed. A `limp` body is a rag doll with a little tone."""
+        """Simulate up to a time since the body was placed. A `limp` body is a rag doll with a little tone."""
         body = self.body
         while body.time < until - STEP / 2:
-            if self._steps % 4 == 0:
-                self.centre, self.velocity = (SHARES @ rows for rows in body.parts())
-                goal = self.middle + (self._start - self.middle) * np.exp(-body.time / 0.7)
-                off = (self.capture_point - goal) * [1, 1, 0]
-                self._drift = (self._drift + 4 * STEP * 0.8 * off).clip(-0.06, 0.06)
-                # Equation 9. Leaning the legs against the error presses the edge of the feet that is under it.
-                self._offsets = (
-                    self._offset_gains @ (self._axes @ rot.cross(rot.UP, off + self._drift)) * (not self.passive)
-                )
+            if self._steps % STEPS_PER_CONTROL == 0:
+                self._renew_offsets()
             self._steps += 1
             if limp:
-                body.step(self._held, np.minimum(4 * body.inertias, 6), np.clip(3 * body.inertias, 0.15, 4))
+                body.step(self._held_angles, *self._limp_gains)
             else:
-                body.step((self._held + self._offsets).clip(*RANGES), *self._gains[not self.passive])
+                gains = self._passive_gains if self.passive else self._active_gains
+                body.step((self._held_angles + self._offsets).clip(*RANGES), *gains)
+
+    def _renew_offsets(self) -> None:
+        """This is equation 9. Leaning the legs against the error presses the edge of the feet that is under it."""
+        self.centre, self.velocity = self._centre_of_mass()
+        goal = self.middle + (self._start - self.middle) * np.exp(-self.body.time / CENTRING_SECONDS)
+        error = (self.capture_point - goal) * [1, 1, 0]
+        drift = self._drift + STEPS_PER_CONTROL * STEP * DRIFT_RATE * error
+        self._drift = drift.clip(-LARGEST_DRIFT, LARGEST_DRIFT)
+        if self.passive:
+            self._offsets = np.zeros(len(HINGES))
+        else:
+            tipping = self._forward_and_left @ rot.cross(rot.UP, error + self._drift)
+            self._offsets = self._offset_gains @ tipping

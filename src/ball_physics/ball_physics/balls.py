@@ -11,7 +11,7 @@ from ball_motion.rotations import IDENTITY, Array
 
 @dataclass(frozen=True)
 class Ball:
-    """A hollow ball. `restitution` is against the floor."""
+    """A hollow ball, with its `radius` in metres and its `mass` in kilograms. `restitution` is against the floor."""
 
     kind: str
     radius: float
@@ -19,12 +19,14 @@ class Ball:
     restitution: float
 
 
-FOOTBALL = Ball("football", BALL_RADII["football"], 0.43, 0.75)
-BASKETBALL = Ball("basketball", BALL_RADII["basketball"], 0.62, 0.82)
-JUGGLING_BALL = Ball("juggling", BALL_RADII["juggling"], 0.12, 0.5)
+FOOTBALL = Ball("football", BALL_RADII["football"], mass=0.43, restitution=0.75)
+BASKETBALL = Ball("basketball", BALL_RADII["basketball"], mass=0.62, restitution=0.82)
+JUGGLING_BALL = Ball("juggling", BALL_RADII["juggling"], mass=0.12, restitution=0.5)
 
 
 class Kind(IntEnum):
+    """What happens at a contact. A ball moves with its joint after a catch, and is free after any other kind."""
+
     SERVE = 0
     STRIKE = 1
     BOUNCE = 2

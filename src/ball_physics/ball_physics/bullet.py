@@ -10,7 +10,7 @@ from ball_motion.mass import GRAVITY
 
 @cache
 def _pybullet() -> Any:
-    """Its import prints its build time."""
+    """Import PyBullet, without the build time that it prints."""
     stderr = os.dup(2)
     try:
         with open(os.devnull, "w") as nowhere:  # noqa: PTH123
@@ -23,10 +23,11 @@ def _pybullet() -> Any:
 
 
 class World:
-    """Has PyBullet's functions and constants, bound to its own simulation. `step` is in seconds."""
+    """A simulation, with PyBullet's functions and constants as its attributes. `step` is in seconds."""
 
     def __init__(self, step: float) -> None:
-        self.step, self._client = step, _pybullet().connect(_pybullet().DIRECT)
+        self.step = step
+        self._client = _pybullet().connect(_pybullet().DIRECT)
         weakref.finalize(self, _pybullet().disconnect, self._client)
         self.setGravity(0, 0, -GRAVITY)
         self.setTimeStep(step)
@@ -35,5 +36,6 @@ class World:
 
     def __getattr__(self, name: str) -> Any:
         found = getattr(_pybullet(), name)
-        setattr(self, name, partial(found, physicsClientId=self._client) if callable(found) else found)
-        return getattr(self, name)
+        bound = partial(found, physicsClientId=self._client) if callable(found) else found
+        setattr(self, name, bound)  # The next look-up then finds it at once.
+        return bound

@@ -16,26 +16,33 @@ __all__ = ["Limb", "catch", "release", "serve", "strike"]
 
 
 class Limb:
-    """A point fixed in a joint's frame (`grip`, the centre of a ball that touches it) at one frame of a take."""
+    """Where a joint would touch a ball, at one frame of a take.
+
+    `grip` is the ball's centre in the joint's frame, in metres. `centre` and `velocity` are that point's in the world,
+    and `rotation` is the joint's.
+    """
 
     def __init__(self, take: Take, frame: int, joint: str, grip: Array) -> None:
-        first, last = max(frame - 1, 0), min(frame + 1, len(take) - 1)
+        first = max(frame - 1, 0)
+        last = min(frame + 1, len(take) - 1)
         track = take[first : last + 1].point(joint, grip)
-        self.joint, self.grip, self.centre = joint, grip, track[frame - first]
+        self.joint = joint
+        self.grip = grip
+        self.centre = track[frame - first]
         self.velocity = (track[-1] - track[0]) * take.fps / max(last - first, 1)
         self.rotation = take.rotations[frame, INDEX[joint]].copy()
 
 
 def serve(centre: Array, time: float, fall: float) -> Contact:
-    """A ball that is in the air at time 0 and comes down on `centre` at `time`, from `fall` seconds' height or more."""
+    """Plan a ball that is in the air at time 0, and comes down on `centre` at `time` after `fall` seconds or more."""
     fall = max(fall, time / 2)
     apex = centre + rot.UP * (GRAVITY * fall**2 / 2)
-    return Contact(
-        Kind.SERVE, 0.0, "", flight.fly(apex, np.zeros(3), fall - time), velocity=rot.UP * GRAVITY * (time - fall)
-    )
+    start = flight.fly(apex, np.zeros(3), fall - time)
+    return Contact(Kind.SERVE, 0.0, "", start, velocity=rot.UP * GRAVITY * (time - fall))
 
 
 def catch(last: Contact | None, time: float, limb: Limb) -> Contact:
+    """Plan a catch, after which the ball moves with the limb. It keeps the rotation that it has from `last`."""
     rotation = flight.arrival(last, time)[1] if last else rot.IDENTITY
     return Contact(
         Kind.CATCH,
@@ -43,7 +50,7 @@ def catch(last: Contact | None, time: float, limb: Limb) -> Contact:
         limb.joint,
         limb.centre,
         rotation,
-        limb.velocity,
+        velocity=limb.velocity,
         normal=rot.rotate(limb.rotation, rot.unit(limb.grip)),
         limb_velocity=limb.velocity,
         grip=limb.grip,
@@ -52,38 +59,54 @@ def catch(last: Contact | None, time: float, limb: Limb) -> Contact:
 
 
 def release(caught: Contact, time: float, limb: Limb, velocity: Array, spin: Array) -> Contact:
-    rotation = rot.multiply(limb.rotation, caught.grip_rotation)
-    held = replace(catch(None, time, limb), rotation=rotation, grip_rotation=caught.grip_rotation)
-    return replace(held, kind=Kind.RELEASE, velocity=velocity, spin=spin)
+    """Plan the throw of a ball that was caught, with a velocity in m/s and a spin in rad/s, in the world."""
+    return replace(
+        catch(None, time, limb),
+        kind=Kind.RELEASE,
+        rotation=rot.multiply(limb.rotation, caught.grip_rotation),
+        velocity=velocity,
+        spin=spin,
+        grip_rotation=caught.grip_rotation,
+    )
 
 
 def strike(ball: Ball, last: Contact, time: float, limb: Limb, velocity: Array) -> Contact:
-    """The strike that sends an arriving ball off at `velocity`. Its `limb_velocity` is what the limb needs."""
+    """Plan the strike that sends an arriving ball off at `velocity`. Its `limb_velocity` is what the limb needs."""
     before, rotation = flight.arrival(last, time)
     solved = flight.solve_strike(ball, before, velocity, last.spin, limb.velocity)
-    centre = flight.fly(last.centre, last.velocity, time - last.time)
     return Contact(
-        Kind.STRIKE, time, limb.joint, centre, rotation, velocity, solved.spin, solved.normal, solved.limb_velocity
+        Kind.STRIKE,
+        time,
+        limb.joint,
+        flight.fly(last.centre, last.velocity, time - last.time),
+        rotation,
+        velocity=velocity,
+        spin=solved.spin,
+        normal=solved.normal,
+        limb_velocity=solved.limb_velocity,
     )
 
 
 def bounce_pass(
     ball: Ball, start: Array, end: Array, seconds: float, aside: Array | None = None
 ) -> tuple[Array, Array, float]:
-    """The velocity, spin and seconds to the floor of a ball that goes from `start` to `end` by one bounce.
+    """Return the velocity, spin and seconds to the floor of a ball that goes from `start` to `end` by one bounce.
 
     `aside` moves the bounce along the floor, off the straight line; the spin then brings the ball back.
     """
     fall = flight.time_to_floor(start[2] - ball.radius, end[2] - ball.radius, seconds, ball.restitution)
-    floor = flight.floor_point(ball, start, end, fall, seconds) + (np.zeros(3) if aside is None else aside)
-    velocity = flight.launch_velocity(start, floor, fall)
-    return velocity, flight.spin_for_bounce(ball, velocity, (end - floor) / (seconds - fall)), fall
+    bounce = flight.floor_point(ball, start, end, fall, seconds)
+    if aside is not None:
+        bounce += aside
+    velocity = flight.launch_velocity(start, bounce, fall)
+    spin = flight.spin_for_bounce(ball, velocity, (end - bounce) / (seconds - fall))
+    return velocity, spin, fall
 
 
 def dribble(
     ball: Ball, caught: Contact, time: float, hand: Limb, seconds: float, catcher: Limb, aside: Array
 ) -> list[Contact]:
-    """The release at `time` of a ball that was caught, its bounce, and its catch so many seconds later."""
+    """Plan the release at `time` of a ball that was caught, its bounce, and its catch so many seconds later."""
     velocity, spin, fall = bounce_pass(ball, hand.centre, catcher.centre, seconds, aside)
     let_go = release(caught, time, hand, velocity, spin)
     bounce = flight.bounce(ball, let_go, time + fall)

@@ -17,66 +17,96 @@ TIED = (
     "chest",
     *(f"{side}_{part}" for part in ("clavicle", "hip", "elbow", "hand", "knee", "ankle", "toe") for side in SIDES),
 )
+"""The joints that have a string."""
 STIFFNESS, DAMPING = 110.0, 17.0
-"""Of each part's wanted acceleration, for each metre and each m/s that it is off."""
+"""Each part's wanted acceleration, for each metre and each m/s that it is off."""
+HARDEST_ACCELERATION = 25
+"""The most m/s^2 that is asked of a part along each axis."""
+LAG_RATE, LARGEST_LAG = 1.5, 0.05
+"""The gain in 1/s, and the bound in metres, of the integral term that removes a steady sag."""
 WIDEST_TILT = np.radians(60)
-_EDGES = np.column_stack([np.tan(WIDEST_TILT) * np.array([[1, 0], [0, 1], [-1, 0], [0, -1]]), np.ones(4)])
-_TIED = np.array([INDEX[joint] for joint in TIED])
-_MOVES = LINEAGE[PART_JOINTS][:, [INDEX[part] for part, _ in HINGES]]
+"""How far from upright a string may pull."""
+THRIFT = 0.01
+"""The cost of each newton of pull, which keeps strings from pulling against each other."""
+ROOT_INERTIA = 10.0
+"""About that of the whole body, in kg m^2."""
+FRICTION_RATE = 2.5
+FRICTION_RANGE = (0.08, 3)
+"""A hinge's damping is that rate in 1/s times the inertia that it carries, within this range in N m s/rad."""
+STEPS_PER_PULL = 2
+SHORTEST_FRAME = 4 * STEP
+"""Seconds. A target's velocity is taken over no less than this, so that bunched frames do not jerk the strings."""
+
+# A string's pull is a sum of these four edges of its cone, none of them negative.
+_CONE_EDGES = np.column_stack([np.tan(WIDEST_TILT) * np.array([[1, 0], [0, 1], [-1, 0], [0, -1]]), np.ones(4)])
+_TIED_JOINTS = np.array([INDEX[joint] for joint in TIED])
+_TIED_PARTS = OWNER[_TIED_JOINTS]
+_ALL_PARTS = np.arange(len(PART_JOINTS))
+_CARRIED_BY = LINEAGE[PART_JOINTS][:, [INDEX[part] for part, _ in HINGES]]
+"""(parts, hinges): 1 where the hinge carries the part."""
 
 
 class Puppet:
-    """`forces` (strings, 3) are the strings' pulls at `points`. Each comes from above, within a cone."""
+    """A body that hangs from strings. `forces` (strings, 3) are their pulls in newtons at `points`, in the world."""
 
     def __init__(self, pose: Take, kilograms: float = anatomy.USUAL_KG) -> None:
-        self.body = body = ArticulatedBody(pose.skeleton, kilograms)
-        body.place(pose, pose, 1.0)
-        self.points, self.forces = pose.positions()[0, _TIED], np.zeros((len(TIED), 3))
-        self._centres, self._lag = anatomy.centres(pose.skeleton), np.zeros((len(PART_JOINTS), 3))
-        self._last: Array | None = None
-        self._weights = 1 / np.sqrt(np.concatenate([[kilograms] * 3, [10.0] * 3, body.inertias]))
-        self._friction = np.clip(2.5 * body.inertias, 0.08, 3)
+        self.body = ArticulatedBody(pose.skeleton, kilograms)
+        self.body.place(pose, pose, 1.0)
+        self.points = pose.positions()[0, _TIED_JOINTS]
+        self.forces = np.zeros((len(TIED), 3))
+        self._local_centres = anatomy.centres(pose.skeleton)
+        self._lag = np.zeros((len(PART_JOINTS), 3))
+        self._last_goals: Array | None = None
+        # An error of force or torque counts by the energy that it gives, so that light limbs are not neglected.
+        self._weights = 1 / np.sqrt(np.concatenate([[kilograms] * 3, [ROOT_INERTIA] * 3, self.body.inertias]))
+        self._friction = np.clip(FRICTION_RATE * self.body.inertias, *FRICTION_RANGE)
 
     def advance(self, until: float, target: Take) -> None:
-        """To a time since it was hung up, toward a one-frame take."""
+        """Simulate up to a time since the puppet was hung up, pulling it toward a one-frame take."""
         body = self.body
-        goals = target.positions()[0, PART_JOINTS] + rot.rotate(target.rotations[0, PART_JOINTS], self._centres)
-        pace = (
-            0 * goals
-            if self._last is None or until <= body.time
-            else (goals - self._last) / max(until - body.time, 4 * STEP)
-        )
-        self._last = goals
+        goals = target.positions()[0, PART_JOINTS] + rot.rotate(target.rotations[0, PART_JOINTS], self._local_centres)
+        if self._last_goals is None or until <= body.time:
+            goal_velocities = np.zeros_like(goals)
+        else:
+            goal_velocities = (goals - self._last_goals) / max(until - body.time, SHORTEST_FRAME)
+        self._last_goals = goals
+
+        no_stiffness = np.zeros(len(HINGES))
         while body.time < until - STEP:
-            self._balance(goals, pace)
-            for _ in range(2):
-                for joint, point, force in zip(_TIED, self.points, self.forces):
-                    body.pull(OWNER[joint], point, force)
-                body.step(body.angles, 0 * self._friction, self._friction)
+            self._choose_pulls(goals, goal_velocities)
+            for _ in range(STEPS_PER_PULL):
+                for part, point, force in zip(_TIED_PARTS, self.points, self.forces):
+                    body.pull(part, point, force)
+                body.step(body.angles, no_stiffness, self._friction)
 
-    def _balance(self, goals: Array, pace: Array) -> None:
-        """The least-squares pulls, none negative, whose torques about every hinge are those that the parts need."""
+    def _choose_pulls(self, goals: Array, goal_velocities: Array) -> None:
+        """Find the least-squares pulls, none negative, whose torques about every hinge are those that the parts need."""
         body = self.body
-        (places, velocities), (origins, axes) = body.parts(), body.hinge_lines()
-        self.points = body.pose().positions()[0, _TIED]
-        self._lag = (self._lag + 2 * STEP * 1.5 * (goals - places)).clip(-0.05, 0.05)
-        wanted = (STIFFNESS * (goals - places + self._lag) + DAMPING * (pace - velocities)).clip(
-            -25, 25
-        ) + GRAVITY * rot.UP
+        centres, velocities = body.parts()
+        hinges = body.hinge_lines()
+        self.points = body.pose().positions()[0, _TIED_JOINTS]
 
-        def effects(points: Array, parts: Array) -> Array:
-            """Of a unit force along each axis at each point, on the root and every hinge: (points, 3, 6 + hinges)."""
-            about_hinges = rot.cross(axes, points[:, None] - origins) * _MOVES[parts, :, None]
-            about_root = rot.cross(rot.AXES, (points - places[0])[:, None])
-            return (
-                np.concatenate(
-                    [np.broadcast_to(rot.AXES, about_root.shape), about_root, about_hinges], axis=1
-                ).swapaxes(1, 2)
-                * self._weights
-            )
+        errors = goals - centres
+        self._lag = (self._lag + STEPS_PER_PULL * STEP * LAG_RATE * errors).clip(-LARGEST_LAG, LARGEST_LAG)
+        accelerations = STIFFNESS * (errors + self._lag) + DAMPING * (goal_velocities - velocities)
+        accelerations = accelerations.clip(-HARDEST_ACCELERATION, HARDEST_ACCELERATION)
+        part_forces = (accelerations + GRAVITY * rot.UP) * body.masses[:, None]
+        needed = np.einsum("pa,pag->g", part_forces, self._effects(centres, _ALL_PARTS, centres[0], hinges))
 
-        needed = np.einsum("pa,pag->g", wanted * body.masses[:, None], effects(places, np.arange(len(places))))
-        columns = (_EDGES @ effects(self.points, OWNER[_TIED])).reshape(-1, len(needed)).T
-        thrift = 0.01 * np.eye(columns.shape[1])
-        pulls = nnls(np.vstack([columns, thrift]), np.concatenate([needed, np.zeros(len(thrift))]), maxiter=2000)[0]
-        self.forces = pulls.reshape(-1, len(_EDGES)) @ _EDGES
+        edge_effects = _CONE_EDGES @ self._effects(self.points, _TIED_PARTS, centres[0], hinges)
+        matrix = edge_effects.reshape(-1, len(needed)).T
+        edge_count = matrix.shape[1]
+        matrix = np.vstack([matrix, THRIFT * np.eye(edge_count)])
+        pulls, _ = nnls(matrix, np.concatenate([needed, np.zeros(edge_count)]), maxiter=2000)
+        self.forces = pulls.reshape(-1, len(_CONE_EDGES)) @ _CONE_EDGES
+
+    def _effects(self, points: Array, parts: Array, root: Array, hinges: tuple[Array, Array]) -> Array:
+        """Return the weighted effects (points, 3, 6 + hinges) of a unit force along each axis at points on parts.
+
+        They are the force on the root, the torque about the root, and the torque about each hinge.
+        """
+        hinge_positions, hinge_axes = hinges
+        about_hinges = rot.cross(hinge_axes, points[:, None] - hinge_positions) * _CARRIED_BY[parts, :, None]
+        about_root = rot.cross(rot.AXES, (points - root)[:, None])
+        on_root = np.broadcast_to(rot.AXES, about_root.shape)
+        return np.concatenate([on_root, about_root, about_hinges], axis=1).swapaxes(1, 2) * self._weights

@@ -14,14 +14,20 @@ from ball_ros.node import WORLD, BallNode
 
 
 class BallFlight(BallNode):
+    """Moves the balls along their plan, with each pose of the avatar."""
+
     def __init__(self) -> None:
         super().__init__("ball")
         self._codec = PoseCodec()
         circling = self.parameter(
             "circling", 0.0, "Metres by which a thrown ball circles its true path", within=(0.0, 0.5)
         )
-        self._follower, self._origin = Follower(circling), 0
-        self._states, self._poses, self._tf = BallStates(), PoseArray(), TFMessage()
+        self._follower = Follower(circling)
+        self._plan_stamp = 0  # In nanoseconds.
+        # These messages are made once for each plan and refilled, which is much faster than making them anew.
+        self._states = BallStates()
+        self._poses = PoseArray()
+        self._tf = TFMessage()
         self._outputs = [
             (self.create_publisher(type(message), topic, qos.STREAM), message)
             for topic, message in (("ball_poses", self._poses), ("ball_states", self._states), ("/tf", self._tf))
@@ -30,15 +36,17 @@ class BallFlight(BallNode):
         self.listen(AvatarPose, "pose", self._move, qos.STREAM)
 
     def _take_plan(self, message: ContactPlan) -> None:
-        origin = nanoseconds(message.header.stamp)
-        self._follower.take_plan(decode_plan(message), (origin - self._origin) / 1e9)
-        self._origin, balls = origin, [ball for ball, _ in self._follower.plan]
+        stamp = nanoseconds(message.header.stamp)
+        self._follower.take_plan(decode_plan(message), (stamp - self._plan_stamp) / 1e9)
+        self._plan_stamp = stamp
+        balls = [ball for ball, _ in self._follower.plan]
         self._states.balls = [BallState(ball=Ball(**asdict(ball))) for ball in balls]
         self._poses.poses = [state.pose for state in self._states.balls]
         self._tf.transforms = [TransformStamped(child_frame_id=self.frame(f"ball{i}")) for i in range(len(balls))]
 
     def _move(self, message: AvatarPose) -> None:
-        time, header = (nanoseconds(message.header.stamp) - self._origin) / 1e9, message.header
+        header = message.header
+        time = (nanoseconds(header.stamp) - self._plan_stamp) / 1e9
         balls = self._follower.at(time, self._codec.decode(message))
         if not balls:
             return
@@ -46,10 +54,12 @@ class BallFlight(BallNode):
         self._states.header = self._poses.header = header
         for ball, state, frame in zip(balls, self._states.balls, self._tf.transforms):
             filled(state.pose.position, ball.centre)
+            filled(state.pose.orientation, ball.rotation)
             filled(state.twist.linear, ball.velocity)
             filled(state.twist.angular, ball.spin)
-            filled(frame.transform.translation, ball.centre)
-            frame.header, frame.transform.rotation = header, filled(state.pose.orientation, ball.rotation)
             state.contact = ball.contact
+            frame.header = header
+            filled(frame.transform.translation, ball.centre)
+            frame.transform.rotation = state.pose.orientation
         for publisher, output in self._outputs:
             publisher.publish(output)

@@ -14,7 +14,7 @@ from ball_ros.errors import BadMessageError
 
 
 def encode_plan(plan: Plan, number: int, origin: int, now: float) -> msg.ContactPlan:
-    """Times are seconds after `origin` nanoseconds."""
+    """Make the message of a plan whose times are seconds after `origin` nanoseconds."""
     contacts = [
         msg.Contact(
             kind=int(contact.kind),
@@ -28,8 +28,8 @@ def encode_plan(plan: Plan, number: int, origin: int, now: float) -> msg.Contact
             twist=to_twist(contact.velocity, contact.spin),
             grip=to_pose(contact.grip, contact.grip_rotation),
         )
-        for index, (ball, own) in enumerate(plan)
-        for contact in own
+        for index, (ball, ball_contacts) in enumerate(plan)
+        for contact in ball_contacts
     ]
     contacts.sort(key=lambda contact: nanoseconds(contact.time))
     balls = [msg.Ball(**asdict(ball)) for ball, _ in plan]
@@ -37,7 +37,7 @@ def encode_plan(plan: Plan, number: int, origin: int, now: float) -> msg.Contact
 
 
 def decode_plan(message: msg.ContactPlan) -> Plan:
-    """Times are seconds after the message's stamp. A ball may have no contacts."""
+    """Read a plan, with its times in seconds after the message's stamp. A ball may have no contacts."""
     origin = nanoseconds(message.header.stamp)
     if not all(0 < ball.radius < 2 and 0 <= ball.restitution < 1 for ball in message.balls):
         raise BadMessageError("a ball needs a radius above 0 and a restitution below 1")
@@ -45,11 +45,25 @@ def decode_plan(message: msg.ContactPlan) -> Plan:
     for contact in sorted(message.contacts, key=lambda contact: nanoseconds(contact.time)):
         if contact.kind not in list(Kind):
             raise BadMessageError("a contact is of no known kind")
-        known = contact.joint in INDEX or (contact.joint in ("", FLOOR) and contact.kind != Kind.CATCH)
-        if contact.ball >= len(contacts) or not known:
+        is_jointless = contact.joint in ("", FLOOR) and contact.kind != Kind.CATCH
+        if contact.ball >= len(contacts) or not (contact.joint in INDEX or is_jointless):
             raise BadMessageError("a contact names a ball or joint that does not exist")
-        fields = (contact.pose.position, contact.pose.orientation, contact.twist.linear, contact.twist.angular)
-        rest = (contact.normal, contact.limb_velocity, contact.grip.position, contact.grip.orientation)
-        time = (nanoseconds(contact.time) - origin) / 1e9
-        contacts[contact.ball].append(Contact(Kind(contact.kind), time, contact.joint, *map(to_array, fields + rest)))
-    return [(Ball(b.kind, b.radius, b.mass, b.restitution), own) for b, own in zip(message.balls, contacts)]
+        contacts[contact.ball].append(_decode_contact(contact, origin))
+    balls = [Ball(ball.kind, ball.radius, ball.mass, ball.restitution) for ball in message.balls]
+    return list(zip(balls, contacts))
+
+
+def _decode_contact(contact: msg.Contact, origin: int) -> Contact:
+    return Contact(
+        kind=Kind(contact.kind),
+        time=(nanoseconds(contact.time) - origin) / 1e9,
+        joint=contact.joint,
+        centre=to_array(contact.pose.position),
+        rotation=to_array(contact.pose.orientation),
+        velocity=to_array(contact.twist.linear),
+        spin=to_array(contact.twist.angular),
+        normal=to_array(contact.normal),
+        limb_velocity=to_array(contact.limb_velocity),
+        grip=to_array(contact.grip.position),
+        grip_rotation=to_array(contact.grip.orientation),
+    )
