@@ -1,4 +1,4 @@
-"""From takes to a scene's graph."""
+"""From takes to a skill's graph."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,31 +12,56 @@ from ball_motion.alignment import align
 from ball_motion.errors import BallError
 from ball_motion.reading import find_takes
 from ball_motion.retarget.mapping import on_skeleton
-from ball_motion.skeleton import Skeleton
+from ball_motion.skeleton import JOINTS, Skeleton
 from ball_motion.take import Take, join
 from ball_synthesis.blending import ROUGHEST, calmed
 from ball_synthesis.mime.standing import guard_take, standing_take, with_dribbling_arm
 from ball_synthesis.skills.locomotion import track
-from ball_synthesis.skills.locomotion.motion_graph import MotionGraph
-from ball_synthesis.skills.locomotion.similarity import interpolated
+from ball_synthesis.skills.locomotion.motion_graph import MotionGraph, is_generated
+from ball_synthesis.skills.locomotion.similarity import WALKING_HANDS, interpolated
 from ball_synthesis.skills.locomotion.track import FPS
-from ball_synthesis.takes import load_source
+from ball_synthesis.takes import load_source, warnings_of
 
+_WALK = "pybullet:walk"
 _STUNTS = ("pybullet:jump", "pybullet:backflip", "pybullet:kick", "pybullet:spinkick")
 BUILT_IN = {
-    "walk": ("pybullet:walk", "pybullet:run", "pybullet:punch", *_STUNTS),
+    "walk": (_WALK, "pybullet:run", "pybullet:punch", *_STUNTS),
     "spar": ("builtin:guard", *_STUNTS),
-    "dribble": ("pybullet:walk",),
+    "dribble": (_WALK,),
 }
-HAND_WEIGHTS = {"walk": 0.1, "spar": 0.6, "dribble": 1.2}
+HAND_WEIGHTS = {"walk": WALKING_HANDS, "spar": 0.6, "dribble": 1.2}
 """The paper's weights leave the hands out, which suits only walking."""
+ROUGHEST_BLOW = 280.0
+"""m/s^2. Sparring takes are smoothed less than others, to keep their snap."""
+SHORTEST_TAKE_FRAMES = 21
+FEWEST_RESTING_NODES = 6
+"""Takes that stand for less get a generated stand."""
+BOUNCES_A_STRIDE = 2
+BOUNCES_A_STAND = 10
+
+# A take is one stride of a loop if it ends as it began, and is short, straight and upright. In metres and radians.
 LOOP_GAP = 0.03
+LONGEST_STRIDE_SECONDS = 1.5
+SHORTEST_STRIDE = 0.6
+WIDEST_STRIDE_TURN = 0.3
+LOWEST_STRIDE_PELVIS = 0.65
+LOOPS = 4
+
+REVERSIBLE_SPEEDS = (0.8, 1.6)
+LOWEST_WALKING_PELVIS = 0.7
+MOST_REVERSED = 2
+INTERPOLATED_SPEEDS = (0.7, 1.8)
+LONGEST_INTERPOLATED_SECONDS = 10
+STRAIGHT_RADIANS = 0.2
+SHARP_RADIANS = 1.1
 MOST_INTERPOLATED = 6
 
 
 def at_our_rate(take: Take, skeleton: Skeleton) -> Take:
     take = on_skeleton(take, skeleton)
-    return (take.smoothed(0.4 / FPS) if take.fps > FPS else take).resampled(FPS)
+    if take.fps > FPS:
+        take = take.smoothed(0.4 / FPS)
+    return take.resampled(FPS)
 
 
 def load_graph(
@@ -53,56 +78,83 @@ def load_graph(
     skeleton = skeleton or read[0].skeleton
     takes = [at_our_rate(take, skeleton) for take in read]
     if kind == "dribble" and not names:
-        takes = [with_dribbling_arm(take, 2) for take in takes]
-    takes = [calmed(_looped(take), 280 if kind == "spar" else ROUGHEST) for take in takes if len(take) > 20]
+        takes = [with_dribbling_arm(take, BOUNCES_A_STRIDE) for take in takes]
+    roughest = ROUGHEST_BLOW if kind == "spar" else ROUGHEST
+    takes = [calmed(_looped(take), roughest) for take in takes if len(take) >= SHORTEST_TAKE_FRAMES]
     if not takes:
         raise BallError(f"{read[0].name}: it is too short to connect to anything; use takes of a second or more")
+
     if kind == "walk":
         takes += _gentler_turns(takes)
-        walks = [
-            take
-            for take in takes
-            if 0.8 < track.rows_of(take)[:, track.AHEAD].mean() * FPS < 1.6 and take.root[:, 2].min() > 0.7
-        ]
-        takes += [take[::-1] for take in sorted(walks, key=lambda take: -len(take))[:2]]
-    if kind != "dribble":  # A mirror would change the hand that has the ball.
-        takes += [take.mirrored() for take in takes if take.name != "builtin:guard"]
-    graph = MotionGraph(takes, hands=HAND_WEIGHTS[kind])
-    if "rest" not in graph.parts or graph.parts["rest"].sum() < 6:
-        rest = (
-            guard_take()
-            if kind == "spar"
-            else with_dribbling_arm(standing_take(), 10)
-            if kind == "dribble"
-            else standing_take()
-        )
-        graph = MotionGraph([*takes, at_our_rate(rest, skeleton)], hands=HAND_WEIGHTS[kind])
+        takes += _backward_walks(takes)
+    if kind != "dribble":  # A mirror would change the hand that has the ball, or the foot that leads a generated guard.
+        takes += [take.mirrored() for take in takes if not is_generated(take)]
+    warnings = warnings_of(read) if names else []
+    graph = MotionGraph(takes, hands=HAND_WEIGHTS[kind], warnings=warnings)
+    if "rest" not in graph.parts or graph.parts["rest"].sum() < FEWEST_RESTING_NODES:
+        takes = [*takes, at_our_rate(_generated_rest(kind), skeleton)]
+        graph = MotionGraph(takes, hands=HAND_WEIGHTS[kind], warnings=warnings)
+
     if kind != "spar":
         graph.require("run" if "run" in graph.parts else "walk")
-    elif not [action for action in graph.actions if not names or action.take.name != "builtin:guard"]:
+    elif names and all(is_generated(action.take) for action in graph.actions):
         raise BallError(f"{read[0].name}: the takes hold no punch, kick, jump or flip to connect to; add some that do")
     return graph
 
 
+def plain_walk_graph(skeleton: Skeleton) -> MotionGraph:
+    """The smallest that can follow a path: one walk and a stand. It is quick to build."""
+    walk = calmed(_looped(at_our_rate(load_source(_WALK).take, skeleton)), ROUGHEST)
+    return MotionGraph([walk, walk.mirrored(), at_our_rate(standing_take(), skeleton)], hands=WALKING_HANDS)
+
+
+def guard_graph(skeleton: Skeleton) -> MotionGraph:
+    """The generated guard alone."""
+    return MotionGraph([calmed(at_our_rate(guard_take(), skeleton), ROUGHEST_BLOW)], hands=HAND_WEIGHTS["spar"])
+
+
+def _generated_rest(kind: str) -> Take:
+    if kind == "spar":
+        return guard_take()
+    if kind == "dribble":
+        return with_dribbling_arm(standing_take(), BOUNCES_A_STAND)
+    return standing_take()
+
+
 def _looped(take: Take) -> Take:
-    """One stride that ends as it began, as PyBullet's are, is played four times over."""
-    ends, weights = take[[0, -1]].positions(), np.ones(take.rotations.shape[1])
-    turn, shift = align(ends[1], ends[0], weights)
-    closes = rot.norm(take[:1].placed(turn, shift).positions() - ends[1]).mean() < LOOP_GAP
-    if not (closes and len(take) < 1.5 * FPS and abs(shift) > 0.6 and abs(turn) < 0.3 and take.root[:, 2].min() > 0.65):
+    """One stride that ends as it began, as PyBullet's do, is played several times over. Other takes stay as they are."""
+    first, last = take[[0, -1]].positions()
+    yaw, shift = align(last, first, np.ones(len(JOINTS)))
+    closes = rot.norm(take[:1].placed(yaw, shift).positions() - last).mean() < LOOP_GAP
+    is_stride = len(take) < LONGEST_STRIDE_SECONDS * FPS and abs(shift) > SHORTEST_STRIDE
+    if not (closes and is_stride and abs(yaw) < WIDEST_STRIDE_TURN and take.root[:, 2].min() > LOWEST_STRIDE_PELVIS):
         return take
-    looped = join([take[:-1].placed(0, number * shift) for number in range(4)])
-    seams = curves.smooth(1.0 * np.isin(np.arange(len(looped)), (len(take) - 1) * np.arange(1, 4)), 2)
-    return looped.blended(looped.smoothed(0.02), curves.ease(8 * seams))
+    looped = join([take[:-1].placed(0, number * shift) for number in range(LOOPS)])
+    seams = np.zeros(len(looped))
+    seams[(len(take) - 1) * np.arange(1, LOOPS)] = 1
+    near_seams = curves.ease(8 * curves.smooth(seams, 2))
+    return looped.blended(looped.smoothed(0.02), near_seams)
+
+
+def _has_speed(take: Take, speeds: tuple[float, float]) -> bool:
+    slowest, fastest = speeds
+    return bool(slowest < track.rows_of(take)[:, track.AHEAD].mean() * FPS < fastest)
+
+
+def _backward_walks(takes: list[Take]) -> list[Take]:
+    """The longest walks, played in reverse."""
+    walks = [take for take in takes if _has_speed(take, REVERSIBLE_SPEEDS)]
+    upright = [take for take in walks if take.root[:, 2].min() > LOWEST_WALKING_PELVIS]
+    return [take[::-1] for take in sorted(upright, key=len, reverse=True)[:MOST_REVERSED]]
 
 
 def _gentler_turns(takes: list[Take]) -> list[Take]:
-    rows = [track.rows_of(take) for take in takes]
-    walks = [
-        (abs(own[:, track.TURN].sum()), take)
-        for own, take in zip(rows, takes)
-        if 0.7 < own[:, track.AHEAD].mean() * FPS < 1.8 and len(take) < 10 * FPS
-    ]
-    straight = max((take for turn, take in walks if turn < 0.2), key=len, default=None)
-    sharp = [take for turn, take in walks if turn > 1.1 and straight and len(take) < 1.3 * len(straight)]
-    return [replace(interpolated(take, straight), fps=FPS) for take in sharp[:MOST_INTERPOLATED] if straight]
+    """Sharp turns, each interpolated with the longest straight walk."""
+    short = [take for take in takes if len(take) < LONGEST_INTERPOLATED_SECONDS * FPS]
+    walks = [take for take in short if _has_speed(take, INTERPOLATED_SPEEDS)]
+    yaws = {take: abs(track.rows_of(take)[:, track.TURN].sum()) for take in walks}
+    straight = max((take for take in walks if yaws[take] < STRAIGHT_RADIANS), key=len, default=None)
+    if straight is None:
+        return []
+    sharp = [take for take in walks if yaws[take] > SHARP_RADIANS and len(take) < 1.3 * len(straight)]
+    return [replace(interpolated(take, straight), fps=FPS) for take in sharp[:MOST_INTERPOLATED]]

@@ -1,14 +1,9 @@
 """The graph: jump points, the transitions between them, and the part of it where each gait can go on for ever."""
 
-import hashlib
-import io
-import sys
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from zipfile import BadZipFile
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -17,7 +12,6 @@ from scipy.sparse.csgraph import connected_components, dijkstra
 from ball_motion import curves
 from ball_motion import rotations as rot
 from ball_motion.errors import BallError
-from ball_motion.files import user_file, write_user_file
 from ball_motion.rotations import Array
 from ball_motion.skeleton import INDEX
 from ball_motion.take import Take
@@ -25,17 +19,34 @@ from ball_synthesis.blending import ROUGHEST, jolts
 from ball_synthesis.skills.locomotion import track
 from ball_synthesis.skills.locomotion.actions import Action, find_actions
 from ball_synthesis.skills.locomotion.similarity import apart, cloud_of
-from ball_synthesis.skills.locomotion.track import AHEAD, ASIDE, FPS, TURN
+from ball_synthesis.skills.locomotion.track import AHEAD, ASIDE, FPS, PLANTED, TURN
+from ball_synthesis.skills.locomotion.transitions import SHORTEST_EDGE, SPACING, Transitions, transitions_of
 
-FORMAT = 1
-SPACING = 10
-"""Frames between jump points. Every transition that leaves near one is clustered onto it."""
-THRESHOLD = 0.055
-"""Metres, RMS, after aligning."""
-MOST_TRANSITIONS = 14
-SHORTEST_EDGE = 6
-MOST_CACHED = 20
 GAITS = ("rest", "walk", "run", "backward")
+NO_GAIT = -1
+SECONDS_A_GAP_METRE = 3.0
+"""On a route between gaits, a poor seam counts as time."""
+ACTION_MARGIN = 6
+"""Frames at each end of an action that still belong to the gait around it."""
+SHARE_OF_JOLT = 0.85
+SMOOTHEST = 60.0
+"""The graph's motion may jolt by this share of its takes' worst, but is never held under so many m/s^2."""
+
+# What tells the gaits apart, in metres and seconds.
+LOWEST_PELVIS = 0.62
+LEAST_UPRIGHT_CHEST = 0.6
+"""The cosine of its lean."""
+FASTEST_REST = 0.25
+FASTEST_RESTING_TURN = 0.7
+SLOWEST_BACKWARD = 0.35
+SLOWEST_WALK = 0.45
+SLOWEST_JOG = 1.5
+SLOWEST_RUN = 2.15
+SIDEWAYS_SHARE = 0.4
+FEET_DOWN_AT_REST = 1.2
+FEET_DOWN_IN_A_JOG = 0.6
+"""How many feet stand on average, over FOOTING_BLUR frames."""
+FOOTING_BLUR = 15
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,138 +64,124 @@ class Edges:
     gap: Array
     moves: Array
 
+    @cached_property
+    def route_seconds(self) -> Array:
+        return self.frames / FPS + SECONDS_A_GAP_METRE * self.gap
+
+    def stretch(self, edge: int) -> range:
+        return range(self.start[edge], self.start[edge] + self.frames[edge])
+
 
 class MotionGraph:
-    """`rows` are all the takes' frames. `nodes` are frames too. `hands` is how much the hands count in similarity."""
+    """All the takes' frames, one after another, and the `nodes` among them. `hands` is their weight in similarity.
 
-    def __init__(self, takes: Sequence[Take], *, hands: float) -> None:
-        self.takes, self.skeleton = takes, takes[0].skeleton
-        self.roughest = float(np.clip(0.85 * max(jolts(take).max() for take in takes), 60, ROUGHEST))
+    By frame there are `rows`, `clouds`, `gait` (an index into GAITS) and `ends`, where that frame's take ends. `parts`
+    marks the nodes of each gait that can go on for ever. `warnings` say what is doubtful in the takes.
+    """
+
+    def __init__(self, takes: Sequence[Take], *, hands: float, warnings: Sequence[str] = ()) -> None:
+        self.takes = takes
+        self.skeleton = takes[0].skeleton
+        self.warnings = list(warnings)
         self._hands = hands
-        parts, gaits, self.actions = [track.rows_of(take) for take in takes], [], list[Action]()
-        for take, rows in zip(takes, parts):
-            gaits.append(_gaits(take, rows))
+        worst_jolt = max(jolts(take).max() for take in takes)
+        self.roughest = float(np.clip(SHARE_OF_JOLT * worst_jolt, SMOOTHEST, ROUGHEST))
+
+        lengths = [len(take) for take in takes]
+        ends = np.cumsum(lengths)
+        starts = ends - lengths
+        rows = [track.rows_of(take) for take in takes]
+        self.rows = np.concatenate(rows)
+        self.ends = np.repeat(ends, lengths)
+        self.clouds = np.concatenate([cloud_of(take) for take in takes])
+        self.gait = np.concatenate([_gaits(take, own) for take, own in zip(takes, rows)])
+        self.actions: list[Action] = []
+        for start, take in zip(starts, takes):
             for action, frames in find_actions(take):
                 self.actions.append(action)
-                gaits[-1][frames.start + 6 : frames.stop - 6] = -1
-        self.rows, self.gait = np.concatenate(parts), np.concatenate(gaits)
-        self.ends = np.repeat(np.cumsum([len(take) for take in takes]), [len(take) for take in takes])
-        self.clouds = np.concatenate([cloud_of(take) for take in takes])
-        starts = np.unique(self.ends) - [len(take) for take in takes]
-        self.nodes = np.concatenate([np.arange(s + 2, s + len(t) - 2, SPACING) for s, t in zip(starts, takes)])
-        self.edges = self._edges(*self._transitions())
+                self.gait[start + frames.start + ACTION_MARGIN : start + frames.stop - ACTION_MARGIN] = NO_GAIT
+
+        self.nodes = np.concatenate([np.arange(start + 2, end - 2, SPACING) for start, end in zip(starts, ends)])
+        self.edges = self._edges(transitions_of(self.clouds, self.nodes, self.ends, hands))
         self.first_edge = np.searchsorted(self.edges.source, np.arange(len(self.nodes) + 1))
-        self.parts = {name: part for number, name in enumerate(GAITS) if (part := self._endless(number)).any()}
+        parts = {name: self._endless(number) for number, name in enumerate(GAITS)}
+        self.parts = {name: part for name, part in parts.items() if part.any()}
 
     def apart(self, clouds: Array, others: Array) -> Array:
         return apart(clouds, others, self._hands)
 
     @cached_property
     def routes(self) -> dict[str, Array]:
-        """For each gait, the seconds from each node to its part by the shortest path. A poor seam counts as time."""
-        weights = self.edges.frames / FPS + 3 * self.edges.gap
-        order = np.argsort(weights)
-        _, best = np.unique(np.column_stack([self.edges.target, self.edges.source])[order], axis=0, return_index=True)
-        reverse = self._matrix(weights[order][best], self.edges.target[order][best], self.edges.source[order][best])
+        """For each gait, the seconds from each node to its part by the shortest path."""
+        edges = self.edges
+        order = np.argsort(edges.route_seconds)
+        _, firsts = np.unique(np.column_stack([edges.target, edges.source])[order], axis=0, return_index=True)
+        quickest = order[firsts]
+        backward = self._matrix(edges.route_seconds[quickest], edges.target[quickest], edges.source[quickest])
         return {
-            name: dijkstra(reverse, indices=np.flatnonzero(part), min_only=True) for name, part in self.parts.items()
+            name: dijkstra(backward, indices=np.flatnonzero(part), min_only=True) for name, part in self.parts.items()
         }
 
     def require(self, gait: str) -> None:
-        if gait not in self.parts:
-            names = ", ".join(
-                dict.fromkeys(Path(take.name).name for take in self.takes[:6] if "builtin" not in take.name)
-            )
-            raise BallError(
-                f"{names}: the takes do not connect into a {gait} that "
-                f"can go on; add some with two or more like strides"
-            )
+        if gait in self.parts:
+            return
+        names = dict.fromkeys(Path(take.name).name for take in self.takes[:6] if not is_generated(take))
+        raise BallError(
+            f"{', '.join(names)}: the takes do not connect into a {gait} that can go on; "
+            "add some with two or more like strides"
+        )
 
     def _matrix(self, values: Array, rows: Array, columns: Array) -> csr_array:
-        return csr_array((values, (rows.astype(np.int32), columns.astype(np.int32))), shape=(len(self.nodes),) * 2)
+        size = len(self.nodes)
+        return csr_array((values, (rows.astype(np.int32), columns.astype(np.int32))), shape=(size, size))
 
-    def _transitions(self) -> tuple[Array, Array, Array]:
-        """Nodes, the frames that they may jump to, and the distances. They are cached, by the frames themselves."""
-        key = hashlib.sha256(self.clouds.tobytes() + repr(self._hands).encode() + self.nodes.tobytes()).hexdigest()[:24]
-        path = user_file("cache", "graphs") / f"{key}.npz"
-        with suppress(OSError, ValueError, KeyError, EOFError, BadZipFile), np.load(path) as stored:
-            if stored["format"] == FORMAT:
-                return stored["nodes"], stored["frames"], stored["gaps"]
-        found, block, shown = (
-            [],
-            max(6_000_000 // len(self.clouds), 32),
-            len(self.clouds) > 20_000 or sys.stderr.isatty(),
-        )
-        for first in range(0, len(self.nodes), block):
-            found.append(self._minima(np.arange(first, min(first + block, len(self.nodes)))))
-            if shown:
-                print(
-                    f"\rball: building the motion graph ... {100 * first // len(self.nodes)} %", end="", file=sys.stderr
-                )
-        if shown:
-            print("\rball: building the motion graph ... done", file=sys.stderr)
-        nodes, frames, gaps = map(np.concatenate, zip(*found))
-        np.savez(data := io.BytesIO(), format=FORMAT, nodes=nodes, frames=frames, gaps=gaps)
-        with suppress(BallError, OSError):  # A cache that cannot be written only costs time.
-            write_user_file(path, data.getvalue())
-            for old in sorted(path.parent.glob("*.npz"), key=lambda file: file.stat().st_mtime)[:-MOST_CACHED]:
-                old.unlink()
-        return nodes, frames, gaps
+    def _edges(self, transitions: Transitions) -> Edges:
+        """Each node plays on in its own take, and by each of its transitions, as far as the next node."""
+        count = len(self.nodes)
+        sources = np.concatenate([np.arange(count), transitions.nodes])
+        starts = np.concatenate([self.nodes, transitions.frames])
+        gaps = np.concatenate([np.zeros(count), transitions.gaps])
+        targets = np.minimum(np.searchsorted(self.nodes, starts + SHORTEST_EDGE), count - 1)
+        stops = self.nodes[targets]
+        moved = np.cumsum(np.vstack([np.zeros(3), self.rows[:, [AHEAD, ASIDE, TURN]]]), axis=0)
 
-    def _minima(self, nodes: Array) -> tuple[Array, Array, Array]:
-        gaps, columns = self.apart(self.clouds[self.nodes[nodes]], self.clouds), np.arange(len(self.clouds))
-        lowest = (gaps < THRESHOLD) & (gaps <= np.roll(gaps, 1, axis=1)) & (gaps < np.roll(gaps, -1, axis=1))
-        rows, frames = np.nonzero(lowest & (columns < self.ends - SPACING - SHORTEST_EDGE - 2))
-        far = abs(frames - self.nodes[nodes][rows]) > 2 * SPACING
-        rows, frames, gaps = rows[far], frames[far], gaps[rows[far], frames[far]]
-        order = np.lexsort((gaps, rows))
-        order = order[np.sort(np.unique((rows * len(columns) + frames // (3 * SPACING))[order], return_index=True)[1])]
-        # The nearest, and as many again from all the rest, so that a straight stride also leads into turns.
-        rank = np.arange(len(order)) - np.searchsorted(rows[order], rows[order])
-        stride = np.bincount(rows[order])[rows[order]] // MOST_TRANSITIONS + 1
-        kept = order[(rank < MOST_TRANSITIONS) | (rank % stride == 0)]
-        return nodes[rows[kept]], frames[kept], gaps[kept]
-
-    def _edges(self, sources: Array, starts: Array, gaps: Array) -> Edges:
-        sources, starts = np.concatenate([np.arange(len(self.nodes)), sources]), np.concatenate([self.nodes, starts])
-        targets = np.minimum(np.searchsorted(self.nodes, starts + SHORTEST_EDGE), len(self.nodes) - 1)
-        frames, gaps = self.nodes[targets] - starts, np.concatenate([np.zeros(len(self.nodes)), gaps])
-        sums = np.cumsum(np.vstack([np.zeros(3), self.rows[:, :3]]), axis=0)
-        kept = np.flatnonzero((frames > 0) & (self.ends[self.nodes[targets]] == self.ends[starts]))
+        kept = np.flatnonzero((stops > starts) & (self.ends[stops] == self.ends[starts]))
         kept = kept[np.argsort(sources[kept], kind="stable")]
-        return Edges(
-            *(
-                column[kept]
-                for column in (sources, targets, starts, frames, gaps, sums[self.nodes[targets]] - sums[starts])
-            )
-        )
+        columns = (sources, targets, starts, stops - starts, gaps, moved[stops] - moved[starts])
+        return Edges(*(column[kept] for column in columns))
 
     def _endless(self, gait: int) -> Array:
-        """The nodes of its largest strongly connected part."""
-        edges, own = self.edges, self.gait[self.nodes] == gait
-        kept = own[edges.source] & own[edges.target] & (self.gait[edges.start] == gait)
-        _, labels = connected_components(
-            self._matrix(np.ones(kept.sum()), edges.source[kept], edges.target[kept]), connection="strong"
-        )
+        """The nodes of a gait's largest strongly connected part."""
+        edges = self.edges
+        is_own = self.gait[self.nodes] == gait
+        kept = is_own[edges.source] & is_own[edges.target] & (self.gait[edges.start] == gait)
+        links = self._matrix(np.ones(kept.sum()), edges.source[kept], edges.target[kept])
+        _, labels = connected_components(links, connection="strong")
         sizes = np.bincount(labels)
         return (labels == sizes.argmax()) & (sizes.max() > 2)
 
 
+def is_generated(take: Take) -> bool:
+    return "generated" in take.notes
+
+
 def _gaits(take: Take, rows: Array) -> Array:
-    """Each frame's place in GAITS, or -1."""
-    ahead, aside, turn = (rows[:, column] * FPS for column in (AHEAD, ASIDE, TURN))
-    scale, planted = (
-        take.skeleton.scale,
-        curves.smooth(np.pad(rows[:, track.PLANTED].sum(axis=1), 30, "reflect"), 15)[30:-30],
-    )
-    upright = (take.root[:, 2] > 0.62 * scale) & (rot.rotate(take.rotations[:, INDEX["chest"]], rot.UP)[:, 2] > 0.6)
-    straight, resting = (
-        abs(aside) < 0.25 + 0.4 * abs(ahead),
-        (np.hypot(ahead, aside) < 0.25) & (abs(turn) < 0.7) & (planted > 1.2),
-    )
-    runs = (ahead > 2.15 * scale) | ((ahead > 1.5) & (planted < 0.6))
-    return np.where(
-        upright,
-        np.select([resting, straight & runs, straight & (ahead > 0.45), straight & (ahead < -0.35)], [0, 2, 1, 3], -1),
-        -1,
-    )
+    """Each frame's index into GAITS, or NO_GAIT."""
+    ahead, aside, turn = rows[:, [AHEAD, ASIDE, TURN]].T * FPS
+    scale = take.skeleton.scale
+    margin = 2 * FOOTING_BLUR
+    feet_down = curves.smooth(np.pad(rows[:, PLANTED].sum(axis=1), margin, "reflect"), FOOTING_BLUR)[margin:-margin]
+    chest_up = rot.rotate(take.rotations[:, INDEX["chest"]], rot.UP)[:, 2]
+
+    is_upright = (take.root[:, 2] > LOWEST_PELVIS * scale) & (chest_up > LEAST_UPRIGHT_CHEST)
+    is_straight = abs(aside) < FASTEST_REST + SIDEWAYS_SHARE * abs(ahead)
+    is_slow = (np.hypot(ahead, aside) < FASTEST_REST) & (abs(turn) < FASTEST_RESTING_TURN)
+    is_jogging = (ahead > SLOWEST_JOG) & (feet_down < FEET_DOWN_IN_A_JOG)
+    first_match_wins = {
+        "rest": is_slow & (feet_down > FEET_DOWN_AT_REST),
+        "run": is_straight & ((ahead > SLOWEST_RUN * scale) | is_jogging),
+        "walk": is_straight & (ahead > SLOWEST_WALK),
+        "backward": is_straight & (ahead < -SLOWEST_BACKWARD),
+    }
+    gaits = np.select(list(first_match_wins.values()), [GAITS.index(name) for name in first_match_wins], NO_GAIT)
+    return np.where(is_upright, gaits, NO_GAIT)

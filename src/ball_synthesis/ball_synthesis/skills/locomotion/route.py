@@ -12,6 +12,8 @@ SAMPLE_METRES = 0.05
 SHORTEST = 0.2
 LONGEST = 10_000.0
 """Metres. A longer path is probably written in another unit."""
+ROUNDING = {"walk": 0.33, "run": 0.75}
+"""Metres over which each gait rounds a corner."""
 ROUNDING_REACH = 5
 """How many times its `rounding` away a corner still bends the way, or the heading."""
 

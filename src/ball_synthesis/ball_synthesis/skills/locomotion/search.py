@@ -5,25 +5,46 @@ from collections.abc import Callable
 import numpy as np
 
 from ball_motion.rotations import Array
-from ball_synthesis.skills.locomotion.motion_graph import THRESHOLD, MotionGraph
+from ball_synthesis.skills.locomotion.motion_graph import MotionGraph
 from ball_synthesis.skills.locomotion.track import AHEAD, ASIDE, FPS, TURN
+from ball_synthesis.skills.locomotion.transitions import THRESHOLD
 
+HORIZON = 170
+"""Frames that are planned ahead. Planning starts again when half are left."""
 BEAM = 10
 TRANSITION_COST = 0.25
+"""For any transition. One at the threshold of similarity costs 1 more."""
+SPEED_COST = 3.0
+SIDEWAYS_COST = 12.0
 TURN_COST = 6.0
+"""For a second at 1 m/s, or 1 rad/s, from what is wanted."""
 SLOWEST_ROUTE = 1.3
 """Seconds. Where the graph's own way to a gait is longer, an early transition is taken instead."""
 LONGEST_WAIT = 14
+"""Frames that an early transition may be put off for, to find a closer match."""
+WAITING_COST = 0.001
+"""Metres of dissimilarity that each of those frames counts for."""
+LEAD_FRAMES = np.arange(2, 12, 2)
+"""An early transition lands this many frames before a node."""
 
 WantedTurn = Callable[[Array, Array, Array], Array]
 """The radians to turn by, from the metres gone before and after each edge and its seconds."""
 
 
 def edges_from(graph: MotionGraph, nodes: Array) -> tuple[Array, Array]:
-    """Every edge that leaves them, and which of them it leaves."""
-    first, counts = graph.first_edge[nodes], graph.first_edge[nodes + 1] - graph.first_edge[nodes]
+    """Every edge that leaves some nodes, and the index in `nodes` of the one that it leaves."""
+    first = graph.first_edge[nodes]
+    counts = graph.first_edge[nodes + 1] - first
     owners = np.repeat(np.arange(len(nodes)), counts)
-    return first[owners] + np.arange(len(owners)) - (np.cumsum(counts) - counts)[owners], owners
+    ranks = np.arange(len(owners)) - (np.cumsum(counts) - counts)[owners]
+    return first[owners] + ranks, owners
+
+
+def keep_going(
+    graph: MotionGraph, node: int, gait: str, turn_rate: float = 0.0, speed: float | None = None
+) -> list[range]:
+    """A horizon's worth of a gait, turning at so many rad/s."""
+    return go_on(graph, node, gait, lambda _, __, seconds: turn_rate * seconds, speed=speed, frames=HORIZON)
 
 
 def go_on(
@@ -32,64 +53,105 @@ def go_on(
     gait: str,
     wanted: WantedTurn,
     *,
-    speed: float | None,
+    speed: float | None = None,
     metres: float = np.inf,
     frames: float = np.inf,
 ) -> list[range]:
-    """The stretches of frames, from a node of a gait's part, that best turn as wanted. It takes linear time."""
-    edges, part = graph.edges, graph.parts[gait]
+    """The stretches of frames, from a node of a gait's part, that best turn as wanted. It takes linear time.
+
+    With no `speed` in m/s, it keeps to the gait's usual one.
+    """
+    edges = graph.edges
     seconds = edges.frames / FPS
-    inside = part[edges.target] & part[edges.source]
-    pace = edges.moves[:, AHEAD] / seconds
-    speed = float(np.median(pace[inside])) if speed is None else speed
-    costs = (edges.gap > 0) * TRANSITION_COST + (edges.gap / THRESHOLD) ** 2 + 3 * seconds * (pace - speed) ** 2
-    costs = np.where(inside, costs + 12 * edges.moves[:, ASIDE] ** 2 / seconds, np.inf)
-    nodes, totals, gone, played, steps = np.array([node]), np.zeros(1), np.zeros(1), np.zeros(1), []
+    costs = _edge_costs(graph, gait, speed)
+
+    # The beam, best first: each candidate's node, its cost, and the metres and frames that it has played.
+    nodes = np.array([node])
+    totals = np.zeros(1)
+    gone = np.zeros(1)
+    played = np.zeros(1)
+    history = []
     while gone[0] < metres and played[0] < frames:
         tried, owners = edges_from(graph, nodes)
         after = gone[owners] + abs(edges.moves[tried, AHEAD])
         miss = edges.moves[tried, TURN] - wanted(gone[owners], after, seconds[tried])
         scores = totals[owners] + costs[tried] + TURN_COST * miss * miss / seconds[tried]
-        order = scores.argsort()[: 3 * BEAM]
-        order = order[np.isfinite(scores[order])]
-        best = order[np.sort(np.unique(edges.target[tried[order]], return_index=True)[1])[:BEAM]]
-        steps.append((tried[best], owners[best]))
-        nodes, totals, gone, played = (
-            edges.target[tried[best]],
-            scores[best],
-            after[best],
-            played[owners[best]] + edges.frames[tried[best]],
-        )
-    chosen, place = [], 0
-    for tried, owners in reversed(steps):
-        chosen.append(range(start := edges.start[tried[place]], start + edges.frames[tried[place]]))
-        place = owners[place]
+        best = _best_to_each_node(scores, edges.target[tried])
+        history.append((tried[best], owners[best]))
+        nodes = edges.target[tried[best]]
+        totals = scores[best]
+        gone = after[best]
+        played = played[owners[best]] + edges.frames[tried[best]]
+
+    chosen = []
+    index = 0
+    for tried, owners in reversed(history):
+        chosen.append(edges.stretch(tried[index]))
+        index = owners[index]
     return chosen[::-1]
 
 
 def way_into(graph: MotionGraph, gait: str, frame: int | None, cloud: Array) -> tuple[list[range], int]:
-    """The stretches that lead into a gait's part, and the node reached. They go on from a `frame`, or a pose's
-    `cloud`."""
-    edges, part, route = graph.edges, graph.parts[gait], graph.routes[gait]
+    """The stretches that lead into a gait's part, and the node reached.
+
+    They go on from a `frame` of the graph, or with none, from any pose's `cloud`.
+    """
     if frame is not None:
         node = min(int(np.searchsorted(graph.nodes, frame)), len(graph.nodes) - 1)
-        if (
-            graph.ends[graph.nodes[node]] == graph.ends[frame]
-            and frame <= graph.nodes[node]
-            and route[node] <= SLOWEST_ROUTE
-        ):
-            stretches = [range(frame, graph.nodes[node])]
-            while not part[node]:
-                own = np.arange(graph.first_edge[node], graph.first_edge[node + 1])
-                edge = own[(edges.frames[own] / FPS + 3 * edges.gap[own] + route[edges.target[own]]).argmin()]
-                stretches.append(range(edges.start[edge], edges.start[edge] + edges.frames[edge]))
-                node = edges.target[edge]
-            return stretches, node
-    nodes = np.flatnonzero(part & np.roll(part, 1) & (np.diff(graph.ends[graph.nodes], prepend=-1) == 0))
-    nodes = nodes if len(nodes) else np.flatnonzero(part)
-    lead = np.minimum(graph.nodes[nodes, None] - np.arange(2, 12, 2), graph.nodes[nodes, None]).clip(0)
+        node_frame = graph.nodes[node]
+        plays_on_to_it = graph.ends[node_frame] == graph.ends[frame] and frame <= node_frame
+        if plays_on_to_it and graph.routes[gait][node] <= SLOWEST_ROUTE:
+            stretches, node = _shortest_route(graph, gait, node)
+            return [range(frame, node_frame), *stretches], node
+    return _early_transition(graph, gait, frame, cloud)
+
+
+def _edge_costs(graph: MotionGraph, gait: str, speed: float | None) -> Array:
+    """Infinite for an edge that leaves the gait's part."""
+    edges = graph.edges
+    part = graph.parts[gait]
+    is_inside = part[edges.target] & part[edges.source]
+    seconds = edges.frames / FPS
+    speeds = edges.moves[:, AHEAD] / seconds
+    if speed is None:
+        speed = float(np.median(speeds[is_inside]))
+    costs = np.where(edges.gap > 0, TRANSITION_COST, 0) + (edges.gap / THRESHOLD) ** 2
+    costs += SPEED_COST * seconds * (speeds - speed) ** 2
+    costs += SIDEWAYS_COST * edges.moves[:, ASIDE] ** 2 / seconds
+    return np.where(is_inside, costs, np.inf)
+
+
+def _best_to_each_node(scores: Array, targets: Array) -> Array:
+    """The indices of a beam's worth of the lowest scores, no two of which reach the same node."""
+    order = scores.argsort()[: 3 * BEAM]
+    order = order[np.isfinite(scores[order])]
+    _, firsts = np.unique(targets[order], return_index=True)
+    return order[np.sort(firsts)[:BEAM]]
+
+
+def _shortest_route(graph: MotionGraph, gait: str, node: int) -> tuple[list[range], int]:
+    edges = graph.edges
+    stretches = []
+    while not graph.parts[gait][node]:
+        leaving = np.arange(graph.first_edge[node], graph.first_edge[node + 1])
+        edge = leaving[(edges.route_seconds[leaving] + graph.routes[gait][edges.target[leaving]]).argmin()]
+        stretches.append(edges.stretch(edge))
+        node = edges.target[edge]
+    return stretches, node
+
+
+def _early_transition(graph: MotionGraph, gait: str, frame: int | None, cloud: Array) -> tuple[list[range], int]:
+    """Straight to the most similar frame just before one of the gait's nodes."""
+    part = graph.parts[gait]
+    follows_own_take = np.diff(graph.ends[graph.nodes], prepend=-1) == 0
+    nodes = np.flatnonzero(part & np.roll(part, 1) & follows_own_take)
+    if not len(nodes):
+        nodes = np.flatnonzero(part)
+    landings = (graph.nodes[nodes, None] - LEAD_FRAMES).clip(0).ravel()
+
     waits = range(0) if frame is None else range(frame, min(frame + LONGEST_WAIT, graph.ends[frame] - 1))
-    gaps = graph.apart(graph.clouds[waits] if waits else cloud[None], graph.clouds[lead.ravel()])
-    wait, best = np.unravel_index((gaps + 0.001 * np.arange(len(gaps))[:, None]).argmin(), gaps.shape)
-    node = int(nodes[best // lead.shape[1]])
-    return [waits[:wait], range(lead.ravel()[best], graph.nodes[node])], node
+    gaps = graph.apart(graph.clouds[waits] if waits else cloud[None], graph.clouds[landings])
+    costs = gaps + WAITING_COST * np.arange(len(gaps))[:, None]
+    wait, best = np.unravel_index(costs.argmin(), costs.shape)
+    node = int(nodes[best // len(LEAD_FRAMES)])
+    return [waits[:wait], range(landings[best], graph.nodes[node])], node

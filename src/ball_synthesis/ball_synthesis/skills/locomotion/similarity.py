@@ -13,7 +13,14 @@ from ball_motion.take import Take
 from ball_synthesis.skills.locomotion import track
 
 WINDOW = 5
+"""Frames before and after."""
+WALKING_HANDS = 0.1
+"""The hands' weight in a walk, beside a knee's 1."""
+OFF_DIAGONAL_COST = 0.02
+"""Metres, for each frame that a time warp repeats or skips."""
+VALLEY_BLUR_FRAMES = 3
 _POINTS = [0, INDEX["chest"], INDEX["head"], *both("knee"), *both("ankle"), *both("elbow"), *both("hand")]
+_WEIGHTS_BUT_HANDS = [0.8, 0.5, 0.5, 1, 1, 0.8, 0.8, 0.2, 0.2]
 
 
 def cloud_of(take: Take) -> Array:
@@ -25,29 +32,34 @@ def cloud_of(take: Take) -> Array:
 
 def apart(clouds: Array, others: Array, hands: float) -> Array:
     """Metres, RMS, from each of some clouds to each of others. `hands` is their weight, beside a knee's 1."""
-    return distances(
-        clouds, others, np.tile(np.array([0.8, 0.5, 0.5, 1, 1, 0.8, 0.8, 0.2, 0.2, hands, hands], np.float32), 3)
-    )
+    weights = np.array([*_WEIGHTS_BUT_HANDS, hands, hands], np.float32)
+    return distances(clouds, others, np.tile(weights, 3))
 
 
 def interpolated(turning: Take, straight: Take) -> Take:
     """Half way from a turn to a straight walk, along the valley of their similarity (the paper's figures 4 and 5)."""
-    gaps = apart(cloud_of(turning), cloud_of(straight), 0.1)
-    totals, steps = gaps[0].astype(float), []
+    valley = _valley(apart(cloud_of(turning), cloud_of(straight), WALKING_HANDS))
+    frames = curves.smooth(valley, VALLEY_BLUR_FRAMES)
+    turning_rows = track.rows_of(turning)
+    straight_rows = curves.linear(np.arange(len(straight)), track.rows_of(straight), frames)
+
+    rows = (turning_rows + straight_rows) / 2
+    rotations = rot.blend(track.rotations_in(turning_rows), track.rotations_in(straight_rows), 0.5)
+    rows[:, track.ROTATIONS] = rotations.reshape(len(rows), -1)
+    take = track.take_of(rows, *track.travelled(rows, 0, 0), turning.skeleton)
+    return replace(take, name=f"{turning.name}/half")
+
+
+def _valley(gaps: Array) -> Array:
+    """For each row, the column of the cheapest way down a matrix that moves 0, 1 or 2 columns on at each row."""
+    totals = gaps[0].astype(float)
+    moves = []
     for row in gaps[1:]:
-        choices = np.array(
-            [np.pad(totals, (step, 0), constant_values=np.inf)[: len(totals)] + 0.02 * (step != 1) for step in range(3)]
-        )
-        steps.append(choices.argmin(axis=0))
+        choices = np.array([np.pad(totals, (move, 0), constant_values=np.inf)[: len(totals)] for move in range(3)])
+        choices[[0, 2]] += OFF_DIAGONAL_COST
+        moves.append(choices.argmin(axis=0))
         totals = choices.min(axis=0) + row
-    valley = [int(totals.argmin())]
-    for step in reversed(steps):
-        valley.append(valley[-1] - step[valley[-1]])
-    a, b = (
-        track.rows_of(turning),
-        curves.linear(np.arange(len(straight)), track.rows_of(straight), curves.smooth(np.array(valley[::-1]), 3)),
-    )
-    turns = [rows[:, track.TURNS].reshape(len(a), -1, 4) for rows in (a, b)]
-    rows = (a + b) / 2
-    rows[:, track.TURNS] = rot.blend(turns[0], turns[1], 0.5).reshape(len(a), -1)
-    return replace(track.take_of(rows, *track.travelled(rows, 0, 0), turning.skeleton), name=f"{turning.name}/half")
+    columns = [int(totals.argmin())]
+    for move in reversed(moves):
+        columns.append(columns[-1] - move[columns[-1]])
+    return np.array(columns[::-1])

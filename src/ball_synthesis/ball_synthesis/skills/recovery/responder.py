@@ -1,177 +1,181 @@
-"""One response, from the blow until the avatar stands again."""
+"""One response, from the blow until the body stands again. It gives a pose for each tick."""
 
-from math import exp, sin, sqrt
+from cmath import exp, phase
+from enum import Enum
+from math import sqrt
 
 import numpy as np
 
-from ball_motion import curves, feet, ik
+from ball_character.state import FPS, TICK
+from ball_motion import curves, feet
 from ball_motion import rotations as rot
-from ball_motion.errors import BallError, UnknownNameError
+from ball_motion.foot_lock import plant_feet
 from ball_motion.mass import GRAVITY, centre_of_mass
 from ball_motion.rotations import Array
-from ball_motion.skeleton import INDEX, JOINTS, SIDES
-from ball_motion.take import Take, on_floor
-from ball_physics.anatomy import USUAL_KG
-from ball_physics.articulated import BLOW_SECONDS, ArticulatedBody, within_ranges
+from ball_motion.take import Take, join, on_floor
+from ball_motion.transition import inertialized
+from ball_physics.articulated import ArticulatedBody, within_ranges
 from ball_physics.balance import Balancer, room, support
-from ball_synthesis.skills.recovery.easing import eased_in, handed_over, planted_like, way_home
 from ball_synthesis.skills.recovery.reactions import Reactions
 from ball_synthesis.skills.recovery.rising import rise_from
 
-FPS = 60.0
-HARDEST = 1000.0
 FALLING_SPEED = 2.3
-"""m/s of the whole body, from which no steps save it."""
+"""m/s that a push gives the whole body, from which no steps save it."""
+LOWEST_UPRIGHT = 0.55
+"""Metres. A pelvis that is lower has no legs under it to step with."""
 STANDING_SHARE = 0.8
 """Of the capture-point limit. A harder push is met by steps."""
-FLINCH_SPEED = 0.2
+STANDING_SOLE_HEIGHT = 0.02
+STANDING_SPEED = 0.25
+LOWEST_JOINT = 0.01
+CAPTURE_MARGIN = 0.06
+"""Metres by which the capture point may leave the support before the body steps."""
+
 LONGEST_STAGE = 4.0
-_ALIASES = {"torso": "chest", "belly": "spine", "hips": "pelvis"} | {f"{s}_foot": f"{s}_ankle" for s in SIDES}
+SHORTEST_BALANCING = 0.8
+BALANCED_SPEED = 0.03
+BALANCED_METRES = 0.04
+"""From the capture point to the middle of the support."""
+SHORTEST_FALL = 1.3
+LYING_SPEED = 0.15
+"""m/s of the fastest part, under which a fallen body gets up."""
+
+STEP_HALF_LIFE = 0.14
+RETURN_HALF_LIFE = 0.14
+RETURN_FRAMES = 42
 
 
-def check_push(joint: str, impulse: Array) -> str:
-    """Gives the joint's own name."""
-    name = joint.strip().lower().replace("left_", "l_").replace("right_", "r_") or "chest"
-    if (name := _ALIASES.get(name, name)) not in INDEX:
-        raise UnknownNameError("body part", joint[:60], JOINTS)
-    if not abs(impulse).max() <= HARDEST or rot.norm(impulse) > HARDEST:
-        raise BallError(
-            f"an impulse of over {HARDEST:.0f} N s is no push, nor is one that is not a number; a shove is about 50"
-        )
-    return name
+class Stage(str, Enum):
+    """The first three are simulated. The others play a take."""
+
+    PASSIVE = "passive"
+    ACTIVE = "active"
+    FALL = "fall"
+    STEP = "step"
+    RISE = "rise"
+    RETURN = "return"
+    OVER = ""
 
 
-def _above_floor(take: Take) -> Take:
-    take.root[:, 2] += np.maximum(0.01 - take.positions()[..., 2].min(axis=1), 0)
-    return take
+def is_standing(recent: Take) -> bool:
+    """Whether the later of two poses has both feet down, and hardly moves."""
+    pose = recent[1:]
+    is_down = feet.sole_heights(pose, pose.positions()).max() < STANDING_SOLE_HEIGHT
+    return bool(is_down) and abs(_velocity(recent)) < STANDING_SPEED
 
 
 class Responder:
-    """`stage` is passive, active, step, fall, rise, return or flinch, and empty when there is no response.
+    """`recent` is always the body's last two poses as they were shown. Call `push` before the first `step`."""
 
-    Give `watch` every pose that is shown, so that a push finds the body moving as it was.
-    """
+    def __init__(self, body: ArticulatedBody, reactions: Reactions) -> None:
+        self.stage = Stage.OVER
+        self._body = body
+        self._reactions = reactions
 
-    def __init__(self, reactions: Reactions | None = None, kilograms: float = USUAL_KG) -> None:
-        self.reactions, self.kilograms, self.stage = reactions or Reactions(), kilograms, ""
-        self.point, self.impulse = np.zeros(3), np.zeros(3)
-        self.home: Take | None = None
-        self._seen: list[tuple[float, Take]] = []
-        self._body: ArticulatedBody | None = None
-        self._began, self._then = 0.0, ""
-
-    def body(self, pose: Take) -> ArticulatedBody:
-        if not self._body or self._body.skeleton is not pose.skeleton:
-            self._body = ArticulatedBody(pose.skeleton, self.kilograms)
-        return self._body
-
-    def watch(self, time: float, pose: Take) -> None:
-        if self._seen and time < self._seen[-1][0]:
-            self._seen = []  # Time has started again, so the last pose says nothing of the body's speed.
-        if not self._seen or time - self._seen[-1][0] >= 0.004:
-            self._seen = [*self._seen[-1:], (time, pose)]
-
-    def push(self, joint: str, impulse: Array, *, busy: bool = False) -> None:
-        """At the last pose seen. A light push to someone who is `busy`, or on the move, is only a flinch."""
-        joint, (earlier, before), (time, pose) = check_push(joint, impulse), self._seen[0], self._seen[-1]
-        seconds, body = max(time - earlier, 1e-3), self.body(pose)
-        centre = centre_of_mass(pose.positions())[0]
-        velocity = complex(on_floor(centre - centre_of_mass(before.positions())[0])) / seconds
-        self.point, self.impulse, gain = pose.position(joint)[0], impulse, complex(on_floor(impulse)) / self.kilograms
-        if self.stage == "fall":
-            return body.strike(joint, impulse)
-        standing = (
-            feet.sole_heights(pose, pose.positions()).max() < 0.02 and abs(velocity) < 0.25 and self.stage != "rise"
-        )
-        if (
-            (busy or not standing)
-            and self.stage in ("", "flinch")
-            and rot.norm(impulse) < FLINCH_SPEED * self.kilograms
-        ):
-            self.stage, self._began = "flinch", time
-            return None
-        if self.stage not in ("passive", "active"):
-            body.place(pose, before, seconds)
-            self._balancer, self._began, self._stood = Balancer(body), time, pose
-        self._balancer.push(joint, impulse)
-        speed, upright = abs(velocity + gain), pose.root[0, 2] > 0.55 * pose.skeleton.scale
-        limit = sqrt(GRAVITY / max(centre[2], 0.1)) * room(
-            support(body.corners(pose)), complex(on_floor(centre)), (velocity + gain + 1e-9) / (speed + 1e-9)
-        )
-        falls = (
-            rot.norm(impulse) / self.kilograms > FALLING_SPEED
-            or speed > 2 * FALLING_SPEED
-            or not upright
-            or pose.position("head")[0, 2] < pose.root[0, 2]
-        )
-        self._then = "fall" if falls else "active" if standing and speed < STANDING_SHARE * limit else "step"
-        self.stage, self._pushed = "passive", time
-        return None
-
-    def flinched(self, time: float, pose: Take) -> Take:
-        """The trunk gives a little, and springs back."""
-        since, pose = time - self._began, pose.copy()
-        lean = (
-            rot.cross(rot.UP, self.impulse)
-            / self.kilograms
-            * 1.5
-            * exp(-6 * since)
-            * sin(9 * since)
-            * float(curves.ease(since / BLOW_SECONDS))
-        )
-        ik.turn_joint(pose, "spine", rot.from_rotvec(lean[None]))
-        self.stage = "flinch" if since < 1 else ""
-        return pose
-
-    def pose(self, time: float) -> Take:
-        if self.stage in ("passive", "active", "fall"):
-            return self._simulated(time)
-        frame = (time - self._began) * FPS
-        pose = self._playing.at(np.array([frame]))
-        # A rise keeps to the ranges by itself: it takes the arms through the gimbal lock of the body's hinges.
-        pose = _above_floor(pose if self.stage == "rise" else within_ranges(pose))
-        if frame >= len(self._playing) - 1:
-            self._stand(time, pose)
-        return pose
-
-    def _simulated(self, time: float) -> Take:
-        balancer, body = self._balancer, self._balancer.body
-        balancer.advance(time - self._began, limp=self.stage == "fall")
-        pose, since = _above_floor(within_ranges(body.pose())), time - self._pushed
-        off = (balancer.capture_point - balancer.middle)[:2]
-        if self.stage == "passive" and not balancer.passive:
-            self.stage = self._then
-        elif self.stage == "active":
-            outside = (
-                room(
-                    support(body.corners(pose) * [1, 1, 0]),
-                    complex(*balancer.middle[:2]),
-                    complex(np.exp(1j * np.arctan2(off[1], off[0]))),
-                )
-                < rot.norm(off) - 0.06
-            )
-            if outside:
-                self.stage = "step"
-            elif since > LONGEST_STAGE or (since > 0.8 and rot.norm(balancer.velocity) < 0.03 and rot.norm(off) < 0.04):
-                self._stand(time, pose)
-        elif self.stage == "fall" and (since > LONGEST_STAGE or (since > 1.3 and abs(body.parts()[1]).max() < 0.15)):
-            self._play("rise", time, rise_from(pose))
-        if self.stage == "step":
-            earlier, before = self._seen[-1]
-            before = pose.blended(before, np.array([min(1 / FPS / max(time - earlier, 1e-3), 4)]))
-            reaction = self.reactions.bent(pose, complex(on_floor(balancer.velocity)) + 1e-6)
-            self._play(
-                "step", time, handed_over(planted_like(reaction, eased_in(reaction, pose, before, 20)), pose, before)
-            )
-        return pose
-
-    def _stand(self, time: float, pose: Take) -> None:
-        """Step back to the `home` pose. With none, a body that kept its feet goes back to the pose that it had."""
-        home = self.home or (self._stood if self.stage == "active" else None)
-        if home is None or self.stage == "return":
-            self.stage = ""
+    def push(self, recent: Take, joint: str, impulse: Array) -> None:
+        """An impulse (3,) in N s, in the world. It may come at any stage."""
+        if self.stage == Stage.FALL:
+            self._body.strike(joint, impulse)
             return
-        self._play("return", time, way_home(pose, home))
+        if self.stage not in (Stage.PASSIVE, Stage.ACTIVE):
+            self._pose_before = recent[1:]
+            self._body.place(recent[1:], recent[:1], TICK)
+            self._balancer = Balancer(self._body)
+            self._simulated_seconds = 0.0
+        self._balancer.push(joint, impulse)
+        self._after_passive = self._stage_that_meets(recent, impulse)
+        self._seconds_since_push = 0.0
+        self.stage = Stage.PASSIVE
 
-    def _play(self, stage: str, time: float, take: Take) -> None:
-        self.stage, self._began, self._playing = stage, time, take
+    def step(self, recent: Take) -> Take:
+        if self.stage in (Stage.PASSIVE, Stage.ACTIVE, Stage.FALL):
+            return self._simulate(recent)
+        pose = self._take[self._frame : self._frame + 1].copy()
+        if self.stage != Stage.RISE:  # A rise takes the arms through the hinges' gimbal lock, and limits them itself.
+            pose = within_ranges(pose)
+        self._frame += 1
+        if self._frame == len(self._take):
+            self.stage = Stage.OVER
+        return _above_floor(pose)
+
+    def _stage_that_meets(self, recent: Take, impulse: Array) -> Stage:
+        pose = recent[1:]
+        kilograms = self._body.kilograms
+        velocity = _velocity(recent) + complex(on_floor(impulse)) / kilograms
+        pelvis_height = pose.root[0, 2]
+        is_upright = LOWEST_UPRIGHT * pose.skeleton.scale < pelvis_height <= pose.position("head")[0, 2]
+        if rot.norm(impulse) / kilograms > FALLING_SPEED or abs(velocity) > 2 * FALLING_SPEED or not is_upright:
+            return Stage.FALL
+        if self.stage == Stage.RISE or not is_standing(recent):
+            return Stage.STEP
+        centre = centre_of_mass(pose.positions())[0]
+        to_edge = room(support(self._body.corners(pose)), complex(on_floor(centre)), exp(1j * phase(velocity)))
+        capture_limit = sqrt(GRAVITY / max(centre[2], 0.1)) * to_edge
+        return Stage.ACTIVE if abs(velocity) < STANDING_SHARE * capture_limit else Stage.STEP
+
+    def _simulate(self, recent: Take) -> Take:
+        self._simulated_seconds += TICK
+        self._seconds_since_push += TICK
+        self._balancer.advance(self._simulated_seconds, limp=self.stage == Stage.FALL)
+        pose = _above_floor(within_ranges(self._body.pose()))
+
+        if self.stage == Stage.PASSIVE and not self._balancer.passive:
+            self.stage = self._after_passive
+        elif self.stage == Stage.ACTIVE and self._is_toppling(pose):
+            self.stage = Stage.STEP
+        elif self.stage == Stage.ACTIVE and self._is_balanced():
+            held = self._pose_before[[0] * RETURN_FRAMES]
+            self._play(Stage.RETURN, _joined(held, join([recent[1:], pose]), RETURN_HALF_LIFE))
+        elif self.stage == Stage.FALL and self._lies_still():
+            self._play(Stage.RISE, rise_from(pose)[1:])
+
+        if self.stage == Stage.STEP:
+            reaction = self._reactions.bent(pose, complex(on_floor(self._balancer.velocity)) + 1e-6)
+            self._play(Stage.STEP, _joined(reaction[1:], join([recent[1:], pose]), STEP_HALF_LIFE))
+        return pose
+
+    def _capture_offset(self) -> complex:
+        return complex(on_floor(self._balancer.capture_point - self._balancer.middle))
+
+    def _is_toppling(self, pose: Take) -> bool:
+        offset = self._capture_offset()
+        outline = support(self._body.corners(pose) * [1, 1, 0])
+        to_edge = room(outline, complex(on_floor(self._balancer.middle)), exp(1j * phase(offset)))
+        return bool(abs(offset) > to_edge + CAPTURE_MARGIN)
+
+    def _is_balanced(self) -> bool:
+        if self._seconds_since_push <= SHORTEST_BALANCING:
+            return False
+        is_still = rot.norm(self._balancer.velocity) < BALANCED_SPEED and abs(self._capture_offset()) < BALANCED_METRES
+        return bool(is_still) or self._seconds_since_push > LONGEST_STAGE
+
+    def _lies_still(self) -> bool:
+        if self._seconds_since_push <= SHORTEST_FALL:
+            return False
+        _, velocities = self._body.parts()[:2]
+        return bool(abs(velocities).max() < LYING_SPEED) or self._seconds_since_push > LONGEST_STAGE
+
+    def _play(self, stage: Stage, take: Take) -> None:
+        self.stage = stage
+        self._take = take
+        self._frame = 0
+
+
+def _velocity(recent: Take) -> complex:
+    """Of the centre of mass over the floor, in m/s."""
+    before, now = on_floor(centre_of_mass(recent.positions()))
+    return complex(now - before) * FPS
+
+
+def _above_floor(take: Take) -> Take:
+    take.root[:, 2] += np.maximum(LOWEST_JOINT - take.positions()[..., 2].min(axis=1), 0)
+    return take
+
+
+def _joined(take: Take, recent: Take, half_life: float) -> Take:
+    """A take that follows on from two poses, with its feet locked wherever it had them down."""
+    is_down = np.pad(feet.planted(take).astype(float), ((1, 1), (0, 0)), "edge")
+    planted = curves.ease(1.5 * curves.smooth(is_down, 1.5)[1:-1])
+    joined = inertialized(take, recent, half_life)
+    plant_feet(joined, planted, continues=True)
+    return joined

@@ -1,0 +1,95 @@
+"""The ball of a walk that dribbles. Its contacts are found in the planned motion, as in any take."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from ball_analysis.analysis import NoContactsError, analyze
+from ball_analysis.inference import plans_of
+from ball_character import Activity, BodyState, Entry, Intent, WorldState
+from ball_character.balls import BallState
+from ball_character.state import FPS
+from ball_motion.take import Take
+from ball_physics.balls import BASKETBALL, Contact, Kind
+from ball_synthesis.skills.locomotion.plan import Plan
+
+if TYPE_CHECKING:
+    from ball_synthesis.skills.basketball.pickup import Pickup
+
+RAISING_SECONDS = 0.5
+"""After a pickup, the arm takes this long to join the dribble, and keeps the ball meanwhile."""
+FETCHING = Activity("fetch")
+
+
+class Dribbler:
+    """It adds its ball when the scene opens, and picks that up again whenever it has been lost."""
+
+    def __init__(self) -> None:
+        self._number = 0
+        self._version = -1
+        self._picking_up: Iterator[Intent] = iter(())
+        self._hold: Contact | None = None
+        self._hold_ends = 0.0
+
+    def begin(self, world: WorldState) -> None:
+        state = _ball_in(world)
+        self._number = state.number if state else len(world.balls)
+        self._version = -1
+        self._picking_up = iter(())
+        self._hold = None
+
+    def entry(self, body: BodyState, world: WorldState) -> Entry:
+        from ball_synthesis.skills.basketball.pickup import entry_for
+
+        state = _ball_in(world)
+        return entry_for(state, body) if state else Entry()
+
+    def enter(self, body: BodyState, world: WorldState) -> Take | None:
+        """Gives the motion that picks the ball up. A scene that opened without this skill has no ball to pick up."""
+        from ball_synthesis.skills.basketball.pickup import Pickup
+
+        self.begin(world)
+        state = _ball_in(world)
+        if state is None:
+            return None
+        pickup = Pickup(body, state, world.time)
+        self._picking_up = self._intents_of(pickup)
+        self._hold = pickup.contacts[-1]
+        self._hold_ends = world.time + len(pickup.take) / FPS + RAISING_SECONDS
+        return pickup.take
+
+    def pick_up(self) -> Intent | None:
+        """The next tick of the pickup, while there is one."""
+        return next(self._picking_up, None)
+
+    def contacts(self, plan: Plan, began: float, time: float) -> Mapping[int, Sequence[Contact]]:
+        """The ball's new plan, whenever the walker's has changed. Its frame 0 was at the second `began`."""
+        if plan.version == self._version:
+            return {}
+        self._version = plan.version
+        try:
+            found = plans_of(analyze(plan.frames.take, "dribble"))[0]
+        except NoContactsError:
+            return {}
+        contacts = [replace(contact, time=contact.time + began + plan.first / FPS) for contact in found]
+        if self._hold:
+            contacts = self._after_hold(self._hold, contacts, time)
+        return {self._number: contacts}
+
+    def _after_hold(self, hold: Contact, contacts: list[Contact], time: float) -> list[Contact]:
+        """The ball stays in the hand that picked it up until the first push that comes late enough."""
+        for index, contact in enumerate(contacts):
+            if contact.kind == Kind.RELEASE and contact.time > self._hold_ends:
+                if contact.time < time:
+                    self._hold = None
+                return [hold, *contacts[index:]]
+        return [hold]
+
+    def _intents_of(self, pickup: "Pickup") -> Iterator[Intent]:
+        for frame in range(len(pickup.take)):
+            contacts = {self._number: pickup.contacts} if frame == 0 else {}
+            yield Intent(pickup.take[frame : frame + 1], pickup.planted[frame], contacts, FETCHING)
+
+
+def _ball_in(world: WorldState) -> BallState | None:
+    return next(iter(world.balls_for_me(BASKETBALL.kind)), None)
