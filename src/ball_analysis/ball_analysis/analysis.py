@@ -14,20 +14,30 @@ from ball_analysis.kicks import find_kicks, find_stands
 from ball_analysis.touches import BONES, Touch, joints_of
 from ball_motion import curves, feet
 from ball_motion.errors import BallError, UnknownNameError
+from ball_motion.rotations import Array
 from ball_motion.take import Take
 from ball_physics.balls import BASKETBALL, FOOTBALL, JUGGLING_BALL
 
 BALLS = {"juggle": FOOTBALL, "dribble": BASKETBALL, "hands": JUGGLING_BALL}
 SPORT_BONES = {"juggle": ("feet", "knees", "head"), "dribble": ("hands",), "hands": ("hands",)}
+_FINDERS = {"juggle": find_kicks, "dribble": find_holds, "hands": find_throws}
 _SIGNS = {
     "juggle": "no foot, knee or head rises as if to play a ball",
     "dribble": "no hand pushes a ball down",
     "hands": "no hand rises as if to throw a ball",
 }
 LONGEST_SEAM_SECONDS = 0.7
+"""A clip keeps no more of a stand or a hold than this, so that it does not dawdle."""
 SHORTEST_SEAM_SECONDS = 0.08
+"""A hold that is shorter leaves no room for a blend."""
+FEWEST_FRAMES = 5
+"""A shorter take has no curve to find a touch in."""
+PLANT_BLUR_SECONDS = 0.03
+PLANT_GAIN = 1.7
+"""Blurring halves a foot's hold at the ends of its stand, and this brings it back to nearly full."""
 
 Section = tuple[int, int]
+"""A first and a last frame."""
 
 
 class NoContactsError(BallError):
@@ -40,7 +50,7 @@ class NoContactsError(BallError):
 
 @dataclass(frozen=True, eq=False)
 class Analysis:
-    """`joints` are the interaction bones. Sections are pairs of first and last frame."""
+    """What was found in a take. `joints` are the interaction bones. Sections are pairs of first and last frame."""
 
     take: Take
     sport: str
@@ -49,57 +59,82 @@ class Analysis:
 
     @cached_property
     def stands(self) -> list[Section]:
+        """Where a juggler stands: before each touch, and after the last."""
         return find_stands(self.take, self.touches) if self.sport == "juggle" else []
 
     @property
     def attached(self) -> list[Section]:
+        """Where the ball is held."""
         return [(touch.first, touch.last) for touch in self.touches if touch.last > touch.first]
 
     @property
     def detached(self) -> list[Section]:
-        return [(a.last, b.first) for a, b in zip(self.touches, self.touches[1:])]
+        """Where the ball flies from one touch to the next."""
+        return [(touch.last, following.first) for touch, following in zip(self.touches, self.touches[1:])]
 
     @cached_property
     def clips(self) -> list[Clip]:
+        """The take, cut from each seam to the next. A seam is a stand in juggling, and a hold otherwise."""
         take = self.take
-        down = feet.planted(take).astype(float)
-        # A foot's hold on the floor fades out beyond the frames where it stands, never within them.
-        planted = curves.ease(curves.smooth(np.pad(down, ((1, 1), (0, 0)), "edge"), 0.03 * take.fps)[1:-1] * 1.7)
+        played: list[tuple[Touch, ...]]
         if self.sport == "juggle":
-            seams, played = self.stands, [(touch,) for touch in self.touches]
+            seams = self.stands
+            played = [(touch,) for touch in self.touches]
         else:
-            seams, played = [(t.first, t.last) for t in self.touches], list(zip(self.touches, self.touches[1:]))  # type: ignore[arg-type]
-        longest, clips = round(LONGEST_SEAM_SECONDS * take.fps), list[Clip]()
-        for (start, entry_end), (exit_start, end), touches in zip(seams, seams[1:], played):
-            start, end = max(start, entry_end - longest), min(end, exit_start + longest)
-            if self.sport == "dribble" and min(entry_end - start, end - exit_start) < SHORTEST_SEAM_SECONDS * take.fps:
+            seams = [(touch.first, touch.last) for touch in self.touches]
+            played = list(zip(self.touches, self.touches[1:]))
+
+        planted = _firmness(take)
+        longest_seam = round(LONGEST_SEAM_SECONDS * take.fps)
+        clips: list[Clip] = []
+        for (entry_start, entry_end), (exit_start, exit_end), touches in zip(seams, seams[1:], played):
+            start = max(entry_start, entry_end - longest_seam)
+            end = min(exit_end, exit_start + longest_seam)
+            shorter_seam = min(entry_end - start, end - exit_start)
+            if self.sport == "dribble" and shorter_seam < SHORTEST_SEAM_SECONDS * take.fps:
                 continue
-            if exit_start <= start:
+            if exit_start <= start or _changes_hands_unconfirmed(touches):
                 continue
-            if touches[-1].move[-4:] in ("", "shot") and touches[0].joint != touches[-1].joint:
-                continue  # No later push confirms that the other hand took the ball.
-            own = tuple(replace(t, first=max(t.first, start) - start, last=min(t.last, end) - start) for t in touches)
-            frames, name = slice(start, end + 1), f"{Path(take.name).stem}/{len(clips)}"
-            clips.append(
-                Clip(
-                    name,
-                    own[0].move,
-                    take[frames],
-                    planted[frames],
-                    own,
-                    entry_end - start,
-                    exit_start - start,
-                    start / take.fps,
-                )
+            clip = Clip(
+                name=f"{Path(take.name).stem}/{len(clips)}",
+                move=touches[0].move,
+                take=take[start : end + 1],
+                planted=planted[start : end + 1],
+                touches=tuple(_cut(touch, start, end) for touch in touches),
+                entry_end=entry_end - start,
+                exit_start=exit_start - start,
+                start=start / take.fps,
             )
+            clips.append(clip)
         return clips
+
+
+def _firmness(take: Take) -> Array:
+    """How firmly each foot stands, (frames, 2). It fades out beyond the frames where it stands, never within them."""
+    is_down = feet.planted(take).astype(float)
+    padded = np.pad(is_down, ((1, 1), (0, 0)), "edge")
+    blurred = curves.smooth(padded, PLANT_BLUR_SECONDS * take.fps)[1:-1]
+    return curves.ease(blurred * PLANT_GAIN)
+
+
+def _changes_hands_unconfirmed(touches: Sequence[Touch]) -> bool:
+    """Whether the ball is taken to go to the other hand, though no later push confirms it."""
+    last = touches[-1]
+    is_pushed_on = last.move and not last.move.endswith("shot")
+    return last.joint != touches[0].joint and not is_pushed_on
+
+
+def _cut(touch: Touch, start: int, end: int) -> Touch:
+    """The part of a touch within the frames `start` to `end`, counted from `start`."""
+    return replace(touch, first=max(touch.first, start) - start, last=min(touch.last, end) - start)
 
 
 def interaction_joints(sport: str, bones: Iterable[str]) -> tuple[str, ...]:
     """The joints that `bones` name, which must suit the sport; none for the sport's own choice."""
     if sport not in SPORT_BONES:
         raise UnknownNameError("sport", sport, SPORT_BONES)
-    allowed, joints = joints_of(SPORT_BONES[sport]), joints_of(bones)
+    allowed = joints_of(SPORT_BONES[sport])
+    joints = joints_of(bones)
     for joint in joints:
         if joint not in allowed:
             raise UnknownNameError(f"{sport} bone", joint, [word for word in BONES if BONES[word][0] in allowed])
@@ -113,13 +148,16 @@ def analyze(take: Take, sport: str, *, bones: Sequence[str] = ()) -> Analysis:
     knees, and at the head only if those find nothing.
     """
     chosen = interaction_joints(sport, bones)
-    usual = [joints_of(["hands"])] if sport != "juggle" else [joints_of(["feet", "knees"]), ("head",)]
-    for joints in [chosen] if chosen else usual:
-        touches = (
-            {"juggle": find_kicks, "dribble": find_holds, "hands": find_throws}[sport](take, joints)
-            if len(take) > 4
-            else []
-        )
+    if len(take) < FEWEST_FRAMES:
+        raise NoContactsError(take, sport)
+    if chosen:
+        attempts = [chosen]
+    elif sport == "juggle":
+        attempts = [joints_of(["feet", "knees"]), joints_of(["head"])]
+    else:
+        attempts = [joints_of(["hands"])]
+    for joints in attempts:
+        touches = _FINDERS[sport](take, joints)
         if touches:
             return Analysis(take, sport, joints, tuple(touches))
     raise NoContactsError(take, sport)

@@ -41,6 +41,7 @@ class Clip:
         return self.entry_end // 2, (self.exit_start + len(self.take) - 1) // 2
 
     def mirrored(self) -> "Clip":
+        """The same clip, played on the other side of the body."""
         side, _, rest = self.move.partition("_")
         return replace(
             self,

@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +20,14 @@ _HELP = """# Correct this file, then give it to ball with --contacts. Times are 
 # time: when the ball leaves the joint. start: when a hold begins. move: a name of your choice, or leave it out.
 # held: true marks a hold that the take ends in.
 """
+SHORTEST_GAP_SECONDS = 0.1
+"""The ball needs this long to fly from one contact to the next."""
+USUAL_HOLD_SECONDS = 0.3
+"""A hand's contact with no `start` is taken to have lasted this long."""
+END_TOLERANCE_SECONDS = 0.01
+"""A time may be this far past the take's end, since files hold rounded times."""
 _HELD = "(held)"
+"""Stands for the move of a contact with `held: true`, until the contacts are named."""
 _KEYS = ("start", "time", "joint", "move", "held", "bounce")
 
 
@@ -38,20 +46,26 @@ def has_remarks(path: Path) -> bool:
 
 def write_contacts(analysis: Analysis, path: Path) -> None:
     check_contacts_name(path)
-    fps = analysis.take.fps
     lines = [
         f"format: {FORMAT}",
         f"take: {json.dumps(Path(analysis.take.name).name, ensure_ascii=False)}",
         f"sport: {analysis.sport}",
         "contacts:",
     ]
-    for touch in analysis.touches:
-        start = f"start: {touch.first / fps:.3f}, " * (touch.first < touch.last)
-        move = f'move: "{touch.move}"' if touch.move else "held: true"
-        lines.append(f"  - {{{start}time: {touch.last / fps:.3f}, joint: {touch.joint}, {move}}}")
+    lines += [_line(touch, analysis.take.fps) for touch in analysis.touches]
     with written_whole(path) as scratch:
         # YAML reads back the escapes of a take's name that is not UTF-8.
         scratch.write_text(_HELP + "\n".join(lines) + "\n", encoding="utf-8", errors="backslashreplace")
+
+
+def _line(touch: Touch, fps: float) -> str:
+    fields = []
+    if touch.first < touch.last:
+        fields.append(f"start: {touch.first / fps:.3f}")
+    fields.append(f"time: {touch.last / fps:.3f}")
+    fields.append(f"joint: {touch.joint}")
+    fields.append(f'move: "{touch.move}"' if touch.move else "held: true")
+    return "  - {" + ", ".join(fields) + "}"
 
 
 def _read(path: Path) -> dict[str, Any]:
@@ -73,48 +87,64 @@ def read_contacts(path: Path, take: Take, sport: str) -> Analysis:
     if str(tree.get("sport") or sport).lower() != sport:
         raise BallError(f"{path}: these contacts are for {tree['sport']}, not {sport}; give the same sport")
     allowed = joints_of(SPORT_BONES[sport])
-    touches = [
-        _touch(entry, take, allowed, f"{path}: contact {n}") for n, entry in enumerate(tree["contacts"], start=1)
-    ]
+    entries = enumerate(tree["contacts"], start=1)
+    touches = [_touch(entry, take, allowed, f"{path}: contact {number}") for number, entry in entries]
     touches.sort(key=lambda touch: touch.last)
     for before, touch in zip(touches, touches[1:]):
-        if touch.first - before.last < 0.1 * take.fps:
+        if touch.first - before.last < SHORTEST_GAP_SECONDS * take.fps:
             raise BallError(
-                f"{path}: the contact at {touch.last / take.fps:.2f} s is within 0.1 s of the last; move or remove it"
+                f"{path}: the contact at {touch.last / take.fps:.2f} s is within {SHORTEST_GAP_SECONDS} s of the last; "
+                "move or remove it"
             )
+    joints = tuple(dict.fromkeys(touch.joint for touch in touches))
+    return Analysis(take, sport, joints, tuple(_named(touches, take, sport)))
+
+
+def _named(touches: list[Touch], take: Take, sport: str) -> list[Touch]:
+    """The touches, with the analysis's own name for each move that the user left out."""
     if sport == "dribble":
-        found = [touch.move for touch in name_holds(take, touches, ends_held=False)]
+        own_names = [touch.move for touch in name_holds(take, touches, ends_held=False)]
     else:
-        found = [name_kick(take, touch.joint, touch.first) for touch in touches]
-    ends_held = sport == "dribble" and touches[-1].move == _HELD
+        own_names = [name_kick(take, touch.joint, touch.first) for touch in touches]
     named = [
-        Touch(t.joint, t.first, t.last, name if t.move in ("", _HELD) else t.move) for t, name in zip(touches, found)
+        replace(touch, move=name) if touch.move in ("", _HELD) else touch for touch, name in zip(touches, own_names)
     ]
-    if ends_held:
-        named[-1] = Touch(named[-1].joint, named[-1].first, len(take) - 1)
-    return Analysis(take, sport, tuple(dict.fromkeys(touch.joint for touch in named)), tuple(named))
+    if sport == "dribble" and touches[-1].move == _HELD:
+        named[-1] = replace(named[-1], last=len(take) - 1, move="")
+    return named
 
 
 def _touch(entry: object, take: Take, allowed: tuple[str, ...], where: str) -> Touch:
+    """One entry of the list of contacts. `where` opens the message of any error."""
     if not isinstance(entry, dict) or not {"time", "joint"} <= entry.keys():
         raise BallError(f"{where}: it needs a time and a joint, as in {{time: 1.25, joint: {allowed[0]}}}")
-    for key in entry.keys() - set(_KEYS):
-        hint = "write decimals with a point" if str(key).isdigit() else f"use: {', '.join(_KEYS)}"
-        raise BallError(f"{where}: unknown key {key!r}; {hint}")
-    joint = BONES.get(str(entry["joint"]).lower(), ())
-    if len(joint) != 1 or joint[0] not in allowed:
+    for key in entry:
+        if key not in _KEYS:
+            # YAML reads `time: 1,25` as a time of 1 and a key 25.
+            hint = "write decimals with a point" if str(key).isdigit() else f"use: {', '.join(_KEYS)}"
+            raise BallError(f"{where}: unknown key {key!r}; {hint}")
+
+    joints = BONES.get(str(entry["joint"]).lower(), ())
+    if len(joints) != 1 or joints[0] not in allowed:
         raise UnknownNameError("joint", entry["joint"], allowed, where=where)
-    end = float(take.times[-1])
+    joint = joints[0]
+
     time = parse_number(str(entry["time"]), f"{where}, time")
-    start = (
-        parse_number(str(entry["start"]), f"{where}, start")
-        if "start" in entry
-        else max(time - 0.3 * joint[0].endswith("hand"), 0)
-    )
-    if not 0 <= start <= time <= end + 0.01:
+    if "start" in entry:
+        start = parse_number(str(entry["start"]), f"{where}, start")
+    elif joint.endswith("hand"):
+        start = max(time - USUAL_HOLD_SECONDS, 0)
+    else:
+        start = time
+    end = float(take.times[-1])
+    if not 0 <= start <= time <= end + END_TOLERANCE_SECONDS:
         raise BallError(f"{where}: it needs 0 <= start <= time <= {end:.2f}, the take's length; correct it")
-    move = "_".join(str(entry.get("move") or "").lower().replace("-", " ").split())
+
+    words = str(entry.get("move") or "").lower().replace("-", " ").split()
+    move = "_".join(words)
     if not re.fullmatch(r"\w{0,40}", move):
         raise BallError(f"{where}: the move {move[:50]!r} is not a name; use up to 40 letters, digits and underscores")
-    first, last = (min(round(second * take.fps), len(take) - 1) for second in (start, time))
-    return Touch(joint[0], first, last, _HELD if entry.get("held") else move)
+
+    first = min(round(start * take.fps), len(take) - 1)
+    last = min(round(time * take.fps), len(take) - 1)
+    return Touch(joint, first, last, _HELD if entry.get("held") else move)

@@ -1,11 +1,14 @@
-"""Basketball dribbling: when a hand holds the ball, and when it pushes it to the floor."""
+"""Basketball dribbling: when a hand holds the ball, and when it pushes it to the floor.
+
+Lengths that are multiplied by the skeleton's scale are metres on the standard body.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ball_analysis.touches import Touch, height_curve
+from ball_analysis.touches import HeightCurve, Touch, height_curve
 from ball_motion import curves
 from ball_motion import rotations as rot
 from ball_motion.body import PALM_RADIUS, palm_normal
@@ -16,18 +19,64 @@ from ball_motion.take import Take, on_floor
 from ball_physics import flight
 from ball_physics.balls import BASKETBALL
 
-LEAST_DROP = 0.07
-LEAST_SPEED = 0.75
-SHORTEST_CYCLE_SECONDS = 0.3
-SHOT_EXTENSION = 0.06
-"""A shot leaves the hand this many metres under the top of its reach."""
 UNDER_PALM = 2 * BASKETBALL.radius + PALM_RADIUS
+"""The height in metres of a hand that lies on a ball on the floor."""
 FINGER_GAIN = 1.35
 """A ball leaves this much faster than the palm falls, because the fingers follow through."""
+LEAST_FALL = 0.02
+"""Metres that a ball is taken to fall even from a hand that is too low to have one under it."""
+SHORTEST_HOLD_SECONDS = 0.12
+"""A hand bears on the ball for at least this long before it lets go."""
+
+# What tells a push from a hand's other falls.
+LEAST_DROP = 0.07  # Metres.
+LEAST_SPEED = 0.75  # m/s.
+LEAST_OWN_SHARE = 0.4  # Of the hand's speed, that comes from the arm and not from the trunk's fall.
+GLITCH_SECONDS = 0.07  # A fall that is fast for less time is a fault of the capture.
+ARM_SWING_SHARE = 0.6  # An arm swings if the other one makes this share of the opposite movement.
+RELEASE_UNDER_SHOULDER = 0.05  # Metres. A hand that is fastest any higher is coming down from overhead.
+TOP_OVER_SHOULDER = 0.25  # Metres. So is one that starts any higher.
+PALM_UNSURE = 0.5  # Added to how far the palm faces down, since mimed and captured palms are often wrong.
+
+# What chooses among pushes. A score is speed times the root of the drop, more if the palm faces down.
+LEAST_SCORE = 0.2
+RIVAL_SECONDS = 1.5  # Pushes within this time of each other are compared.
+LEAST_SHARE_SAME_HAND = 0.2  # Of the strongest rival's score.
+LEAST_SHARE_OTHER_HAND = 0.33  # It is higher, since a free hand tends to echo the one that dribbles.
+SHORTEST_CYCLE_SECONDS = 0.3  # No ball comes back sooner.
+WEAK_SHARE = 0.6  # A push with less than this share of its rival's score must keep further from it,
+WEAK_CYCLE_FACTOR = 1.5  # by this many of the shortest cycles.
+
+# What places a catch.
+FLIGHT_SECONDS = (0.15, 0.9)  # The shortest and longest from a push to its catch.
+CLOSING_SPEEDS = (0.35, 1.0)  # m/s. A ball comes up into the hand at a speed between these.
+TOO_SLOW_COST = 4.0  # For each m/s under them: such a ball would hardly reach the hand.
+TOO_FAST_COST = 0.3  # For each m/s over them: such a ball only slaps the hand.
+FIRST_CATCH_SECONDS = 0.45  # The first catch is sought this long before the top of the first push,
+FIRST_CATCH_SPEED = 0.5  # in a rise of more than these m/s.
+LAST_RISE_DELAY = 0.1  # Seconds after the last push, from which a hand's rise is sought,
+LAST_RISE_SECONDS = 0.8  # and for how long.
+PUSHER_HEAD_START = 0.15  # Metres more that the other hand must rise, to be given the last catch.
+
+# What makes a shot.
+SHOT_DELAY_SECONDS = 0.4  # After the last push, to gather the ball.
+RAISED_OVER_HEAD = 0.2  # Metres. The shot lasts while a hand is this far over the head,
+SHOT_OVER_HEAD = 0.27  # and counts if one gets this far.
+SHOT_EXTENSION = 0.06  # The ball leaves the hand this many metres under the top of its reach.
+
+STRADDLE_METRES = 0.08
+"""A ball goes between the legs if it has a foot at least this far off on either side."""
+BOUNCE_WINDOW_FRAMES = 8
+"""Frames on either side of a release that are enough to smooth the hand's height there."""
+
+Heights = dict[str, HeightCurve]
+"""The curves of `l_hand` and `r_hand`."""
 
 
 @dataclass(frozen=True)
 class _Push:
+    """A hand's fall from the frame `top`. It is at its greatest `speed`, in m/s, at the frame `fastest`."""
+
     joint: str
     top: int
     fastest: int
@@ -43,150 +92,224 @@ def palm_grip(joint: str) -> Array:
 def find_holds(take: Take, hands: Sequence[str]) -> list[Touch]:
     """A hold ends at each push's fastest fall. It begins where the ball that bounced can meet the hand."""
     heights = {hand: height_curve(take, hand) for hand in ("l_hand", "r_hand")}
-    pushes = _working([push for hand in hands for push in _pushes(take, hand, heights)], take.fps)
-    shot = _shot(take, hands, heights, after=pushes[-1].fastest if pushes else -len(take))
+    candidates = [push for hand in hands for push in _pushes(take, hand, heights)]
+    pushes = _strongest(candidates, take.fps)
     if not pushes:
+        shot = _shot(take, hands, heights, start=0)
         return [shot] if shot else []
+
     holds = [Touch(pushes[0].joint, _first_catch(take, pushes[0], heights), pushes[0].fastest)]
-    for push, following in zip(pushes, [*pushes[1:], None]):
-        hand = following.joint if following else shot.joint if shot else _last_catcher(take, push, hands, heights)
-        end = following.fastest if following else shot.last if shot else len(take) - 1
-        goes_on = bool(following or shot)
-        caught = _catch_frame(take, push, hand, end - round(0.12 * take.fps) * goes_on, heights, must_catch=goes_on)
-        if caught is not None:
-            holds.append(Touch(hand, caught, end))
-    named = name_holds(take, holds, ends_held=len(holds) > len(pushes))
-    return [*named[:-1], replace(named[-1], move=shot.move)] if shot else named
+    for push, following in zip(pushes, pushes[1:]):
+        holds.append(_hold_after(take, push, following.joint, following.fastest, heights))
+
+    last_push = pushes[-1]
+    shot = _shot(take, hands, heights, start=last_push.fastest + round(SHOT_DELAY_SECONDS * take.fps))
+    if shot:
+        holds.append(_hold_after(take, last_push, shot.joint, shot.last, heights))
+        *dribbles, gathering = name_holds(take, holds, ends_held=True)
+        return [*dribbles, replace(gathering, move=shot.move)]
+
+    hand = _last_catcher(take, last_push, hands, heights)
+    last_frame = len(take) - 1
+    caught = _catch_frame(take, last_push, hand, last_frame, heights)
+    if caught is None or caught == last_frame:  # The take ends with the ball in the air.
+        return name_holds(take, holds, ends_held=False)
+    return name_holds(take, [*holds, Touch(hand, caught, last_frame)], ends_held=True)
 
 
 def name_holds(take: Take, holds: Sequence[Touch], *, ends_held: bool) -> list[Touch]:
-    last = "" if ends_held else f"{SIDE_WORD[holds[-1].joint[0]]}_dribble"
-    return [
-        *(replace(a, move=name_dribble(take, a, b)) for a, b in zip(holds, holds[1:])),
-        replace(holds[-1], move=last),
-    ]
+    """The holds with their moves. The last has none if the take ends with the ball in the hand."""
+    named = [replace(hold, move=name_dribble(take, hold, following)) for hold, following in zip(holds, holds[1:])]
+    last_move = "" if ends_held else f"{SIDE_WORD[holds[-1].joint[0]]}_dribble"
+    return [*named, replace(holds[-1], move=last_move)]
 
 
-def _shot(take: Take, hands: Sequence[str], heights: dict[str, tuple[Array, Array]], *, after: int) -> Touch | None:
-    """The first time after a frame that a hand goes high over the head, as a hold from the take's start."""
-    head, start = take.position("head")[:, 2], max(after + round(0.4 * take.fps), 0)
-    over = {hand: heights[hand][0] - head for hand in hands}
-    raised = curves.runs(np.max(list(over.values()), axis=0)[start:] > 0.2 * take.skeleton.scale)
-    if not raised or take.position("head")[start + raised[0][0], 2] < take.root[start + raised[0][0], 2]:
+def _shot(take: Take, hands: Sequence[str], heights: Heights, *, start: int) -> Touch | None:
+    """The first time from the frame `start` that a hand goes high over the head, as a hold from frame 0."""
+    head_height = take.position("head")[:, 2]
+    over_head = np.max([heights[hand].height - head_height for hand in hands], axis=0)
+    raised = curves.runs(over_head[start:] > RAISED_OVER_HEAD * take.skeleton.scale)
+    if not raised:
         return None
-    span = slice(start + raised[0][0], start + raised[0][1] + 1)
-    hand = max(hands, key=lambda hand: heights[hand][0][span].max())
-    height = heights[hand][0][span]
-    frame = span.start + int(np.flatnonzero(height > height.max() - SHOT_EXTENSION)[0])
-    is_high = max(lift[span].max() for lift in over.values()) > 0.27 * take.skeleton.scale
-    return Touch(hand, 0, frame, f"{SIDE_WORD[hand[0]]}_shot") if is_high else None
+    first, last = raised[0]
+    span = slice(start + first, start + last + 1)
+    is_upside_down = head_height[span.start] < take.root[span.start, 2]
+    if is_upside_down or over_head[span].max() <= SHOT_OVER_HEAD * take.skeleton.scale:
+        return None
+
+    shooter = max(hands, key=lambda hand: heights[hand].height[span].max())
+    height = heights[shooter].height[span]
+    release = span.start + int(np.flatnonzero(height > height.max() - SHOT_EXTENSION)[0])
+    return Touch(shooter, 0, release, f"{SIDE_WORD[shooter[0]]}_shot")
 
 
-def _pushes(take: Take, hand: str, heights: dict[str, tuple[Array, Array]]) -> list[_Push]:
+def _pushes(take: Take, hand: str, heights: Heights) -> list[_Push]:
+    """Each fall of a hand that could send a ball to the floor."""
+    other_hand = opposite(hand)
     height, velocity = heights[hand]
+    shoulder_height, shoulder_velocity = height_curve(take, f"{hand[0]}_shoulder")
+    other_rise = heights[other_hand].velocity - shoulder_velocity
     palm_down = -rot.rotate(take.rotations[:, INDEX[hand]], palm_normal(hand[0]))[:, 2]
-    shoulder, trunk_fall = height_curve(take, f"{hand[0]}_shoulder")
-    other_fall = heights[opposite(hand)][1] - trunk_fall
-    facing = np.exp(-1j * rot.heading(take.rotations[:, 0]))
-    ahead = {side: (on_floor(take.position(side) - take.root) * facing).real for side in heights}
-    turns = curves.swings(height, LEAST_DROP * take.skeleton.scale)
+    ahead = _ahead_of_pelvis(take, hand)
+    other_ahead = _ahead_of_pelvis(take, other_hand)
+
+    extremes = curves.swings(height, LEAST_DROP * take.skeleton.scale)
     pushes = []
-    for top, bottom in zip(turns, turns[1:]):
+    for top, bottom in zip(extremes, extremes[1:]):
         stroke = slice(top, bottom + 1)
-        drop, fastest = height[top] - height[bottom], top + int(velocity[stroke].argmin())
-        speed, own = -velocity[fastest], trunk_fall[fastest] - velocity[fastest]
-        near = slice(max(fastest - round(0.12 * take.fps), top), fastest + 1)
-        is_glitch = (velocity[stroke] < -speed / 2).sum() < 0.07 * take.fps and top > 0
+        drop = height[top] - height[bottom]
+        fastest = top + int(velocity[stroke].argmin())
+        speed = -velocity[fastest]
+        own_speed = shoulder_velocity[fastest] - velocity[fastest]
+        if drop <= 0 or speed <= LEAST_SPEED or own_speed <= LEAST_OWN_SHARE * speed:
+            continue
+
+        fast_frames = np.count_nonzero(velocity[stroke] < -speed / 2)
+        if fast_frames < GLITCH_SECONDS * take.fps and top > 0:
+            continue
+
         # A runner's hand falls as it swings back, while the other swings forward and up.
-        swing, other_swing = (ahead[side][bottom] - ahead[side][top] for side in (hand, opposite(hand)))
-        is_arm_swing = other_fall[near].mean() > 0.6 * own or (-swing > drop and other_swing > -0.6 * swing)
-        from_overhead = height[fastest] > shoulder[fastest] - 0.05 or height[top] > shoulder[top] + 0.25
-        if drop > 0 and speed > LEAST_SPEED and own > 0.4 * speed and not (is_glitch or is_arm_swing or from_overhead):
-            score = speed * np.sqrt(drop) * (0.5 + palm_down[near].max())
-            pushes.append(_Push(hand, top, fastest, float(speed), float(score)))
+        pushing = slice(max(fastest - round(SHORTEST_HOLD_SECONDS * take.fps), top), fastest + 1)
+        back_swing = ahead[top] - ahead[bottom]
+        other_swing = other_ahead[bottom] - other_ahead[top]
+        other_goes_up = other_rise[pushing].mean() > ARM_SWING_SHARE * own_speed
+        other_goes_forward = back_swing > drop and other_swing > ARM_SWING_SHARE * back_swing
+        if other_goes_up or other_goes_forward:
+            continue
+
+        releases_high = height[fastest] > shoulder_height[fastest] - RELEASE_UNDER_SHOULDER
+        starts_high = height[top] > shoulder_height[top] + TOP_OVER_SHOULDER
+        if releases_high or starts_high:
+            continue
+
+        score = speed * np.sqrt(drop) * (PALM_UNSURE + palm_down[pushing].max())
+        pushes.append(_Push(hand, top, fastest, float(speed), float(score)))
     return pushes
 
 
-def _working(pushes: list[_Push], fps: float) -> list[_Push]:
+def _ahead_of_pelvis(take: Take, joint: str) -> Array:
+    """The metres (frames,) by which a joint is ahead of the pelvis, along the floor."""
+    yaw = rot.heading(take.rotations[:, 0])
+    return (on_floor(take.position(joint) - take.root) * np.exp(-1j * yaw)).real
+
+
+def _strongest(pushes: list[_Push], fps: float) -> list[_Push]:
     """There is one ball, so of pushes close in time only the strongest counts, and a weak one never does."""
     kept: list[_Push] = []
     for push in sorted(pushes, key=lambda push: -push.score):
-        near = [other for other in kept if abs(other.fastest - push.fastest) < 1.5 * fps]
-        strongest = max((other.score for other in near), default=0.0)
-        bar = 0.2 if all(other.joint == push.joint for other in near) else 0.33
-        crowded = any(
-            abs(other.fastest - push.fastest)
-            < SHORTEST_CYCLE_SECONDS * fps * (1 if push.score > 0.6 * other.score else 1.5)
-            for other in near
-        )
-        if not crowded and push.score > max(bar * strongest, 0.2):
+        rivals = [other for other in kept if abs(other.fastest - push.fastest) < RIVAL_SECONDS * fps]
+        if any(_crowds(push, rival, fps) for rival in rivals):
+            continue
+        best_score = max((rival.score for rival in rivals), default=0.0)
+        is_one_hand = all(rival.joint == push.joint for rival in rivals)
+        least_share = LEAST_SHARE_SAME_HAND if is_one_hand else LEAST_SHARE_OTHER_HAND
+        if push.score > max(least_share * best_score, LEAST_SCORE):
             kept.append(push)
     return sorted(kept, key=lambda push: push.fastest)
 
 
-def _first_catch(take: Take, push: _Push, heights: dict[str, tuple[Array, Array]]) -> int:
-    """The hand's fastest rise before its first push, or the take's start if it makes none."""
-    start = max(push.top - round(0.45 * take.fps), 0)
-    rise = heights[push.joint][1][start : push.top + 1]
-    return start + int(rise.argmax()) if rise.max() > 0.5 else 0
+def _crowds(push: _Push, stronger: _Push, fps: float) -> bool:
+    """Whether a push is too close to a stronger one for a ball to bounce between them."""
+    least_frames = SHORTEST_CYCLE_SECONDS * fps
+    if push.score <= WEAK_SHARE * stronger.score:
+        least_frames *= WEAK_CYCLE_FACTOR
+    return abs(stronger.fastest - push.fastest) < least_frames
 
 
-def _last_catcher(take: Take, push: _Push, hands: Sequence[str], heights: dict[str, tuple[Array, Array]]) -> str:
+def _first_catch(take: Take, push: _Push, heights: Heights) -> int:
+    """The frame of the hand's fastest rise before its first push, or the take's start if it makes none."""
+    start = max(push.top - round(FIRST_CATCH_SECONDS * take.fps), 0)
+    velocity = heights[push.joint].velocity[start : push.top + 1]
+    if velocity.max() > FIRST_CATCH_SPEED:
+        return start + int(velocity.argmax())
+    return 0
+
+
+def _last_catcher(take: Take, push: _Push, hands: Sequence[str], heights: Heights) -> str:
     """With no later push to tell, the ball goes to the hand that rises with it; the pusher by default."""
+    start = min(push.fastest + round(LAST_RISE_DELAY * take.fps), len(take) - 1)
+    end = start + round(LAST_RISE_SECONDS * take.fps)
 
     def rise(hand: str) -> float:
-        after = heights[hand][0][min(push.fastest + round(0.1 * take.fps), len(take) - 1) :][: round(0.8 * take.fps)]
-        return float((after - np.minimum.accumulate(after)).max()) + 0.15 * (hand == push.joint)
+        height = heights[hand].height[start:end]
+        metres = float((height - np.minimum.accumulate(height)).max())
+        return metres + PUSHER_HEAD_START if hand == push.joint else metres
 
     return max(hands, key=rise)
 
 
-def _catch_frame(
-    take: Take, push: _Push, hand: str, latest: int, heights: dict[str, tuple[Array, Array]], *, must_catch: bool
-) -> int | None:
-    """The frame at which a ball pushed about as fast as the hand falls comes up into a hand."""
-    drop = max(heights[push.joint][0][push.fastest] - UNDER_PALM, 0.02)
+def _hold_after(take: Take, push: _Push, hand: str, release: int, heights: Heights) -> Touch:
+    """The hold of a hand that must have caught a push's ball, since it lets go of it at the frame `release`."""
+    latest = release - round(SHORTEST_HOLD_SECONDS * take.fps)
+    caught = _catch_frame(take, push, hand, latest, heights)
+    return Touch(hand, latest if caught is None else caught, release)
+
+
+def _catch_frame(take: Take, push: _Push, hand: str, latest: int, heights: Heights) -> int | None:
+    """The frame at which a ball, pushed about as fast as the hand falls, comes up into a hand.
+
+    It is None if no ball can be back by the frame `latest`.
+    """
+    drop = max(heights[push.joint].height[push.fastest] - UNDER_PALM, LEAST_FALL)
     height, velocity = heights[hand]
-    earliest = push.fastest + round(0.15 * take.fps)
-    best, lowest_cost = (min(earliest, latest) if must_catch else None), np.inf
-    for frame in range(earliest, min(latest, push.fastest + round(0.9 * take.fps)) + 1):
+
+    def cost(frame: int) -> float:
         seconds = (frame - push.fastest) / take.fps
-        fall = flight.time_to_floor(drop, height[frame] - UNDER_PALM, seconds, BASKETBALL.restitution)
-        thrown = drop / fall - GRAVITY * fall / 2
-        closing = BASKETBALL.restitution * (thrown + GRAVITY * fall) - GRAVITY * (seconds - fall) - velocity[frame]
-        cost = abs(thrown - FINGER_GAIN * push.speed) + 4 * max(0.35 - closing, 0) + 0.3 * max(closing - 1, 0)
-        if cost < lowest_cost:
-            best, lowest_cost = frame, cost
-    # A ball that the take ends on may still be in the air.
-    return best if must_catch or best != latest else None
+        fall_seconds = flight.time_to_floor(drop, height[frame] - UNDER_PALM, seconds, BASKETBALL.restitution)
+        release_speed = drop / fall_seconds - GRAVITY * fall_seconds / 2
+        rebound_speed = BASKETBALL.restitution * (release_speed + GRAVITY * fall_seconds)
+        closing_speed = rebound_speed - GRAVITY * (seconds - fall_seconds) - velocity[frame]
+        return (
+            abs(release_speed - FINGER_GAIN * push.speed)
+            + TOO_SLOW_COST * max(CLOSING_SPEEDS[0] - closing_speed, 0)
+            + TOO_FAST_COST * max(closing_speed - CLOSING_SPEEDS[1], 0)
+        )
+
+    first = push.fastest + round(FLIGHT_SECONDS[0] * take.fps)
+    last = min(push.fastest + round(FLIGHT_SECONDS[1] * take.fps), latest)
+    return min(range(first, last + 1), key=cost, default=None)
 
 
 def bounce_time(take: Take, hold: Touch, following: Touch | None) -> float:
     """The second at which the ball from a hold meets the floor."""
-    height, velocity = height_curve(take[max(hold.last - 8, 0) : hold.last + 9], hold.joint)
-    drop, speed = max(height[min(hold.last, 8)] - UNDER_PALM, 0.02), -FINGER_GAIN * velocity[min(hold.last, 8)]
+    start = max(hold.last - BOUNCE_WINDOW_FRAMES, 0)
+    height, velocity = height_curve(take[start : hold.last + BOUNCE_WINDOW_FRAMES + 1], hold.joint)
+    drop = max(height[hold.last - start] - UNDER_PALM, LEAST_FALL)
+    released = hold.last / take.fps
     if following is None:
-        return hold.last / take.fps + float(np.sqrt(speed**2 + 2 * GRAVITY * drop) - speed) / GRAVITY
+        speed = -FINGER_GAIN * velocity[hold.last - start]
+        return released + float(np.sqrt(speed**2 + 2 * GRAVITY * drop) - speed) / GRAVITY
     rise = take[[following.first]].position(following.joint)[0, 2] - UNDER_PALM
-    return hold.last / take.fps + flight.time_to_floor(
-        drop, rise, (following.first - hold.last) / take.fps, BASKETBALL.restitution
-    )
+    seconds = (following.first - hold.last) / take.fps
+    return released + flight.time_to_floor(drop, rise, seconds, BASKETBALL.restitution)
 
 
 def name_dribble(take: Take, hold: Touch, following: Touch) -> str:
-    """By the hands, and by where the ball passes the feet."""
+    """The move from one hold to the next. It is named by the hands, and by where the ball passes the feet."""
     word = SIDE_WORD[hold.joint[0]]
     if following.joint == hold.joint:
         return f"{word}_dribble"
-    start, end = (
-        on_floor(take[[frame]].point(j, palm_grip(j)))[0]
-        for frame, j in ((hold.last, hold.joint), (following.first, following.joint))
-    )
+
+    # Points on the floor are x + iy. The ball bounces about a third of the way through its flight.
+    start = _under_ball(take[[hold.last]], hold.joint)
+    end = _under_ball(take[[following.first]], following.joint)
     pose = take[[(2 * hold.last + following.first) // 3]]
-    left, right = (on_floor(pose.position(f"{side}_ankle") + pose.position(f"{side}_toe"))[0] / 2 for side in "lr")
-    # Seen along the ball's path, feet on both sides of it are passed between.
-    sides = [((foot - start) / (end - start + 1e-9)).imag * abs(end - start) for foot in (left, right)]
-    if min(sides) < -0.08 and max(sides) > 0.08:
+    left_foot = _under_foot(pose, "l")
+    right_foot = _under_foot(pose, "r")
+
+    way = end - start
+    left_of_way = [((foot - start) / (way + 1e-9)).imag * abs(way) for foot in (left_foot, right_foot)]
+    if min(left_of_way) < -STRADDLE_METRES and max(left_of_way) > STRADDLE_METRES:
         return f"{word}_between_legs"
-    ahead = ((start + end - left - right) * np.exp(-1j * rot.heading(pose.rotations[0, 0]))).real
-    return f"{word}_crossover" if ahead > 0 else f"{word}_behind_back"
+    yaw = rot.heading(pose.rotations[0, 0])
+    feet_to_ball = (start + end - left_foot - right_foot) / 2
+    is_in_front = (feet_to_ball * np.exp(-1j * yaw)).real > 0
+    return f"{word}_crossover" if is_in_front else f"{word}_behind_back"
+
+
+def _under_ball(pose: Take, hand: str) -> complex:
+    return on_floor(pose.point(hand, palm_grip(hand)))[0]
+
+
+def _under_foot(pose: Take, side: str) -> complex:
+    return on_floor(pose.position(f"{side}_ankle") + pose.position(f"{side}_toe"))[0] / 2

@@ -1,99 +1,177 @@
-"""Football juggling: where a foot, knee or head would meet the ball, and where the body stands between."""
+"""Football juggling: where a foot, knee or head would meet the ball, and where the body stands between.
+
+Lengths that are multiplied by the skeleton's scale are metres on the standard body.
+"""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from ball_analysis.touches import Touch, height_curve
 from ball_motion import curves, feet
 from ball_motion import rotations as rot
+from ball_motion.rotations import Array
 from ball_motion.skeleton import INDEX, SIDE_SIGN, SIDE_WORD
 from ball_motion.take import Take
 
 STRIKE_SPEED = 1.0
 """m/s. A still foot cannot return a ball, so the strike comes where the rise has slowed to this."""
+STRIKE_SHARE = 0.7
+"""A gentler rise strikes where it has slowed to this share of its top speed."""
 LEAST_LIFT = {"ankle": 0.13, "knee": 0.12, "head": 0.06}
-FASTEST_TRAVEL = 1.1
+"""Metres that each part must rise, to stand out from noise and from the body's bobbing."""
+SLOWEST_RISE = 0.4
+"""m/s. A slower rise is a change of posture."""
+LOWEST_KICK = 0.22
+"""Metres. A foot that stays under this height only steps."""
 SHORTEST_GAP_SECONDS = 0.3
+"""Touches that are closer in time are one movement, seen at two joints."""
+HEAD_GAP_SECONDS = 0.6
+"""The head bobs with every kick, so a header must be further from any other touch."""
+HEAD_HANDICAP = 1.0
+"""Metres taken off a head's lift, so that any foot or knee at the same time wins over it."""
+
+FASTEST_TRAVEL = 1.1
+"""m/s over the floor. When the body is faster, a limb that rises ahead of it belongs to a stride."""
+FASTEST_TRAVEL_KICKING = 2 * FASTEST_TRAVEL
+"""The same for a foot that is FORWARD_KICK_METRES ahead of the pelvis, which few strides reach."""
+FASTEST_TRAVEL_BOBBING = 0.35 * FASTEST_TRAVEL
+"""The same for the head and for a limb behind the pelvis, which rise even in a slow walk."""
+FORWARD_KICK_METRES = 0.4
+AIRBORNE_METRES = 0.12
+"""With both soles above this height, the body is jumping."""
+TRAVEL_BLUR_SECONDS = 0.15
+"""The pelvis is smoothed by this much, so that its sway does not count as travel."""
+
 STALL_SECONDS = 0.5
+STALL_SPEED = 0.2
+"""m/s. A raised foot that stays slower than this for STALL_SECONDS is balancing the ball."""
+
+# These are cosines of a bone's angle from the vertical: 1 when it hangs, and 0 when it is level.
+RAISED_THIGH = 0.35
+HALF_RAISED_THIGH = 0.7
+HANGING_SHIN = 0.85
+FOOT_PAST_KNEE_METRES = 0.06
+"""A foot that reaches this much further out than its knee is the part that plays."""
+
+STAND_MARGIN_SECONDS = 0.2
+"""A stand keeps this far from a touch, so that blending does not spoil the touch."""
+SHORTEST_STAND_SECONDS = 0.25
+"""A shorter stand is widened to this, to give a blend room."""
+
+
+class _Rise(NamedTuple):
+    """A possible touch. Of two that clash, the one of higher `rank` is kept."""
+
+    rank: float
+    touch: Touch
 
 
 def find_kicks(take: Take, joints: Sequence[str]) -> list[Touch]:
     """One touch for each rise of a bone that stands out from noise, walking and the rest of the body's bobbing."""
-    travel = rot.norm(curves.rate_of(curves.smooth(take.root[:, :2], 0.15 * take.fps), take.fps))
-    found = [(rank, touch) for joint in joints for rank, touch in _rises(take, joint, joints)]
+    route = curves.smooth(take.root[:, :2], TRAVEL_BLUR_SECONDS * take.fps)
+    travel_speeds = rot.norm(curves.rate_of(route, take.fps))
+    rises = [rise for joint in joints for rise in _rises(take, joint, joints)]
     kept: list[Touch] = []
-    for _, touch in sorted(found, key=lambda pair: -pair[0]):
-        gap = take.fps * (2 if touch.joint == "head" else 1) * SHORTEST_GAP_SECONDS
-        alone = all(touch.first > other.last + gap or other.first > touch.last + gap for other in kept)
-        if alone and not _is_stride(take, touch, float(travel[touch.first])):
+    for _, touch in sorted(rises, key=lambda rise: -rise.rank):
+        gap = take.fps * (HEAD_GAP_SECONDS if touch.joint == "head" else SHORTEST_GAP_SECONDS)
+        is_alone = all(touch.first > other.last + gap or other.first > touch.last + gap for other in kept)
+        if is_alone and not _is_stride(take, touch, float(travel_speeds[touch.first])):
             kept.append(touch)
     return sorted(kept, key=lambda touch: touch.first)
 
 
-def _is_stride(take: Take, touch: Touch, travel: float) -> bool:
+def _is_stride(take: Take, touch: Touch, travel_speed: float) -> bool:
     """A body on the move lifts its heels behind it and bobs its head; a jump lifts both feet."""
-    pose = take[[touch.first]]
-    ahead = rot.unrotate(pose.rotations[0, 0], pose.position(touch.joint)[0] - pose.root[0])[0]
-    is_forward_kick = touch.joint.endswith("ankle") and ahead > 0.4 * take.skeleton.scale
     if touch.joint == "head":
-        return travel > 0.35 * FASTEST_TRAVEL
-    airborne = feet.sole_heights(pose, pose.positions()).min() > 0.12
-    return bool(airborne or travel > FASTEST_TRAVEL * (2 if is_forward_kick else 1 if ahead > 0 else 0.35))
+        return travel_speed > FASTEST_TRAVEL_BOBBING
+    pose = take[[touch.first]]
+    if feet.sole_heights(pose, pose.positions()).min() > AIRBORNE_METRES:
+        return True
+    ahead = _ahead_of(pose, touch.joint, pose.root[0])
+    if touch.joint.endswith("ankle") and ahead > FORWARD_KICK_METRES * take.skeleton.scale:
+        return travel_speed > FASTEST_TRAVEL_KICKING
+    if ahead > 0:
+        return travel_speed > FASTEST_TRAVEL
+    return travel_speed > FASTEST_TRAVEL_BOBBING
 
 
-def _rises(take: Take, joint: str, chosen: Sequence[str]) -> list[tuple[float, Touch]]:
+def _ahead_of(pose: Take, joint: str, point: Array) -> float:
+    """The metres by which a joint is ahead of a point, along the pelvis's forward axis."""
+    return float(rot.unrotate(pose.rotations[0, 0], pose.position(joint)[0] - point)[0])
+
+
+def _rises(take: Take, joint: str, chosen: Sequence[str]) -> list[_Rise]:
+    """Each time that a joint goes up as if to play a ball. `chosen` are all the joints that may play."""
     part = joint.split("_")[-1]
     height, velocity = height_curve(take, joint)
-    least = LEAST_LIFT[part] * take.skeleton.scale
-    turns = curves.swings(height, least)
+    extremes = curves.swings(height, LEAST_LIFT[part] * take.skeleton.scale)
+    ends = [*extremes[2:], len(take) - 1]
     rises = []
-    for place, (low, top) in enumerate(zip(turns, turns[1:])):
-        fastest = velocity[low : top + 1].max()
-        if height[top] < height[low] or fastest < 0.4 or not _plays(take[[top]], joint, chosen):
+    for low, top, end in zip(extremes, extremes[1:], ends):
+        lift = float(height[top] - height[low])
+        speeds = velocity[low : top + 1]
+        if lift < 0 or speeds.max() < SLOWEST_RISE or not _plays(take[[top]], joint, chosen):
             continue
-        if part == "ankle" and height[top] < 0.22 * take.skeleton.scale:
+        if part == "ankle" and height[top] < LOWEST_KICK * take.skeleton.scale:
             continue
-        hit = low + int(np.flatnonzero(velocity[low : top + 1] >= min(STRIKE_SPEED, 0.7 * fastest))[-1])
-        end = turns[place + 2] if place + 2 < len(turns) else len(take) - 1
-        raised = height[low : end + 1] > (height[low] + height[top]) / 2
-        rests = curves.runs(
-            curves.without_short_runs(raised & (abs(velocity[low : end + 1]) < 0.2), STALL_SECONDS * take.fps)
-        )
-        if rests and part == "ankle":
-            first, last = low + rests[0][0], low + rests[-1][1]
-            touch = Touch(joint, first, hit if hit > last else last, f"{SIDE_WORD[joint[0]]}_stall")
+
+        strike_speed = min(STRIKE_SPEED, STRIKE_SHARE * speeds.max())
+        strike = low + int(np.flatnonzero(speeds >= strike_speed)[-1])
+        is_raised = height[low : end + 1] > (height[low] + height[top]) / 2
+        is_still = abs(velocity[low : end + 1]) < STALL_SPEED
+        stalls = curves.runs(curves.without_short_runs(is_raised & is_still, STALL_SECONDS * take.fps))
+        if stalls and part == "ankle":
+            first = low + stalls[0][0]
+            last = max(strike, low + stalls[-1][1])
+            touch = Touch(joint, first, last, f"{SIDE_WORD[joint[0]]}_stall")
         else:
-            touch = Touch(joint, hit, hit, name_kick(take, joint, hit))
-        rises.append((float(height[top] - height[low]) - (part == "head"), touch))
+            touch = Touch(joint, strike, strike, name_kick(take, joint, strike))
+        rank = lift - HEAD_HANDICAP if part == "head" else lift
+        rises.append(_Rise(rank, touch))
     return rises
 
 
-def _plays(top: Take, joint: str, chosen: Sequence[str]) -> bool:
-    """Knee and foot rise together. The knee plays if it is raised and the shin hangs under it."""
+def _plays(pose: Take, joint: str, chosen: Sequence[str]) -> bool:
+    """Whether a joint at the top of its rise is the one that plays the ball.
+
+    Knee and foot rise together. The knee plays if it is raised and the shin hangs under it.
+    """
     if joint == "head":
         return True
-    knee, ankle = f"{joint[0]}_knee", f"{joint[0]}_ankle"
-    thigh, shin = (rot.rotate(top.rotations[0, INDEX[bone]], rot.UP)[2] for bone in (f"{joint[0]}_hip", knee))
-    if knee in chosen and ankle in chosen:
-        reach = rot.norm((top.position(ankle) - top.root)[0, :2]) - rot.norm((top.position(knee) - top.root)[0, :2])
-        return bool(thigh < 0.35 and shin > 0.85 and reach < 0.06) == (joint == knee)
-    return bool(joint == ankle or thigh < 0.7)
+    hip, knee, ankle = (f"{joint[0]}_{part}" for part in ("hip", "knee", "ankle"))
+    thigh_cosine = rot.rotate(pose.rotations[0, INDEX[hip]], rot.UP)[2]
+    if knee not in chosen or ankle not in chosen:
+        return bool(joint == ankle or thigh_cosine < HALF_RAISED_THIGH)
+
+    shin_cosine = rot.rotate(pose.rotations[0, INDEX[knee]], rot.UP)[2]
+    foot_reach = rot.norm((pose.position(ankle) - pose.root)[0, :2])
+    knee_reach = rot.norm((pose.position(knee) - pose.root)[0, :2])
+    shin_hangs = shin_cosine > HANGING_SHIN and foot_reach - knee_reach < FOOT_PAST_KNEE_METRES
+    player = knee if thigh_cosine < RAISED_THIGH and shin_hangs else ankle
+    return joint == player
 
 
 def name_kick(take: Take, joint: str, frame: int) -> str:
-    """By the side of the foot that faces up."""
+    """The move that a joint plays at a frame. A foot's move is named by the side of it that faces up."""
     if joint == "head":
         return "head"
-    side, pose = joint[0], take[[frame]]
+    side = joint[0]
     if joint.endswith("knee"):
         return f"{SIDE_WORD[side]}_knee"
+
+    pose = take[[frame]]
     toward_toe, leftward, upward = rot.unrotate(pose.rotations[0, INDEX[joint]], rot.UP)
     inward = -SIDE_SIGN[side] * leftward
-    behind = rot.unrotate(pose.rotations[0, 0], pose.position(joint)[0] - pose.position(f"{side}_knee")[0])[0] < 0
-    faces = {"instep": max(upward, toward_toe), "inside": inward, "outside": -inward}
-    faces["heel" if behind else "instep"] = max(-toward_toe, -upward, faces["instep"] * (not behind))
-    return f"{SIDE_WORD[side]}_{max(faces, key=faces.__getitem__)}"
+    facing_up = {"instep": max(upward, toward_toe), "inside": inward, "outside": -inward}
+    heel_or_sole = max(-toward_toe, -upward)
+    if _ahead_of(pose, joint, pose.position(f"{side}_knee")[0]) < 0:
+        facing_up["heel"] = max(heel_or_sole, 0.0)
+    else:  # Only a foot behind its knee can play with the heel.
+        facing_up["instep"] = max(heel_or_sole, facing_up["instep"])
+    surface = max(facing_up, key=lambda name: facing_up[name])
+    return f"{SIDE_WORD[side]}_{surface}"
 
 
 def find_stands(take: Take, touches: Sequence[Touch]) -> list[tuple[int, int]]:
@@ -103,15 +181,31 @@ def find_stands(take: Take, touches: Sequence[Touch]) -> list[tuple[int, int]]:
     """
     both_down = feet.planted(take).min(axis=1)
     lift = feet.sole_heights(take, take.positions()).sum(axis=1)
-    last_frame, stands = len(take) - 1, []
+    stands = []
     for before, after in zip([None, *touches], [*touches, None]):
-        start, end = before.last if before else 0, after.first if after else last_frame
-        margin = min(round(0.2 * take.fps), (end - start) // 3)
-        start, end = start + margin * bool(before), end - margin * bool(after)
-        down = curves.runs(both_down[start : end + 1])
-        if not down:
-            down = [(int(lift[start : end + 1].argmin()),) * 2]
-        first, last = max(down, key=lambda run: run[1] - run[0]) if before and after else down[-1 if after else 0]
-        widen = round(max(0.25 * take.fps - (last - first), 0) / 2)
-        stands.append((max(start + first - widen, start), min(start + last + widen, end)))
+        start, end = _frames_between(take, before, after)
+        runs = curves.runs(both_down[start : end + 1])
+        if not runs:
+            first = last = int(lift[start : end + 1].argmin())
+        elif before and after:
+            first, last = max(runs, key=lambda run: run[1] - run[0])
+        elif after:
+            first, last = runs[-1]
+        else:
+            first, last = runs[0]
+        lacking = max(SHORTEST_STAND_SECONDS * take.fps - (last - first), 0)
+        widening = round(lacking / 2)
+        stands.append((max(start + first - widening, start), min(start + last + widening, end)))
     return stands
+
+
+def _frames_between(take: Take, before: Touch | None, after: Touch | None) -> tuple[int, int]:
+    """The first and last frame between two touches, clear of both. None stands for an end of the take."""
+    start = before.last if before else 0
+    end = after.first if after else len(take) - 1
+    margin = min(round(STAND_MARGIN_SECONDS * take.fps), (end - start) // 3)
+    if before:
+        start += margin
+    if after:
+        end -= margin
+    return start, end

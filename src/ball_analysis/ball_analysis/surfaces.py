@@ -5,10 +5,28 @@ from dataclasses import dataclass
 import numpy as np
 
 from ball_motion import rotations as rot
-from ball_motion.body import body_of
+from ball_motion.body import Body, body_of
 from ball_motion.rotations import Array
 from ball_motion.skeleton import INDEX
 from ball_motion.take import Take
+
+HEEL_SINE = -0.75
+"""A foot whose pitch has a lower sine points so far down that its heel is on top."""
+LEVEL_PITCH = 0.1
+"""Radians. A level foot has its toes up by this much, since the instep slopes down to them."""
+ANKLE_RANGE = (-0.5, 0.6)
+"""Radians by which levelling may raise and lower the toes."""
+SPOTS = 11
+"""So many spots are tried along each capsule."""
+HEADROOM = np.array([0, 0.08, 0.16])
+"""Metres above a spot at which the ball must be clear of the body too, so that it can fall there."""
+OVERLAP_COST = 100.0
+"""A metre of overlap with the body counts for this many metres from the preferred spot."""
+HARMLESS_OVERLAP = 0.001
+"""Metres. Spots with less overlap are all equally clear."""
+RESTING_OVERLAP = 0.002
+"""Metres. A ball is pushed out of the body until it is in by less, or MOST_PUSHES times."""
+MOST_PUSHES = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,37 +44,61 @@ class Surface:
 
 
 def is_heel(pose: Take, joint: str) -> bool:
-    return bool(joint.endswith("ankle") and rot.rotate(pose.rotations[0, INDEX[joint]], rot.FORWARD)[2] < -0.75)
+    """Whether a joint, in a one-frame take, is a foot with its heel on top."""
+    if not joint.endswith("ankle"):
+        return False
+    toward_toe = rot.rotate(pose.rotations[0, INDEX[joint]], rot.FORWARD)
+    return bool(toward_toe[2] < HEEL_SINE)
 
 
 def levelling(pose: Take, joint: str) -> Array:
-    """The turn that lays a foot level, as far as an ankle allows, so that the ball meets its middle."""
+    """The rotation that lays a foot level, as far as an ankle allows, so that the ball meets its middle."""
     if not joint.endswith("ankle") or is_heel(pose, joint):
         return rot.IDENTITY
-    ahead = rot.rotate(pose.rotations[0, INDEX[joint]], rot.FORWARD)
-    return rot.about(rot.unit(rot.cross(rot.UP, ahead)), np.clip(np.arcsin(ahead[2]) - 0.1, -0.5, 0.6))
+    toward_toe = rot.rotate(pose.rotations[0, INDEX[joint]], rot.FORWARD)
+    axis = rot.unit(rot.cross(rot.UP, toward_toe))
+    excess_pitch = np.arcsin(toward_toe[2]) - LEVEL_PITCH
+    return rot.about(axis, np.clip(excess_pitch, *ANKLE_RANGE))
 
 
 def top_surface(pose: Take, joint: str, radius: float) -> Surface:
-    """The place on a joint's part of the body, in a one-frame take, that faces straight up and has room above."""
-    body, positions = body_of(pose.skeleton), pose.positions()
+    """The spot on a joint's part of the body, in a one-frame take, that faces straight up and has room above."""
+    body = body_of(pose.skeleton)
     axes = body.axes(pose)[0]
+    positions = pose.positions()[0]
     neighbour = joint.replace("ankle", "toe").replace("knee", "hip")
-    own = np.flatnonzero(np.isin(body.joints, [INDEX[joint], INDEX[neighbour]]))
-    spots = axes[own, :1] + np.linspace(0, 1, 11)[:, None] * (axes[own, 1:] - axes[own, :1])
-    distances = np.repeat(body.radii[own] + radius, 11)
+
+    # Try a ball on top of evenly spaced spots along the part's capsules.
+    capsules = np.flatnonzero(np.isin(body.joints, [INDEX[joint], INDEX[neighbour]]))
+    starts = axes[capsules, :1]
+    ends = axes[capsules, 1:]
+    spots = starts + np.linspace(0, 1, SPOTS)[:, None] * (ends - starts)
+    distances = np.repeat(body.radii[capsules] + radius, SPOTS)
     centres = spots.reshape(-1, 3) + rot.UP * distances[:, None]
-    column = centres[:, None] + rot.UP * np.array([0, 0.08, 0.16])[:, None]
-    overlap = radius - body.gaps(axes, column)[0].min(axis=(1, 2))
-    liked = pose.position(neighbour if joint.endswith("ankle") and not is_heel(pose, joint) else joint)[0]
-    best = (100 * np.maximum(overlap, 0.001) + rot.norm((centres - liked)[:, :2])).argmin()
-    centre = centres[best]
-    for _ in range(12):  # With no clear spot, the ball rests against what is in the way.
+
+    # Take the clear one that is nearest the joint. An instep plays nearer the toe.
+    gaps, _ = body.gaps(axes, centres[:, None] + rot.UP * HEADROOM[:, None])
+    overlaps = np.maximum(radius - gaps.min(axis=(1, 2)), HARMLESS_OVERLAP)
+    plays_at_toe = joint.endswith("ankle") and not is_heel(pose, joint)
+    preferred = pose.position(neighbour if plays_at_toe else joint)[0]
+    best = (OVERLAP_COST * overlaps + rot.norm((centres - preferred)[:, :2])).argmin()
+    centre = _pushed_clear(body, axes, centres[best], radius)
+
+    rotation = pose.rotations[0, INDEX[joint]]
+    return Surface(
+        grip=rot.unrotate(rotation, centre - positions[INDEX[joint]]),
+        normal=rot.unrotate(rotation, rot.UP),
+        distance=float(distances[best]),
+        nearest=min(joint, neighbour, key=lambda name: rot.norm(centre - positions[INDEX[name]])),
+    )
+
+
+def _pushed_clear(body: Body, axes: Array, centre: Array, radius: float) -> Array:
+    """The centre of a ball that has no clear spot, moved to rest against what is in its way."""
+    for _ in range(MOST_PUSHES):
         gaps, nearest = body.gaps(axes, centre)
-        if gaps.min() > radius - 0.002:
+        if gaps.min() > radius - RESTING_OVERLAP:
             break
-        centre = centre + rot.unit(centre - nearest[gaps.argmin()]) * (radius - gaps.min())
-    turn = pose.rotations[0, INDEX[joint]]
-    nearest_joint = min(joint, neighbour, key=lambda name: rot.norm(centre - positions[0, INDEX[name]]))
-    grip = rot.unrotate(turn, centre - positions[0, INDEX[joint]])
-    return Surface(grip, rot.unrotate(turn, rot.UP), float(distances[best]), nearest_joint)
+        away = rot.unit(centre - nearest[gaps.argmin()])
+        centre = centre + away * (radius - gaps.min())
+    return centre

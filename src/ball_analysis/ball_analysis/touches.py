@@ -1,26 +1,42 @@
-"""What the analysis of a take finds."""
+"""A joint's touch of the ball, the words that name such joints, and the height curve in which touches are found."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from ball_motion import curves
 from ball_motion.errors import UnknownNameError
 from ball_motion.rotations import Array
-from ball_motion.skeleton import SIDE_WORD, SIDES
 from ball_motion.take import Take
 
 SMOOTHING_SECONDS = 0.017
-_PAIRS = {"feet": ("foot", "ankle"), "knees": ("knee", "knee"), "hands": ("hand", "hand")}
-BONES: dict[str, tuple[str, ...]] = {"head": ("head",)}
-for _plural, (_single, _part) in _PAIRS.items():
-    BONES[_plural] = tuple(f"{side}_{_part}" for side in SIDES)
-    BONES |= {f"{SIDE_WORD[side]}_{_single}": (f"{side}_{_part}",) for side in SIDES}
-BONES |= {joint: (joint,) for plural in _PAIRS for joint in BONES[plural]}
-BONES |= {
-    f"{side}_{alias}": (f"{side}_{part}",)
-    for side in SIDES
-    for alias, part in (("toe", "ankle"), ("foot", "ankle"), ("wrist", "hand"))
+"""About a frame at 60 Hz, which takes out a capture's jitter and leaves a strike sharp."""
+
+BONES: dict[str, tuple[str, ...]] = {
+    "head": ("head",),
+    "feet": ("l_ankle", "r_ankle"),
+    "left_foot": ("l_ankle",),
+    "right_foot": ("r_ankle",),
+    "knees": ("l_knee", "r_knee"),
+    "left_knee": ("l_knee",),
+    "right_knee": ("r_knee",),
+    "hands": ("l_hand", "r_hand"),
+    "left_hand": ("l_hand",),
+    "right_hand": ("r_hand",),
+    "l_ankle": ("l_ankle",),
+    "r_ankle": ("r_ankle",),
+    "l_knee": ("l_knee",),
+    "r_knee": ("r_knee",),
+    "l_hand": ("l_hand",),
+    "r_hand": ("r_hand",),
+    "l_toe": ("l_ankle",),
+    "l_foot": ("l_ankle",),
+    "l_wrist": ("l_hand",),
+    "r_toe": ("r_ankle",),
+    "r_foot": ("r_ankle",),
+    "r_wrist": ("r_hand",),
 }
+"""The joints that each of a user's words means."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +52,13 @@ class Touch:
     move: str = ""
 
 
+class HeightCurve(NamedTuple):
+    """A height in metres and its vertical velocity in m/s, each (frames,)."""
+
+    height: Array
+    velocity: Array
+
+
 def joints_of(bones: Iterable[str]) -> tuple[str, ...]:
     """The joints that words such as `feet`, `left_knee` or `r_hand` mean. Commas part several."""
     words = [word.strip().lower() for listed in bones for word in listed.split(",") if word.strip()]
@@ -45,10 +68,11 @@ def joints_of(bones: Iterable[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(joint for word in words for joint in BONES[word]))
 
 
-def height_curve(take: Take, joint: str) -> tuple[Array, Array]:
-    """An interaction bone's smoothed height (m) and vertical velocity (m/s), each (frames,)."""
+def height_curve(take: Take, joint: str) -> HeightCurve:
+    """An interaction bone's smoothed height. That of a foot is measured halfway from the ankle to the toe."""
     height = take.position(joint)[:, 2]
     if joint.endswith("ankle"):
-        height = (height + take.position(joint.replace("ankle", "toe"))[:, 2]) / 2
+        toe_height = take.position(joint.replace("ankle", "toe"))[:, 2]
+        height = (height + toe_height) / 2
     height = curves.smooth(height, SMOOTHING_SECONDS * take.fps)
-    return height, curves.rate_of(height, take.fps)
+    return HeightCurve(height, curves.rate_of(height, take.fps))

@@ -15,12 +15,15 @@ from ball_motion import rotations as rot
 from ball_motion.rotations import Array
 
 MOST_CHAINS = 14
-TILT = np.radians(20)
+"""For each gesture. It bounds the time that scoring takes."""
+TILTS = rot.about(np.array([rot.FORWARD, -rot.FORWARD, rot.LEFT, -rot.LEFT]), np.radians(20))
+"""Where a gesture has few examples, each is also learnt with these rolls and pitches of the grip."""
 STAY_OR_SKIP = 0.15
 """The cost of either, over that of a step to the next state. Costs are in widths of the density."""
 NO_GESTURE = 1.02
 """The mean cost of a frame under the rival of every gesture: that the movement is none."""
 SHARPNESS = 22.0
+"""The log odds that a unit of mean cost is worth."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,9 +40,8 @@ class Chains:
         means = []
         for own in signals:
             examples = np.array([features(signal) for signal in own])
-            if tilted and 5 * len(own) <= MOST_CHAINS:
-                tilts = rot.about(np.array([rot.FORWARD, -rot.FORWARD, rot.LEFT, -rot.LEFT]), TILT)
-                examples = np.concatenate([examples, *(turned(examples, tilt) for tilt in tilts)])
+            if tilted and (1 + len(TILTS)) * len(own) <= MOST_CHAINS:
+                examples = np.concatenate([examples, *(turned(examples, tilt) for tilt in TILTS)])
             means.append(_merged(examples) if len(examples) > MOST_CHAINS else examples)
         owners = np.repeat(np.arange(len(means)), [len(own) for own in means])
         return cls(np.concatenate(means), owners, np.zeros(len(owners)))
@@ -66,24 +68,35 @@ class Chains:
         return np.vstack([-2 * states.T, np.ones(len(states)), squares]).astype(np.float32)
 
     def _viterbi(self, frames: Array) -> Array:
-        """The mean cost of a frame along each chain's best path."""
+        """The mean cost of a frame along each chain's best path.
+
+        `best` is the least cost so far of being in each state. It is flat, by state and then by chain, so that a
+        range of states is one slice. Two dummy states come first, from which a step or a skip can start.
+        """
         chains = len(self.owners)
         rows = np.column_stack([frames, (frames**2).sum(axis=1), np.ones(FRAMES)]).astype(np.float32)
         best = np.full((FRAMES + 2) * chains, np.inf, dtype=np.float32)
-        best[chains : 2 * chains] = 0
+        entrance = best[chains : 2 * chains]
+        entrance[:] = 0
         for frame, row in enumerate(rows):
             # Only these states can be reached by now, and still reach the last one in time.
-            low, high = max(2 * frame - FRAMES + 1, 0) * chains, min(2 * frame + 1, FRAMES) * chains
-            cost = np.minimum(best[low:high], best[low + 2 * chains : high + 2 * chains])
+            low = max(2 * frame - FRAMES + 1, 0) * chains
+            high = min(2 * frame + 1, FRAMES) * chains
+            skipping = best[low:high]
+            stepping = best[low + chains : high + chains]
+            staying = best[low + 2 * chains : high + 2 * chains]
+            cost = np.minimum(skipping, staying)
             cost += np.float32(STAY_OR_SKIP)
-            np.minimum(cost, best[low + chains : high + chains], out=cost)
-            np.add(cost, np.sqrt(row @ self._table[:, low:high]), out=best[low + 2 * chains : high + 2 * chains])
+            np.minimum(cost, stepping, out=cost)
+            distances = np.sqrt(row @ self._table[:, low:high])
+            np.add(cost, distances, out=staying)  # This writes into `best`.
             if frame == 0:
-                best[chains : 2 * chains] = np.inf
+                entrance[:] = np.inf
         return best[-chains:] / FRAMES
 
 
 def turned(means: Array, rotation: Array) -> Array:
+    """Features (..., 6), as a device would feel them that is held turned by a quaternion."""
     return (means.reshape(-1, 3) @ rot.to_matrix(rotation)).reshape(means.shape)
 
 
@@ -93,4 +106,5 @@ def _merged(examples: Array) -> Array:
 
     groups = fcluster(ward(examples.reshape(len(examples), -1)), MOST_CHAINS, "maxclust")
     means = np.array([examples[groups == group].mean(axis=0) for group in np.unique(groups)])
+    # Averaging shrinks the features, whose size is the root of 2. This takes them halfway back.
     return np.array([mean / (size_of(mean) / np.sqrt(2) + 1e-6) ** 0.5 for mean in means])

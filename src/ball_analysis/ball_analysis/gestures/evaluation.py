@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,6 +17,11 @@ from ball_motion.errors import BallError
 from ball_motion.rotations import Array
 
 REST_SECONDS = 1.5
+"""Between two strokes of a stream, the hand rests, drifts to the next start and rests again, each for this long."""
+REST_NOISE = 0.08
+"""m/s^2 that a resting hand trembles by."""
+STREAM_DIVISOR = 4
+"""A stream is slow to play, so it holds only one in so many of the examples that are tried."""
 Change = Callable[[Stroke], Stroke]
 
 
@@ -44,6 +50,14 @@ CHANGES: dict[str, Change] = {
 }
 
 
+class _Draw(NamedTuple):
+    """A model of one user's examples, and the indices of those to try it on: that user's, and the others'."""
+
+    model: GestureModel
+    same_user: Array
+    other_users: Array
+
+
 @dataclass(frozen=True, eq=False)
 class Trials:
     """`draws` models for each user, from one of their examples a gesture. Each is tried on `tried` examples."""
@@ -63,52 +77,60 @@ class Trials:
         return np.array(self.examples.labels)
 
     @cached_property
-    def _models(self) -> list[tuple[GestureModel, Array, Array]]:
-        """Each with the examples to try of the same user, and of the others."""
-        random, models = np.random.default_rng(self.seed), []
+    def _drawn(self) -> list[_Draw]:
+        random = np.random.default_rng(self.seed)
+        drawn = []
         for user in list(dict.fromkeys(self.users)) * self.draws:
-            own = self.users == user
-            taught = [random.choice(np.flatnonzero(own & (self.labels == g))) for g in dict.fromkeys(self.labels[own])]
-            same, other = np.setdiff1d(np.flatnonzero(own), taught), np.flatnonzero(~own)
-            same, other = (random.permutation(part)[: self.tried] for part in (same, other))
-            models.append((self._trained(taught), same, other))
-        if not any(len(same) + len(other) for _, same, other in models):
+            is_own = self.users == user
+            gestures = dict.fromkeys(self.labels[is_own])
+            taught = [random.choice(np.flatnonzero(is_own & (self.labels == label))) for label in gestures]
+            untaught = np.setdiff1d(np.flatnonzero(is_own), taught)
+            same_user = random.permutation(untaught)[: self.tried]
+            other_users = random.permutation(np.flatnonzero(~is_own))[: self.tried]
+            drawn.append(_Draw(self._trained(taught), same_user, other_users))
+        if not any(len(draw.same_user) or len(draw.other_users) for draw in drawn):
             raise BallError(f"{self.examples.path}: nothing is left to try; give two or more examples of each gesture")
-        return models
+        return drawn
 
     def same_user(self, change: Change | None = None) -> Array:
-        """Pairs (n, 2) of the true label and the one given."""
-        return np.concatenate([self.named_by(model, same, change) for model, same, _ in self._models])
+        """Pairs (n, 2) of the true label and the one given, for examples by the user who taught the model."""
+        return np.concatenate([self.named_by(draw.model, draw.same_user, change) for draw in self._drawn])
 
     def other_user(self) -> Array:
-        return np.concatenate([self.named_by(model, other) for model, _, other in self._models])
+        """The same pairs, for examples by the other users."""
+        return np.concatenate([self.named_by(draw.model, draw.other_users) for draw in self._drawn])
 
     def left_out(self, users: Sequence[str]) -> Array:
-        """For each of these users, by a model of all the others' examples."""
-        return np.concatenate([
-            self.named_by(self._trained(np.flatnonzero(self.users != user)), np.flatnonzero(self.users == user))
-            for user in users
-        ])  # fmt: skip
+        """The same pairs for each of these users, by a model of all the others' examples."""
+        pairs = []
+        for user in users:
+            model = self._trained(np.flatnonzero(self.users != user))
+            pairs.append(self.named_by(model, np.flatnonzero(self.users == user)))
+        return np.concatenate(pairs)
 
     def in_a_stream(self) -> Array:
         """The same user's examples, strung together between rests, with no button. A miss has an empty label."""
         pairs = []
-        for model, same, _ in self._models:
-            found = spotted(model, [self.examples.strokes[place] for place in same[: self.tried // 4]])
-            pairs += [(self.labels[place], " ".join(labels)) for place, labels in zip(same, found)]
+        for draw in self._drawn:
+            indices = draw.same_user[: self.tried // STREAM_DIVISOR]
+            found = spotted(draw.model, [self.examples.strokes[index] for index in indices])
+            pairs += [(self.labels[index], " ".join(labels)) for index, labels in zip(indices, found)]
         return np.array(pairs, dtype=object).reshape(-1, 2)
 
-    def named_by(self, model: GestureModel, places: Sequence[int] | Array, change: Change | None = None) -> Array:
-        strokes = (self.examples.strokes[place] for place in places)
-        given = [model.classify(change(stroke) if change else stroke, reject=False).label for stroke in strokes]
-        return np.array([*zip(self.labels[places], given)], dtype=object).reshape(-1, 2)
+    def named_by(self, model: GestureModel, indices: Sequence[int] | Array, change: Change | None = None) -> Array:
+        """Pairs (n, 2) of the true label and the one that a model gives, for the examples at these indices."""
+        strokes = [self.examples.strokes[index] for index in indices]
+        if change:
+            strokes = [change(stroke) for stroke in strokes]
+        given = [model.classify(stroke, reject=False).label for stroke in strokes]
+        return np.array(list(zip(self.labels[indices], given)), dtype=object).reshape(-1, 2)
 
-    def _trained(self, places: Sequence[int] | Array) -> GestureModel:
-        return self.train([(str(self.labels[place]), self.examples.strokes[place]) for place in places])
+    def _trained(self, indices: Sequence[int] | Array) -> GestureModel:
+        return self.train([(str(self.labels[index]), self.examples.strokes[index]) for index in indices])
 
 
 def accuracy(pairs: Array) -> float:
-    """Percent."""
+    """The percentage of pairs (n, 2) whose two labels agree."""
     return 100 * float(np.mean(pairs[:, 0] == pairs[:, 1]))
 
 
@@ -120,16 +142,24 @@ def numbered_like(model: GestureModel, labels: Sequence[str]) -> GestureModel:
 
 def spotted(model: GestureModel, strokes: Sequence[Stroke]) -> Iterator[list[str]]:
     """The labels that each stroke sets off in one stream, where the hand rests, and drifts to the next start."""
-    spotter, random, now = Spotter(), np.random.default_rng(0), 0.0
+    spotter = Spotter()
+    random = np.random.default_rng(0)
+    now = 0.0
     for stroke, following in zip(strokes, [*strokes[1:], *strokes[-1:]]):
-        step, times, values = np.median(np.diff(stroke.times)), stroke.times - stroke.times[0], stroke.accelerations
-        rest = np.arange(step, 3 * REST_SECONDS, step)
-        still = np.median(values[-3:], axis=0)
-        drift = still + (following.accelerations[0] - still) * curves.ease(rest / REST_SECONDS - 1)[:, None]
-        samples = np.vstack([values, drift + random.normal(0, 0.08, drift.shape)])
-        clock = now + np.concatenate([times, times[-1] + rest])
-        if not now:
-            spotter.feed(-step, values[0])
-        cut = [spotter.feed(time, sample) for time, sample in zip(clock.tolist(), samples.tolist())]
-        yield [label for part in cut if part and (label := model.classify(part).label)]
-        now = clock[-1] + step
+        step = np.median(np.diff(stroke.times))
+        if now == 0:
+            spotter.feed(-step, stroke.accelerations[0])
+
+        pause_times = np.arange(step, 3 * REST_SECONDS, step)
+        still = np.median(stroke.accelerations[-3:], axis=0)
+        drifted = curves.ease(pause_times / REST_SECONDS - 1)[:, None]
+        pause = still + (following.accelerations[0] - still) * drifted
+        pause += random.normal(0, REST_NOISE, pause.shape)
+
+        stroke_times = stroke.times - stroke.times[0]
+        times = now + np.concatenate([stroke_times, stroke_times[-1] + pause_times])
+        samples = np.vstack([stroke.accelerations, pause])
+        found = [spotter.feed(time, sample) for time, sample in zip(times.tolist(), samples.tolist())]
+        labels = [model.classify(part).label for part in found if part]
+        yield [label for label in labels if label]
+        now = times[-1] + step

@@ -23,6 +23,7 @@ METHODS = {"chains": Chains, "paper": Mixtures}
 WEAKEST = 0.1
 """A stroke of less power than this is a tremor."""
 BACKWARD_GRIP_COST = 0.025
+"""Added to each frame's cost for a device held back to front, so that the usual grip wins a close call."""
 
 
 @dataclass(frozen=True)
@@ -43,15 +44,19 @@ class GestureModel:
     scorer: Chains | Mixtures
 
     def classify(self, stroke: Stroke, *, reject: bool = True) -> Recognition:
+        """The gesture that a stroke is most like. With `reject`, it may be none."""
         signal = levelled(stroke)
         log_odds = self.scorer.log_odds(signal)
         best = int(log_odds.argmax())
-        confidence = float(np.exp(log_odds[best] - np.logaddexp.reduce(log_odds, initial=0 if reject else -np.inf)))
-        power = strength_of(signal) / max(self.strengths[best], 1e-3)
-        rejected = reject and (log_odds[best] < 0 or power < WEAKEST)
-        return Recognition("" if rejected else self.labels[best], confidence * (not rejected), float(power))
+        power = float(strength_of(signal) / max(self.strengths[best], 1e-3))
+        if reject and (log_odds[best] < 0 or power < WEAKEST):
+            return Recognition("", 0.0, power)
+        log_odds_of_none = 0 if reject else -np.inf
+        log_total = np.logaddexp.reduce(log_odds, initial=log_odds_of_none)
+        return Recognition(self.labels[best], float(np.exp(log_odds[best] - log_total)), power)
 
     def check_teachable(self) -> Chains:
+        """The scorer, if gestures can be added to it."""
         if not isinstance(self.scorer, Chains):
             raise BallError("a model of the paper's method cannot be added to; train one with --method chains")
         return self.scorer
@@ -63,9 +68,8 @@ class GestureModel:
         added = train_gestures(examples)
         strengths = dict(zip(self.labels, self.strengths)) | dict(zip(added.labels, added.strengths))
         labels = tuple(strengths)
-        scorer = self.check_teachable().joined(
-            added.check_teachable(), np.array([labels.index(label) for label in added.labels])
-        )
+        added_indices = np.array([labels.index(label) for label in added.labels])
+        scorer = self.check_teachable().joined(added.check_teachable(), added_indices)
         return GestureModel(labels, np.array([*strengths.values()]), scorer)
 
     def save(self, path: str | Path) -> None:
@@ -85,19 +89,20 @@ def train_gestures(
     seed: int = 0,
 ) -> GestureModel:
     """From pairs of a label and a stroke; one a gesture is enough. `snr`, `noise` and `seed` are the paper's."""
-    for what, name, known in (("method", method, METHODS), ("noise", noise, NOISES)):
-        if name not in known:
-            raise UnknownNameError(what, name, known)
+    if method not in METHODS:
+        raise UnknownNameError("method", method, METHODS)
+    if noise not in NOISES:
+        raise UnknownNameError("noise", noise, NOISES)
     if not examples:
         raise BallError("there is no example to train on; give at least one")
     by_label: dict[str, list[Array]] = {}
     for label, stroke in examples:
         by_label.setdefault(label, []).append(levelled(stroke))
     signals = list(by_label.values())
-    scorer = (
-        Chains.trained(signals) if method == "chains" else Mixtures.trained(signals, snr=snr, noise=noise, seed=seed)
-    )
-    return GestureModel(tuple(by_label), np.array([np.median([*map(strength_of, own)]) for own in signals]), scorer)
+    strengths = np.array([np.median([strength_of(signal) for signal in own]) for own in signals])
+    if method == "chains":
+        return GestureModel(tuple(by_label), strengths, Chains.trained(signals))
+    return GestureModel(tuple(by_label), strengths, Mixtures.trained(signals, snr=snr, noise=noise, seed=seed))
 
 
 def load_gestures(path: str | Path = BUILT_IN) -> GestureModel:
@@ -111,12 +116,19 @@ def load_gestures(path: str | Path = BUILT_IN) -> GestureModel:
         kind = METHODS[tree["method"]]
         scorer = kind(*(np.array(tree[field.name]) for field in fields(kind)))
         model = GestureModel(tuple(map(str, tree["labels"])), np.array(tree["strengths"], dtype=float), scorer)
-        trial = scorer.log_odds(np.sin(np.arange(FINE * 3.0)).reshape(-1, 3))
-        if np.isfinite(trial + model.strengths).all() and len(trial) == len(model.labels) == len(model.strengths):
+        if _is_whole(model):
             return model
     except (AttributeError, IndexError, KeyError, TypeError, ValueError):
         pass
     raise BallError(f"{path}: not a whole gesture model; make one with `ball gestures train`")
+
+
+def _is_whole(model: GestureModel) -> bool:
+    """Whether a model that was read from a file gives a finite score for each of its gestures, on some signal."""
+    signal = np.sin(np.arange(FINE * 3.0)).reshape(-1, 3)
+    log_odds = model.scorer.log_odds(signal)
+    is_finite = bool(np.isfinite(log_odds + model.strengths).all())
+    return is_finite and len(log_odds) == len(model.labels) == len(model.strengths)
 
 
 @cache

@@ -11,13 +11,25 @@ from ball_motion import rotations as rot
 from ball_motion.mass import GRAVITY
 from ball_motion.rotations import Array
 
-_T = np.linspace(0, 1, 41)
-_CIRCLE = -1j * np.exp(-2j * np.pi * _T)
-_S = np.cos(3 * np.pi * _T) + 1j * (1 - 2 * _T)
+STILL_SHARE = 0.25
+"""The hand is still at either end for this share of a straight line's time."""
+BLUR_SHARE = 0.05
+"""Its path is smoothed by this share of that time, since no arm makes a sharp corner."""
+LEAST_CURVATURE = 0.3
+"""Added to a part's curvature, so that a straight one is not drawn infinitely fast."""
+LENGTH_POWER = 0.7
+"""A part's time grows with its length to this power, since people draw longer lines faster."""
+RAMP_LINES = 0.5
+RAMP_GROWTH = 0.1
+"""The speed rises, and later falls, in this many lines' time, and in this much more for each line's time over one."""
+
+_SHARES = np.linspace(0, 1, 41)
+_CIRCLE = -1j * np.exp(-2j * np.pi * _SHARES)
+_S = np.cos(3 * np.pi * _SHARES) + 1j * (1 - 2 * _SHARES)
 
 
 def _lines(*corners: complex) -> list[Array]:
-    return [start + (end - start) * _T for start, end in zip(corners, corners[1:])]
+    return [start + (end - start) * _SHARES for start, end in zip(corners, corners[1:])]
 
 
 def _with_mirror(name: str, mirrored: str, parts: list[Array]) -> dict[str, list[Array]]:
@@ -58,26 +70,29 @@ class Style:
 
 STYLES = (
     Style(),
-    Style(0.35, 0.5, 0.6, 0.0, 0.1),
-    Style(0.3, 0.45, 0.4, 1.0, 0.3),
-    Style(0.45, 0.8, 0.55, 1.0, 0.05),
-    Style(0.7, 0.65, 0.55, 1.0, 0.2, 0.6),
-    Style(0.6, 0.8, 0.4, 1.0, 0.3, 0.6),
-    Style(0.6, 0.55, 0.55, 0.7, 0.3, 0.5, 0.4),
-    Style(0.5, 0.6, 0.5, 1.0, 0.2, 0.6, 0.3),
+    Style(size=0.35, pace=0.5, arm=0.6, follow=0.0, rounding=0.1),
+    Style(size=0.3, pace=0.45, arm=0.4, follow=1.0, rounding=0.3),
+    Style(size=0.45, pace=0.8, arm=0.55, follow=1.0, rounding=0.05),
+    Style(size=0.7, pace=0.65, arm=0.55, follow=1.0, rounding=0.2, width=0.6),
+    Style(size=0.6, pace=0.8, arm=0.4, follow=1.0, rounding=0.3, width=0.6),
+    Style(size=0.6, pace=0.55, arm=0.55, follow=0.7, rounding=0.3, width=0.5, reach=0.4),
+    Style(size=0.5, pace=0.6, arm=0.5, follow=1.0, rounding=0.2, width=0.6, reach=0.3),
 )
+"""The built-in model learns each shape in each of these."""
 
 
 @cache
 def _timing(name: str) -> tuple[list[Array], Array]:
     """Each part's share of its time at each point, slower where it bends, and each part's time in lines."""
-    shares, spans = [], []
+    shares = []
+    spans = []
     for part in SHAPES[name]:
         steps = np.diff(part)
-        bends = abs(np.gradient(np.unwrap(np.angle(steps)))) / abs(steps)
-        ticks = np.concatenate([[0], np.cumsum(abs(steps) * (0.3 + bends) ** (1 / 3))])  # The two-thirds power law.
+        curvatures = abs(np.gradient(np.unwrap(np.angle(steps)))) / abs(steps)
+        durations = abs(steps) * (LEAST_CURVATURE + curvatures) ** (1 / 3)  # The two-thirds power law.
+        ticks = np.concatenate([[0], np.cumsum(durations)])
         shares.append(ticks / ticks[-1])
-        spans.append((abs(steps).sum() / 2) ** 0.7)
+        spans.append((abs(steps).sum() / 2) ** LENGTH_POWER)
     return shares, np.array(spans)
 
 
@@ -85,25 +100,23 @@ def drawn(name: str, style: Style, *, rate: float = 50.0) -> Stroke:
     """A shape drawn from rest to rest, with a little stillness at either end, sampled at `rate` Hz."""
     shares, spans = _timing(name)
     starts = style.pace * (np.cumsum(spans) - spans - style.rounding * np.arange(len(spans)))
-    still = 0.25 * style.pace
+    still = STILL_SHARE * style.pace
     times = np.arange(-still, starts[-1] + style.pace * spans[-1] + still, 1 / rate)
-    place = np.full(len(times), SHAPES[name][0][0], dtype=complex)
+    points = np.full(len(times), SHAPES[name][0][0], dtype=complex)
     for part, share, start, span in zip(SHAPES[name], shares, starts, spans):
-        # The speed rises and falls within half a line's time, and is steady between.
-        since, ramp = (times - start) / style.pace, 0.5 + 0.1 * (span - 1)
-        gone = np.cumsum(curves.ease(since / ramp) * curves.ease((span - since) / ramp))
-        place += np.interp(gone / gone[-1], share, part) - part[0]
-    angles = (
-        curves.smooth(np.column_stack([-place.real * style.width, -place.imag]), 0.05 * style.pace * rate)
-        * style.size
-        / 2
-        / style.arm
-    )
+        since = (times - start) / style.pace
+        ramp = RAMP_LINES + RAMP_GROWTH * (span - 1)
+        speed = curves.ease(since / ramp) * curves.ease((span - since) / ramp)
+        progress = np.cumsum(speed)
+        points += np.interp(progress / progress[-1], share, part) - part[0]
+    left_and_down = np.column_stack([-points.real * style.width, -points.imag])
+    left_and_down = curves.smooth(left_and_down, BLUR_SHARE * style.pace * rate)
+    angles = left_and_down * style.size / 2 / style.arm
     return swung(times - times[0], angles, style)
 
 
 def swung(times: Array, angles: Array, style: Style) -> Stroke:
-    """Of an arm that points left and down by `angles` (n, 2), in radians, at even times."""
+    """What a device feels on an arm that points left and down by `angles` (n, 2), in radians, at even times."""
     rate = 1 / (times[1] - times[0])
     hand = style.arm * rot.rotate(rot.from_euler("zy", angles), rot.FORWARD)
     hand[:, 0] *= min(style.follow, 1)  # A hand that does not turn keeps to a plane.

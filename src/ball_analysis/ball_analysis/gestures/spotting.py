@@ -10,31 +10,44 @@ from ball_analysis.gestures.stroke import Stroke, evenly
 from ball_motion import curves
 from ball_motion import rotations as rot
 
-STIRRED = 0.9
-"""m/s^2 between the signal and its recent mean."""
-CALM = 0.55
-CALM_SHARE = 0.12
-CALM_SECONDS = 0.4
-LEAD_SECONDS = 0.25
+# Activity is the m/s^2 between a quick and a slow running mean of the acceleration.
+QUICK_SECONDS = 0.03
+SLOW_SECONDS = 0.12
+STIRRED = 0.9  # A stroke begins when the activity passes this.
+CALM = 0.55  # It ends when the activity has stayed under this,
+CALM_SHARE = 0.12  # or under this share of its peak,
+CALM_SECONDS = 0.4  # for this long.
+HIGHEST_PEAK = 15.0  # A knock on the device counts as no higher a peak than this.
+
+LEAD_SECONDS = 0.25  # A stroke is cut out from this long before it is noticed,
+TAIL_SECONDS = 0.1  # to this long after its last activity.
 SHORTEST_SECONDS = 0.35
 LONGEST_SECONDS = 8.0
-QUICK_SECONDS, SLOW_SECONDS = 0.03, 0.12
-GAP_SECONDS = 1.0
-BUTTON_HABIT_SECONDS = 20.0
+FEWEST_SAMPLES = 4
+LEAST_DETOUR = 1.2  # A stroke's signal goes at least this many times as far as from its start to its end.
+DETOUR_BLUR_SAMPLES = 3  # It is smoothed first, since noise lengthens the way.
+
+BUTTON_LEAD_SECONDS = 0.1  # People start to move just before they press.
+SHORTEST_PRESS_SECONDS = 0.15  # A shorter press is a click.
+BUTTON_HABIT_SECONDS = 20.0  # After the button has been used, movement without it is ignored for this long.
+
+GAP_SECONDS = 1.0  # Samples this far apart belong to different streams.
+REMEMBERED_SECONDS = LONGEST_SECONDS + 1
 MOST_SAMPLES = 20_000
-LEAST_DETOUR = 1.2
 
 
 class Spotter:
-    """After the button has been used, movement without it is ignored for a while."""
+    """Finds the strokes in one device's stream. It works on plain lists, which are quicker for one sample at a time."""
 
     def __init__(self) -> None:
         self._samples: deque[tuple[float, ...]] = deque(maxlen=MOST_SAMPLES)
-        self._quick = self._slow = [0.0] * 3
-        self._began: float | None = None
-        self._pressed: float | None = None
-        self._stirred = self._peak = 0.0
-        self._released = -np.inf
+        self._quick_mean = [0.0, 0.0, 0.0]
+        self._slow_mean = [0.0, 0.0, 0.0]
+        self._peak_activity = 0.0
+        self._began_at: float | None = None
+        self._active_at = 0.0
+        self._pressed_at: float | None = None
+        self._released_at = -np.inf
 
     @property
     def latest(self) -> float:
@@ -49,51 +62,80 @@ class Spotter:
         if -GAP_SECONDS < step <= 0:
             return None  # Repeated or out of order.
         if abs(step) >= GAP_SECONDS:  # The stream broke off, or its clock jumped.
-            self._samples.clear()
-            self._quick = self._slow = list(acceleration)
-            self._began, self._released = None, self._released if step > 0 else -np.inf
+            self._restart(acceleration)
+            if step < 0:
+                self._released_at = -np.inf
         self._samples.append((time, *acceleration, *rate))
-        while self._samples[0][0] < time - LONGEST_SECONDS - 1:
+        while self._samples[0][0] < time - REMEMBERED_SECONDS:
             self._samples.popleft()
-        quick, slow = exp(-abs(step) / QUICK_SECONDS), exp(-abs(step) / SLOW_SECONDS)
-        self._quick = [new + (old - new) * quick for old, new in zip(self._quick, acceleration)]
-        activity = dist(self._quick, self._slow)
-        self._slow = [new + (old - new) * slow for old, new in zip(self._slow, self._quick)]
-        if self._pressed is not None or time < self._released + BUTTON_HABIT_SECONDS:
+
+        self._quick_mean = _followed(self._quick_mean, acceleration, abs(step) / QUICK_SECONDS)
+        activity = dist(self._quick_mean, self._slow_mean)
+        self._slow_mean = _followed(self._slow_mean, self._quick_mean, abs(step) / SLOW_SECONDS)
+        if self._pressed_at is not None or time < self._released_at + BUTTON_HABIT_SECONDS:
             return None
-        if self._began is None and activity > STIRRED:
-            self._began, self._peak = time, 0.0
-        if self._began is None:
-            return None
-        self._peak = max(self._peak, min(activity, 15.0))
-        if activity > max(CALM, CALM_SHARE * self._peak):
-            self._stirred = time
-        if time - self._stirred < CALM_SECONDS:
-            return None
-        began, self._began = self._began, None
-        if not SHORTEST_SECONDS <= self._stirred - began <= LONGEST_SECONDS:
-            return None
-        stroke = self._between(began - LEAD_SECONDS, self._stirred + 0.1)
-        return None if stroke is None or _only_tilts(stroke) else stroke
+        return self._watch(time, activity)
 
     def button(self, time: float, down: bool) -> Stroke | None:
-        """Gives the stroke made while it was held, as it is let go."""
-        if down == (self._pressed is not None):
+        """Gives the stroke made while the button was held, as it is let go."""
+        pressed_at = self._pressed_at
+        if pressed_at is None:
+            if down:
+                self._pressed_at = time
+                self._began_at = None
             return None
-        pressed, self._pressed, self._began = self._pressed, time if down else None, None
-        if pressed is None:
+        if down:
             return None
-        self._released = time
-        return self._between(pressed - 0.1, time) if time - pressed >= 0.15 else None
+        self._pressed_at = None
+        self._released_at = time
+        if time - pressed_at < SHORTEST_PRESS_SECONDS:
+            return None
+        return self._between(pressed_at - BUTTON_LEAD_SECONDS, time)
 
-    def _between(self, first: float, last: float) -> Stroke | None:
-        rows = np.array([sample for sample in self._samples if first <= sample[0] <= last])
-        if len(rows) < 4:
+    def _restart(self, acceleration: Sequence[float]) -> None:
+        self._samples.clear()
+        self._quick_mean = list(acceleration)
+        self._slow_mean = list(acceleration)
+        self._began_at = None
+
+    def _watch(self, time: float, activity: float) -> Stroke | None:
+        """Follow a movement with no button from rest to rest, and give it once it is over."""
+        if self._began_at is None:
+            if activity <= STIRRED:
+                return None
+            self._began_at = time
+            self._peak_activity = 0.0
+        self._peak_activity = max(self._peak_activity, min(activity, HIGHEST_PEAK))
+        if activity > max(CALM, CALM_SHARE * self._peak_activity):
+            self._active_at = time
+        if time - self._active_at < CALM_SECONDS:
             return None
-        return Stroke(rows[:, 0] - rows[0, 0], rows[:, 1:4], rows[:, 4:] if rows[:, 4:].any() else None)
+
+        began_at = self._began_at
+        self._began_at = None
+        if not SHORTEST_SECONDS <= self._active_at - began_at <= LONGEST_SECONDS:
+            return None
+        stroke = self._between(began_at - LEAD_SECONDS, self._active_at + TAIL_SECONDS)
+        if stroke is None or _only_tilts(stroke):
+            return None
+        return stroke
+
+    def _between(self, start: float, end: float) -> Stroke | None:
+        rows = np.array([sample for sample in self._samples if start <= sample[0] <= end])
+        if len(rows) < FEWEST_SAMPLES:
+            return None
+        rates = rows[:, 4:]
+        return Stroke(rows[:, 0] - rows[0, 0], rows[:, 1:4], rates if rates.any() else None)
+
+
+def _followed(mean: Sequence[float], value: Sequence[float], time_constants: float) -> list[float]:
+    """A running mean, after it has followed a value for so many of its time constants."""
+    kept = exp(-time_constants)
+    return [new + (old - new) * kept for old, new in zip(mean, value)]
 
 
 def _only_tilts(stroke: Stroke) -> bool:
     """As when the hand moves to where a gesture starts: the signal then goes straight from one rest to the other."""
-    path = curves.smooth(evenly(stroke.times, stroke.accelerations, 0, stroke.times[-1]), 3)
-    return bool(rot.norm(np.diff(path, axis=0)).sum() < LEAST_DETOUR * rot.norm(path[-1] - path[0]))
+    path = curves.smooth(evenly(stroke.times, stroke.accelerations, 0, stroke.times[-1]), DETOUR_BLUR_SAMPLES)
+    length = rot.norm(np.diff(path, axis=0)).sum()
+    return bool(length < LEAST_DETOUR * rot.norm(path[-1] - path[0]))

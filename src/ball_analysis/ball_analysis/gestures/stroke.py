@@ -1,6 +1,6 @@
 """One movement of a device, and what a recogniser sees of it.
 
-Every setting here is a share of the stroke's own length or size, so none depends on the rate, the speed or the unit.
+The settings that cut and smooth a stroke are shares of its own length or size, so they suit any rate and speed.
 """
 
 from dataclasses import dataclass
@@ -14,12 +14,34 @@ from ball_motion.mass import GRAVITY
 from ball_motion.rotations import Array
 
 FRAMES = 32
+"""A recogniser sees a stroke as this many frames."""
 FINE = 128
+"""Until then, it is worked on as this many even samples."""
 KNOCK = 2.0
 """A lone sample that is this many times the stroke's size away from its neighbours is a knock on the device."""
 ACTIVE_SHARE = 0.25
+"""A stroke is under way where its signal changes by more than this share of its usual pace."""
+USUAL_RANK = FINE * 4 // 5
+"""The usual pace is the one at this rank among the samples, so that a long rest does not lower it."""
 MARGIN = 0.15
-BLUR = 0.025
+"""This share of the active part's length is kept at either end of it."""
+NOISE_BLUR = 0.012
+ACTIVITY_BLUR = 0.04
+FEATURE_BLUR = 0.025
+"""The widths of three Gaussian blurs, as shares of the stroke's length."""
+SOFTENING_POWER = -0.4
+SOFTENING_FLOOR = 0.1
+"""A vector is scaled by its relative length, plus the floor, to this power, so that peaks do not outweigh the shape."""
+LEAST_GRAVITY = 0.3 * GRAVITY
+"""m/s^2. A signal with a smaller mean has had its gravity taken out, and is taken to be level."""
+
+# When a gyroscope's signal is believed to show the arm.
+LEAST_TURN_RATE = 0.2  # rad/s.
+WORST_ARM_MISFIT = 0.35  # The share of the signal that the swing leaves unexplained.
+ARM_METRES = (0.15, 1.5)
+SECOND_AXIS_SHARE = 0.03  # A stroke with less of its turning about a second axis is straight.
+RIDGE = 1e-3  # Keeps the least squares solvable.
+
 BY_ARC = 0.45
 """How far frames are spaced by change in the signal, rather than by time."""
 _STEPS = np.arange(FINE)
@@ -55,21 +77,26 @@ def evenly(times: Array, values: Array, first: float, last: float) -> Array:
     if len(times) <= FINE or last <= first:
         return curves.linear(times, values, first + _STEPS * (last - first) / (FINE - 1))
     areas = np.cumsum((values[1:] + values[:-1]) / 2 * np.diff(times)[:, None], axis=0)
-    edges = curves.linear(times, np.vstack([0 * areas[:1], areas]), np.linspace(first, last, FINE + 1))
-    return np.diff(edges, axis=0) * FINE / (last - first)
+    areas = np.vstack([np.zeros_like(areas[:1]), areas])
+    at_edges = curves.linear(times, areas, np.linspace(first, last, FINE + 1))
+    return np.diff(at_edges, axis=0) * FINE / (last - first)
 
 
 def active_part(stroke: Stroke) -> tuple[Array, Array | None, float]:
     """Accelerations and rates (FINE, 3) without knocks or the rest at either end, and the seconds that they span."""
-    times, values = stroke.times, _without_knocks(stroke.accelerations)
-    change = rot.norm(_slope(FINE) @ (_blur(0.012) @ evenly(times, values, times[0], times[-1])))
-    activity = _blur(0.04) @ change
-    usual = np.partition(activity, FINE * 4 // 5)[FINE * 4 // 5] + 1e-9
+    times = stroke.times
+    values = _without_knocks(stroke.accelerations)
+    smoothed = _blur(NOISE_BLUR) @ evenly(times, values, times[0], times[-1])
+    activity = _blur(ACTIVITY_BLUR) @ rot.norm(_slope(FINE) @ smoothed)
+    usual = np.partition(activity, USUAL_RANK)[USUAL_RANK] + 1e-9
+
     # The stretch whose activity most exceeds the threshold, in sum, so that a pause within it does not cut it.
     gain = np.concatenate([[0], np.cumsum(np.minimum(activity / usual, 1) - ACTIVE_SHARE)])
     end = int((gain - np.minimum.accumulate(gain)).argmax())
     start = int(gain[: end + 1].argmin())
-    shares = np.clip((np.array([start, end]) + MARGIN * (end - start) * np.array([-1, 1])) / FINE, 0, 1)
+    margin = MARGIN * (end - start)
+    shares = np.clip(np.array([start - margin, end + margin]) / FINE, 0, 1)
+
     first, last = times[0] + shares * (times[-1] - times[0])
     rates = None if stroke.rates is None else evenly(times, stroke.rates, first, last)
     return evenly(times, values, first, last), rates, float(last - first)
@@ -79,7 +106,7 @@ def levelled(stroke: Stroke) -> Array:
     """The active part, (FINE, 3), with z up and x where the arm points, however the device is held."""
     signal, rates, seconds = active_part(stroke)
     mean = signal.mean(axis=0)
-    up = rot.unit(mean) if mean @ mean > (0.3 * GRAVITY) ** 2 else rot.UP
+    up = rot.unit(mean) if mean @ mean > LEAST_GRAVITY**2 else rot.UP
     # A device that points straight up or down is taken to have got there by pitching.
     ahead = rot.FORWARD + up[0] ** 4 * rot.cross(rot.LEFT, up)
     if rates is not None and (arm := _arm(signal, rates, seconds)) is not None:
@@ -90,7 +117,7 @@ def levelled(stroke: Stroke) -> Array:
 
 def features(signal: Array) -> Array:
     """Of a levelled signal: (FRAMES, 6), its value and its change, each of unit size with its peaks softened."""
-    signal = _blur(BLUR) @ signal
+    signal = _blur(FEATURE_BLUR) @ signal
     steps = rot.norm(np.diff(signal, axis=0))
     along = np.concatenate([[0], np.cumsum(BY_ARC * steps / (steps.mean() + 1e-9) + 1 - BY_ARC)])
     values = curves.linear(along, signal, np.arange(FRAMES) * along[-1] / (FRAMES - 1))
@@ -99,14 +126,17 @@ def features(signal: Array) -> Array:
 
 
 def _softened(vectors: Array) -> Array:
-    vectors = vectors * (rot.norm(vectors)[:, None] / size_of(vectors) + 0.1) ** -0.4
+    relative_lengths = rot.norm(vectors)[:, None] / size_of(vectors)
+    vectors = vectors * (relative_lengths + SOFTENING_FLOOR) ** SOFTENING_POWER
     return vectors / (size_of(vectors) + 1e-6)
 
 
 def _without_knocks(values: Array) -> Array:
+    """The values, with each lone spike drawn in to the median of itself and its two neighbours."""
     if len(values) < 3:
         return values
-    before, after = np.vstack([values[1], values[:-1]]), np.vstack([values[1:], values[-2]])
+    before = np.vstack([values[1], values[:-1]])
+    after = np.vstack([values[1:], values[-2]])
     median = np.clip(values, np.minimum(before, after), np.maximum(before, after))
     share = rot.norm(values - median) / (KNOCK * size_of(median - median.mean(axis=0))) - 1
     return values + (median - values) * np.clip(share, 0, 1)[:, None]
@@ -118,25 +148,42 @@ def _arm(signal: Array, rates: Array, seconds: float) -> Array | None:
     With W the cross product by the rate, a = R^T g + (dW/dt + W W) r, which is linear in gravity g and the arm r.
     """
     step = seconds / (FINE - 1)
-    rates, signal = _blur(0.012) @ rates, _blur(0.012) @ signal
-    if step <= 0 or size_of(rates) < 0.2:
+    rates = _blur(NOISE_BLUR) @ rates
+    signal = _blur(NOISE_BLUR) @ signal
+    if step <= 0 or size_of(rates) < LEAST_TURN_RATE:
         return None
-    turns = rot.to_matrix(rot.from_rotvec(rates * step))
-    for reach in 2 ** np.arange(7):  # A running product, by doubling.
-        turns[reach:] = turns[:-reach] @ turns[reach:]
-    spin, spin_change = (rot.cross(rot.AXES, vectors[:, None]) for vectors in (rates, _slope(FINE) @ rates / step))
-    design = np.concatenate([turns.swapaxes(1, 2), spin_change + spin @ spin], axis=2).reshape(-1, 6)
-    solution = np.linalg.solve(design.T @ design + 1e-3 * np.eye(6), design.T @ signal.ravel())
-    misfit = size_of(signal - (design @ solution).reshape(-1, 3)) / size_of(signal - signal.mean(axis=0))
+
+    spin = rot.cross(rot.AXES, rates[:, None])
+    spin_change = rot.cross(rot.AXES, (_slope(FINE) @ rates / step)[:, None])
+    start_to_device = _orientations(rates, step).swapaxes(1, 2)
+    design = np.concatenate([start_to_device, spin_change + spin @ spin], axis=2).reshape(-1, 6)
+    solution = np.linalg.solve(design.T @ design + RIDGE * np.eye(6), design.T @ signal.ravel())
+    explained = (design @ solution).reshape(-1, 3)
+    misfit = size_of(signal - explained) / size_of(signal - signal.mean(axis=0))
+    arm = solution[3:]
+
     # A straight stroke turns about one axis, and says nothing of the arm along it: that part comes out as noise.
-    arm, (sizes, axes) = solution[3:], np.linalg.eigh(rates.T @ rates)
-    if sizes[1] < 0.03 * sizes[2]:
+    sizes, axes = np.linalg.eigh(rates.T @ rates)
+    if sizes[1] < SECOND_AXIS_SHARE * sizes[2]:
         arm = rot.reject(arm, axes[:, 2])
-    return rot.unit(arm) if misfit < 0.35 and 0.15 < rot.norm(arm) < 1.5 else None
+    if misfit < WORST_ARM_MISFIT and ARM_METRES[0] < rot.norm(arm) < ARM_METRES[1]:
+        return rot.unit(arm)
+    return None
+
+
+def _orientations(rates: Array, step: float) -> Array:
+    """The matrices (FINE, 3, 3) from the device's frame at each sample to its frame at the start."""
+    matrices = rot.to_matrix(rot.from_rotvec(rates * step))
+    span = 1
+    while span < FINE:  # A running product, by doubling.
+        matrices[span:] = matrices[:-span] @ matrices[span:]
+        span *= 2
+    return matrices
 
 
 @cache
 def _blur(share: float) -> Array:
+    """The matrix that blurs FINE samples by a Gaussian, whose sigma is this share of their length."""
     weights = np.exp(-0.5 * ((_STEPS[:, None] - _STEPS) / (share * FINE)) ** 2)
     weights[weights < 1e-9] = 0  # Denormal numbers are slow.
     return weights / weights.sum(axis=1, keepdims=True)
@@ -144,4 +191,5 @@ def _blur(share: float) -> Array:
 
 @cache
 def _slope(count: int) -> Array:
+    """The matrix that gives the change per sample of so many samples."""
     return np.array(np.gradient(np.eye(count), axis=0))

@@ -30,18 +30,28 @@ def read_taught() -> list[tuple[str, Stroke]]:
     tree = parse_json(read_text(path), path)
     try:
         check_format(tree, FORMAT, path)
-        tables = [(str(example["label"]), np.array(example["samples"], dtype=float)) for example in tree["examples"]]
-        if all(rows.shape[1] in (4, 7) and len(rows) > 1 and np.isfinite(rows).all() for _, rows in tables):
-            return [(label, Stroke(r[:, 0], r[:, 1:4], r[:, 4:] if r.shape[1] == 7 else None)) for label, r in tables]
+        return [(str(example["label"]), _stroke_of(example["samples"])) for example in tree["examples"]]
     except (AttributeError, IndexError, KeyError, TypeError, ValueError):
         pass
     raise BallError(f"{path}: not a whole list of taught gestures; move it away, and teach them again")
 
 
 def write_taught(examples: list[tuple[str, Stroke]]) -> None:
-    def rows(stroke: Stroke) -> list[list[float]]:
-        columns = [stroke.times, stroke.accelerations] + ([] if stroke.rates is None else [stroke.rates])
-        return np.column_stack(columns).round(4).tolist()
+    entries = [{"label": label, "samples": _rows_of(stroke)} for label, stroke in examples]
+    write_user_file(taught_file(), json.dumps({"format": FORMAT, "examples": entries}).encode())
 
-    tree = {"format": FORMAT, "examples": [{"label": label, "samples": rows(stroke)} for label, stroke in examples]}
-    write_user_file(taught_file(), json.dumps(tree).encode())
+
+def _stroke_of(samples: list[list[float]]) -> Stroke:
+    """From rows of a time, an acceleration and perhaps a rate of turn."""
+    rows = np.array(samples, dtype=float)
+    if rows.shape[1] not in (4, 7) or len(rows) < 2 or not np.isfinite(rows).all():
+        raise ValueError("the samples are no stroke")
+    has_rates = rows.shape[1] == 7
+    return Stroke(rows[:, 0], rows[:, 1:4], rows[:, 4:] if has_rates else None)
+
+
+def _rows_of(stroke: Stroke) -> list[list[float]]:
+    columns = [stroke.times, stroke.accelerations]
+    if stroke.rates is not None:
+        columns.append(stroke.rates)
+    return np.column_stack(columns).round(4).tolist()

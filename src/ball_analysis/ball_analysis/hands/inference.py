@@ -14,53 +14,77 @@ from ball_physics import flight, planner
 from ball_physics.balls import Ball, Contact
 from ball_physics.planner import Limb
 
-FLIGHT_SECONDS = (0.3, 1.3)
+SHORTEST_FLIGHT_SECONDS = 0.3
 USUAL_FLIGHT_SECONDS = 0.65
+LONGEST_FLIGHT_SECONDS = 1.3
+SAME_HAND_COST = 0.5
+"""A throw back to the same hand counts as this many seconds further from the usual flight."""
+UPWARD_BIAS = 1.5
+"""A mimed hand is lax about facing up, so the ball lies this far toward its top, against 1 for the palm's side."""
+SPARE_BALL_RADII = 2.1
+"""Balls that start in one hand lie this many radii apart, toward the fingers."""
 
 
 def juggled(ball: Ball, take: Take, holds: Sequence[Touch]) -> list[list[Contact]]:
-    """Each throw goes to the free catch that suits it best, by choice in the other hand. That sets how many balls."""
-    landings: dict[Touch, Touch] = {}
-    for hold in holds:
-        free = [
-            (abs(seconds - USUAL_FLIGHT_SECONDS) + 0.5 * (other.joint == hold.joint), place)
-            for place, other in enumerate(holds)
-            if FLIGHT_SECONDS[0] <= (seconds := (other.first - hold.last) / take.fps) <= FLIGHT_SECONDS[1]
-            and other not in landings.values()
-        ]
-        if free:
-            landings[hold] = holds[min(free)[1]]
-    chains = [[hold] for hold in holds if hold not in landings.values()]
-    for chain in chains:
-        while chain[-1] in landings:
-            chain.append(landings[chain[-1]])
+    """Each ball's contacts. How the throws pair up with the catches sets how many balls there are."""
     balls: list[list[Touch]] = []
-    for chain in chains:  # After a pause, a ball that was kept is thrown again.
-        kept = next((own for own in balls if own[-1].joint == chain[0].joint and own[-1].last < chain[0].last), None)
+    for chain in _chains(holds, take.fps):
+        opening = chain[0]
+        # After a pause, a ball that was kept in this hand is thrown again.
+        kept = next((own for own in balls if own[-1].joint == opening.joint and own[-1].last < opening.last), None)
         if kept:
-            kept[-1:] = [replace(chain[0], first=kept[-1].first), *chain[1:]]
+            kept[-1] = replace(opening, first=kept[-1].first)
+            kept.extend(chain[1:])
         else:
             balls.append(chain)
     return [_contacts(ball, take, own, number) for number, own in enumerate(balls)]
 
 
-def _contacts(ball: Ball, take: Take, holds: list[Touch], number: int) -> list[Contact]:
-    def palm(hold: Touch, frame: int, along: float = 0.0) -> Limb:
-        # A mimed hand is lax about facing up, so the ball rests on its upper side.
-        up = rot.unrotate(take.rotations[frame, INDEX[hold.joint]], rot.UP)
-        side = rot.unit(palm_normal(hold.joint[0]) + 1.5 * up)
-        return Limb(take, frame, hold.joint, side * (ball.radius + PALM_RADIUS) - rot.UP * along)
+def _chains(holds: Sequence[Touch], fps: float) -> list[list[Touch]]:
+    """Runs of holds that one ball flies along. Each throw goes to the free catch that suits it best."""
+    landings: dict[Touch, Touch] = {}
+    for throw in holds:
+        costs: dict[Touch, float] = {}
+        for catch in holds:
+            seconds = (catch.first - throw.last) / fps
+            if SHORTEST_FLIGHT_SECONDS <= seconds <= LONGEST_FLIGHT_SECONDS and catch not in landings.values():
+                costs[catch] = abs(seconds - USUAL_FLIGHT_SECONDS)
+                if catch.joint == throw.joint:
+                    costs[catch] += SAME_HAND_COST
+        if costs:
+            landings[throw] = min(costs, key=costs.__getitem__)
 
-    first, contacts = holds[0], list[Contact]()
-    falls = first.first / take.fps
-    if 0 < falls < FLIGHT_SECONDS[1] / 2:  # The take begins with this ball in the air.
-        contacts.append(planner.serve(palm(first, first.first).centre, falls, USUAL_FLIGHT_SECONDS / 2))
-        contacts.append(planner.catch(contacts[0], falls, palm(first, first.first)))
+    chains = [[hold] for hold in holds if hold not in landings.values()]
+    for chain in chains:
+        while chain[-1] in landings:
+            chain.append(landings[chain[-1]])
+    return chains
+
+
+def _palm(ball: Ball, take: Take, hand: str, frame: int, toward_fingers: float = 0.0) -> Limb:
+    """A ball that rests on a hand, so many metres from its middle."""
+    up_in_hand = rot.unrotate(take.rotations[frame, INDEX[hand]], rot.UP)
+    direction = rot.unit(palm_normal(hand[0]) + UPWARD_BIAS * up_in_hand)
+    return Limb(take, frame, hand, direction * (ball.radius + PALM_RADIUS) - rot.UP * toward_fingers)
+
+
+def _contacts(ball: Ball, take: Take, holds: list[Touch], number: int) -> list[Contact]:
+    """The contacts of the ball with this number, counted from 0, which goes through these holds."""
+    opening = holds[0]
+    caught_at = opening.first / take.fps
+    if 0 < caught_at < LONGEST_FLIGHT_SECONDS / 2:  # The take begins with this ball in the air.
+        palm = _palm(ball, take, opening.joint, opening.first)
+        serve = planner.serve(palm.centre, caught_at, USUAL_FLIGHT_SECONDS / 2)
+        contacts = [serve, planner.catch(serve, caught_at, palm)]
     else:
-        contacts.append(planner.catch(None, 0.0, palm(first, 0, 2.1 * ball.radius * (number // 2))))
+        balls_before = number // 2  # The hands take turns.
+        palm = _palm(ball, take, opening.joint, 0, SPARE_BALL_RADII * ball.radius * balls_before)
+        contacts = [planner.catch(None, 0.0, palm)]
+
     for hold, following in zip(holds, holds[1:]):
-        start, end = palm(hold, hold.last), palm(following, following.first)
-        velocity = flight.launch_velocity(start.centre, end.centre, (following.first - hold.last) / take.fps)
-        contacts.append(planner.release(contacts[-1], hold.last / take.fps, start, velocity, np.zeros(3)))
-        contacts.append(planner.catch(contacts[-1], following.first / take.fps, end))
+        thrower = _palm(ball, take, hold.joint, hold.last)
+        catcher = _palm(ball, take, following.joint, following.first)
+        velocity = flight.launch_velocity(thrower.centre, catcher.centre, (following.first - hold.last) / take.fps)
+        contacts.append(planner.release(contacts[-1], hold.last / take.fps, thrower, velocity, np.zeros(3)))
+        contacts.append(planner.catch(contacts[-1], following.first / take.fps, catcher))
     return contacts

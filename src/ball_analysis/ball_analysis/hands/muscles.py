@@ -12,12 +12,19 @@ from ball_motion.skeleton import both
 
 NAMES = ("l_biceps", "l_triceps", "r_biceps", "r_triceps")
 FULLEST_BEND = np.radians(150)
-FOREARM_KG, HAND_KG = 1.04, 0.39
-"""Dempster's shares of 65.1 kg."""
+FOREARM_KG = 1.04
+HAND_KG = 0.39
+"""These two are Dempster's shares of 65.1 kg."""
+FOREARM_CENTRE = 0.43
+"""The forearm's centre of mass is this share of the way from the elbow to the wrist."""
 STRENGTHS = np.array([55.0, -40.0])
 """N m that a biceps and a triceps can give, about."""
 BANDWIDTH = 45.0
+"""rad/s, of the filter that takes accelerations from positions."""
+LONGEST_STEP_SECONDS = 0.25
+"""After a longer gap between poses, the filter starts again."""
 LEAST_REPETITION = np.radians(8)
+"""An elbow must bend by this much for a repetition to count."""
 _JOINTS = np.array([both(part) for part in ("shoulder", "elbow", "wrist", "hand")])
 
 
@@ -28,6 +35,7 @@ def activations(bends: Array) -> Array:
 
 
 def efforts(torques: Array) -> Array:
+    """The share of its strength that each muscle uses, in the order of NAMES, for the two elbows' torques in N m."""
     return np.clip(torques[:, None] / STRENGTHS, 0, 1).ravel()
 
 
@@ -35,32 +43,54 @@ class Elbows:
     """Inverse dynamics of the forearm, the hand and what it holds, as three point masses."""
 
     def __init__(self) -> None:
-        self._time, self._state = -np.inf, np.zeros((3, 2, 2, 3))
+        self._time = -np.inf
+        # These are by point (forearm, hand), side and axis.
+        self._positions = np.zeros((2, 2, 3))
+        self._velocities = np.zeros((2, 2, 3))
+        self._accelerations = np.zeros((2, 2, 3))
 
     def feed(self, time: float, positions: Array, held_kg: Array) -> tuple[Array, Array]:
         """Bends in radians and torques in N m, left and right, from joint positions (joints, 3)."""
         shoulder, elbow, wrist, hand = positions[_JOINTS]
-        upper, fore = rot.unit(elbow - shoulder), rot.unit(wrist - elbow)
-        points, step = np.array([0.57 * elbow + 0.43 * wrist, hand]), time - self._time
-        place, velocity, acceleration = self._state
-        if 0 < step < 0.25:  # An alpha-beta-gamma filter with three equal poles.
-            keep, expected = exp(-BANDWIDTH * step), place + velocity * step + acceleration * step * step / 2
-            miss = points - expected
-            velocity += acceleration * step + miss * 1.5 * (1 - keep) ** 2 * (1 + keep) / step
-            acceleration += miss * (1 - keep) ** 3 / step**2
-            place[:] = expected + miss * (1 - keep**3)
-        else:
-            self._state[0], self._state[1:] = points, 0
+        points = np.array([elbow + FOREARM_CENTRE * (wrist - elbow), hand])
+        self._follow(time, points)
+        masses = np.array([[FOREARM_KG, FOREARM_KG], HAND_KG + held_kg])
+        forces = (self._accelerations + GRAVITY * rot.UP) * masses[..., None]
+        moments = rot.cross(points - elbow, forces).sum(axis=0)
+
+        upper_arm = rot.unit(elbow - shoulder)
+        forearm = rot.unit(wrist - elbow)
+        hinge = rot.unit(rot.cross(upper_arm, forearm))
+        bends = np.arccos(np.clip(rot.dot(upper_arm, forearm), -1, 1))
+        return bends, rot.dot(moments, hinge)
+
+    def _follow(self, time: float, points: Array) -> None:
+        """One step of an alpha-beta-gamma filter with three equal poles."""
+        step = time - self._time
         self._time = time
-        forces = (acceleration + GRAVITY * rot.UP) * np.array([[FOREARM_KG] * 2, HAND_KG + held_kg])[..., None]
-        torques = rot.dot(rot.cross(points - elbow, forces).sum(axis=0), rot.unit(rot.cross(upper, fore)))
-        return np.arccos(np.clip(rot.dot(upper, fore), -1, 1)), torques
+        if not 0 < step < LONGEST_STEP_SECONDS:
+            self._positions = points
+            self._velocities[:] = 0
+            self._accelerations[:] = 0
+            return
+        pole = exp(-BANDWIDTH * step)
+        expected = self._positions + self._velocities * step + self._accelerations * step * step / 2
+        miss = points - expected
+        self._positions = expected + miss * (1 - pole**3)
+        self._velocities += self._accelerations * step + miss * 1.5 * (1 - pole) ** 2 * (1 + pole) / step
+        self._accelerations += miss * (1 - pole) ** 3 / step**2
+
+
+def _repetitions(bends: Array) -> int:
+    """How many times one elbow bends."""
+    extremes = bends[curves.swings(bends, LEAST_REPETITION)]
+    return int(np.count_nonzero(np.diff(extremes) > 0))
 
 
 def summary(bends: Array, torques: Array) -> dict[str, Array]:
     """Each figure for the left and right arm, from (samples, 2) of each."""
     work = np.diff(bends, axis=0) * (torques[1:] + torques[:-1]) / 2
-    repetitions = [(np.diff(own[curves.swings(own, LEAST_REPETITION)]) > 0).sum() for own in bends.T]
+    repetitions = [_repetitions(arm) for arm in bends.T]
     return {
         "repetitions": np.array(repetitions, dtype=float),
         "least_bend_deg": np.degrees(bends.min(axis=0)),
