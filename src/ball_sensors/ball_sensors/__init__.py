@@ -1,3 +1,9 @@
-"""Devices and recordings, as standard topics."""
+"""Devices and recordings, as standard topics.
 
-__all__: list[str] = []
+These names are what a sensor gives, and need no ROS. The nodes that publish them are in `ball_sensors.nodes`.
+"""
+
+from ball_motion.hands import Hand
+from ball_sensors.samples import BUTTONS, Sample
+
+__all__ = ["BUTTONS", "Hand", "Sample"]

@@ -1,6 +1,7 @@
 """Hands in a camera's pictures, by MediaPipe's hand landmarker."""
 
 from collections.abc import Iterator
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -18,9 +19,19 @@ PRIVACY = "pictures stay on this machine, but MediaPipe sends usage metrics to G
 FOCAL_LENGTH = 0.85
 """In picture widths: that of a usual webcam."""
 REST_DISTANCE = 0.6
+"""Metres from the camera at which hands are taken to rest."""
 DEPTH_TRUST = 0.4
 """Distance is judged from the hand's size, which is noisy."""
-_PALM = [0, 5, 9, 13, 17]
+USUAL_FPS = 30
+"""For a source that does not state its rate."""
+
+# MediaPipe's numbers for its landmarks.
+_WRIST = 0
+_INDEX_KNUCKLE = 5
+_MIDDLE_TIP = 12
+_LITTLE_KNUCKLE = 17
+_PALM = [0, 5, 9, 13, 17]  # The wrist and the four knuckles.
+
 _TO_OURS = np.array([[0.0, 1, 0], [0, 0, -1], [-1, 0, 0]])
 """The camera faces the person, so the picture's right is their left, and away from it is their back."""
 
@@ -32,8 +43,11 @@ def hand_from(side: str, picture: Array, world: Array, aspect: float) -> Hand:
     depth = DEPTH_TRUST * (FOCAL_LENGTH * metres_a_width - REST_DISTANCE)
     palm = np.append(seen[_PALM].mean(axis=0) * metres_a_width, depth) @ _TO_OURS
     points = palm + (world - world[_PALM].mean(axis=0)) @ _TO_OURS
-    normal = rot.unit(rot.cross(points[5] - points[0], points[17] - points[0])) * (-1 if side == "l" else 1)
-    return Hand(side, palm, points[0], points[12], normal=normal)
+    wrist = points[_WRIST]
+    normal = rot.unit(rot.cross(points[_INDEX_KNUCKLE] - wrist, points[_LITTLE_KNUCKLE] - wrist))
+    if side == "l":
+        normal = -normal
+    return Hand(side, palm, wrist, points[_MIDDLE_TIP], normal=normal)
 
 
 def watch(source: str, model: Path) -> Iterator[tuple[float, list[Hand]]]:
@@ -48,7 +62,8 @@ def watch(source: str, model: Path) -> Iterator[tuple[float, list[Hand]]]:
         from mediapipe.tasks.python import BaseOptions, vision
     except ImportError as error:
         raise BallError(f"the camera needs MediaPipe ({error}); install ball's extra `camera`") from None
-    capture = cv2.VideoCapture(int(source) if source.isdigit() else source)
+    is_webcam = source.isdigit()
+    capture = cv2.VideoCapture(int(source) if is_webcam else source)
     if not capture.isOpened():
         raise BallError(f"camera:={source} cannot be opened; give a webcam's number, or a video file")
     options = vision.HandLandmarkerOptions(
@@ -60,19 +75,28 @@ def watch(source: str, model: Path) -> Iterator[tuple[float, list[Hand]]]:
         raise BallError(f"{model}: not a hand landmarker that MediaPipe can load; download {MODEL_ADDRESS}") from None
 
     def frames() -> Iterator[tuple[float, list[Hand]]]:
-        number, step = 0, 1 / (capture.get(cv2.CAP_PROP_FPS) or 30)
-        while (read := capture.read())[0]:
-            number, (height, width, _) = number + 1, read[1].shape
-            image = mediapipe.Image(mediapipe.ImageFormat.SRGB, cv2.cvtColor(read[1], cv2.COLOR_BGR2RGB))
+        step = 1 / (capture.get(cv2.CAP_PROP_FPS) or USUAL_FPS)
+        for number in count(1):
+            has_picture, pixels = capture.read()
+            if not has_picture:
+                break
+            height, width, _ = pixels.shape
+            image = mediapipe.Image(mediapipe.ImageFormat.SRGB, cv2.cvtColor(pixels, cv2.COLOR_BGR2RGB))
             found = landmarker.detect_for_video(image, round(1000 * number * step))
-            hands = [
-                hand_from(sides[0].category_name[0].lower(), _rows(picture)[:, :2], _rows(world), width / height)
-                for sides, picture, world in zip(found.handedness, found.hand_landmarks, found.hand_world_landmarks)
-            ]
-            yield number * step * (not source.isdigit()), hands
+            seconds = 0.0 if is_webcam else number * step
+            yield seconds, _hands_in(found, width / height)
         landmarker.close()
 
     return frames()
+
+
+def _hands_in(found: Any, aspect: float) -> list[Hand]:
+    """The hands in the landmarker's result for one picture."""
+    hands = []
+    for likely_sides, picture, world in zip(found.handedness, found.hand_landmarks, found.hand_world_landmarks):
+        side = likely_sides[0].category_name[0].lower()
+        hands.append(hand_from(side, _rows(picture)[:, :2], _rows(world), aspect))
+    return hands
 
 
 def _rows(landmarks: Any) -> Array:

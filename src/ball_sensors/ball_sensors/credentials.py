@@ -11,11 +11,15 @@ from ball_motion.files import user_file, write_user_file
 
 CERTIFICATE_DAYS = 390
 """Apple's devices refuse one that lasts over 398."""
+RENEWAL_DAYS = 30
+"""A certificate is made anew this long before it runs out."""
+SHORTEST_TOKEN = 20
+"""Bytes. A shorter file was cut off."""
 
 
 def token() -> str:
     path = user_file("state", "token")
-    if not path.is_file() or len(path.read_bytes()) < 20:
+    if not path.is_file() or len(path.read_bytes()) < SHORTEST_TOKEN:
         write_user_file(path, secrets.token_urlsafe(16).encode())
     return path.read_bytes().decode(errors="replace").strip()
 
@@ -30,30 +34,43 @@ def lan_address() -> str:
 
 def tls_context(address: str) -> ssl.SSLContext:
     """With a certificate for an IP address or a host name, made anew when there is none that still holds."""
+    path = user_file("state", f"certificate_{address}.pem")
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    now = datetime.now(timezone.utc)
+    with suppress(OSError):  # It is missing or damaged.
+        age = timedelta(seconds=now.timestamp() - path.stat().st_mtime)
+        if age < timedelta(days=CERTIFICATE_DAYS - RENEWAL_DAYS):
+            context.load_cert_chain(path)
+            return context
+    write_user_file(path, _new_certificate(address, now))
+    context.load_cert_chain(path)
+    return context
+
+
+def _new_certificate(address: str, now: datetime) -> bytes:
+    """A private key and the certificate that it has signed for itself, as PEM."""
     from cryptography import x509
     from cryptography.hazmat.primitives import hashes, serialization
     from cryptography.hazmat.primitives.asymmetric import ec
 
-    path, context = user_file("state", f"certificate_{address}.pem"), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    now = datetime.now(timezone.utc)
-    with suppress(OSError):
-        if now.timestamp() - path.stat().st_mtime < (CERTIFICATE_DAYS - 30) * 86400:
-            context.load_cert_chain(path)
-            return context
     try:
         alternative: x509.GeneralName = x509.IPAddress(ipaddress.ip_address(address))
     except ValueError:
         alternative = x509.DNSName(address)
-    key, name = ec.generate_private_key(ec.SECP256R1()), x509.Name([x509.NameAttribute(x509.OID_COMMON_NAME, "ball")])
-    period = now - timedelta(days=1), now + timedelta(days=CERTIFICATE_DAYS)
+    key = ec.generate_private_key(ec.SECP256R1())
+    name = x509.Name([x509.NameAttribute(x509.OID_COMMON_NAME, "ball")])
     certificate = (
-        x509.CertificateBuilder(name, name, key.public_key(), x509.random_serial_number(), *period)
+        x509.CertificateBuilder()
+        .issuer_name(name)
+        .subject_name(name)
+        .public_key(key.public_key())
+        .serial_number(x509.random_serial_number())
+        .not_valid_before(now - timedelta(days=1))  # A phone's clock may be behind.
+        .not_valid_after(now + timedelta(days=CERTIFICATE_DAYS))
         .add_extension(x509.SubjectAlternativeName([alternative]), critical=False)
         .add_extension(x509.ExtendedKeyUsage([x509.OID_SERVER_AUTH]), critical=False)
         .sign(key, hashes.SHA256())
     )
     pem = serialization.Encoding.PEM
     private = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
-    write_user_file(path, private + certificate.public_bytes(pem))
-    context.load_cert_chain(path)
-    return context
+    return private + certificate.public_bytes(pem)

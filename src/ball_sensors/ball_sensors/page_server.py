@@ -16,7 +16,10 @@ from ball_motion.errors import BallError
 from ball_sensors import credentials
 
 PAGES = Path(__file__).parent / "pages"
-LARGEST_MESSAGE = 1 << 17
+LARGEST_MESSAGE = 128 * 1024
+"""Bytes."""
+PORTS_TRIED = 20
+"""So that several scenes can each serve a page."""
 HEADERS = {
     "Cache-Control": "no-store",
     "Content-Security-Policy": "default-src 'self'; connect-src 'self' wss:; img-src data:; frame-ancestors 'none'",
@@ -30,12 +33,15 @@ class PageServer:
     """
 
     def __init__(self, page: str, address: str, port: int, answer: Callable[[Any], Any]) -> None:
-        self._page, self._answer, self._token = page, answer, credentials.token()
+        self._page = page
+        self._answer = answer
+        self._token = credentials.token()
         logging.getLogger("aiohttp").setLevel(logging.CRITICAL)  # A browser that distrusts us hangs up rudely.
         logging.getLogger("asyncio").setLevel(logging.CRITICAL)
         loop = asyncio.new_event_loop()
         port = loop.run_until_complete(self._listen(address, port))
-        self.link = f"https://{f'[{address}]' if ':' in address else address}:{port}/#{self._token}"
+        host = f"[{address}]" if ":" in address else address  # A link has an IPv6 address in brackets.
+        self.link = f"https://{host}:{port}/#{self._token}"
         threading.Thread(target=loop.run_forever, daemon=True).start()
 
     def qr_code(self) -> str:
@@ -50,9 +56,10 @@ class PageServer:
         app.add_routes(
             [web.get("/socket", self._socket), web.post("/post", self._post), web.get("/{name:.*}", self._file)]
         )
-        runner, context = web.AppRunner(app, access_log=None), credentials.tls_context(address)
+        context = credentials.tls_context(address)
+        runner = web.AppRunner(app, access_log=None)
         await runner.setup()
-        for port in range(first_port, min(first_port + 20, 65536)):
+        for port in range(first_port, min(first_port + PORTS_TRIED, 65536)):
             try:
                 await web.TCPSite(runner, address, port, ssl_context=context).start()
                 return port
@@ -62,7 +69,8 @@ class PageServer:
 
     async def _file(self, request: web.Request) -> web.StreamResponse:
         files = {file.name: file for file in PAGES.iterdir()}
-        if (name := request.match_info["name"] or self._page) not in files:
+        name = request.match_info["name"] or self._page
+        if name not in files:
             raise web.HTTPNotFound
         return web.FileResponse(files[name], headers=HEADERS)
 

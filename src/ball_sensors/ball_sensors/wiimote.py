@@ -11,13 +11,27 @@ import numpy as np
 from ball_motion.mass import GRAVITY
 from ball_sensors.samples import Sample
 
-KEYS, ACCELEROMETER, GYROSCOPE = (f"Nintendo Wii Remote{part}" for part in ("", " Accelerometer", " Motion Plus"))
+# The names that the driver gives to the parts.
+KEYS = "Nintendo Wii Remote"
+ACCELEROMETER = "Nintendo Wii Remote Accelerometer"
+GYROSCOPE = "Nintendo Wii Remote Motion Plus"
+
 KEY_CODES = (0x101, 0x102, 0x130, 0x131, 0x197, 0x19C, 105, 106, 103, 108, 0x13C)
 """In the order of `samples.BUTTONS`."""
 COUNTS_PER_G = 104.0
 COUNTS_PER_DEGREE_A_SECOND = 167.6
-EV_SYN, EV_KEY, EV_ABS, ABS_RX = 0, 1, 3, 3
-REST_SAMPLES = 50
+
+# From linux/input-event-codes.h. The y and z axes follow ABS_RX.
+EV_SYN = 0
+EV_KEY = 1
+EV_ABS = 3
+ABS_RX = 3
+
+REST_SAMPLES = 50  # The remote rests if, over so many samples,
+REST_COUNTS = 4  # the accelerometer varies by no more than this,
+REST_DEGREES_A_SECOND = 4  # and the gyroscope by no more than this.
+GAIN_RANGE = (0.8, 1.25)  # Calibration believes no remote to be further than this from COUNTS_PER_G.
+
 NOT_FOUND = "no Wii Remote; pair one over Bluetooth (press 1 and 2, or its red button), and it will be picked up"
 NOT_ALLOWED = "may not be read; run `sudo usermod -aG input $USER`, then log in again"
 
@@ -43,7 +57,8 @@ class Remote:
         self._pending = {ACCELEROMETER: np.zeros(3), GYROSCOPE: np.zeros(3)}
         self._counts: dict[str, np.ndarray] = {}
         self._recent: deque[np.ndarray] = deque(maxlen=REST_SAMPLES)
-        self._bias, self._counts_per_g = np.zeros(3), COUNTS_PER_G
+        self._bias = np.zeros(3)
+        self._counts_per_g = COUNTS_PER_G
 
     def event(self, part: str, kind: int, code: int, value: int) -> None:
         if kind == EV_KEY and code in KEY_CODES:
@@ -56,7 +71,8 @@ class Remote:
     def sample(self, time: float) -> Sample | None:
         if ACCELEROMETER not in self._counts:
             return None
-        counts, turning = self._counts[ACCELEROMETER], self._counts.get(GYROSCOPE)
+        counts = self._counts[ACCELEROMETER]
+        turning = self._counts.get(GYROSCOPE)
         self._recent.append(np.concatenate([counts, self._bias if turning is None else turning]))
         if len(self._recent) == REST_SAMPLES:
             self._calibrate(np.array(self._recent))
@@ -68,7 +84,11 @@ class Remote:
         return Sample(time, np.array([-back, left, up]), np.array([-about_back, about_left, about_up]))
 
     def _calibrate(self, recent: np.ndarray) -> None:
-        spread, mean = np.ptp(recent, axis=0), recent.mean(axis=0)
-        if spread[:3].max() <= 4 and spread[3:].max() <= 4 * COUNTS_PER_DEGREE_A_SECOND:
-            self._bias = mean[3:]
-            self._counts_per_g = float(np.clip(np.linalg.norm(mean[:3]), 0.8 * COUNTS_PER_G, 1.25 * COUNTS_PER_G))
+        """If rows of both sensors' counts show a rest, take the gyroscope's zero and the size of gravity from them."""
+        spread = np.ptp(recent, axis=0)
+        if spread[:3].max() > REST_COUNTS or spread[3:].max() > REST_DEGREES_A_SECOND * COUNTS_PER_DEGREE_A_SECOND:
+            return
+        mean = recent.mean(axis=0)
+        self._bias = mean[3:]
+        gravity_counts = np.linalg.norm(mean[:3])
+        self._counts_per_g = float(np.clip(gravity_counts, GAIN_RANGE[0] * COUNTS_PER_G, GAIN_RANGE[1] * COUNTS_PER_G))

@@ -10,20 +10,36 @@ from ball_sensors.leap import read_hands
 from ball_sensors.nodes.hand_sensor import HandSensor
 from ball_sensors.nodes.player import SETTLE
 
+TICK_SECONDS = 1 / 120
+CLOCK_JUMP = 4 * SETTLE
+"""Nanoseconds. If the next frame is due further from now, playing has not begun or the clock has jumped."""
+LOOP_GAP_SECONDS = 0.02
+"""From a looped recording's last frame to its first."""
+
 
 class HandPlayer(HandSensor):
     def play(self, frames: Iterator[tuple[float, list[Hand]]]) -> None:
-        self._frames, self._next, self._began = frames, next(frames, None), 0
-        self.create_timer(1 / 120, self._tick)
+        """Send each frame at its second, counted from when someone listens."""
+        self._frames = frames
+        self._next = next(frames, None)
+        self._began = 0
+        self.create_timer(TICK_SECONDS, self._tick)
+
+    def _stamp(self, seconds: float) -> int:
+        return self._began + round(1e9 * seconds)
 
     def _tick(self) -> None:
         now = self.now()
         if not self._next or not self.hands_publisher.get_subscription_count():
             return
-        if abs(self._began + round(1e9 * self._next[0]) - now) > 4 * SETTLE:  # At first, and when the clock jumps.
-            self._began = now + SETTLE - round(1e9 * self._next[0])
-        while self._next and (stamp := self._began + round(1e9 * self._next[0])) <= now:
-            self.send(self._next[1], stamp)
+        seconds, _ = self._next
+        if abs(self._stamp(seconds) - now) > CLOCK_JUMP:
+            self._began = now + SETTLE - round(1e9 * seconds)
+        while self._next:
+            seconds, hands = self._next
+            if self._stamp(seconds) > now:
+                return
+            self.send(hands, self._stamp(seconds))
             self._next = next(self._frames, None)
             if not self._next:
                 self.trouble = "the recording has ended"
@@ -35,7 +51,8 @@ class HandRecording(HandPlayer):
         super().__init__("hand_recording")
         frames = read_hands(Path(self.parameter("sensor", "", "A Leap recording, or a CSV of hands")))
         rounds = count() if self.parameter("loop", False, "Start again at the end") else [0]
-        self.play((turn * (frames[-1][0] + 0.02) + time, hands) for turn in rounds for time, hands in frames)
+        round_seconds = frames[-1][0] + LOOP_GAP_SECONDS
+        self.play((number * round_seconds + time, hands) for number in rounds for time, hands in frames)
 
 
 class DemoHands(HandPlayer):

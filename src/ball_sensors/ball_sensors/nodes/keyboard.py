@@ -11,7 +11,11 @@ from ball_sensors.nodes.motion_sensor import MotionSensor
 from ball_sensors.samples import BUTTONS
 
 KEYS = {"1": "1", "2": "2", "3": "A", " ": "A", "+": "plus", "=": "plus", "-": "minus", "h": "home"}
-KEYS |= {key: way for way, keys in {"up": "wA", "down": "sB", "right": "dC", "left": "aD"}.items() for key in keys}
+"""The button that each key presses."""
+KEYS |= {"w": "up", "s": "down", "d": "right", "a": "left"}
+ARROWS = {"A": "up", "B": "down", "C": "right", "D": "left"}
+"""The same for the last letter of an arrow key's escape sequence."""
+_KEYSTROKE = re.compile(r"\x1b[\[O](?P<arrow>[A-D])|(?P<plain>.)")
 
 
 class Keyboard(MotionSensor):
@@ -28,13 +32,16 @@ class Keyboard(MotionSensor):
         self.create_timer(0.02, self._read)
 
     def _read(self) -> None:
-        with suppress(OSError):
-            for arrow, plain in re.findall(
-                r"\x1b[\[O]([A-D])|(.)", os.read(self._terminal, 64).decode(errors="ignore")
-            ):
-                if button := KEYS.get(arrow or plain.lower()):
-                    self.send_buttons([int(name == button) for name in BUTTONS], self.now())
-                    self.send_buttons([0] * len(BUTTONS), self.now())
+        try:
+            typed = os.read(self._terminal, 64).decode(errors="ignore")
+        except OSError:  # Nothing has been typed, or the terminal is gone.
+            return
+        for arrow, plain in _KEYSTROKE.findall(typed):
+            button = ARROWS[arrow] if arrow else KEYS.get(plain.lower())
+            if button:
+                # A terminal does not say when a key is let go, so each is a click.
+                self.send_buttons([int(name == button) for name in BUTTONS], self.now())
+                self.send_buttons([0] * len(BUTTONS), self.now())
 
     def destroy_node(self) -> None:
         with suppress(termios.error):

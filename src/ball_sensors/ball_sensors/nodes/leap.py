@@ -9,11 +9,13 @@ from typing import Any
 import aiohttp
 
 from ball_motion.errors import BallError
+from ball_motion.hands import Hand
 from ball_ros.clocks import Restamper
-from ball_sensors.leap import BAD_FRAME, frame_of, hand_from
+from ball_sensors.leap import BAD_FRAME, MIDDLE_FINGER, frame_of, hand_from
 from ball_sensors.nodes.hand_sensor import HandSensor
 
 USUAL_URL = "ws://127.0.0.1:6437/v6.json"
+RETRY_SECONDS = 0.5
 
 
 class Leap(HandSensor):
@@ -27,7 +29,7 @@ class Leap(HandSensor):
         if self._url != USUAL_URL or not self._use_bindings():
             threading.Thread(target=asyncio.run, args=[self._listen()], daemon=True).start()
 
-    def _take(self, seconds: float, hands: list[Any]) -> None:
+    def _take(self, seconds: float, hands: list[Hand]) -> None:
         self.send(hands, self._restamper.observe(round(seconds * 1e9), self.now()))
 
     async def _listen(self) -> None:
@@ -41,7 +43,7 @@ class Leap(HandSensor):
                         async for message in socket:
                             self._read(message.data)
                 self.warn_once(self.trouble)
-                await asyncio.sleep(0.5)
+                await asyncio.sleep(RETRY_SECONDS)
 
     def _read(self, text: Any) -> None:
         try:
@@ -51,6 +53,7 @@ class Leap(HandSensor):
             self.warn_once("dropped a message that is no Leap frame")
 
     def _use_bindings(self) -> bool:
+        """Listen through Ultraleap's bindings. Gives whether they are there, and could connect."""
         try:
             import leap
         except Exception:  # They raise a bare one where the tracking software is missing.
@@ -59,17 +62,9 @@ class Leap(HandSensor):
             return False
         take = self._take
 
-        def xyz(point: Any) -> tuple[float, float, float]:
-            return point.x, point.y, point.z
-
         class Listener(leap.Listener):
             def on_tracking_event(self, event: Any) -> None:
-                hands = []
-                for hand in event.hands:
-                    side, tip = str(hand.type).rpartition(".")[2].lower(), hand.digits[2].bones[3].next_joint
-                    points = hand.palm.position, hand.palm.normal, hand.arm.next_joint, tip, hand.arm.prev_joint
-                    hands.append(hand_from(side, hand.id, *map(xyz, points)))
-                take(event.timestamp / 1e6, hands)
+                take(event.timestamp / 1e6, [_hand_of_bindings(hand) for hand in event.hands])
 
         self.trouble = "no frames from Ultraleap's service; plug the device in, and start the service"
         self._connection = leap.Connection()
@@ -79,3 +74,18 @@ class Leap(HandSensor):
         except Exception:
             return False
         return True
+
+
+def _hand_of_bindings(hand: Any) -> Hand:
+    def xyz(point: Any) -> tuple[float, float, float]:
+        return point.x, point.y, point.z
+
+    return hand_from(
+        side=str(hand.type).rpartition(".")[2].lower(),  # Such as HandType.Left.
+        number=hand.id,
+        palm=xyz(hand.palm.position),
+        normal=xyz(hand.palm.normal),
+        wrist=xyz(hand.arm.next_joint),
+        finger=xyz(hand.digits[MIDDLE_FINGER].bones[3].next_joint),
+        elbow=xyz(hand.arm.prev_joint),
+    )

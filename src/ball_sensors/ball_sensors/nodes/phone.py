@@ -12,12 +12,17 @@ from ball_sensors.nodes.serving import serve
 from ball_sensors.samples import BUTTONS, FROM_PHONE, GESTURE_BUTTON, Sample
 
 SILENCE = 10**9
+"""Nanoseconds without a sample, after which a phone is gone and another may take over."""
+LARGEST_NUMBER = 1e12
+"""A time of more milliseconds would not fit a stamp."""
 
 
 class Phone(MotionSensor):
     def __init__(self) -> None:
         super().__init__("phone")
-        self._restamper, self._heard, self._holder = Restamper(), 0, None
+        self._restamper = Restamper()
+        self._heard = 0
+        self._holder = None  # The id that the page in use has given itself.
         self._seen = {"label": "", "power": 0.0, "count": 0}
         self.listen(Gesture, "gesture", self._remember)
         self.create_timer(1.0, self._report)
@@ -34,16 +39,25 @@ class Phone(MotionSensor):
             return {"error": "another phone is in use"}
         rows = finite(np.array(message["samples"], dtype=float).reshape(-1, 8))
         if len(rows):
-            if abs(rows).max() > 1e12:
+            if abs(rows).max() > LARGEST_NUMBER:
                 raise ValueError("it holds an impossible number")
-            self._holder, self._heard = message["page"], now
+            self._holder = message["page"]
+            self._heard = now
             self._restamper.observe(round(rows[-1, 0] * 1e6), now)
         for row in rows:
-            stamp = max(self._restamper.ours(round(row[0] * 1e6)), 0)
-            rate = np.radians(row[4:7]) @ FROM_PHONE if message["gyroscope"] else None
-            self.send(Sample(row[0] / 1e3, row[1:4] @ FROM_PHONE, rate), stamp)
-            self.send_buttons([int(n == GESTURE_BUTTON and row[7] > 0) for n in range(len(BUTTONS))], stamp)
+            self._send_row(row, has_gyroscope=message["gyroscope"])
         return self._seen
+
+    def _send_row(self, row: np.ndarray, *, has_gyroscope: bool) -> None:
+        milliseconds = row[0]
+        acceleration = row[1:4] @ FROM_PHONE
+        rate = np.radians(row[4:7]) @ FROM_PHONE if has_gyroscope else None
+        buttons = [0] * len(BUTTONS)
+        if row[7] > 0:
+            buttons[GESTURE_BUTTON] = 1
+        stamp = max(self._restamper.ours(round(milliseconds * 1e6)), 0)
+        self.send(Sample(milliseconds / 1e3, acceleration, rate), stamp)
+        self.send_buttons(buttons, stamp)
 
     def _report(self) -> None:
         connected = self.now() - self._heard < SILENCE

@@ -19,34 +19,57 @@ from ball_sensors.samples import Sample
 
 SETTLE = 500_000_000
 """Nanoseconds for a listener that we have found to find us too."""
+CLOCK_JUMP = 10**9
+"""Nanoseconds between two ticks, from which on the signal goes on from where it was, and does not catch up."""
+TICK_SECONDS = 0.02
+STICK_DEAD_ZONE = 0.1
+"""A gamepad's stick that is nearer its middle gives no command."""
 
 
 class Player(MotionSensor):
     def play(self, strokes: Iterator[Stroke]) -> None:
-        self._strokes, self._stroke = strokes, next(strokes, None)
-        self._began = self._place = self._last_tick = 0
-        self.create_timer(0.02, self._tick)
+        """Send the strokes one after another, from when someone listens."""
+        self._strokes = strokes
+        self._stroke = next(strokes, None)
+        self._index = 0  # Of the stroke's next sample.
+        self._began = 0  # The stamp of the stroke's time 0. It is 0 while nothing plays.
+        self._last_tick = 0
+        self.create_timer(TICK_SECONDS, self._tick)
 
     def is_quiet(self) -> bool:
+        """Whether to send nothing for now. The stroke then starts again afterwards."""
         return False
 
     def _tick(self) -> None:
         now = self.now()
-        jumped, self._last_tick = not 0 <= now - self._last_tick < 10**9, now
+        has_jumped = not 0 <= now - self._last_tick < CLOCK_JUMP
+        self._last_tick = now
         if self.is_quiet() or (not self._began and not self.imu_publisher.get_subscription_count()):
-            self._began = self._place = 0
+            self._began = 0
+            self._index = 0
             return
-        if self._stroke and (jumped or not self._began):
-            self._began = now + SETTLE * (not self._began) - round(1e9 * self._stroke.times[self._place])
-        while (stroke := self._stroke) and (stamp := self._began + round(1e9 * stroke.times[self._place])) <= now:
-            rate = None if stroke.rates is None else stroke.rates[self._place]
-            self.send(Sample(0.0, stroke.accelerations[self._place], rate), stamp)
-            self._place += 1
-            if self._place == len(stroke.times):
-                self._stroke, self._place = next(self._strokes, None), 0
+        if not self._stroke:
+            return
+        played = round(1e9 * self._stroke.times[self._index])
+        if not self._began:
+            self._began = now + SETTLE - played
+        elif has_jumped:
+            self._began = now - played
+        self._send_until(now)
+
+    def _send_until(self, now: int) -> None:
+        while stroke := self._stroke:
+            stamp = self._began + round(1e9 * stroke.times[self._index])
+            if stamp > now:
+                return
+            rate = None if stroke.rates is None else stroke.rates[self._index]
+            self.send(Sample(0.0, stroke.accelerations[self._index], rate), stamp)
+            self._index += 1
+            if self._index == len(stroke.times):
+                self._stroke = next(self._strokes, None)
+                self._index = 0
                 self._began = stamp + round(1e9 * (stroke.times[1] - stroke.times[0]))
-                if not self._stroke:
-                    self.get_logger().info("the recording has ended")
+        self.get_logger().info("the recording has ended")
 
 
 class Recording(Player):
@@ -79,8 +102,11 @@ class Demo(Player):
         self.play(stroke for _, stroke in performances(seed))
 
     def _give_way(self, message: object) -> None:
-        if not isinstance(message, Joy) or any(message.buttons) or any(abs(axis) > 0.1 for axis in message.axes[:2]):
-            self._commanded = self.now()
+        if isinstance(message, Joy):
+            is_steering = any(abs(axis) > STICK_DEAD_ZONE for axis in message.axes[:2])
+            if not is_steering and not any(message.buttons):
+                return
+        self._commanded = self.now()
 
     def _follow(self, state: AnimatorState) -> None:
         self._on_path = state.move == "path"

@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 from geometry_msgs.msg import PoseStamped
 
+from ball_analysis.hands.recordings import ALONG_HAND
 from ball_motion import rotations as rot
 from ball_motion.hands import USUAL_SPACING, Hand
 from ball_motion.skeleton import SIDE_SIGN, SIDE_WORD
@@ -12,6 +13,7 @@ from ball_ros.convert import to_array
 from ball_sensors.nodes.hand_sensor import HandSensor
 
 STALE = 200_000_000
+"""Nanoseconds after its last pose at which a hand is out of view."""
 
 
 class PoseHands(HandSensor):
@@ -24,21 +26,25 @@ class PoseHands(HandSensor):
         self._scale = self.parameter("scale", 1.0, "The avatar's metres for each of theirs", within=(0.01, 100.0))
         self._origins: dict[str, np.ndarray] = {}
         self._hands: dict[str, tuple[int, Hand]] = {}
-        self._fresh: set[str] = set()
+        self._fresh: set[str] = set()  # The sides whose newest pose has not been sent.
         for side, word in SIDE_WORD.items():
             self.listen(PoseStamped, f"{word}_hand", partial(self._take, side))
 
     def _take(self, side: str, message: PoseStamped) -> None:
-        place, turn, now = to_array(message.pose.position), to_array(message.pose.orientation), self.now()
-        palm = (place - self._origins.setdefault(side, place)) * self._scale + rot.LEFT * SIDE_SIGN[
-            side
-        ] * USUAL_SPACING / 2
-        along = rot.rotate(rot.unit(turn) if turn.any() else rot.IDENTITY, rot.FORWARD)
-        self._hands[side] = now, Hand(side, palm, palm - 0.07 * along, palm + 0.1 * along)
+        now = self.now()
+        position = to_array(message.pose.position)
+        orientation = to_array(message.pose.orientation)
+        origin = self._origins.setdefault(side, position)
+        rest = rot.LEFT * SIDE_SIGN[side] * USUAL_SPACING / 2
+        rotation = rot.unit(orientation) if orientation.any() else rot.IDENTITY
+        toward_fingers = rot.rotate(rotation, rot.FORWARD)
+        wrist, palm, finger = rest + (position - origin) * self._scale + np.outer(ALONG_HAND, toward_fingers)
+        self._hands[side] = now, Hand(side, palm, wrist, finger)
+
+        # Wait for the other hand's pose, unless this hand has sent two meanwhile.
         live = {own: hand for own, (heard, hand) in self._hands.items() if abs(now - heard) < STALE}
-        if (
-            side in self._fresh or self._fresh | {side} >= live.keys()
-        ):  # Wait for the other, unless this one is quicker.
+        all_are_fresh = live.keys() <= self._fresh | {side}
+        if all_are_fresh or side in self._fresh:
             self._fresh.clear()
             self.send(list(live.values()), now)
         else:

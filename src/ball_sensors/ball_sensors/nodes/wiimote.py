@@ -8,13 +8,15 @@ from ball_sensors import wiimote
 from ball_sensors.nodes.motion_sensor import MotionSensor
 
 RATE = 100.0
+"""Samples a second, which is what the remote sends."""
 
 
 class Wiimote(MotionSensor):
     def __init__(self) -> None:
         super().__init__("wiimote")
         self._devices: dict[str, Any] = {}
-        self._remote, self._status = wiimote.Remote(), ""
+        self._remote = wiimote.Remote()
+        self._status = ""
         self._look()
         self.create_timer(1.0, self._look)
         self.create_timer(1 / RATE, self._read)
@@ -30,7 +32,7 @@ class Wiimote(MotionSensor):
         return InputDevice(path)
 
     def _look(self) -> None:
-        """Also while connected, since a MotionPlus appears later than its remote."""
+        """Open any new part. This goes on while connected, since a MotionPlus appears later than its remote."""
         status = wiimote.NOT_FOUND
         for part, path in self.find().items():
             try:
@@ -42,7 +44,7 @@ class Wiimote(MotionSensor):
                 continue  # Unplugged just now.
         connected = wiimote.ACCELEROMETER in self._devices
         if connected:
-            status = "connected" + ", with MotionPlus" * (wiimote.GYROSCOPE in self._devices)
+            status = "connected, with MotionPlus" if wiimote.GYROSCOPE in self._devices else "connected"
         if status != self._status:
             self._status = status
             self.get_logger().info(status)
@@ -57,10 +59,15 @@ class Wiimote(MotionSensor):
                         self._remote.event(part, event.type, event.code, event.value)
                         self.send_buttons(self._remote.buttons, now)
         except OSError:
-            while self._devices:
-                with suppress(OSError):
-                    self._devices.popitem()[1].close()
-            self._remote = wiimote.Remote()
-            self.send_buttons(self._remote.buttons, now)
+            self._disconnect(now)
         if sample := self._remote.sample(now / 1e9):
             self.send(sample, now)
+
+    def _disconnect(self, now: int) -> None:
+        """Close every part, and let go of any button that was down."""
+        for device in self._devices.values():
+            with suppress(OSError):
+                device.close()
+        self._devices.clear()
+        self._remote = wiimote.Remote()
+        self.send_buttons(self._remote.buttons, now)
