@@ -1,4 +1,8 @@
-"""Mimed football juggling: each of four kicks, on both feet."""
+"""Mimed football juggling: each of four kicks, on both feet. All of it is generated.
+
+The numbers are an animator's keys, set by eye. Positions are metres: x ahead, y left and z up. Angles are degrees:
+roll, pitch and yaw for `figure.turned`, and forward, outward, twist and bend for `figure.swing_arm`.
+"""
 
 from dataclasses import dataclass
 
@@ -7,7 +11,7 @@ import numpy as np
 from ball_motion import curves
 from ball_motion import rotations as rot
 from ball_motion.rotations import Array
-from ball_motion.skeleton import SIDE_SIGN, SIDES
+from ball_motion.skeleton import SIDES
 from ball_motion.take import Take
 from ball_synthesis.mime import figure
 
@@ -16,115 +20,180 @@ Numbers = tuple[float, ...]
 
 @dataclass(frozen=True)
 class _Kick:
-    """The top of a right-footed kick. Places are in metres, angles as `figure` takes them."""
+    """The pose at the top of a right-footed kick. The near arm is on the kicking side."""
 
-    toe: Numbers
-    foot: Numbers
-    knee_toward: Numbers
-    pelvis: Numbers
-    hips: Numbers
-    chest: Numbers
-    head: Numbers
+    toe_position: Numbers
+    foot_angles: Numbers
+    knee_direction: Numbers
+    pelvis_shift: Numbers
+    hip_angles: Numbers
+    chest_angles: Numbers
+    head_angles: Numbers
     near_arm: Numbers
     far_arm: Numbers
 
 
-_KICKS = (
-    _Kick(
-        (0.71, -0.07, 0.30),
-        (0, 0, -4),
-        (1, -0.05, 0.7),
-        (-0.03, 0.085, 0.0),
-        (-3, -9, 7),
-        (2, 9, -9),
-        (0, 24, -3),
-        (-28, 30, 10, 38),
-        (26, 38, 20, 52),
-    ),
-    _Kick(
-        (0.45, 0.05, 0.49),
-        (74, -8, -14),
-        (0.5, -1, 0.3),
-        (-0.02, 0.09, -0.02),
-        (-8, -10, -4),
-        (4, 14, -6),
-        (0, 28, 0),
-        (-16, 42, 10, 40),
-        (-4, 44, 20, 48),
-    ),
-    _Kick(
-        (0.24, -0.51, 0.47),
-        (-68, 2, -24),
-        (1, 0.4, 0),
-        (-0.01, 0.115, -0.012),
-        (-12, 2, 6),
-        (-9, 9, -20),
-        (4, 22, -42),
-        (-52, 8, 10, 30),
-        (18, 55, 15, 42),
-    ),
-    _Kick(
-        (-0.28, -0.43, 0.41),
-        (-16, 112, 28),
-        (1, 0.25, -0.5),
-        (0.035, 0.11, -0.01),
-        (-10, 12, -8),
-        (-9, 13, -30),
-        (6, 16, -70),
-        (42, 12, 45, 85),
-        (20, 52, 15, 40),
-    ),
+_INSTEP = _Kick(
+    toe_position=(0.71, -0.07, 0.30),
+    foot_angles=(0, 0, -4),
+    knee_direction=(1, -0.05, 0.7),
+    pelvis_shift=(-0.03, 0.085, 0.0),
+    hip_angles=(-3, -9, 7),
+    chest_angles=(2, 9, -9),
+    head_angles=(0, 24, -3),
+    near_arm=(-28, 30, 10, 38),
+    far_arm=(26, 38, 20, 52),
 )
-_STANCE = np.array([0.10, 0.115, 0.0])
+_INSIDE = _Kick(
+    toe_position=(0.45, 0.05, 0.49),
+    foot_angles=(74, -8, -14),
+    knee_direction=(0.5, -1, 0.3),
+    pelvis_shift=(-0.02, 0.09, -0.02),
+    hip_angles=(-8, -10, -4),
+    chest_angles=(4, 14, -6),
+    head_angles=(0, 28, 0),
+    near_arm=(-16, 42, 10, 40),
+    far_arm=(-4, 44, 20, 48),
+)
+_OUTSIDE = _Kick(
+    toe_position=(0.24, -0.51, 0.47),
+    foot_angles=(-68, 2, -24),
+    knee_direction=(1, 0.4, 0),
+    pelvis_shift=(-0.01, 0.115, -0.012),
+    hip_angles=(-12, 2, 6),
+    chest_angles=(-9, 9, -20),
+    head_angles=(4, 22, -42),
+    near_arm=(-52, 8, 10, 30),
+    far_arm=(18, 55, 15, 42),
+)
+_HEEL = _Kick(
+    toe_position=(-0.28, -0.43, 0.41),
+    foot_angles=(-16, 112, 28),
+    knee_direction=(1, 0.25, -0.5),
+    pelvis_shift=(0.035, 0.11, -0.01),
+    hip_angles=(-10, 12, -8),
+    chest_angles=(-9, 13, -30),
+    head_angles=(6, 16, -70),
+    near_arm=(42, 12, 45, 85),
+    far_arm=(20, 52, 15, 40),
+)
+_ROUTINE = [(side, kick) for kick in (_INSTEP, _INSIDE, _OUTSIDE, _HEEL) for side in "rl"] * 2
+_BEAT_SECONDS = 0.92  # From the top of one kick to that of the next.
+_END_SECONDS = 0.75  # Before the first top, and after the last.
+_SEED = 7
+
+# The pose between kicks. The leg is the right one.
+_READY_PELVIS = np.array([0.0, 0.0, 0.878])
+_READY_HIPS = np.array([0.0, 3.0, 0.0])
+_READY_CHEST = np.array([0.0, 9.0, 0.0])
+_READY_HEAD = np.array([0.0, 16.0, 0.0])
 _READY_ARM = np.array([2.0, 20.0, 18.0, 46.0])
-_BEAT_SECONDS = 0.92
-_MIRROR_POINT, _MIRROR_ANGLES = np.array([1, -1, 1]), np.array([-1, 1, -1])
+_READY_TOE = np.array([0.10, -0.115, 0.0])
+_READY_FOOT = np.array([0.0, 0.0, -9.0])
+_READY_KNEE = np.array([1.0, -0.15, 0.0])
+
+# How far the pose drifts, so that it is never still.
+_PELVIS_WANDER = np.array([0.005, 0.003, 0.003])
+_ARM_WANDER = np.array([3, 3, 4, 6])
+
+_RISE_SECONDS = (0.29, 0.32)  # Each kick draws the time for its foot to go up from this range,
+_FALL_SECONDS = (0.29, 0.33)  # and to come down from this.
+_LIFT_POWERS = np.array([1.25, 1.25, 0.95])  # Height leads, so that the foot leaves and meets the floor from above.
+_ARM_LAGS = np.array([0.0, 0.01, 0.03, 0.07])  # Seconds by which each of an arm's angles trails.
+
+# These take a right-sided vector, or right-sided angles, to either side.
+_VECTOR_SIGNS = {"r": np.array([1, 1, 1]), "l": np.array([1, -1, 1])}
+_ANGLE_SIGNS = {"r": np.array([1, 1, 1]), "l": np.array([-1, 1, -1])}
 
 
 def juggling_take() -> Take:
-    random = np.random.default_rng(7)
-    order = [(side, kick) for _ in range(2) for kick in _KICKS for side in "rl"]
-    tops = 0.75 + _BEAT_SECONDS * np.arange(len(order))
-    times = np.arange(0, tops[-1] + 0.75, 1 / figure.FPS)
-    count = len(times)
+    """The whole routine, on the spot."""
+    tops = _END_SECONDS + _BEAT_SECONDS * np.arange(len(_ROUTINE))
+    times = np.arange(0, tops[-1] + _END_SECONDS, 1 / figure.FPS)
+    juggler = _Juggler(times, np.random.default_rng(_SEED))
+    for top, (side, kick) in zip(tops, _ROUTINE):
+        juggler.add_kick(kick, side, top)
+    return juggler.take()
 
-    pelvis = np.array([0.0, 0.0, 0.878]) + figure.wander(times, 3, random) * [0.005, 0.003, 0.003]
-    hips, chest, head = (np.array([0.0, lean, 0.0]) + figure.wander(times, 3, random) for lean in (3, 9, 16))
-    arms = {side: _READY_ARM + figure.wander(times, 4, random) * [3, 3, 4, 6] for side in SIDES}
-    toes = {side: np.tile(_STANCE * [1, SIDE_SIGN[side], 1], (count, 1)) for side in SIDES}
-    foot = {side: np.tile([0.0, 0.0, 9 * SIDE_SIGN[side]], (count, 1)) for side in SIDES}
-    knees = {side: np.tile([1.0, 0.15 * SIDE_SIGN[side], 0.0], (count, 1)) for side in SIDES}
 
-    for top, (side, kick) in zip(tops, order):
-        point, angles = (1, 1) if side == "r" else (_MIRROR_POINT, _MIRROR_ANGLES)
-        t = (times - top)[:, None]
+class _Juggler:
+    """The curves (frames, n) that pose the figure. They start in the ready pose, and each kick is added to them.
 
-        def varied(numbers: Numbers, spread: float = 0.15) -> Array:
-            return np.array(numbers) * random.uniform(1 - spread, 1 + spread, len(numbers))
+    In the methods, `t` (frames, 1) is the seconds since the top of a kick.
+    """
 
-        rise, fall = random.uniform(0.29, 0.32), random.uniform(0.29, 0.33)
-        lift = curves.bump(t, -rise, 0, fall)
-        # The foot leaves and meets the floor from above, toes last and first.
-        toes[side] += (varied(kick.toe, 0.05) - _STANCE * _MIRROR_POINT) * point * lift ** np.array([1.25, 1.25, 0.95])
-        peel = 24 * curves.bump(t, -rise - 0.07, -rise + 0.09, -0.04) + 15 * curves.bump(
-            t, 0.05, fall - 0.05, fall + 0.08
-        )
-        foot[side] += (varied(kick.foot, 0.06) - [0, 0, -9]) * angles * lift + peel * rot.LEFT
-        knees[side] += (np.array(kick.knee_toward) - [1, -0.15, 0]) * point * curves.bump(t, -rise, -0.04, fall)
-        # The weight is over the standing foot before the other lifts, and the knees give as it lands.
-        weight = curves.ease((t + rise + 0.24) / 0.36) * curves.ease((fall + 0.24 - t) / 0.38)
-        pelvis += varied(kick.pelvis, 0.08) * point * weight
-        pelvis += rot.UP * (0.014 * curves.bump(t, -0.26, -0.03, 0.25) - 0.028 * curves.bump(t, 0.14, 0.45, 0.72))
-        # Each part further from the hips moves a little later.
-        hips += varied(kick.hips) * angles * curves.bump(t, -0.42, -0.01, 0.44)
-        chest += (varied(kick.chest) - [0, 9, 0]) * angles * curves.bump(t, -0.5, 0.02, 0.54)
-        head += (varied(kick.head) - [0, 16, 0]) * angles * curves.bump(t, -0.55, -0.04, 0.5)
-        lag = np.array([0.0, 0.01, 0.03, 0.07])
-        for arm, pose in ((side, kick.near_arm), ("l" if side == "r" else "r", kick.far_arm)):
-            arms[arm] += (varied(pose, 0.2) - _READY_ARM) * curves.bump(t - lag, -0.62, 0, 0.6)
+    def __init__(self, times: Array, random: np.random.Generator) -> None:
+        self._times = times
+        self._random = random
+        self._pelvis = _READY_PELVIS + figure.wander(times, 3, random) * _PELVIS_WANDER
+        self._hips = _READY_HIPS + figure.wander(times, 3, random)
+        self._chest = _READY_CHEST + figure.wander(times, 3, random)
+        self._head = _READY_HEAD + figure.wander(times, 3, random)
+        self._arms = {side: _READY_ARM + figure.wander(times, 4, random) * _ARM_WANDER for side in SIDES}
+        every_frame = (len(times), 1)
+        self._toes = {side: np.tile(_READY_TOE * _VECTOR_SIGNS[side], every_frame) for side in SIDES}
+        self._feet = {side: np.tile(_READY_FOOT * _ANGLE_SIGNS[side], every_frame) for side in SIDES}
+        self._knees = {side: np.tile(_READY_KNEE * _VECTOR_SIGNS[side], every_frame) for side in SIDES}
 
-    take = figure.trunk("builtin:juggle", pelvis, hips, chest, head)
-    for side in SIDES:
-        figure.place_leg(take, side, toes[side], figure.turned(foot[side]), knees[side])
-        figure.swing_arm(take, side, arms[side])
-    return take
+    def add_kick(self, kick: _Kick, side: str, top: float) -> None:
+        """Add a kick whose foot is highest at the second `top`."""
+        t = (self._times - top)[:, None]
+        rise = self._random.uniform(*_RISE_SECONDS)
+        fall = self._random.uniform(*_FALL_SECONDS)
+        self._swing_leg(kick, side, t, rise, fall)
+        self._shift_weight(kick, side, t, rise, fall)
+        self._turn_trunk(kick, side, t)
+        self._swing_arms(kick, side, t)
+
+    def take(self) -> Take:
+        take = figure.trunk("builtin:juggle", self._pelvis, self._hips, self._chest, self._head)
+        for side in SIDES:
+            figure.place_leg(take, side, self._toes[side], figure.turned(self._feet[side]), self._knees[side])
+            figure.swing_arm(take, side, self._arms[side])
+        return take
+
+    def _varied(self, numbers: Numbers, *, spread: float) -> Array:
+        """Each number, changed by up to a share of itself, so that no two kicks are alike."""
+        return np.array(numbers) * self._random.uniform(1 - spread, 1 + spread, len(numbers))
+
+    def _swing_leg(self, kick: _Kick, side: str, t: Array, rise: float, fall: float) -> None:
+        lift = curves.bump(t, start=-rise, peak=0, end=fall)
+        toe = self._varied(kick.toe_position, spread=0.05) - _READY_TOE
+        self._toes[side] += toe * _VECTOR_SIGNS[side] * lift**_LIFT_POWERS
+
+        # The foot pitches down, since its toes leave the floor last and meet it first.
+        leaving_degrees = 24 * curves.bump(t, start=-rise - 0.07, peak=-rise + 0.09, end=-0.04)
+        landing_degrees = 15 * curves.bump(t, start=0.05, peak=fall - 0.05, end=fall + 0.08)
+        foot = self._varied(kick.foot_angles, spread=0.06) - _READY_FOOT
+        self._feet[side] += foot * _ANGLE_SIGNS[side] * lift + (leaving_degrees + landing_degrees) * rot.LEFT
+
+        knee = np.array(kick.knee_direction) - _READY_KNEE
+        self._knees[side] += knee * _VECTOR_SIGNS[side] * curves.bump(t, start=-rise, peak=-0.04, end=fall)
+
+    def _shift_weight(self, kick: _Kick, side: str, t: Array, rise: float, fall: float) -> None:
+        """The weight is over the standing foot before the other lifts, and the knees give as it lands."""
+        lead_seconds = 0.24
+        going_over = curves.ease((t + rise + lead_seconds) / 0.36)
+        staying_over = curves.ease((fall + lead_seconds - t) / 0.38)
+        shift = self._varied(kick.pelvis_shift, spread=0.08) * _VECTOR_SIGNS[side]
+        self._pelvis += shift * (going_over * staying_over)
+
+        stretch_metres = 0.014 * curves.bump(t, start=-0.26, peak=-0.03, end=0.25)
+        give_metres = 0.028 * curves.bump(t, start=0.14, peak=0.45, end=0.72)
+        self._pelvis += rot.UP * (stretch_metres - give_metres)
+
+    def _turn_trunk(self, kick: _Kick, side: str, t: Array) -> None:
+        """The chest moves a little after the hips. The head, which watches the ball, moves first."""
+        signs = _ANGLE_SIGNS[side]
+        hips = self._varied(kick.hip_angles, spread=0.15)
+        chest = self._varied(kick.chest_angles, spread=0.15) - _READY_CHEST
+        head = self._varied(kick.head_angles, spread=0.15) - _READY_HEAD
+        self._hips += hips * signs * curves.bump(t, start=-0.42, peak=-0.01, end=0.44)
+        self._chest += chest * signs * curves.bump(t, start=-0.5, peak=0.02, end=0.54)
+        self._head += head * signs * curves.bump(t, start=-0.55, peak=-0.04, end=0.5)
+
+    def _swing_arms(self, kick: _Kick, side: str, t: Array) -> None:
+        far_side = "l" if side == "r" else "r"
+        swing = curves.bump(t - _ARM_LAGS, start=-0.62, peak=0, end=0.6)
+        self._arms[side] += (self._varied(kick.near_arm, spread=0.2) - _READY_ARM) * swing
+        self._arms[far_side] += (self._varied(kick.far_arm, spread=0.2) - _READY_ARM) * swing

@@ -8,43 +8,64 @@ from ball_motion import curves, ik
 from ball_motion import rotations as rot
 from ball_motion.body import part_of
 from ball_motion.rotations import Array
-from ball_motion.skeleton import INDEX, JOINTS, PARENTS, SIDES
+from ball_motion.skeleton import INDEX, JOINTS
 from ball_motion.take import Take
 
-MARGIN = 0.012
-DODGE_SECONDS = 0.28
 GAZE_BLUR_SECONDS = 0.065
+"""The ball's path is smoothed by this much for watching, so that the head does not jerk at a bounce."""
+EYE_HEIGHT = 0.07  # Metres above the head's joint.
+MOST_GAZE_YAW = 1.2  # Radians from the chest. The head nears these two limits smoothly.
+MOST_GAZE_PITCH = 0.85
+NEAREST_AHEAD = 0.25  # A ball that is nearer, or behind, is watched as if it were this many metres ahead.
+AHEAD_SHARPNESS = 8.0  # That sets in smoothly, over one part in this many of a metre.
+NECK_SHARE = 0.45  # Of the head's turn.
+
+MARGIN = 0.012  # Metres that the body keeps from the ball.
+DODGE_SECONDS = 0.28  # A dodge takes this long to come, and as long to go.
+MOST_DODGES = 8  # Each deals with the deepest overlap that is left.
+LARGEST_DODGE = 0.35  # Radians.
+LEAST_FREEDOM = 0.3  # A pivot with less is not asked to dodge.
+DAMPING = 1e-3  # Square metres. It keeps a short lever from asking for a large angle.
+
+PIVOTS = ("spine", "l_shoulder", "r_shoulder", "l_hip", "r_hip")
+"""The joints that turn to dodge."""
 
 
 def _pivot(joint: str) -> str:
     """The joint that turns to take a joint's capsules out of the way; empty for those that cannot move."""
-    part = joint.partition("_")[2]
+    if joint in ("spine", "chest", "neck", "head"):
+        return "spine"
+    side, _, part = joint.partition("_")
     if part in ("shoulder", "elbow", "wrist", "hand"):
-        return f"{joint[0]}_shoulder"
-    return (
-        f"{joint[0]}_hip" if part in ("hip", "knee") else "spine" if joint in ("spine", "chest", "neck", "head") else ""
-    )
+        return f"{side}_shoulder"
+    if part in ("hip", "knee"):
+        return f"{side}_hip"
+    return ""
 
 
-_PIVOTS = np.array([_pivot(joint) for joint in JOINTS])
-PIVOTS = ("spine", *(f"{side}_{part}" for part in ("shoulder", "hip") for side in SIDES))
-_MOVABLE = tuple(np.flatnonzero(_PIVOTS != ""))
-_PIVOT_NUMBERS = np.array([PIVOTS.index(pivot) if pivot else -1 for pivot in _PIVOTS])
+_PIVOT_INDICES = np.array([PIVOTS.index(pivot) if pivot else -1 for pivot in map(_pivot, JOINTS)])
+"""For each joint, the index in PIVOTS of its pivot, or -1."""
+_MOVABLE = tuple(np.flatnonzero(_PIVOT_INDICES >= 0))
 
 
 def watch(take: Take, ball: Array, attention: Array) -> None:
     """Turn the neck and head toward smoothed ball centres (frames, 3), by a share (frames,) of the way."""
     chest = take.rotations[:, INDEX["chest"]]
-    ahead, left, up = rot.unrotate(chest, ball - take.position("head") - 0.07 * rot.UP).T
-    ahead = np.logaddexp(8 * ahead, 2) / 8  # A ball behind is watched over the shoulder.
-    angles = np.stack(
-        [1.2 * np.tanh(np.arctan2(left, ahead) / 1.2), -0.85 * np.tanh(np.arctan2(up, np.hypot(ahead, left)) / 0.85)], 1
-    )
+    ahead, left, up = rot.unrotate(chest, ball - take.position("head") - EYE_HEIGHT * rot.UP).T
+    ahead = np.logaddexp(AHEAD_SHARPNESS * ahead, AHEAD_SHARPNESS * NEAREST_AHEAD) / AHEAD_SHARPNESS
+    yaw = _softly_within(np.arctan2(left, ahead), MOST_GAZE_YAW)
+    pitch = -_softly_within(np.arctan2(up, np.hypot(ahead, left)), MOST_GAZE_PITCH)
+    facing_ball = rot.multiply(chest, rot.from_euler("zy", np.stack([yaw, pitch], axis=1)))
+
     head = take.rotations[:, INDEX["head"]]
-    looking = rot.blend(head, rot.multiply(chest, rot.from_euler("zy", angles)), attention)
-    turn = rot.blend(rot.IDENTITY, rot.multiply(looking, rot.inverse(head)), 0.45)
-    take.rotations[:, INDEX["neck"]] = rot.multiply(turn, take.rotations[:, INDEX["neck"]])
-    take.rotations[:, INDEX["head"]] = looking
+    new_head = rot.blend(head, facing_ball, attention)
+    neck_rotation = rot.blend(rot.IDENTITY, rot.multiply(new_head, rot.inverse(head)), NECK_SHARE)
+    take.rotations[:, INDEX["neck"]] = rot.multiply(neck_rotation, take.rotations[:, INDEX["neck"]])
+    take.rotations[:, INDEX["head"]] = new_head
+
+
+def _softly_within(angle: Array, limit: float) -> Array:
+    return limit * np.tanh(angle / limit)
 
 
 def dodge(take: Take, ball: Array, radius: float, freedom: Mapping[str, Array]) -> None:
@@ -53,29 +74,42 @@ def dodge(take: Take, ball: Array, radius: float, freedom: Mapping[str, Array]) 
     The ball's path may end before the take does. `freedom` says how far each pivot may turn in each frame,
     from 0 to 1, so that a limb which plays the ball stays put.
     """
-    body, known, frames = part_of(take.skeleton, _MOVABLE), take[: len(ball)], np.arange(len(take))
-    pivots = _PIVOTS[body.joints]
-    movable = (np.array([freedom[pivot][: len(ball)] for pivot in PIVOTS]) > 0.3)[_PIVOT_NUMBERS[body.joints]].T
-    reach = DODGE_SECONDS * take.fps
-    for _ in range(8):
-        gaps, nearest = body.gaps(body.axes(known), ball)
-        depths = np.where(movable, radius + MARGIN - gaps, 0)
+    body = part_of(take.skeleton, _MOVABLE)
+    with_ball = take[: len(ball)]  # It shares the take's arrays, so it shows each dodge that is made.
+    frames = np.arange(len(take))
+    dodge_frames = DODGE_SECONDS * take.fps
+    capsule_pivots = _PIVOT_INDICES[body.joints]
+    is_free = np.array([freedom[pivot][: len(ball)] for pivot in PIVOTS]) > LEAST_FREEDOM
+    can_move = is_free[capsule_pivots].T
+    for _ in range(MOST_DODGES):
+        gaps, nearest = body.gaps(body.axes(with_ball), ball)
+        depths = np.where(can_move, radius + MARGIN - gaps, 0)
         frame, capsule = divmod(int(depths.argmax()), depths.shape[1])
         if depths[frame, capsule] < MARGIN:
             return
-        pivot = str(pivots[capsule])
-        share = curves.bump(frames, frame - reach, frame, frame + reach) * freedom[pivot]
+
+        pivot = PIVOTS[capsule_pivots[capsule]]
         away = rot.unit(nearest[frame, capsule] - ball[frame])
-        lever = rot.cross(nearest[frame, capsule] - known.position(pivot)[frame], away)
-        if pivot.endswith("hip"):  # The foot stays, and the knee swivels about the line to it.
-            axis = rot.unit(take.position(f"{pivot[0]}_ankle") - take.position(pivot))
-        else:
-            axis = np.tile(rot.unit(lever), (len(take), 1))
-        gain = lever @ axis[frame]
-        angle = np.clip((depths[frame, capsule] + MARGIN) * gain / (gain**2 + 1e-3) / share[frame], -0.35, 0.35)
-        turn = rot.about(axis, angle * share)
-        if pivot.endswith("hip"):
-            leg = [INDEX[pivot], int(np.flatnonzero(INDEX[pivot] == PARENTS)[0])]
-            take.rotations[:, leg] = rot.multiply(turn[:, None], take.rotations[:, leg])
-        else:
-            ik.turn_joint(take, pivot, turn)
+        lever = rot.cross(nearest[frame, capsule] - with_ball.position(pivot)[frame], away)
+        axes = _dodge_axes(take, pivot, lever)
+        metres_a_radian = lever @ axes[frame]
+        angle = (depths[frame, capsule] + MARGIN) * metres_a_radian / (metres_a_radian**2 + DAMPING)
+        share = curves.bump(frames, frame - dodge_frames, frame, frame + dodge_frames) * freedom[pivot]
+        angle = np.clip(angle / share[frame], -LARGEST_DODGE, LARGEST_DODGE)
+        _turn_pivot(take, pivot, rot.about(axes, angle * share))
+
+
+def _dodge_axes(take: Take, pivot: str, lever: Array) -> Array:
+    """The axes (frames, 3) that a pivot turns about. A foot stays, so its knee swivels about the line to it."""
+    if pivot.endswith("hip"):
+        return rot.unit(take.position(f"{pivot[0]}_ankle") - take.position(pivot))
+    return np.tile(rot.unit(lever), (len(take), 1))
+
+
+def _turn_pivot(take: Take, pivot: str, rotations: Array) -> None:
+    """Turn all that hangs from a pivot, but for a foot."""
+    if pivot.endswith("hip"):
+        leg = [INDEX[pivot], INDEX[f"{pivot[0]}_knee"]]
+        take.rotations[:, leg] = rot.multiply(rotations[:, None], take.rotations[:, leg])
+    else:
+        ik.turn_joint(take, pivot, rotations)

@@ -20,22 +20,31 @@ from ball_motion.take import Take, join, on_floor
 from ball_synthesis.blending import cloud_weights
 
 IN_PLACE_METRES = 0.3
+"""A clip stays in place if neither toe ends further than this from where it began."""
+FIRMLY_PLANTED = 0.9
+"""Both its feet must also be planted this firmly at both seams."""
 SAME_STANCE_METRES = 0.08
+"""Feet that are ever further from the average stance are in another one, and are left there."""
 _WEIGHTS = cloud_weights(np.zeros(2))
+_LEVEL = np.array([1, 1, 0])
 
 
 def stays_in_place(clip: Clip) -> bool:
     seams = list(clip.seams)
-    feet = clip.take[seams].positions()[:, TOES]
-    return bool(clip.planted[seams].min() > 0.9 and rot.norm(feet[1] - feet[0]).max() < IN_PLACE_METRES)
+    toes_at_entry, toes_at_exit = clip.take[seams].positions()[:, TOES]
+    travel = rot.norm(toes_at_exit - toes_at_entry).max()
+    return bool(clip.planted[seams].min() > FIRMLY_PLANTED and travel < IN_PLACE_METRES)
+
+
+def _at_origin(pose: Take) -> Take:
+    """A one-frame take, turned to face +x and moved over the origin."""
+    yaw = -float(rot.heading(pose.rotations[0, 0]))
+    return pose.placed(yaw, complex(-on_floor(pose.root[0]) * np.exp(1j * yaw)))
 
 
 def average_pose(clips: Sequence[Clip]) -> Take:
-    """Of the middle frames of the clips' seams, each turned to face +x at the origin."""
-    poses = []
-    for pose in (clip.take[[frame]] for clip in clips for frame in clip.seams):
-        turn = -float(rot.heading(pose.rotations[0, 0]))
-        poses.append(pose.placed(turn, complex(-on_floor(pose.root[0]) * np.exp(1j * turn))))
+    """The mean of the middle frames of the clips' seams, as one frame that faces +x at the origin."""
+    poses = [_at_origin(clip.take[[frame]]) for clip in clips for frame in clip.seams]
     all_poses = join(poses)
     average = all_poses.with_motion(all_poses.root.mean(axis=0)[None], rot.mean(all_poses.rotations)[None])
     # Averaged rotations straighten the legs, so they are bent again to the average feet.
@@ -45,37 +54,58 @@ def average_pose(clips: Sequence[Clip]) -> Take:
 
 
 def with_average_pose(clip: Clip, average: Take) -> Clip:
-    """A displacement map that puts both seams in the average pose, and fades out by the touch."""
-    take, touch, frames = clip.take.copy(), clip.touches[0], np.arange(len(clip.take))
+    """The clip with a displacement map that puts both seams in the average pose, and fades out by the touch."""
+    take = clip.take.copy()
+    touch = clip.touches[0]
     toes = take.positions()[:, TOES]
-    targets, standing = toes.copy(), int(clip.planted[touch.first].argmax())
-    for seam, edge, hit in ((clip.seams[0], clip.entry_end, touch.first), (clip.seams[1], clip.exit_start, touch.last)):
+    toe_targets = toes.copy()
+    standing_foot = int(clip.planted[touch.first].argmax())
+    entry_seam, exit_seam = clip.seams
+    for seam, seam_edge, touch_edge in (
+        (entry_seam, clip.entry_end, touch.first),
+        (exit_seam, clip.exit_start, touch.last),
+    ):
         pose = clip.take[[seam]]
-        turn, _ = align(pose.positions()[0], average.positions()[0], _WEIGHTS)
-        goal = average.placed(turn, 0)
-        goal = goal.placed(0, complex(on_floor(toes[seam, standing] - goal.positions()[0, TOES[standing]])))
-        share = curves.ease((frames - hit) / (edge - hit or np.sign(seam - hit) or 1))
-        change = rot.to_rotvec(rot.multiply(goal.rotations[0], rot.inverse(pose.rotations[0])))
-        take.rotations[:] = rot.multiply(rot.from_rotvec(change * share[:, None, None]), take.rotations)
+        goal = _lined_up(average, pose, standing_foot)
+        # The fade is negative toward the entry. A seam that meets the touch fades in one frame.
+        fade_frames = seam_edge - touch_edge
+        if fade_frames == 0:
+            fade_frames = -1 if seam < touch_edge else 1
+        share = curves.ease((np.arange(len(take)) - touch_edge) / fade_frames)
+
+        rotvecs = rot.to_rotvec(rot.multiply(goal.rotations[0], rot.inverse(pose.rotations[0])))
+        take.rotations[:] = rot.multiply(rot.from_rotvec(rotvecs * share[:, None, None]), take.rotations)
         take.root[:] += (goal.root - pose.root) * share[:, None]
-        targets += (goal.positions()[0, TOES] - toes[seam]) * share[:, None, None] * [1, 1, 0]
-    _put_toes(take, targets)
+        toe_targets += (goal.positions()[0, TOES] - toes[seam]) * share[:, None, None] * _LEVEL
+    _put_toes(take, toe_targets)
     return replace(clip, take=take)
 
 
+def _lined_up(average: Take, pose: Take, foot: int) -> Take:
+    """The average pose, facing as a pose does, with the toe of one foot (0 is the left) on that pose's."""
+    positions = pose.positions()[0]
+    yaw, _ = align(positions, average.positions()[0], _WEIGHTS)
+    turned = average.placed(yaw, 0)
+    shift = positions[TOES[foot]] - turned.positions()[0, TOES[foot]]
+    return turned.placed(0, complex(on_floor(shift)))
+
+
 def with_average_feet(clip: Clip, average: Take) -> Clip:
-    """The feet at their average place throughout, if they are near it anyway."""
-    feet, wanted = clip.take.positions()[:, TOES + ANKLES], average.positions()[0, TOES + ANKLES]
-    turn, shift = align(feet.mean(axis=0), wanted, np.ones(4))
-    goal = average.placed(turn, shift).positions()[0, TOES + ANKLES]
+    """The clip with its feet in the average stance throughout, if they are near it anyway."""
+    joints = TOES + ANKLES
+    feet = clip.take.positions()[:, joints]
+    yaw, shift = align(feet.mean(axis=0), average.positions()[0, joints], np.ones(len(joints)))
+    goal = average.placed(yaw, shift).positions()[0, joints]
     if rot.norm(feet - goal).max() > SAME_STANCE_METRES:
         return clip
     take = clip.take.copy()
-    _put_toes(take, feet[:, :2] + (goal[:2] - feet[:, :2]) * [1, 1, 0])
+    toes = feet[:, :2]
+    _put_toes(take, toes + (goal[:2] - toes) * _LEVEL)
     return replace(clip, take=take)
 
 
 def _put_toes(take: Take, targets: Array) -> None:
+    """Move the legs in place, so that the toes are at `targets` (frames, 2, 3)."""
     shifts = targets - take.positions()[:, TOES]
     for foot, side in enumerate(SIDES):
         ik.move_limb(take, f"{side}_toe", shifts[:, foot])
