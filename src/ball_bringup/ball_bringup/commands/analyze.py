@@ -1,3 +1,5 @@
+"""`ball analyze`: find the contacts, sections and clips of a take."""
+
 import json
 from argparse import ArgumentParser, Namespace
 from pathlib import Path

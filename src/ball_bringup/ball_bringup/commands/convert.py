@@ -1,3 +1,5 @@
+"""`ball convert`: write a take or a bag in another format."""
+
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 

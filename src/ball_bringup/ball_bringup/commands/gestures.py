@@ -1,6 +1,9 @@
+"""`ball gestures`: train, try and teach the gesture recogniser."""
+
 import csv
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -10,7 +13,7 @@ import numpy as np
 from ball_analysis.gestures import evaluation
 from ball_analysis.gestures.evaluation import Trials, accuracy
 from ball_analysis.gestures.mixtures import NOISES
-from ball_analysis.gestures.model import BUILT_IN, METHODS, load_gestures, train_gestures
+from ball_analysis.gestures.model import BUILT_IN, METHODS, GestureModel, load_gestures, train_gestures
 from ball_analysis.gestures.sets import GestureSet, read_set
 from ball_analysis.gestures.taught import check_label, read_taught, write_taught
 from ball_bringup.arguments import parse_namespace
@@ -19,9 +22,13 @@ from ball_bringup.outputs import reserved
 from ball_character.scene import SEED
 from ball_motion.errors import UnknownNameError
 from ball_motion.formats.spreadsheet import as_text
+from ball_motion.rotations import Array
 
 SNRS = (0.5, 1, 2, 4, 8, 16)
 MAGNITUDES = (0.25, 0.5, 1, 2, 4)
+"""The points of the paper's two curves: signal-to-noise ratios, and sizes as multiples of the recorded one."""
+SNR_CURVE_USERS = 2
+"""The first curve is measured on only so many users, since hmmlearn trains slowly."""
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -53,13 +60,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    {"train": _train, "classify": _classify, "evaluate": _evaluate, "teach": _teach, "forget": _forget}[options.action](
-        options
-    )
+    actions = {"train": _train, "classify": _classify, "evaluate": _evaluate, "teach": _teach, "forget": _forget}
+    actions[options.action](options)
 
 
-def _training(options: Namespace) -> dict[str, object]:
-    return {name: getattr(options, name) for name in ("method", "snr", "noise", "seed")}
+def _trainer(options: Namespace) -> Callable[..., GestureModel]:
+    return partial(train_gestures, method=options.method, snr=options.snr, noise=options.noise, seed=options.seed)
 
 
 def _train(options: Namespace) -> None:
@@ -67,13 +73,15 @@ def _train(options: Namespace) -> None:
         examples = read_set(options.set).examples
     if options.method != "paper":
         warn_unused(options, ["snr", "noise", "seed"], "without --method paper")
-    model = train_gestures(examples, **_training(options))  # type: ignore[arg-type]
+    train = _trainer(options)
+    model = train(examples)
     model.save(options.output)
     print(f"{options.output}: {len(model.labels)} gestures, from {len(examples)} examples")
 
 
 def _classify(options: Namespace) -> None:
-    model, examples = load_gestures(options.model), read_set(options.set)
+    model = load_gestures(options.model)
+    examples = read_set(options.set)
     table = csv.writer(sys.stdout, lineterminator="\n")
     table.writerow([*map(as_text, examples.columns), "label", "confidence"])
     for key, stroke in zip(examples.keys, examples.strokes):
@@ -81,13 +89,16 @@ def _classify(options: Namespace) -> None:
         table.writerow([*map(as_text, (*key, seen.label)), f"{seen.confidence:.3f}"])
 
 
-def _of_users(examples: GestureSet, names: str) -> GestureSet:
+def _of_users(examples: GestureSet, chosen: list[str]) -> GestureSet:
+    """The examples of the chosen users, or of all if none is chosen."""
     users = examples.column("user")
-    chosen = [name.strip() for name in names.split(",") if name.strip()] or users
-    for name in set(chosen) - set(users):
-        raise UnknownNameError("user", name, dict.fromkeys(users), where=examples.path)
-    kept = np.flatnonzero(np.isin(users, chosen))
-    return replace(examples, keys=[examples.keys[n] for n in kept], strokes=[examples.strokes[n] for n in kept])
+    for name in chosen:
+        if name not in users:
+            raise UnknownNameError("user", name, dict.fromkeys(users), where=examples.path)
+    kept = np.flatnonzero(np.isin(users, chosen or users))
+    keys = [examples.keys[index] for index in kept]
+    strokes = [examples.strokes[index] for index in kept]
+    return replace(examples, keys=keys, strokes=strokes)
 
 
 def _evaluate(options: Namespace) -> None:
@@ -97,54 +108,74 @@ def _evaluate(options: Namespace) -> None:
     elif options.method != "paper":
         warn_unused(options, ["snr", "noise"], "without --method paper")
     with reserved(options.plot):
-        _measure(options)
+        everyone = read_set(options.set)
+        chosen = [name.strip() for name in options.users.split(",") if name.strip()]
+        trials = Trials(_of_users(everyone, chosen), _trainer(options), options.draws, options.seed)
+        if options.model:
+            _measure_model(options, trials, everyone)
+        else:
+            _measure_method(options, trials, everyone)
 
 
-def _measure(options: Namespace) -> None:
-    everyone, train = read_set(options.set), partial(train_gestures, **_training(options))  # type: ignore[arg-type]
-    trials = Trials(_of_users(everyone, options.users), train, options.draws, options.seed)
+def _show(title: str, pairs: Array) -> None:
+    """Print the accuracy of pairs (n, 2) of a true and a given label, if there are any."""
+    if len(pairs):
+        print(f"{title:48} {accuracy(pairs):5.1f} % of {len(pairs)}", flush=True)
 
-    def show(title: str, pairs: np.ndarray) -> np.ndarray:
-        if len(pairs):
-            print(f"{title:48} {accuracy(pairs):5.1f} % of {len(pairs)}", flush=True)
-        return pairs
 
-    if options.model:
-        model = evaluation.numbered_like(load_gestures(options.model), everyone.labels)
-        measure = partial(trials.named_by, model, np.arange(len(trials.labels)))
-        pairs = show(options.model, measure())
-    else:
-        measure = trials.same_user  # type: ignore[assignment]
-        pairs = np.concatenate(
-            [show("one example a gesture, same user", measure()), show("  another user", trials.other_user())]
-        )
-        show("  same user, in a stream with no button", trials.in_a_stream())
+def _measure_model(options: Namespace, trials: Trials, everyone: GestureSet) -> None:
+    """Try a trained model on every chosen example."""
+    model = evaluation.numbered_like(load_gestures(options.model), everyone.labels)
+    measure = partial(trials.named_by, model, np.arange(len(trials.labels)))
+    pairs = measure()
+    _show(options.model, pairs)
     for title, change in evaluation.CHANGES.items():
-        show(f"  {'' if options.model else 'same user, '}{title}", measure(change))
-    if not options.model and len(set(everyone.column("user"))) > 1:
-        show("all examples of the other users", Trials(everyone, train).left_out(list(dict.fromkeys(trials.users))))
+        _show(f"  {title}", measure(change))
+    if options.plot:
+        from ball_view.gesture_plots import plot_evaluation
+
+        plot_evaluation(pairs, {"magnitude": {options.model: _magnitude_curve(measure)}}, options.plot)
+
+
+def _measure_method(options: Namespace, trials: Trials, everyone: GestureSet) -> None:
+    """Train on some of the examples, and try the rest."""
+    same_user = trials.same_user()
+    _show("one example a gesture, same user", same_user)
+    other_user = trials.other_user()
+    _show("  another user", other_user)
+    _show("  same user, in a stream with no button", trials.in_a_stream())
+    for title, change in evaluation.CHANGES.items():
+        _show(f"  same user, {title}", trials.same_user(change))
+    if len(set(everyone.column("user"))) > 1:
+        _show("all examples of the other users", Trials(everyone, trials.train).left_out(_users_of(trials)))
     if options.plot:
         from ball_view.gesture_plots import plot_evaluation
 
         curves = {}
-        if len(measure()):
-            sizes = {size: accuracy(measure(partial(evaluation.rescaled, size=size))) for size in MAGNITUDES}
-            curves["magnitude"] = {options.model or options.method: sizes}
-            if not options.model:
-                curves["SNR of the paper's noisy copies"] = _snr_curves(trials)
-        plot_evaluation(pairs, curves, options.plot)
+        if len(same_user):
+            curves["magnitude"] = {options.method: _magnitude_curve(trials.same_user)}
+            curves["SNR of the paper's noisy copies"] = _snr_curves(trials)
+        plot_evaluation(np.concatenate([same_user, other_user]), curves, options.plot)
+
+
+def _users_of(trials: Trials) -> list[str]:
+    return list(dict.fromkeys(trials.users))
+
+
+def _magnitude_curve(measure: Callable[[evaluation.Change], Array]) -> dict[float, float]:
+    """The accuracy with the examples made each of MAGNITUDES times as large."""
+    return {size: accuracy(measure(partial(evaluation.rescaled, size=size))) for size in MAGNITUDES}
 
 
 def _snr_curves(trials: Trials) -> dict[str, dict[float, float]]:
-    """On two users only, since hmmlearn trains slowly."""
-    few = _of_users(trials.examples, ",".join(list(dict.fromkeys(trials.users))[:2]))
+    """The accuracy of the paper's method, for each kind of noise at each of SNRS."""
+    examples = _of_users(trials.examples, _users_of(trials)[:SNR_CURVE_USERS])
 
-    def at(snr: float, noise: str) -> float:
-        return accuracy(
-            Trials(few, partial(train_gestures, method="paper", snr=snr, noise=noise), 1, trials.seed).same_user()
-        )
+    def accuracy_at(snr: float, noise: str) -> float:
+        train = partial(train_gestures, method="paper", snr=snr, noise=noise)
+        return accuracy(Trials(examples, train, draws=1, seed=trials.seed).same_user())
 
-    return {noise: {snr: at(snr, noise) for snr in SNRS} for noise in NOISES}
+    return {noise: {snr: accuracy_at(snr, noise) for snr in SNRS} for noise in NOISES}
 
 
 def _teach(options: Namespace) -> None:
@@ -157,5 +188,5 @@ def _forget(options: Namespace) -> None:
     taught = read_taught()
     if options.name not in dict(taught):
         raise UnknownNameError("taught gesture", options.name, dict(taught) or ["(none has been taught)"])
-    write_taught([example for example in taught if example[0] != options.name])
+    write_taught([(label, stroke) for label, stroke in taught if label != options.name])
     print(f"{options.name} is forgotten, from the next launch on")

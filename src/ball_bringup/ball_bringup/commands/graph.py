@@ -1,3 +1,5 @@
+"""`ball graph`: build the motion graph of some takes, and say what is in it."""
+
 from argparse import ArgumentParser, Namespace
 from collections import Counter
 from pathlib import Path
@@ -26,8 +28,10 @@ def run(options: Namespace) -> None:
         graph = load_graph(options.kind, options.takes, rig_map=options.map, source_fps=options.source_fps)
     print(f"{len(graph.rows)} frames, with those mirrored and interpolated")
     print(f"{len(graph.nodes)} jump points, {np.count_nonzero(graph.edges.gap)} transitions")
-    print("jump points in each gait's part:", ", ".join(f"{name} {part.sum()}" for name, part in graph.parts.items()))
-    print("actions:", ", ".join(f"{name} {n}" for name, n in Counter(a.name for a in graph.actions).items()) or "none")
+    parts = [f"{gait} {part.sum()}" for gait, part in graph.parts.items()]
+    print("jump points in each gait's part:", ", ".join(parts))
+    action_counts = Counter(action.name for action in graph.actions)
+    print("actions:", ", ".join(f"{name} {count}" for name, count in action_counts.items()) or "none")
     if options.plot:
         from ball_view.graph_plot import plot_graph
 

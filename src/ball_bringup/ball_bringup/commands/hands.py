@@ -1,3 +1,5 @@
+"""`ball hands`: record a user's throws as clips, and sum up the work of the elbows."""
+
 import time
 from argparse import ArgumentParser, Namespace
 from contextlib import suppress
@@ -19,6 +21,9 @@ from ball_motion.errors import BallError
 from ball_motion.files import check_writable, user_file, write_user_file, written_whole
 from ball_ros.message_types import message_class
 
+FIRST_MESSAGE_SECONDS = 10
+"""A running scene is found, and heard from, within this time."""
+
 
 def add_arguments(parser: ArgumentParser) -> None:
     actions = parser.add_subparsers(dest="action", required=True)
@@ -36,18 +41,27 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    (_record if options.action == "record" else _summarise)(options)
+    if options.action == "record":
+        _record(options)
+    else:
+        _summarise(options)
 
 
 def _overhear(kind: str, topic: str, options: Namespace) -> list[Any]:
+    """The messages that a running scene publishes on a topic, over --seconds."""
     with visiting("listener", options.namespace) as visit:
         from ball_ros import qos
 
         messages = visit.collect(message_class(f"ball_msgs/msg/{kind}"), topic, qos.INPUT)
-        if not visit.wait(lambda: messages, 10):
+        if not visit.wait(lambda: messages, FIRST_MESSAGE_SECONDS):
             raise BallError(f"nothing comes on {options.namespace}/{topic}; start the scene with `ball launch hands`")
         visit.wait(lambda: False, options.seconds)
     return messages
+
+
+def _seconds_of(messages: list[Any]) -> list[float]:
+    """The time of each message, from the first one's stamp."""
+    return [(stamp_of(message) - stamp_of(messages[0])) / 1e9 for message in messages]
 
 
 def _record(options: Namespace) -> None:
@@ -58,11 +72,15 @@ def _record(options: Namespace) -> None:
     messages = _overhear("TrackedHands", "tracked_hands", options)
     from ball_ros.hand_messages import decode_hands
 
-    frames = [((stamp_of(message) - stamp_of(messages[0])) / 1e9, decode_hands(message)) for message in messages]
-    if not (cycles := cycles_in(frames, "")):
+    frames = list(zip(_seconds_of(messages), map(decode_hands, messages)))
+    cycles = cycles_in(frames, "")
+    if not cycles:
         raise BallError("no throw was seen; move a hand up and down, by 5 cm or more, a few times")
     write_user_file(path, hand_table(frames).encode())
-    print(f"{path}: {len(cycles)} clips" + ", which play from the next launch on" * (not options.output))
+    if options.output:
+        print(f"{path}: {len(cycles)} clips")
+    else:
+        print(f"{path}: {len(cycles)} clips, which play from the next launch on")
 
 
 def _recorded_muscles(options: Namespace) -> list[Any]:
@@ -83,13 +101,14 @@ def _summarise(options: Namespace) -> None:
     check_plot(options.plot)
     with reserved(options.output, options.plot):
         messages = _recorded_muscles(options) if options.bag else _overhear("Muscles", "muscles", options)
-    bends, torques = (np.array([getattr(m, name) for m in messages]) for name in ("elbow_bends", "elbow_torques"))
+    bends = np.array([message.elbow_bends for message in messages])
+    torques = np.array([message.elbow_torques for message in messages])
     figures = muscles.summary(bends, torques)
-    rows = [
-        f"{name},{left:.6g},{right:.6g}," + (f"{left / right:.3f}" if right else "")
-        for name, (left, right) in figures.items()
-    ]
-    text = "\n".join(["figure,left,right,left_over_right", *rows])
+    rows = ["figure,left,right,left_over_right"]
+    for name, (left, right) in figures.items():
+        ratio = f"{left / right:.3f}" if right else ""
+        rows.append(f"{name},{left:.6g},{right:.6g},{ratio}")
+    text = "\n".join(rows)
     if options.output:
         with written_whole(options.output) as scratch:
             scratch.write_text(text + "\n")
@@ -98,10 +117,4 @@ def _summarise(options: Namespace) -> None:
     if options.plot:
         from ball_view.exercise_plot import plot_exercise
 
-        plot_exercise(
-            np.array([stamp_of(m) - stamp_of(messages[0]) for m in messages]) / 1e9,
-            bends,
-            torques,
-            figures,
-            options.plot,
-        )
+        plot_exercise(np.array(_seconds_of(messages)), bends, torques, figures, options.plot)

@@ -1,3 +1,5 @@
+"""`ball infer`: add a ball to a take that was captured without one."""
+
 from argparse import ArgumentParser, Namespace
 from functools import partial
 
