@@ -7,10 +7,10 @@ from ball_motion import rotations as rot
 from ball_motion.fingers import Finger
 from ball_motion.skeleton import INDEX, JOINTS
 from ball_synthesis.mime.standing import standing_take
-from ball_synthesis.skills.touch.closing import closed
 from ball_synthesis.skills.touch.models import SKELETON
 from ball_synthesis.skills.touch.strokes import begun_action
 from ball_synthesis.skills.touch.style import StyleModel, centred, pose_of, states_of
+from ball_synthesis.skills.touch.whole_body_ik import solve
 
 CAMERA = np.array([1.2, -3.4, 1.3])
 ENDS = ("l_hand", "r_hand", "l_ankle", "r_ankle")
@@ -35,7 +35,7 @@ def style_errors(taught, tried, count):
         true = take[[random.integers(len(take))]].positions()[0]
         rays = [Finger.through(0, joint, camera, true[INDEX[joint]]) for joint in ENDS]
         solved = [
-            pose_of(closed(start, SKELETON, rays, [], steps=12), SKELETON) for start in (model.likeliest(rays), rest)
+            pose_of(solve(start, SKELETON, rays, [], steps=12), SKELETON) for start in (model.likeliest(rays), rest)
         ]
         errors.append([rot.norm(pose.positions()[0, others] - true[others]).mean() for pose in solved])
     return np.mean(errors, axis=0)

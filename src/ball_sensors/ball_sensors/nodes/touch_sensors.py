@@ -5,9 +5,11 @@ from typing import Any
 import numpy as np
 from ball_msgs.msg import AnimatorState, AvatarPose, BallStates, Move, Touches
 
+from ball_motion import rotations as rot
 from ball_motion.body import COLOURS, body_of
 from ball_motion.fingers import HANDLES, Finger
 from ball_motion.skeleton import INDEX
+from ball_motion.take import on_floor
 from ball_ros import qos
 from ball_ros.convert import PoseCodec, finite, to_array
 from ball_ros.node import BallNode
@@ -70,14 +72,23 @@ class Pad(BallNode):
 
 
 class DemoTouches(BallNode):
-    """It falls quiet while a person touches or asks for moves."""
+    """It strokes the avatar wherever that stands, and falls quiet while a person touches or asks for moves."""
 
     def __init__(self) -> None:
         super().__init__("demo_touches")
-        self._touches, self._began, self._down = self.create_publisher(Touches, "touches", qos.STREAM), 0, False
+        self._touches = self.create_publisher(Touches, "touches", qos.STREAM)
+        self._codec = PoseCodec()
+        self._pose: AvatarPose | None = None
+        self._stance = (0j, 0.0)
+        self._began = 0
+        self._is_down = False
+        self.listen(AvatarPose, "pose", self._see, qos.NEWEST)
         self.listen(Touches, "touches", self._hear)
         self.listen(Move, "move", lambda _: self._give_way())
         self.create_timer(1 / 60, self._tick)
+
+    def _see(self, pose: AvatarPose) -> None:
+        self._pose = pose
 
     def _hear(self, message: Touches) -> None:
         if any(touch.id >= FIRST_OTHER_ID for touch in message.touches):
@@ -90,7 +101,12 @@ class DemoTouches(BallNode):
         now = self.now()
         if not self._began or self._began > now + QUIET:
             self._began = now + 2 * SILENCE
-        fingers = fingers_at((now - self._began) / 1e9) if now >= self._began else []
-        if fingers or self._down:
+        time = (now - self._began) / 1e9
+        # A stroke moves the body, so its place is read only as each begins.
+        if not self._is_down and self._pose and fingers_at(time):
+            pose = self._codec.decode(self._pose)
+            self._stance = complex(on_floor(pose.root[0])), float(rot.heading(pose.rotations[0, 0]))
+        fingers = fingers_at(time, *self._stance) if time >= 0 else []
+        if fingers or self._is_down:
             self._touches.publish(encode_touches(fingers, now))
-        self._down = bool(fingers)
+        self._is_down = bool(fingers)

@@ -1,4 +1,4 @@
-"""Direct play: the arms follow tracked hands, which throw and catch."""
+"""Direct play: the arms follow tracked hands, which throw and catch. All is in the frame of the juggler's figure."""
 
 from dataclasses import dataclass, field, replace
 from math import dist, exp, sqrt
@@ -15,213 +15,281 @@ from ball_motion.take import Take
 from ball_physics import flight
 from ball_physics.balls import Contact, Kind
 from ball_synthesis.skills.hands import figure
-from ball_synthesis.skills.hands.figure import HANDS, HOME
+from ball_synthesis.skills.hands.figure import HANDS, HOME, LEFT, RIGHT
+from ball_synthesis.skills.hands.own_balls import OwnBalls
 from ball_synthesis.skills.hands.settings import Settings, Tally
+
+LOWEST_CUP = np.array([0.2, -0.7, 0.85])
+HIGHEST_CUP = np.array([0.65, 0.7, 1.9])
+"""The corners of the box in which the arms can follow."""
+# How much of each tracked direction bends the avatar's hand, or its elbow.
+FINGER_GAIN, PALM_GAIN, ELBOW_GAIN = 0.6, 0.4, 1.5
 
 USUAL_THROW = 1.0
 """m/s of a hand whose assisted throw rises by the `height` that is set."""
+THROW_STRENGTHS = (0.4, 2.5)
+"""The least and the most that an assisted throw rises, as shares of that height."""
+LEAST_CLEARANCE = 0.1
+"""Metres by which a throw rises above the hand that is to catch it."""
+OUTSIDE = 0.05
+"""Metres. A juggler catches further out than the hand's usual place."""
+
 CATCH_RADIUS = 0.11
+CATCH_HEIGHTS = (-0.2, 0.03)
+"""Metres above the cup between which a falling ball is caught."""
 LOCK_OUT_SECONDS = 0.15
+"""A hand does not catch again what it threw this lately."""
 SETTLE_SECONDS = 0.09
 FURTHEST_PULL = 0.22
 """Metres that an assisted hand goes out of its way to meet a ball."""
+PULL_AHEAD_SECONDS = 0.22
+
 LOST_HEIGHT = 0.7
 AWAY_SECONDS = 3.0
-RETURN_SECONDS = 0.9
-_LOWEST, _HIGHEST = np.array([0.2, -0.7, 0.85]), np.array([0.65, 0.7, 1.9])
+HOP_SECONDS = 0.9
+HOP_STAGGER_SECONDS = 0.1
+"""Each ball hops back this much more slowly than the one before, so that they do not land together."""
+TOSS_AWAY = np.array([0.8, 0, 0.5])
+
+# The seconds over which each of these follows its target.
+PULL_LAG, PULL_BACK_LAG, SPACING_LAG, USUAL_CUP_LAG, TRUNK_LAG, GAZE_LAG = 0.04, 0.12, 0.3, 0.7, 0.08, 0.3
+TRUNK_SECONDS = 0.012
+"""The trunk is posed no more often than this, however fast the samples come."""
 
 
 @dataclass
 class _Ball:
-    """`hand` holds it in its `place`, or is the one that it flies to. A ball that is `fetched` does not count."""
+    """`side` holds it in a `slot`, or is the hand that it flies to. Only a ball that `was_thrown` counts in the tally."""
 
+    index: int
+    side: int
     contacts: list[Contact] = field(default_factory=list)
-    hand: int = 0
-    place: int = 0
-    fetched: bool = True
+    slot: int = figure.PALM
+    was_thrown: bool = False
 
     @property
-    def held(self) -> bool:
-        return self.contacts[-1].kind == Kind.CATCH
+    def is_held(self) -> bool:
+        return bool(self.contacts) and self.contacts[-1].kind == Kind.CATCH
 
     @property
-    def lost(self) -> bool:
-        return self.contacts[-1].kind == Kind.SERVE and len(self.contacts) > 1
+    def is_flying(self) -> bool:
+        return bool(self.contacts) and self.contacts[-1].kind == Kind.RELEASE
 
-    def at(self, time: float) -> tuple[Array, Array]:
+    def flown(self, time: float) -> tuple[Array, Array]:
+        """Its centre and velocity."""
         last = self.contacts[-1]
-        return flight.fly(last.centre, last.velocity, time - last.time), last.velocity - rot.UP * (
-            GRAVITY * (time - last.time)
-        )
+        seconds = time - last.time
+        return flight.fly(last.centre, last.velocity, seconds), last.velocity - rot.UP * (GRAVITY * seconds)
+
+
+def _share(seconds: float, lag: float) -> float:
+    """Of the way to its target that a lagging value goes in some seconds."""
+    return 1 - exp(-seconds / lag)
 
 
 class DirectPlay:
-    """Call `pose` and then `play` at each time. `places` says where each ball was last seen, for fetching it."""
+    """Balls that are in the hands stay there, and the others hop in. No hand throws before `ready_at`."""
 
-    def __init__(self, tracker: Tracker, settings: Settings, tally: Tally, places: list[Array], time: float) -> None:
-        self.tracker, self.settings, self.tally, self.places = tracker, settings, tally, places
-        self.changed, self._time, self._balls = True, time, list[_Ball]()
+    def __init__(
+        self, tracker: Tracker, settings: Settings, tally: Tally, own: OwnBalls, time: float, ready_at: float
+    ) -> None:
+        self._tracker = tracker
+        self._settings = settings
+        self._tally = tally
+        self._own = own
+        self._time = time
+        self._ready_at = ready_at
+        self._plans: dict[int, list[Contact]] = {}
+        self._balls = [self._taken_over(index) for index in range(len(own))]
+
         self._seen = [time, time]
         self._detectors = [ThrowDetector(), ThrowDetector()]
-        self._spacing, self._pulls = settings.spacing, np.zeros((2, 3))
-        self._cups = self._usual = self._lagging = self._tracked(time)
-        self._watched, self._trunk_time = HOME + 0.3 * rot.UP, time
-        self._trunk = figure.trunk(np.array([time]), self._lagging[None], self._watched[None])
+        self._spacing = settings.spacing
+        self._pulls = np.zeros((2, 3))
+        self._cups = self._usual_cups = self._recent_cups = self._tracked_cups(time)
+        self._watched = HOME + 0.3 * rot.UP
+        self._trunk_time = -np.inf
+        self.prepare()
 
-    @property
-    def contacts(self) -> list[list[Contact]]:
-        return [ball.contacts for ball in self._balls]
+    def step(self, time: float) -> tuple[Take, dict[int, list[Contact]]]:
+        """The pose, and by index each ball's plan that has changed."""
+        self.prepare()
+        pose = self._pose(time)
+        self._match_ball_count(time, pose)
+        self._detect_throws(time, pose)
 
-    def pose(self, time: float) -> Take:
-        """Only the arms are solved here, so that a tracked hand is answered at once."""
-        self._cups = self._tracked(time) + self._pulls
-        fingers, normals, elbows = np.array([track.axes for track in self.tracker.tracks]).swapaxes(0, 1)
+        pulls = np.zeros((2, 3))
+        centres = []
+        for ball in self._balls[: self._settings.balls]:
+            if ball.is_flying:
+                centres.append(self._fly(time, pose, ball, pulls))
+            elif not ball.is_held and (not ball.contacts or time > ball.contacts[-1].time + AWAY_SECONDS):
+                self._hop_back(time, ball)
+        self._follow(time - self._time, pulls, centres)
+        self._time = time
+        plans, self._plans = self._plans, {}
+        return pose, plans
+
+    def prepare(self) -> None:
+        """Pose the trunk ahead, so that only the arms are left to solve when a tracked hand moves."""
+        if self._time > self._trunk_time + TRUNK_SECONDS:
+            self._trunk = figure.trunk(np.array([self._time]), self._recent_cups[None], self._watched[None])
+            self._trunk_time = self._time
+
+    def _taken_over(self, index: int) -> _Ball:
+        ball = _Ball(index, side=RIGHT)
+        found = self._own.find(index)
+        if found.kind == Kind.CATCH:
+            ball.side = HANDS.index(found.joint)
+            ball.slot = figure.slot_of(ball.side, found.grip)
+            self._replan(ball, [found])
+        elif not self._own.is_loose(index):
+            self._plans[index] = [found]  # It falls, unless it is wanted and so hops in.
+        return ball
+
+    def _replan(self, ball: _Ball, contacts: list[Contact]) -> None:
+        ball.contacts = self._plans[ball.index] = contacts
+
+    def _pose(self, time: float) -> Take:
+        self._cups = self._tracked_cups(time) + self._pulls
+        fingers, normals, elbows = np.array([track.axes for track in self._tracker.tracks]).swapaxes(0, 1)
         # A tracker sees palms from below, and a ball needs them up: only their tilt is kept.
-        normals = normals * np.where(normals[:, 2:] < 0, -0.4, 0.4)
+        normals = normals * np.where(normals[:, 2:] < 0, -PALM_GAIN, PALM_GAIN)
+        rotations = figure.hand_rotations(self._cups, FINGER_GAIN * fingers, normals)
         pose = self._trunk.copy()
-        figure.reach_with(
-            pose, self._cups[None], figure.hand_turns(self._cups, 0.6 * fingers, normals)[None], 1.5 * elbows
-        )
+        figure.reach_with(pose, self._cups[None], rotations[None], ELBOW_GAIN * elbows)
         return pose
 
-    def play(self, time: float, pose: Take) -> None:
-        step, self._time = time - self._time, time
-        self._count_balls(time, pose)
-        for side, (track, detector) in enumerate(zip(self.tracker.tracks, self._detectors)):
-            if (
-                track.seen > self._seen[side]
-                and (velocity := detector.feed(self._cups[side, 2], track.velocity)) is not None
-            ):
-                self._throw(time, pose, side, velocity)
-        self._seen = [track.seen for track in self.tracker.tracks]
-        wanted, flying = np.zeros((2, 3)), []
-        for number, ball in enumerate(self._balls[: self.settings.balls]):
-            if ball.lost and time > ball.contacts[-1].time + AWAY_SECONDS:
-                self._fetch(time, number)
-            elif not (ball.held or ball.lost):
-                flying.append(self._fly(time, pose, ball, wanted))
-        self._pulls += (wanted - self._pulls) * np.where(
-            wanted.any(axis=1), 1 - exp(-step / 0.04), 1 - exp(-step / 0.12)
-        )[:, None]
-        self._spacing += (self.settings.spacing - self._spacing) * (1 - exp(-step / 0.3))
-        self._usual = self._usual + (self._cups - self._pulls - self._usual) * (1 - exp(-step / 0.7))
-        self._lagging = self._lagging + (self._cups - self._lagging) * (1 - exp(-step / 0.08))
-        highest = max(flying, key=lambda centre: centre[2], default=self._cups.mean(axis=0) + 0.25 * rot.UP)
-        self._watched = self._watched + (highest - self._watched) * (1 - exp(-step / 0.3))
-        if time > self._trunk_time + 0.012:
-            self._trunk, self._trunk_time = (
-                figure.trunk(np.array([time]), self._lagging[None], self._watched[None]),
-                time,
-            )
-
-    def _tracked(self, time: float) -> Array:
-        cups = np.array([track.palm(time) for track in self.tracker.tracks]) + HOME
+    def _tracked_cups(self, time: float) -> Array:
+        cups = np.array([track.palm(time) for track in self._tracker.tracks]) + HOME
         cups[:, 1] += SIGNS * (self._spacing - USUAL_SPACING) / 2
-        return np.minimum(np.maximum(cups, _LOWEST), _HIGHEST)
+        return np.minimum(np.maximum(cups, LOWEST_CUP), HIGHEST_CUP)
+
+    def _follow(self, seconds: float, pulls: Array, flying_centres: list[Array]) -> None:
+        """Move all that lags toward its target."""
+        shares = np.where(pulls.any(axis=1), _share(seconds, PULL_LAG), _share(seconds, PULL_BACK_LAG))
+        self._pulls += (pulls - self._pulls) * shares[:, None]
+        self._spacing += (self._settings.spacing - self._spacing) * _share(seconds, SPACING_LAG)
+        unpulled = self._cups - self._pulls
+        self._usual_cups = self._usual_cups + (unpulled - self._usual_cups) * _share(seconds, USUAL_CUP_LAG)
+        self._recent_cups = self._recent_cups + (self._cups - self._recent_cups) * _share(seconds, TRUNK_LAG)
+        above_hands = self._cups.mean(axis=0) + 0.25 * rot.UP
+        highest = max(flying_centres, key=lambda centre: centre[2], default=above_hands)
+        self._watched = self._watched + (highest - self._watched) * _share(seconds, GAZE_LAG)
 
     def _held_by(self, side: int) -> list[_Ball]:
-        return sorted(
-            (b for b in self._balls if b.contacts and b.held and b.hand == side), key=lambda b: b.contacts[0].time
-        )
+        """The one that has been there longest comes first."""
+        held = [ball for ball in self._balls if ball.is_held and ball.side == side]
+        return sorted(held, key=lambda ball: ball.contacts[0].time)
 
-    def _count_balls(self, time: float, pose: Take) -> None:
-        while len(self._balls) < self.settings.balls:
-            self._balls.append(ball := _Ball(hand=1 - len(self._balls) % 2))
-            if len(self.places) >= len(self._balls):
-                self._fetch(time, len(self._balls) - 1)
-            else:
-                self._hold(time, pose, ball, ball.hand, None)
-        for ball in self._balls[self.settings.balls :]:
-            if not ball.lost:
-                centre = figure.ball_in(pose, ball.hand, ball.contacts[-1].grip)[0] if ball.held else ball.at(time)[0]
-                self._lose(time, ball, centre, np.array([0.8, 0, 0.5]))
+    def _match_ball_count(self, time: float, pose: Take) -> None:
+        while len(self._balls) < self._settings.balls:
+            index = len(self._balls)
+            self._balls.append(_Ball(index, side=LEFT if index % 2 else RIGHT))
+            self._hold(time, pose, self._balls[index], self._balls[index].side)
+        for ball in self._balls[self._settings.balls :]:
+            if ball.is_held:
+                self._lose(time, ball, figure.ball_in(pose, ball.side, ball.contacts[-1].grip)[0], TOSS_AWAY)
+            elif ball.is_flying:
+                self._lose(time, ball, *ball.flown(time))
 
-    def _hold(self, time: float, pose: Take, ball: _Ball, side: int, centre: Array | None) -> None:
-        """It is caught where it is, and settles into a free place in the hand."""
-        taken = {other.place for other in self._held_by(side)}
-        ball.hand, ball.place = side, min(set(range(6)) - taken)
-        grip = figure.grip(side, ball.place)
-        home, turn = figure.ball_in(pose, side, grip)
+    def _detect_throws(self, time: float, pose: Take) -> None:
+        for side, track in enumerate(self._tracker.tracks):
+            if track.seen > self._seen[side]:
+                velocity = self._detectors[side].feed(self._cups[side, 2], track.velocity)
+                if velocity is not None and time >= self._ready_at and self._held_by(side):
+                    self._throw(time, pose, side, velocity)
+            self._seen[side] = track.seen
+
+    def _hold(self, time: float, pose: Take, ball: _Ball, side: int, caught_at: Array | None = None) -> None:
+        """The ball settles into a free slot of the hand, from where it is caught."""
+        taken = {other.slot for other in self._held_by(side)}
+        ball.side = side
+        ball.slot = min(set(range(len(taken) + 1)) - taken)
+        grip = figure.grip(side, ball.slot)
+        centre, hand_rotation = figure.ball_in(pose, side, grip)
         rotation = flight.arrival(ball.contacts[-1], time)[1] if ball.contacts else rot.IDENTITY
+        grip_rotation = rot.multiply(rot.inverse(hand_rotation), rotation)
         settled = Contact(
-            Kind.CATCH,
-            time,
-            HANDS[side],
-            home,
-            rotation,
-            normal=rot.UP,
-            grip=grip,
-            grip_rotation=rot.multiply(rot.inverse(turn), rotation),
+            Kind.CATCH, time, HANDS[side], centre, rotation, normal=rot.UP, grip=grip, grip_rotation=grip_rotation
         )
-        ball.contacts, self.changed = [settled], True
-        if centre is not None:
-            caught = replace(settled, centre=centre, grip=grip + rot.unrotate(turn, centre - home))
-            ball.contacts = [caught, replace(settled, time=time + SETTLE_SECONDS)]
+        if caught_at is None:
+            self._replan(ball, [settled])
+            return
+        caught = replace(settled, centre=caught_at, grip=grip + rot.unrotate(hand_rotation, caught_at - centre))
+        self._replan(ball, [caught, replace(settled, time=time + SETTLE_SECONDS)])
 
     def _throw(self, time: float, pose: Take, side: int, hand_velocity: Array) -> None:
-        if not (held := self._held_by(side)):
-            return
-        ball, last, settings = held[0], held[0].contacts[-1], self.settings
-        centre, turn = figure.ball_in(pose, side, last.grip)
-        ball.hand = 1 - side if self.tracker.tracks[1 - side].is_live(time) else side
-        target = self._usual[ball.hand] + 0.05 * SIGNS[ball.hand] * rot.LEFT
-        rise = max(settings.height * np.clip(hand_velocity[2] / USUAL_THROW, 0.4, 2.5), target[2] - centre[2] + 0.1)
-        seconds = sqrt(2 * rise / GRAVITY) + sqrt(2 * (centre[2] + rise - target[2]) / GRAVITY)
-        velocity = hand_velocity + (flight.launch_velocity(centre, target, seconds) - hand_velocity) * settings.assist
-        rotation = rot.multiply(turn, last.grip_rotation)
-        ball.contacts = [
-            replace(
-                last,
-                kind=Kind.RELEASE,
-                time=time,
-                centre=centre,
-                rotation=rotation,
-                velocity=velocity,
-                spin=-5 * rot.LEFT,
-                limb_velocity=hand_velocity,
-            )
-        ]
-        ball.fetched, self.changed = False, True
-        self.tally.throws += 1
+        ball = self._held_by(side)[0]
+        held = ball.contacts[-1]
+        centre, hand_rotation = figure.ball_in(pose, side, held.grip)
+        ball.side = 1 - side if self._tracker.tracks[1 - side].is_live(time) else side
+        ball.was_thrown = True
+
+        target = self._usual_cups[ball.side] + OUTSIDE * SIGNS[ball.side] * rot.LEFT
+        strength = np.clip(hand_velocity[2] / USUAL_THROW, *THROW_STRENGTHS)
+        rise = max(self._settings.height * strength, target[2] - centre[2] + LEAST_CLEARANCE)
+        fall = centre[2] + rise - target[2]
+        aimed = flight.launch_velocity(centre, target, sqrt(2 * rise / GRAVITY) + sqrt(2 * fall / GRAVITY))
+        release = replace(
+            held,
+            kind=Kind.RELEASE,
+            time=time,
+            centre=centre,
+            rotation=rot.multiply(hand_rotation, held.grip_rotation),
+            velocity=hand_velocity + (aimed - hand_velocity) * self._settings.assist,
+            spin=figure.THROW_SPIN,
+            limb_velocity=hand_velocity,
+        )
+        self._replan(ball, [release])
+        self._tally.throws += 1
 
     def _fly(self, time: float, pose: Take, ball: _Ball, pulls: Array) -> Array:
-        (centre, velocity), last = ball.at(time), ball.contacts[-1]
-        for side in sorted((0, 1), key=lambda side: dist(centre, self._cups[side])):
-            above = centre[2] - self._cups[side, 2]
-            locked = last.joint == HANDS[side] and time < last.time + LOCK_OUT_SECONDS
-            if (
-                not locked
-                and velocity[2] < 0
-                and -0.2 < above < 0.03
-                and dist(centre[:2], self._cups[side, :2]) < CATCH_RADIUS
-            ):
-                self.tally.catch(counts=not ball.fetched)
+        """Catch a flying ball, pull a hand toward it, or lose it. Gives its centre."""
+        centre, velocity = ball.flown(time)
+        is_falling = velocity[2] < 0
+        for side in sorted((LEFT, RIGHT), key=lambda side: dist(centre, self._cups[side])):
+            if is_falling and self._can_catch(time, side, ball, centre):
+                if ball.was_thrown:
+                    self._tally.count_catch()
                 self._hold(time, pose, ball, side, centre)
                 return centre
-        above, help_given = centre[2] - self._cups[ball.hand, 2], max(self.settings.assist, ball.fetched)
-        until = (velocity[2] + sqrt(max(velocity[2] ** 2 + 2 * GRAVITY * above, 0))) / GRAVITY
-        if until < 0.22 and above > -0.2 and not pulls[ball.hand].any():
-            miss = (centre + velocity * max(until, 0) - self._cups[ball.hand] + self._pulls[ball.hand]) * [1, 1, 0]
-            pulls[ball.hand] = miss * min(FURTHEST_PULL * help_given / (rot.norm(miss) + 1e-9), 1)
-        if centre[2] < LOST_HEIGHT and velocity[2] < 0:
-            self.tally.drop(counts=not ball.fetched)
+        if not pulls[ball.side].any():
+            pulls[ball.side] = self._pull_toward(ball, centre, velocity)
+        if is_falling and centre[2] < LOST_HEIGHT:
+            if ball.was_thrown:
+                self._tally.count_drop()
             self._lose(time, ball, centre, velocity)
         return centre
 
+    def _can_catch(self, time: float, side: int, ball: _Ball, centre: Array) -> bool:
+        release, cup = ball.contacts[-1], self._cups[side]
+        if release.joint == HANDS[side] and time < release.time + LOCK_OUT_SECONDS:
+            return False
+        return CATCH_HEIGHTS[0] < centre[2] - cup[2] < CATCH_HEIGHTS[1] and dist(centre[:2], cup[:2]) < CATCH_RADIUS
+
+    def _pull_toward(self, ball: _Ball, centre: Array, velocity: Array) -> Array:
+        """The level shift that takes its hand toward where a ball is about to land."""
+        above = centre[2] - self._cups[ball.side, 2]
+        seconds = (velocity[2] + sqrt(max(velocity[2] ** 2 + 2 * GRAVITY * above, 0))) / GRAVITY
+        if seconds >= PULL_AHEAD_SECONDS or above <= CATCH_HEIGHTS[0]:
+            return np.zeros(3)
+        landing = centre + velocity * max(seconds, 0)
+        miss = (landing - self._cups[ball.side] + self._pulls[ball.side]) * [1, 1, 0]
+        assist = self._settings.assist if ball.was_thrown else 1.0
+        return miss * min(FURTHEST_PULL * assist / (rot.norm(miss) + 1e-9), 1)
+
     def _lose(self, time: float, ball: _Ball, centre: Array, velocity: Array) -> None:
         last = ball.contacts[-1]
-        ball.contacts = [last, Contact(Kind.SERVE, time, "", centre, last.rotation, velocity, last.spin)]
-        self.changed = True
+        self._replan(ball, [Contact(Kind.SERVE, time, "", centre, last.rotation, velocity, last.spin)])
 
-    def _fetch(self, time: float, number: int) -> None:
-        """It hops back from where it lies, to the hand that has fewer."""
-        ball = self._balls[number]
-        others = [other.hand for other in self._balls if other is not ball and other.contacts and not other.lost]
-        ball.hand = min((1, 0), key=lambda side: (not self.tracker.tracks[side].is_live(time), others.count(side)))
-        start = self.places[number] if number < len(self.places) else HOME + rot.UP
-        velocity = flight.launch_velocity(start, self._usual[ball.hand], RETURN_SECONDS + 0.1 * number)
-        ball.contacts, ball.fetched, self.changed = (
-            [Contact(Kind.RELEASE, time, "", start, velocity=velocity)],
-            True,
-            True,
-        )
+    def _hop_back(self, time: float, ball: _Ball) -> None:
+        """From where it is, to a hand that is tracked, and by choice to the one that has fewer."""
+        sides = [other.side for other in self._balls if other.is_held or other.is_flying]
+        tracks = self._tracker.tracks
+        ball.side = min((RIGHT, LEFT), key=lambda side: (not tracks[side].is_live(time), sides.count(side)))
+        ball.was_thrown = False
+        found = self._own.find(ball.index)
+        seconds = HOP_SECONDS + HOP_STAGGER_SECONDS * ball.index
+        velocity = flight.launch_velocity(found.centre, self._usual_cups[ball.side], seconds)
+        self._replan(ball, [Contact(Kind.RELEASE, found.time, "", found.centre, found.rotation, velocity)])

@@ -1,4 +1,8 @@
-"""A standing juggler. Arrays over both hands are (frames, 2, ...), left first, in the world."""
+"""A juggler who stands at the origin and faces +x.
+
+A side is 0 for the left hand and 1 for the right, and arrays over both hands are (frames, 2, ...). A hand's cup is where
+the centre of a ball on its palm would be.
+"""
 
 from functools import cache
 
@@ -16,71 +20,114 @@ from ball_synthesis.mime import figure
 
 BALL = JUGGLING_BALL
 HANDS = ("l_hand", "r_hand")
+LEFT, RIGHT = 0, 1
 HOME = np.array([0.37, 0.0, 1.15])
 """Midway between balls that rest in the hands."""
-CUP = BALL.radius + PALM_RADIUS
+CUP_HEIGHT = BALL.radius + PALM_RADIUS
+THROW_SPIN = -5 * rot.LEFT
+"""The backspin, in rad/s, with which a ball rolls off the fingers."""
+
+PALM, FINGERS, WRIST, ON_FINGERS, ON_WRIST = SLOTS = range(5)
+"""The slots in which one hand holds balls. The last two lie on top of the others."""
+_SLOT_OFFSETS = ((0, 0), (2.05, 0), (-2.05, 0), (1, 1.8), (-1, 1.8))
+"""Of each slot from the cup, in ball radii: toward the fingertips, and out of the palm."""
+
+PELVIS_HEIGHT = 0.895
+HEAD = np.array([0.03, 0, 1.6])
+GAZE_METRES = 0.55
+"""The head looks at a watched point as if that were this far ahead."""
+FINGER_LIFT = 1.3
+"""The slope that the fingers gain for each metre that a hand rises, as the forearm does."""
+
 _HAND_JOINTS = np.array([both("wrist"), both("hand")])
 _LEG_JOINTS = np.concatenate([below("l_hip"), below("r_hip")])
 _HAND_LENGTH = figure.STANDARD.length("l_hand")
-_AHEAD = np.array([[1, -0.12, 0], [1, 0.12, 0]])
-_ELBOW_TOWARD = np.array([[-0.45, 0.4, -1], [-0.45, -0.4, -1]])
+_FINGERS_AHEAD = np.array([[1, -0.12, 0], [1, 0.12, 0]])
+_ELBOWS_TOWARD = np.array([[-0.45, 0.4, -1], [-0.45, -0.4, -1]])
 
 
-def grip(side: int, place: int = 0) -> Array:
-    """Of a hand's first to fifth ball, in its frame: on the palm, in the fingers, at the wrist, and two on top."""
-    along, above = ((0, 0), (2.05, 0), (-2.05, 0), (1, 1.8), (-1, 1.8))[place % 5]
-    return palm_normal(SIDES[side]) * (CUP + above * BALL.radius) - rot.UP * along * BALL.radius
+def grip(side: int, slot: int = PALM) -> Array:
+    """The centre of a ball in one of the SLOTS, in the hand's frame."""
+    along, above = _SLOT_OFFSETS[slot % len(SLOTS)]
+    return palm_normal(SIDES[side]) * (CUP_HEIGHT + above * BALL.radius) - rot.UP * along * BALL.radius
 
 
-def hand_turns(cups: Array, fingers: Array | float = 0.0, normals: Array | float = 0.0) -> Array:
-    """Palms up, in line with the forearm, and bent toward any `fingers` and `normals` that are given."""
-    along = _AHEAD + fingers + (cups[..., 2:] - HOME[2]) * [0, 0, 1.3]
+def slot_of(side: int, held_at: Array) -> int:
+    """The slot nearest to a point in the hand's frame."""
+    return min(SLOTS, key=lambda slot: float(rot.norm(grip(side, slot) - held_at)))
+
+
+def hand_rotations(cups: Array, fingers: Array | float = 0.0, normals: Array | float = 0.0) -> Array:
+    """Palms up and in line with the forearms, but bent toward any `fingers` and palm `normals` that are given."""
+    along = _FINGERS_AHEAD + fingers + (cups[..., 2:] - HOME[2]) * FINGER_LIFT * rot.UP
     return rot.from_axes(z=-along, y=(rot.UP + normals) * -SIGNS[:, None])
 
 
-def trunk(times: Array, lagging: Array, watched: Array) -> Take:
-    """All but the arms. The body gives and sways with the hands as they were just now, and watches points (frames,
-    3)."""
-    lift = lagging[..., 2] - HOME[2]
-    mean, tilt = lift.mean(axis=1), lift[:, 0] - lift[:, 1]
-    middle, drift = lagging[..., :2].mean(axis=1) - HOME[:2], np.sin(times[:, None] * [0.7, 0.45, 1.6] + [0, 1, 2])
+def trunk(times: Array, recent_cups: Array, watched: Array) -> Take:
+    """All but the arms. The body gives and sways with the cups as they just were, and watches points (frames, 3).
+
+    The gains below are keyed by eye, in metres or degrees for each metre that the hands move.
+    """
+    lifts = recent_cups[..., 2] - HOME[2]
+    lift = lifts.mean(axis=1)
+    tilt = lifts[:, LEFT] - lifts[:, RIGHT]
+    ahead, aside = (recent_cups[..., :2].mean(axis=1) - HOME[:2]).T
+    rock, sway, breath = np.sin(times[:, None] * [0.7, 0.45, 1.6] + [0, 1, 2]).T
+
     pelvis = np.column_stack(
-        [0.12 * middle + drift[:, :2] * [0.006, 0.014], 0.895 + np.clip(0.13 * mean, -0.06, 0.012)]
+        [
+            0.12 * ahead + 0.006 * rock,
+            0.12 * aside + 0.014 * sway + 0.025 * tilt,
+            PELVIS_HEIGHT + np.clip(0.13 * lift, -0.06, 0.012),
+        ]
     )
-    pelvis[:, 1] += 0.025 * tilt
-    hips = np.column_stack([drift[:, 1] * 1.2, 2 - 14 * mean, 6 * tilt])
-    chest = np.column_stack(
-        [9 * tilt - drift[:, 1], 1 - 20 * mean + 0.6 * drift[:, 2] + 45 * middle[:, 0], 50 * middle[:, 1] - 7 * tilt]
-    )
-    seen = watched - [0.03, 0, 1.6]
-    head = np.degrees(
-        np.column_stack([0 * mean, -0.7 * np.arctan2(seen[:, 2], 0.55), 0.5 * np.arctan2(seen[:, 1], 0.55)])
-    )
+    hips = np.column_stack([1.2 * sway, 2 - 14 * lift, 6 * tilt])
+    chest = np.column_stack([9 * tilt - sway, 1 - 20 * lift + 0.6 * breath + 45 * ahead, 50 * aside - 7 * tilt])
+    gaze = np.degrees(np.arctan2(watched - HEAD, GAZE_METRES))
+    head = np.column_stack([np.zeros(len(times)), -0.7 * gaze[:, 2], 0.5 * gaze[:, 1]])
+
     take = figure.trunk("hands", pelvis, hips, chest, head)
-    legs, ankles = _legs()
-    take.rotations[:, _LEG_JOINTS] = legs
+    leg_rotations, ankles = _standing_legs()
+    take.rotations[:, _LEG_JOINTS] = leg_rotations
     ik.reach_legs(take, ankles - take.positions()[:, both("hip")])
     return take
 
 
+def plant_legs(take: Take, knees_out: float = 0.2) -> None:
+    """Put the feet in the juggler's stance, in place. `knees_out` is the slope at which the knees point outward."""
+    frames = (len(take), 1)
+    for side, outward in SIDE_SIGN.items():
+        toe = np.tile([0.11, 0.165 * outward, 0], frames)
+        foot = figure.turned(np.tile([0.0, 0, 10 * outward], frames))
+        figure.place_leg(take, side, toe, foot, np.array([1, knees_out * outward, 0]))
+
+
 @cache
-def _legs() -> tuple[Array, Array]:
-    """Their rotations in an ordinary stance, and the ankles' places."""
-    take = figure.trunk("", np.array([[0, 0, 0.88]]), *np.zeros((3, 1, 3)))
-    for side, out in SIDE_SIGN.items():
-        foot = figure.turned(np.array([[0.0, 0, 10 * out]]))
-        figure.place_leg(take, side, np.array([[0.11, 0.165 * out, 0]]), foot, np.array([1, 0.2 * out, 0]))
+def _standing_legs() -> tuple[Array, Array]:
+    """The rotations of the legs' joints in an ordinary stance, and the ankles' positions."""
+    upright = np.zeros((1, 3))
+    take = figure.trunk("", np.array([[0, 0, 0.88]]), upright, upright, upright)
+    plant_legs(take)
     return take.rotations[0, _LEG_JOINTS], take.positions()[0, both("ankle")]
 
 
-def reach_with(take: Take, cups: Array, turns: Array, elbows: Array | float = 0.0) -> None:
-    """Pose the arms in place, so that the balls of these hands would be at `cups`. `elbows` point toward those."""
-    axes = rot.to_matrix(turns)
-    wrists = cups + axes[..., 1] * (CUP * SIGNS[:, None]) + axes[..., 2] * _HAND_LENGTH
-    ik.reach_arms(take, wrists, _ELBOW_TOWARD + elbows)
-    take.rotations[:, _HAND_JOINTS] = turns[:, None]
+def reach_with(take: Take, cups: Array, rotations: Array, elbows_toward: Array | float = 0.0) -> None:
+    """Pose the arms in place, so that hands with these rotations have their cups at `cups`."""
+    axes = rot.to_matrix(rotations)
+    wrists = cups + axes[..., 1] * (CUP_HEIGHT * SIGNS[:, None]) + axes[..., 2] * _HAND_LENGTH
+    ik.reach_arms(take, wrists, _ELBOWS_TOWARD + elbows_toward)
+    take.rotations[:, _HAND_JOINTS] = rotations[:, None]
 
 
-def ball_in(pose: Take, side: int, own_grip: Array) -> tuple[Array, Array]:
-    """Where a held ball is in a one-frame take, and the hand's rotation."""
-    return pose.point(HANDS[side], own_grip)[0], pose.rotations[0, INDEX[HANDS[side]]]
+def spilling() -> Take:
+    """One frame, with the hands tipped inward and over, so that no ball can stay on them."""
+    cups = (HOME + [0.03, 0, -0.1] + 0.17 * SIGNS[:, None] * rot.LEFT)[None]
+    normals = -SIGNS[:, None] * rot.LEFT - 1.5 * rot.UP
+    pose = trunk(np.zeros(1), cups, cups.mean(axis=1))
+    reach_with(pose, cups, hand_rotations(cups, normals=normals))
+    return pose
+
+
+def ball_in(pose: Take, side: int, held_at: Array) -> tuple[Array, Array]:
+    """The centre of a held ball in a one-frame take, and the hand's rotation."""
+    return pose.point(HANDS[side], held_at)[0], pose.rotations[0, INDEX[HANDS[side]]]

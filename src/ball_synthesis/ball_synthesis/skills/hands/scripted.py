@@ -1,14 +1,16 @@
 """Play from clips: a siteswap sets each throw and catch, and a clip gives the hands' way between them.
 
-The clip is a right hand's. The left hand plays it mirrored, a beat later, which is half its cycle.
+All is in the frame of the juggler's figure. Beats are numbered from 0, and the right hand throws on the even ones.
 """
 
-from dataclasses import dataclass, replace
-from math import sqrt
+import heapq
+from dataclasses import replace
+from itertools import count
 
 import numpy as np
 
-from ball_analysis.hands.cycles import SAMPLES, USUAL, Cycle
+from ball_analysis.hands.cycles import USUAL
+from ball_character.state import FPS
 from ball_motion import curves
 from ball_motion import rotations as rot
 from ball_motion.hands import SIGNS
@@ -18,280 +20,333 @@ from ball_motion.take import Take
 from ball_physics import flight
 from ball_physics.balls import Contact, Kind
 from ball_synthesis.skills.hands import figure, siteswap
-from ball_synthesis.skills.hands.figure import BALL, HANDS, HOME
+from ball_synthesis.skills.hands.figure import BALL, HANDS, HOME, LEFT, RIGHT
+from ball_synthesis.skills.hands.hand_track import STEP, HandTrack, Key
+from ball_synthesis.skills.hands.own_balls import OwnBalls
 from ball_synthesis.skills.hands.settings import Settings, Tally
 
-DWELL = 1.3
-"""Beats that a ball stays in a hand. One that is passed straight across stays for half a beat."""
 BEAT_SECONDS = (0.2, 0.6)
+"""The quickest and the slowest beat that the hands can keep."""
+DWELL_BEATS = 1.3
+PASS_DWELL_BEATS = 0.5
+"""How long a ball stays in a hand, and how long one does that was passed straight across."""
+HEIGHT_EXPONENT = 1.4
+"""At one beat, height would grow with the square of the throw. Higher patterns go faster instead, to stay in view."""
+HOLD = 2
+"""The throw that just keeps a ball in the hand."""
+
+FIRST_BEAT_SECONDS = 1.2
+HOP_SECONDS = 1.1
+"""A ball that hops in is thrown no sooner than this."""
+AHEAD_SECONDS = 0.35
+"""The hands' ways are planned at least this far ahead, so that the gaze can lead them."""
+KEPT_SECONDS = 0.5
+
 SCOOP = 0.08
-FASTEST_HAND = 2.6
-STEP = 1 / 240
-_DETOURS = np.array([(x, y, 0) for y in (0, 0.05, -0.04) for x in (0, 0.06, -0.05, 0.11)])
-_STARTS = np.outer([0, -0.06, 0.08], rot.FORWARD)
+"""Metres from its middle to where a hand catches, on the outside, and to where it throws, on the inside."""
+LEAST_ASIDE = 0.085
+"""Metres from the body's middle that keep the hands clear of each other."""
+EMPTY_DIP, THROW_LIFT = 0.03, 0.02
+FASTEST_THROW, FASTEST_CATCH = 2.6, 0.9
+THROW_SHARE, CATCH_SHARE = 0.85, 0.25
+"""The share of a ball's velocity that the hand has, up to those m/s."""
+CLEARANCE = 2.4 * BALL.radius
+"""Two balls whose centres stay this far apart need no detour."""
+TOSS_AWAY_SECONDS = 0.3
+"""A spare ball is left to free physics once it is clear of the hand."""
+
+_CATCH_DETOURS = np.array([(x, y, 0) for y in (0, 0.05, -0.04) for x in (0, 0.06, -0.05, 0.11)])
+_THROW_DETOURS = np.outer([0, -0.06, 0.08], rot.FORWARD)
+_TRUNK_LAGS = (0.03, 0.08, 0.13)
+_GAZE_SHIFTS = (-0.3, -0.1, 0.1, 0.3)
 
 
-@dataclass(frozen=True, eq=False)
-class _Key:
-    """Where a hand's cup is at a time, and its velocity."""
+def _side_of(beat: int) -> int:
+    return LEFT if beat % 2 else RIGHT
 
-    time: float
-    place: Array
-    velocity: Array
+
+def _hand_rotation(side: int, cup: Array) -> Array:
+    return figure.hand_rotations(np.array([cup, cup]))[side]
 
 
 class ScriptedPlay:
-    """Beats are numbered from 0, and the right hand throws on the even ones. `cycle` is the clip to go on with."""
+    """Balls that are in the hands start from there, and the others hop in. `cycle` is the clip to go on with.
 
-    def __init__(
-        self, pattern: siteswap.Pattern, settings: Settings, tally: Tally, places: list[Array], time: float
-    ) -> None:
-        self.pattern, self.settings, self.tally, self.places, self.cycle = pattern, settings, tally, places, USUAL
-        self.contacts: list[list[Contact]] = [[Contact(Kind.SERVE, time, "", place)] for place in places]
-        self.changed = True
-        self._idle = list(range(len(places)))
-        self._beat, self._beats = 0, {0: time + 1.2}
+    `in_pattern_since` is the second of the first throw of the pattern itself, and infinite until that is planned.
+    """
+
+    def __init__(self, pattern: siteswap.Pattern, settings: Settings, tally: Tally, own: OwnBalls, time: float) -> None:
+        self.cycle = USUAL
+        self.in_pattern_since = np.inf
+        self._pattern = pattern
+        self._phase: int | None = None
+        self._settings = settings
+        self._tally = tally
+        self._own = own
+        self._now = time
+
+        self._beat = 0
+        self._beat_times = {0: time + FIRST_BEAT_SECONDS}
         self._due: dict[int, int] = {}
-        self._catches: dict[int, _Key] = {}
-        self._playing, self._phase = siteswap.Pattern(), 0
-        self._now = self._counted = time
-        self._keys = [_Key(time, self._spot(side, 0), np.zeros(3)) for side in (0, 1)]
-        self._cycles = [USUAL, USUAL]
-        self._tracks = [np.array([[time - 1, *key.place, 0, 0, 0]]) for key in self._keys]
+        """The index of the ball that is thrown on each coming beat."""
+        self._catches: dict[int, Key] = {}
+        self._to_count: list[tuple[float, Kind]] = []
+
+        self._contacts: list[list[Contact]] = []
+        self._changed: set[int] = set()
+        self._spare: list[int] = []
+        self._take_over_balls()
+
+        self._tracks = [HandTrack(side, Key(time, self._spot(side), np.zeros(3))) for side in (LEFT, RIGHT)]
         self._gaze = np.array([[time, *HOME + 0.3 * rot.UP]])
+        self._poses: Take | None = None
+        self._poses_began = time
 
-    def extend(self, now: float, until: float) -> None:
-        """Plan both hands' ways at least this far."""
-        self._now = now
-        while min(key.time for key in self._keys) < until + 0.35:
-            self._throw()
-            self.changed = True
+    def play(self, pattern: siteswap.Pattern) -> None:
+        """Go into a pattern by the fewest throws."""
+        if pattern != self._pattern:
+            self._pattern = pattern
+            self._phase = None
+            self.in_pattern_since = np.inf
 
-    def poses(self, times: Array) -> Take:
-        both = np.stack(
-            [
-                curves.linear(t[:, 0], t[:, 1:], np.concatenate([times, times - 0.03, times - 0.08, times - 0.13]))
-                for t in self._tracks
-            ],
-            axis=1,
-        )
-        now, *before = both.reshape(4, len(times), 2, 6)
-        gaze = sum(
-            curves.linear(self._gaze[:, 0], self._gaze[:, 1:], times + shift) for shift in (-0.3, -0.1, 0.1, 0.3)
-        )
-        take = figure.trunk(times, np.mean(before, axis=0)[..., :3], np.asarray(gaze) / 4)
-        figure.reach_with(take, now[..., :3], figure.hand_turns(now[..., :3], now[..., 3:]))
-        return take
+    def skip_to(self, time: float) -> None:
+        """Play unseen, and uncounted, until a second."""
+        self._plan_until(time)
+        self._to_count = sorted(event for event in self._to_count if event[0] > time)
 
-    def pose(self, time: float) -> Take:
-        self.extend(time, time)
-        return self.poses(np.array([time]))
+    def step(self, time: float) -> tuple[Take, dict[int, list[Contact]]]:
+        """The pose, and by index each ball's plan that has changed."""
+        self._now = time
+        frames = (time - self._poses_began) * FPS
+        frame = round(frames)
+        if self._poses is None or frame >= len(self._poses) or abs(frames - frame) > 1e-3:
+            self._poses = self._poses_from(time)
+            self._poses_began = time
+            frame = 0
 
-    def play(self, time: float, _: Take) -> None:
-        """Count what has happened, and forget it."""
-        for contacts in self.contacts:
-            for contact in contacts:
-                if self._counted < contact.time <= time and contact.joint:
-                    self.tally.throws += contact.kind == Kind.RELEASE
-                    self.tally.catch(counts=contact.kind == Kind.CATCH)
-            while len(contacts) > 1 and contacts[1].time < time - 0.3:
-                del contacts[0]
-        self._counted = time
-        self._tracks = [track[max(np.searchsorted(track[:, 0], time - 0.5) - 1, 0) :] for track in self._tracks]
-        self._gaze = self._gaze[-20:]
+        while self._to_count and self._to_count[0][0] <= time:
+            if heapq.heappop(self._to_count)[1] == Kind.CATCH:
+                self._tally.count_catch()
+            else:
+                self._tally.throws += 1
+        plans = {index: self._contacts[index] for index in self._changed}
+        self._changed.clear()
+        return self._poses[frame : frame + 1], plans
 
     @property
     def height_reached(self) -> float:
         """The settings' height, as far as the hands can keep its beat."""
         wanted = self._wanted_beat()
-        return self.settings.height * float(np.clip(wanted, *BEAT_SECONDS) / wanted) ** 2
+        return self._settings.height * float(np.clip(wanted, *BEAT_SECONDS) / wanted) ** 2
+
+    def _take_over_balls(self) -> None:
+        found = [self._own.find(index) for index in range(len(self._own))]
+        self._contacts = [[contact] for contact in found]
+        self._changed = {index for index in range(len(found)) if not self._own.is_loose(index)}
+        self._spare = [index for index, contact in enumerate(found) if contact.kind != Kind.CATCH]
+        for first_beat in (0, 1):
+            side = _side_of(first_beat)
+            held = [index for index, contact in enumerate(found) if contact.joint == HANDS[side]]
+            held.sort(key=lambda index: figure.slot_of(side, found[index].grip))
+            for beat, index in zip(count(first_beat, 2), held):
+                self._due[beat] = index
+                if beat > first_beat:  # It keeps its slot until the ball before it has gone.
+                    self._contacts[index].append(replace(found[index], time=self._time_of(beat - 2)))
+
+    def _poses_from(self, time: float) -> Take:
+        """Every tick until another throw has to be planned, in one batch."""
+        self._forget_before(time - KEPT_SECONDS)
+        planned = self._plan_until(time)
+        times = time + np.arange(int((planned - time) * FPS) + 1) / FPS
+
+        lagged = np.concatenate([times - lag for lag in (0, *_TRUNK_LAGS)])
+        rows = np.stack([track.at(lagged) for track in self._tracks], axis=1).reshape(-1, len(times), 2, 6)
+        cups, fingers = rows[0, ..., :3], rows[0, ..., 3:]
+        shifted = np.concatenate([times + shift for shift in _GAZE_SHIFTS])
+        watched = curves.linear(self._gaze[:, 0], self._gaze[:, 1:], shifted).reshape(-1, len(times), 3).mean(axis=0)
+        take = figure.trunk(times, rows[1:, ..., :3].mean(axis=0), watched)
+        figure.reach_with(take, cups, figure.hand_rotations(cups, fingers))
+        return take
+
+    def _plan_until(self, time: float) -> float:
+        """Gives the second up to which poses can now be made."""
+        while (planned := min(track.last.time for track in self._tracks) - AHEAD_SECONDS) < time:
+            self._plan_beat()
+        return planned
+
+    def _forget_before(self, time: float) -> None:
+        for contacts in self._contacts:
+            while len(contacts) > 1 and contacts[1].time < time:
+                del contacts[0]
+        for track in self._tracks:
+            track.forget_before(time)
+        self._gaze = self._gaze[-20:]
+
+    def _top_height(self) -> float:
+        """Metres that the pattern's highest throw should rise."""
+        return self._settings.height * (max(*self._pattern, 3) / 3) ** HEIGHT_EXPONENT
 
     def _wanted_beat(self) -> float:
-        """In seconds. Higher patterns go faster, to stay in view."""
-        top = max(*self.pattern, 3)
-        seconds = flight.hang_time(self.settings.height * (top / 3) ** 1.4) / (top - DWELL)
-        return seconds * self.cycle.seconds / USUAL.seconds
+        """In seconds."""
+        beats_in_air = max(*self._pattern, 3) - DWELL_BEATS
+        return flight.hang_time(self._top_height()) / beats_in_air * self.cycle.seconds / USUAL.seconds
 
     def _time_of(self, beat: int) -> float:
         """A beat's time is fixed when a ball is first thrown at it."""
-        seconds = float(np.clip(self._wanted_beat(), *BEAT_SECONDS))
-        while beat not in self._beats:
-            last = max(self._beats)
-            self._beats[last + 1] = self._beats[last] + seconds
-        return self._beats[beat]
+        while beat not in self._beat_times:
+            last = max(self._beat_times)
+            self._beat_times[last + 1] = self._beat_times[last] + float(np.clip(self._wanted_beat(), *BEAT_SECONDS))
+        return self._beat_times[beat]
 
-    def _spot(self, side: int, outward: float) -> Array:
-        half = self.settings.spacing / 2
-        return HOME + rot.LEFT * SIGNS[side] * max(half + outward * min(SCOOP, 0.4 * half), 0.085)
+    def _spot(self, side: int, outward: float = 0.0) -> Array:
+        """A hand's cup: in the middle of its scoop, or with `outward` 1 at the catch, and with -1 at the throw."""
+        half = self._settings.spacing / 2
+        aside = max(half + outward * min(SCOOP, 0.4 * half), LEAST_ASIDE)
+        return HOME + rot.LEFT * SIGNS[side] * aside
 
-    def _next_throw(self) -> int | None:
-        """None lets a spare ball go."""
-        balls = sum(self.pattern) // len(self.pattern)
+    def _next_throw(self) -> int:
+        """The digit of the coming beat. A ball that is due on a 0 is one too many."""
+        balls = siteswap.ball_count(self._pattern)
         while len(self._due) < balls:
             self._bring_in()
         state = frozenset(beat - self._beat for beat in self._due)
         if len(state) > balls:
-            return None if 0 in state else 0
-        if self._playing != self.pattern or state != siteswap.state_of(self.pattern, self._phase):
-            way, self._phase = siteswap.way_into(state, self.pattern)
-            self._playing = self.pattern
+            return 0
+        if self._phase is None or state != siteswap.state_of(self._pattern, self._phase):
+            way, self._phase = siteswap.way_into(state, self._pattern)
             if way:
                 return way[0]
+        self.in_pattern_since = min(self.in_pattern_since, self._time_of(self._beat))
+        throw = self._pattern[self._phase % len(self._pattern)]
         self._phase += 1
-        return self.pattern[(self._phase - 1) % len(self.pattern)]
+        return throw
 
-    def _throw(self) -> None:
-        throw, beat = self._next_throw(), self._beat
-        side, time, number = 1 - beat % 2, self._time_of(beat), self._due.pop(beat, None)
-        key = _Key(time, self._spot(side, 0) - 0.03 * rot.UP, np.zeros(3))
-        if number is not None and throw == 2:  # It just stays in the hand.
-            self._due[beat + 2] = number
-        elif number is not None:
-            start = self._spot(side, -1) + 0.02 * rot.UP
-            if throw:
-                start, velocity = self._aim(time, start + _STARTS, beat + throw, DWELL if throw > 1 else 0.5)
-            else:
-                velocity = np.array([1.2, 0.8 * SIGNS[side], 1.5])
-            key = _Key(time, start, velocity * min(0.85, FASTEST_HAND / rot.norm(velocity)))
-            held, turn = self.contacts[number][-1], figure.hand_turns(np.array([start, start]))[side]
-            rotation = rot.multiply(turn, held.grip_rotation)
-            self.contacts[number].append(
-                replace(
-                    held,
-                    kind=Kind.RELEASE,
-                    time=time,
-                    centre=start,
-                    rotation=rotation,
-                    velocity=velocity,
-                    spin=-5 * rot.LEFT,
-                    limb_velocity=key.velocity,
-                )
-            )
-            if throw:
-                self._expect(number, beat + throw)
-            else:
-                self.contacts[number].append(
-                    Contact(
-                        Kind.SERVE,
-                        time + 0.3,
-                        "",
-                        flight.fly(start, velocity, 0.3),
-                        rotation,
-                        flight.arrival(self.contacts[number][-1], time + 0.3)[0],
-                    )
-                )
-                self._idle.append(number)
-        self._move(side, self._catches.pop(beat, None), key)
-        self._gaze = np.vstack(
-            [
-                self._gaze,
-                [
-                    time,
-                    HOME[0],
-                    -0.04 * SIGNS[side],
-                    HOME[2] + self.settings.height * (max(*self.pattern, 3) / 3) ** 1.4,
-                ],
-            ]
-        )
+    def _plan_beat(self) -> None:
+        throw = self._next_throw()
+        beat = self._beat
+        side = _side_of(beat)
+        time = self._time_of(beat)
+        index = self._due.pop(beat, None)
+
+        key = Key(time, self._spot(side) - EMPTY_DIP * rot.UP, np.zeros(3))
+        if index is not None and throw == HOLD:
+            self._due[beat + HOLD] = index
+        elif index is not None:
+            key = self._throw(index, throw) if throw else self._toss_away(index)
+        self._tracks[side].extend(self._catches.pop(beat, None), key, self.cycle)
+
+        watched = [HOME[0], -0.04 * SIGNS[side], HOME[2] + self._top_height()]
+        self._gaze = np.vstack([self._gaze, [time, *watched]])
         self._beat += 1
-        self._beats.pop(beat - 3, None)
+        self._beat_times.pop(beat - 3, None)
+
+    def _throwing_spot(self) -> Array:
+        return self._spot(_side_of(self._beat), -1) + THROW_LIFT * rot.UP
+
+    def _throw(self, index: int, throw: int) -> Key:
+        dwell = DWELL_BEATS if throw > 1 else PASS_DWELL_BEATS
+        starts = self._throwing_spot() + _THROW_DETOURS
+        key = self._release(index, *self._aim(self._time_of(self._beat), starts, self._beat + throw, dwell))
+        self._expect(index, self._beat + throw)
+        return key
+
+    def _toss_away(self, index: int) -> Key:
+        outward = SIGNS[_side_of(self._beat)]
+        key = self._release(index, self._throwing_spot(), np.array([1.2, 0.8 * outward, 1.5]))
+        release = self._contacts[index][-1]
+        time = release.time + TOSS_AWAY_SECONDS
+        velocity, rotation = flight.arrival(release, time)
+        centre = flight.fly(release.centre, release.velocity, TOSS_AWAY_SECONDS)
+        self._contacts[index].append(Contact(Kind.SERVE, time, "", centre, rotation, velocity))
+        self._spare.append(index)
+        return key
+
+    def _release(self, index: int, centre: Array, velocity: Array) -> Key:
+        """Let a ball go on the coming beat. Gives the hand's key."""
+        side = _side_of(self._beat)
+        key = Key(self._time_of(self._beat), centre, velocity * min(THROW_SHARE, FASTEST_THROW / rot.norm(velocity)))
+        held = self._contacts[index][-1]
+        release = replace(
+            held,
+            kind=Kind.RELEASE,
+            time=key.time,
+            centre=centre,
+            rotation=rot.multiply(_hand_rotation(side, centre), held.grip_rotation),
+            velocity=velocity,
+            spin=figure.THROW_SPIN,
+            limb_velocity=key.velocity,
+            grip=figure.grip(side),
+        )
+        self._add(index, release)
+        return key
+
+    def _add(self, index: int, contact: Contact) -> None:
+        self._contacts[index].append(contact)
+        self._changed.add(index)
+        heapq.heappush(self._to_count, (contact.time, contact.kind))
 
     def _aim(self, time: float, starts: Array, beat: int, dwell: float) -> tuple[Array, Array]:
         """Choose the catch for a beat, a little aside if the ball would meet another. Gives its start and velocity."""
-        lands = float(
-            np.interp(
-                -dwell, [-2, -1, 0], [self._time_of(max(beat - n, 0)) - 0.4 * max(n - beat, 0) for n in (2, 1, 0)]
-            )
-        )
-        ends = self._spot(1 - beat % 2, 1 if dwell > 1 else 0) + _DETOURS
-        starts, ends = np.repeat(starts, len(ends), axis=0), np.tile(ends, (len(starts), 1))
-        velocities, times = flight.launch_velocity(starts, ends, lands - time), np.arange(time, lands, STEP)
-        paths, room = (
-            flight.fly(starts[:, None], velocities[:, None], times - time),
-            np.full(len(ends), 2.4 * BALL.radius),
-        )
-        for contacts in self.contacts:
-            for leaving, arriving in zip(contacts[-4:], contacts[-4:][1:]):
-                if leaving.kind != Kind.CATCH and (during := (leaving.time <= times) & (times <= arriving.time)).any():
-                    other = flight.fly(leaving.centre, leaving.velocity, times[during] - leaving.time)
-                    room = np.minimum(room, rot.norm(paths[:, during] - other).min(axis=1))
-        best = int(room.argmax())
+        beats = np.array([beat - 2, beat - 1, beat])
+        # Before the first beat there are none, so ordinary ones are assumed.
+        beat_times = [self._time_of(max(own, 0)) + USUAL.seconds / 2 * min(own, 0) for own in beats.tolist()]
+        lands = float(np.interp(beat - dwell, beats, beat_times))
+        spots = self._spot(_side_of(beat), 1 if dwell == DWELL_BEATS else 0) + _CATCH_DETOURS
+        ends = np.tile(spots, (len(starts), 1))
+        starts = np.repeat(starts, len(spots), axis=0)
+        velocities = flight.launch_velocity(starts, ends, lands - time)
+
+        times = np.arange(time, lands, STEP)
+        best = int(self._clearances(flight.fly(starts[:, None], velocities[:, None], times - time), times).argmax())
         falling = velocities[best] - rot.UP * GRAVITY * (lands - time)
-        self._catches[beat] = _Key(lands, ends[best], falling * min(0.25, 0.9 / rot.norm(falling)))
+        self._catches[beat] = Key(lands, ends[best], falling * min(CATCH_SHARE, FASTEST_CATCH / rot.norm(falling)))
         return starts[best], velocities[best]
 
-    def _expect(self, number: int, beat: int) -> None:
-        key, side = self._catches[beat], 1 - beat % 2
-        rotation, turn = (
-            flight.arrival(self.contacts[number][-1], key.time)[1],
-            figure.hand_turns(np.array([key.place] * 2))[side],
+    def _clearances(self, paths: Array, times: Array) -> Array:
+        """How near each of some paths (n, times, 3) comes to a flying ball, up to CLEARANCE."""
+        clearances = np.full(len(paths), CLEARANCE)
+        for contacts in self._contacts:
+            latest = contacts[-4:]
+            for leaving, arriving in zip(latest, latest[1:]):
+                during = (leaving.time <= times) & (times <= arriving.time)
+                if leaving.kind != Kind.CATCH and during.any():
+                    other = flight.fly(leaving.centre, leaving.velocity, times[during] - leaving.time)
+                    clearances = np.minimum(clearances, rot.norm(paths[:, during] - other).min(axis=1))
+        return clearances
+
+    def _expect(self, index: int, beat: int) -> None:
+        """Add the catch that `_aim` chose."""
+        key = self._catches[beat]
+        side = _side_of(beat)
+        rotation = flight.arrival(self._contacts[index][-1], key.time)[1]
+        catch = Contact(
+            Kind.CATCH,
+            key.time,
+            HANDS[side],
+            key.position,
+            rotation,
+            key.velocity,
+            normal=rot.UP,
+            limb_velocity=key.velocity,
+            grip=figure.grip(side),
+            grip_rotation=rot.multiply(rot.inverse(_hand_rotation(side, key.position)), rotation),
         )
-        self.contacts[number].append(
-            Contact(
-                Kind.CATCH,
-                key.time,
-                HANDS[side],
-                key.place,
-                rotation,
-                key.velocity,
-                normal=rot.UP,
-                limb_velocity=key.velocity,
-                grip=figure.grip(side),
-                grip_rotation=rot.multiply(rot.inverse(turn), rotation),
-            )
-        )
-        self._due[beat] = number
+        self._add(index, catch)
+        self._due[beat] = index
 
     def _bring_in(self) -> None:
-        """A ball hops in, from where it lies or from the floor ahead, for the first beat that is free."""
-        beat = next(
-            beat
-            for beat in range(self._beat, self._beat + 20)
-            if beat not in self._due and self._time_of(beat) > self._now + 1.1
-        )
-        resting = [number for number in self._idle if self.contacts[number][-1].time <= self._now]
-        number = resting[0] if resting else len(self.contacts)
-        self._idle = [other for other in self._idle if other != number]
-        start = (
-            self.places[number]
-            if resting and number < len(self.places)
-            else np.array([1.0, 0.2 * (number % 5 - 2), BALL.radius])
-        )
-        self.contacts[number : number + 1] = [[]]
-        self.contacts[number].append(
-            Contact(Kind.RELEASE, self._now, "", start, velocity=self._aim(self._now, start[None], beat, DWELL)[1])
-        )
-        self._expect(number, beat)
-
-    def _move(self, side: int, catch: _Key | None, throw: _Key) -> None:
-        """A hand's way from its last throw to this one: the clip, warped in time and bent to meet the keys."""
-        keys = [self._keys[side], *filter(None, [catch]), throw]
-        key_times, places, velocities = (
-            np.array([getattr(key, name) for key in keys]) for name in ("time", "place", "velocity")
-        )
-        times = np.linspace(key_times[0], key_times[-1], round((key_times[-1] - key_times[0]) / STEP) + 1)
-
-        def played(cycle: Cycle) -> Array:
-            _, caught, _, thrown, _ = cycle.marks / (SAMPLES - 1)
-            shares = np.array([thrown, *[caught + 1] * bool(catch), thrown + 1])[:, None]
-            pace = np.full_like(shares, np.min(np.diff(shares[:, 0]) / np.diff(key_times)))
-            points = cycle.looped(curves.hermite(key_times, shares, pace, times)[:, 0]) * [1, -SIGNS[side], 1]
-            return np.hstack([points[:, 1], 0.7 * rot.unit(points[:, 2] - points[:, 0])])
-
-        # Equation 12 blends the clips over the first section. A hand with nothing to do hardly moves.
-        old, new = played(self._cycles[side]), played(self.cycle)
-        way = old + (new - old) * curves.ease((times - times[0]) / (key_times[1] - times[0]))[:, None]
-        way *= (0.7 if catch else 0.15) * sqrt(min((times[-1] - times[0]) / USUAL.seconds, 1))
-        lacking = np.pad(places, ((0, 0), (0, 3))) - curves.linear(times, way, key_times)
-        slopes = np.pad(velocities, ((0, 0), (0, 3))) - curves.linear(
-            times, curves.rate_of(way, 1 / (times[1] - times[0])), key_times
-        )
-        way += curves.hermite(key_times, lacking, 0 * slopes, times)
-        for place, (time, slope) in enumerate(zip(key_times, slopes)):  # Each key's speed is gained and lost near it.
-            room = np.where(
-                times < time, time - key_times[max(place - 1, 0)], key_times[min(place + 1, len(keys) - 1)] - time
-            )
-            reach = np.clip(room, 1e-6, np.where(times < time, 0.26, 0.2))
-            way += ((times - time) * np.cos(np.pi / 2 * np.clip((times - time) / reach, -1, 1)) ** 2)[:, None] * slope
-        self._tracks[side] = np.vstack([self._tracks[side], np.column_stack([times, way])[1:]])
-        self._keys[side], self._cycles[side] = throw, self.cycle
+        """A spare ball hops in from where it is, or a new one from the floor ahead, for the first beat that is free."""
+        free_beats = (beat for beat in count(self._beat) if beat not in self._due)
+        beat = next(beat for beat in free_beats if self._time_of(beat) > self._now + HOP_SECONDS)
+        index = next((index for index in self._spare if self._contacts[index][-1].time <= self._now), None)
+        if index is None:
+            index = len(self._contacts)
+            start = Contact(Kind.SERVE, self._now, "", np.array([1.0, 0.2 * (index % 5 - 2), BALL.radius]))
+            self._contacts.append([])
+        else:
+            start = self._own.find(index)
+            self._spare.remove(index)
+            self._contacts[index] = []
+        _, velocity = self._aim(start.time, start.centre[None], beat, DWELL_BEATS)
+        self._contacts[index].append(Contact(Kind.RELEASE, start.time, "", start.centre, start.rotation, velocity))
+        self._expect(index, beat)

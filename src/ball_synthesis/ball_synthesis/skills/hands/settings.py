@@ -9,8 +9,10 @@ MOST_BALLS = 5
 
 @dataclass
 class Settings:
-    """`spacing` is between the hands and `height` that of an ordinary throw, in metres. `assist` runs from 0, where a
-    ball leaves with the hand's velocity, to 1, where its flight is solved to reach the other hand."""
+    """`spacing` is between the hands, and `height` is that of an ordinary throw, both in metres.
+
+    With an `assist` of 0, a ball leaves with the hand's velocity. With 1, its flight is solved to reach the other hand.
+    """
 
     balls: int = 3
     spacing: float = USUAL_SPACING
@@ -20,15 +22,19 @@ class Settings:
 
 @dataclass
 class Tally:
+    """`run` counts the catches since the last drop, and `best` is the longest run."""
+
     throws: int = 0
     catches: int = 0
     drops: int = 0
     run: int = 0
     best: int = 0
 
-    def catch(self, *, counts: bool = True) -> None:
-        self.catches, self.run = self.catches + counts, self.run + counts
+    def count_catch(self) -> None:
+        self.catches += 1
+        self.run += 1
         self.best = max(self.best, self.run)
 
-    def drop(self, *, counts: bool = True) -> None:
-        self.drops, self.run = self.drops + counts, 0
+    def count_drop(self) -> None:
+        self.drops += 1
+        self.run = 0

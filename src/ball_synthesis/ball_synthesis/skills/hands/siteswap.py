@@ -11,10 +11,14 @@ from ball_motion.errors import BallError
 Pattern = tuple[int, ...]
 State = frozenset[int]
 
+HIGHEST_THROW = 9
+LONGEST_PATTERN = 64
+
 
 def parse(text: str) -> Pattern:
+    """BallError says why a text is no pattern that can be juggled."""
     digits = "".join(text.replace(",", " ").split())
-    if not (digits.isascii() and digits.isdigit() and len(digits) <= 64):
+    if not (digits.isascii() and digits.isdigit() and len(digits) <= LONGEST_PATTERN):
         raise BallError(f"{text[:70]!r} is no siteswap; write its throws as digits from 0 to 9, such as 441")
     pattern = tuple(map(int, digits))
     if sum(pattern) % len(pattern) or not sum(pattern):
@@ -24,7 +28,8 @@ def parse(text: str) -> Pattern:
         )
     landings = [(beat + throw) % len(pattern) for beat, throw in enumerate(pattern)]
     for beat, landing in enumerate(landings):
-        if (first := landings.index(landing)) < beat:
+        first = landings.index(landing)
+        if first < beat:
             raise BallError(
                 f"the siteswap {digits} cannot be juggled: throws {first + 1} and {beat + 1} land on the same beat; "
                 "put them in another order"
@@ -32,23 +37,29 @@ def parse(text: str) -> Pattern:
     return pattern
 
 
+def ball_count(pattern: Pattern) -> int:
+    return sum(pattern) // len(pattern)
+
+
 def state_of(pattern: Pattern, phase: int) -> State:
-    """Just before its throw number `phase`."""
-    return frozenset(due for past in range(1, 10) if (due := pattern[(phase - past) % len(pattern)] - past) >= 0)
+    """The state just before the pattern's throw number `phase`."""
+    landings = (pattern[(phase - ago) % len(pattern)] - ago for ago in range(1, HIGHEST_THROW + 1))
+    return frozenset(beat for beat in landings if beat >= 0)
 
 
 @lru_cache(maxsize=1024)
 def way_into(state: State, pattern: Pattern) -> tuple[Pattern, int]:
     """The fewest throws from a state to one of a pattern of as many balls, and the phase at which that goes on."""
     goals = {state_of(pattern, phase): phase for phase in reversed(range(len(pattern)))}
-    highest, balls = max(*pattern, len(state) + 1), len(state)
-    ways, frontier = {state: Pattern()}, deque([state])
-    while (now := frontier.popleft()) not in goals:
-        for throw in (
-            sorted(set(range(1, highest + 1)) - now, key=lambda throw: abs(throw - balls)) if 0 in now else [0]
-        ):
-            after = frozenset(due - 1 for due in now | {throw} if due)
+    balls = len(state)
+    highest = max(*pattern, balls + 1)
+    ways = {state: Pattern()}
+    frontier = deque([state])
+    while (reached := frontier.popleft()) not in goals:
+        free = set(range(1, highest + 1)) - reached if 0 in reached else {0}
+        for throw in sorted(free, key=lambda throw: abs(throw - balls)):  # Throws of an ordinary height come first.
+            after = frozenset(beat - 1 for beat in reached | {throw} if beat)
             if after not in ways:
-                ways[after] = (*ways[now], throw)
+                ways[after] = (*ways[reached], throw)
                 frontier.append(after)
-    return ways[now], goals[now]
+    return ways[reached], goals[reached]

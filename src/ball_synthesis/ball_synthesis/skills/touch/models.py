@@ -1,7 +1,8 @@
-"""From takes to the models of the scene `touch`, by way of a cache."""
+"""From takes to the models of the skill `touch`, by way of a cache."""
 
 import hashlib
 import io
+from cmath import phase, rect
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -11,6 +12,7 @@ from zipfile import BadZipFile
 
 import numpy as np
 
+from ball_character.state import FPS
 from ball_motion import feet
 from ball_motion import rotations as rot
 from ball_motion.errors import BallError
@@ -23,24 +25,35 @@ from ball_synthesis.skills.locomotion.actions import Action, find_actions
 from ball_synthesis.skills.locomotion.loading import at_our_rate
 from ball_synthesis.skills.touch.strokes import ActionModel
 from ball_synthesis.skills.touch.style import StyleModel
-from ball_synthesis.takes import load_source
+from ball_synthesis.takes import load_source, warnings_of
 
-FORMAT = 1
+FORMAT = 2
+KEPT_CACHES = 8
 SKELETON = Skeleton.standard()
 FOOTBALL_KICK = "football_kick"
+FOOTBALL_KICK_PEAK = 36
+"""The frame of the generated kick in which the foot is through the ball."""
+USUAL_ACTIONS = ("flip", FOOTBALL_KICK, "jump", "left_punch", "right_kick", "right_punch", "spin_kick")
+"""Those that the built-in takes hold, so that a scene can offer them before it has loaded the models."""
+MOST_OF_A_KIND = 2
+UPSIDE_DOWN = 0.1
+"""Metres. The head of a body that flips comes this far below the highest that its pelvis gets."""
+
 _ACTING = ("builtin:guard", *(f"pybullet:{name}" for name in ("kick", "jump", "spinkick", "backflip")))
 _POSING = (
     "builtin:juggle",
     "builtin:dribble",
     *(f"pybullet:{name}" for name in ("punch", "dance_a", "dance_b", "walk", "spin", "cartwheel", "getup_facedown")),
 )
-MOST_OF_A_KIND = 2
 
 
 @dataclass(frozen=True, eq=False)
 class TouchModels:
+    """`warnings` say what was doubtful in the user's takes."""
+
     style: StyleModel
     actions: list[ActionModel]
+    warnings: Sequence[str] = ()
 
 
 def load_models(
@@ -48,62 +61,73 @@ def load_models(
 ) -> TouchModels:
     """The built-in poses and actions, and those of any takes."""
     names = find_takes(map(str, motion))
-    files = [
-        (name, (stat := Path(name).stat()).st_size, stat.st_mtime_ns)
-        for name in [*names, rig_map or "", __file__]
-        if Path(name).is_file()
-    ]
-    path = (
-        user_file("cache", "touch")
-        / f"{hashlib.sha256(repr((names, files, source_fps)).encode()).hexdigest()[:24]}.npz"
-    )
+    path = _cache_path(names, rig_map, source_fps)
     with suppress(OSError, ValueError, KeyError, EOFError, BadZipFile), np.load(path) as stored:
         if stored["format"] == FORMAT:
-            takes = [Take(SKELETON, stored[f"root{n}"], stored[f"turns{n}"], 60.0) for n in range(len(stored["names"]))]
-            actions = map(
-                ActionModel, stored["names"].tolist(), stored["joints"].tolist(), takes, stored["peaks"].tolist()
-            )
-            return TouchModels(StyleModel(stored["states"], stored["positions"]), list(actions))
+            return _from_arrays(stored)
     models = _trained([load_source(name, rig_map=rig_map, source_fps=source_fps).take for name in names])
-    arrays: dict[str, Any] = {
-        f"{key}s": np.array([getattr(action, key) for action in models.actions]) for key in ("name", "joint", "peak")
-    }
-    for number, action in enumerate(models.actions):
-        arrays |= {f"root{number}": action.take.root, f"turns{number}": action.take.rotations}
-    np.savez(data := io.BytesIO(), format=FORMAT, **vars(models.style), **arrays)
     with suppress(BallError, OSError):  # A cache that cannot be written only costs time.
-        for old in sorted(path.parent.glob("*.npz"), key=lambda file: file.stat().st_mtime)[:-8]:
-            old.unlink()
-        write_user_file(path, data.getvalue())
+        _store(models, path)
     return models
+
+
+def _cache_path(names: Sequence[str], rig_map: str | None, source_fps: float | None) -> Path:
+    """It changes with any file that the models are made from."""
+    files = [Path(name) for name in (*names, rig_map or "", __file__) if Path(name).is_file()]
+    versions = [(str(file), file.stat().st_size, file.stat().st_mtime_ns) for file in files]
+    digest = hashlib.sha256(repr((names, versions, source_fps)).encode()).hexdigest()
+    return user_file("cache", "touch") / f"{digest[:24]}.npz"
+
+
+def _from_arrays(stored: Any) -> TouchModels:
+    actions = []
+    for index, (name, joint, peak) in enumerate(zip(stored["names"], stored["joints"], stored["peaks"])):
+        take = Take(SKELETON, stored[f"root{index}"], stored[f"rotations{index}"], FPS)
+        actions.append(ActionModel(str(name), str(joint), take, int(peak)))
+    return TouchModels(StyleModel(stored["states"], stored["positions"]), actions, stored["warnings"].tolist())
+
+
+def _store(models: TouchModels, path: Path) -> None:
+    arrays: dict[str, Any] = {
+        "format": FORMAT,
+        "states": models.style.states,
+        "positions": models.style.positions,
+        "names": [action.name for action in models.actions],
+        "joints": [action.joint for action in models.actions],
+        "peaks": [action.peak for action in models.actions],
+        "warnings": np.array(models.warnings, dtype=str),
+    }
+    for index, action in enumerate(models.actions):
+        arrays[f"root{index}"] = action.take.root
+        arrays[f"rotations{index}"] = action.take.rotations
+    data = io.BytesIO()
+    np.savez(data, **arrays)
+    for old in sorted(path.parent.glob("*.npz"), key=lambda file: file.stat().st_mtime)[:-KEPT_CACHES]:
+        old.unlink()
+    write_user_file(path, data.getvalue())
 
 
 def _trained(own: list[Take]) -> TouchModels:
     acting = [at_our_rate(take, SKELETON) for take in [*own, *(load_source(name).take for name in _ACTING)]]
-    posing = [
-        *acting,
-        football_kick_take(),
-        standing_take(),
-        *(at_our_rate(load_source(name).take, SKELETON) for name in _POSING),
-    ]
-    actions = [ActionModel(FOOTBALL_KICK, "r_ankle", football_kick_take(), 36)]
-    for action in (action for take in acting for action, _ in find_actions(take)):
-        if sum(other.name == action.name for other in actions) < MOST_OF_A_KIND:
-            actions.append(_modelled(action))
-    return TouchModels(StyleModel.trained(posing + [take.mirrored() for take in posing]), actions)
+    only_posing = [at_our_rate(load_source(name).take, SKELETON) for name in _POSING]
+    posing = [*acting, football_kick_take(), standing_take(), *only_posing]
+    actions = [ActionModel(FOOTBALL_KICK, "r_ankle", football_kick_take(), FOOTBALL_KICK_PEAK)]
+    for take in acting:
+        for action, _ in find_actions(take):
+            if [other.name for other in actions].count(action.name) < MOST_OF_A_KIND:
+                actions.append(_modelled(action))
+    style = StyleModel.trained(posing + [take.mirrored() for take in posing])
+    return TouchModels(style, actions, warnings_of(own))
 
 
 def _modelled(action: Action) -> ActionModel:
     """Standing at the origin, and aimed along +x. A flip is led by the head, which goes furthest of the trunk."""
     take, joint = action.take, action.joint
     if joint == "pelvis":
-        joint = (
-            "head"
-            if take.position("head")[:, 2].min() < take.root[:, 2].max() - 0.1 and action.kind != "jump"
-            else joint
-        )
-        turn = -float(rot.heading(take.rotations[0, 0]))
+        aim = float(rot.heading(take.rotations[0, 0]))
+        if action.kind != "jump" and take.position("head")[:, 2].min() < take.root[:, 2].max() - UPSIDE_DOWN:
+            joint = "head"
     else:
-        turn = -float(np.angle(on_floor(take.position(joint)[action.peak] - take.root[0])))
-    middle = on_floor(take[:1].positions()[0, feet.ANKLES].mean(axis=0))
-    return ActionModel(action.name, joint, take.placed(turn, complex(-middle * np.exp(1j * turn))), action.peak)
+        aim = phase(on_floor(take.position(joint)[action.peak] - take.root[0]))
+    between_feet = complex(on_floor(take[:1].positions()[0, feet.ANKLES].mean(axis=0)))
+    return ActionModel(action.name, joint, take.placed(-aim, -between_feet * rect(1, -aim)), action.peak)

@@ -1,0 +1,297 @@
+"""The skill `hands`: juggling by tracked hands, by clips or by a siteswap, and fetching the balls for it."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, fields, replace
+from functools import cached_property
+from typing import Any, ClassVar
+
+import numpy as np
+
+from ball_analysis.hands.cycles import CycleFinder, CycleStore
+from ball_analysis.hands.recordings import points_of
+from ball_analysis.hands.tracking import Tracker
+from ball_character import Activity, Argument, BodyState, Entry, Input, Inputs, Intent, Placement, Request, Skill
+from ball_character.balls import BallState
+from ball_character.state import WorldState
+from ball_motion.errors import BallError, UnknownNameError
+from ball_motion.skeleton import Skeleton
+from ball_motion.take import Take
+from ball_motion.transition import HALF_LIVES, Transition
+from ball_physics.balls import Contact
+from ball_synthesis.heights import height_warnings
+from ball_synthesis.skills.hands import figure, picking_up, siteswap
+from ball_synthesis.skills.hands.direct import DirectPlay
+from ball_synthesis.skills.hands.figure import BALL
+from ball_synthesis.skills.hands.own_balls import OwnBalls, as_it_is
+from ball_synthesis.skills.hands.scripted import ScriptedPlay
+from ball_synthesis.skills.hands.settings import MOST_BALLS, Settings, Tally
+from ball_synthesis.skills.showing import Showing
+
+DIRECT, CLIPS, FETCH, DROP = "direct", "clips", "fetch", "drop"
+WAYS = (DIRECT, CLIPS, "3", "441", "531", "5")
+"""The ways to play that viewers offer."""
+
+SHOWN_SECONDS = 2.0
+"""A way to play counts as played once it has been juggled for this long."""
+WARM_UP_SECONDS = 6.0
+"""A scene opens this far into a pattern, when all its balls are in."""
+SWITCH_HALF_LIFE = 0.09
+ARRIVING_SECONDS = 0.65
+"""While the arms ease in from another motion they are not where the tracked hands say, so they do not throw."""
+SPILL_SECONDS = HALF_LIVES * SWITCH_HALF_LIFE
+
+_USUAL = Settings()
+_SETTINGS = tuple(field.name for field in fields(Settings))
+
+
+class Hands(Skill):
+    """Each time that it is entered, it picks up one ball, or, once it has them all, juggles."""
+
+    moves = (*WAYS, FETCH, DROP)
+    ball = BALL
+    inputs: ClassVar = {"tracked_hands": "ball_msgs/msg/TrackedHands"}
+    arguments = (
+        Argument("pattern", DIRECT, "How the hands play: direct, clips, or a siteswap such as 441"),
+        Argument("balls", _USUAL.balls, "In the hands, unless a siteswap says", within=(1, MOST_BALLS), live=True),
+        Argument("spacing", _USUAL.spacing, "Metres between the hands", within=(0.2, 0.8), live=True),
+        Argument("height", _USUAL.height, "Metres that an ordinary throw rises", within=(0.2, 4.0), live=True),
+        Argument(
+            "assist",
+            _USUAL.assist,
+            "0 throws with the hand's velocity, and 1 to the other hand",
+            within=(0.0, 1.0),
+            live=True,
+        ),
+    )
+
+    def __init__(self, options: Mapping[str, Any] | None = None, skeleton: Skeleton | None = None) -> None:
+        super().__init__(options, skeleton)
+        self._first_way = self._way_named(str(self.options["pattern"]) or DIRECT)
+        self._settings = Settings()
+        self._plays_at_home = False
+        self._pick_up: picking_up.PickUp | None = None
+        self._play: DirectPlay | ScriptedPlay | None = None
+        self._activity_number = -1
+        self._start_afresh()
+
+    def spell(self, name: str) -> str | None:
+        return "".join(map(str, siteswap.parse(name))) if any(map(str.isdigit, name)) else None
+
+    def begin(self, world: WorldState) -> bool:
+        self._check_skeleton()
+        self._start_afresh()
+        self._reset(None, world, Placement(world.home, world.home_heading))
+        self._plays_at_home = True  # The viewer's handles are there, and so is a robot.
+        if self._way == DIRECT or len(self._own):
+            self._start_play(world, ready_at=world.time)
+        else:
+            start = world.time - WARM_UP_SECONDS
+            self._play = ScriptedPlay(self._pattern(self._way), self._settings, self._tally, self._own, start)
+            self._play.skip_to(world.time)
+        return True
+
+    def entry(self, body: BodyState, request: Request | None, world: WorldState) -> Entry:
+        name = request.name if request else ""
+        if name == DROP:
+            return Entry()
+        self._check_skeleton()
+        if name == FETCH and not world.balls_for_me(BALL.kind):
+            raise BallError("there is no juggling ball to fetch; ask for a pattern, such as 3, which adds them")
+        if ball := self._next_to_fetch(request, world):
+            return picking_up.entry_by(ball, body)
+        return Entry(world.home, world.home_heading) if self._plays_at_home else Entry()
+
+    def enter(self, body: BodyState, request: Request | None, world: WorldState) -> None:
+        if not world.balls_for_me(BALL.kind):
+            self._start_afresh()
+        here = Placement(body.place, body.heading)
+        if request and request.name == DROP:
+            self._reset(request, world, here)
+        elif ball := self._next_to_fetch(request, world):
+            self._reset(request, world, here)
+            self._pick_up = picking_up.PickUp(ball, body, world)
+            self._plans = self._pick_up.plans
+            self._wants_more = True
+        else:
+            self._reset(request, world, Placement(world.home, world.home_heading) if self._plays_at_home else here)
+            self._way = self._way_for(request)
+            self._start_play(world, ready_at=world.time + ARRIVING_SECONDS)
+
+    def step(self, time: float, inputs: Inputs, world: WorldState) -> Intent:
+        if self._pick_up:
+            intent = self._fetch(self._pick_up, time, inputs)
+        elif self._play:
+            intent = self._juggle(time, inputs, world)
+        else:
+            intent = self._spill(time, world)
+        if self._plans:
+            intent.contacts = self._plans
+            self._plans = {}
+        if self._tally != self._told_tally:
+            self._told_tally = replace(self._tally)
+            intent.reports = {"tally": asdict(self._tally)}
+        if self._to_warn:
+            intent.warnings = self._to_warn
+            self._to_warn = []
+        return intent
+
+    def prepare(self) -> None:
+        if isinstance(self._play, DirectPlay):
+            self._play.prepare()
+
+    def _way_named(self, text: str) -> str:
+        name = text.strip().lower()
+        way = name if name in (DIRECT, CLIPS) else self.spell(name)
+        if way is None:
+            raise UnknownNameError("move", text, [*WAYS, "any other siteswap"])
+        return way
+
+    def _check_skeleton(self) -> None:
+        if not np.allclose(self.skeleton.offsets, Skeleton.standard().offsets):
+            raise BallError(
+                "hands is played by the standard avatar; to add balls to a take, use `ball infer --sport hands`"
+            )
+
+    def _start_afresh(self) -> None:
+        """These two outlast a push and a fetch."""
+        self._way = self._first_way
+        self._tally = Tally()
+
+    def _reset(self, request: Request | None, world: WorldState, placement: Placement) -> None:
+        self._placement = placement
+        self._own = OwnBalls(world, placement)
+        self._showing = Showing(request, world.time)
+        self._way_began = world.time
+        self._tracker = Tracker()
+        self._finder = CycleFinder()
+        self._clip = ""
+        self._pick_up = self._play = None
+        self._transition: Transition | None = None
+        self._spill_ends: float | None = None
+        self._plans: Mapping[int, list[Contact]] = {}
+        self._to_warn: list[str] = []
+        self._told_tally: Tally | None = None
+        self._told_activity = ("", "")
+        self._told_heights: tuple[str, ...] = ()
+        self._read_settings()
+
+    def _read_settings(self) -> None:
+        for name in _SETTINGS:
+            setattr(self._settings, name, self.options[name])
+
+    def _way_for(self, request: Request | None) -> str:
+        return request.name if request and request.name != FETCH else self._way
+
+    def _pattern(self, way: str) -> siteswap.Pattern:
+        return (self.options["balls"],) if way in (DIRECT, CLIPS) else tuple(map(int, way))
+
+    def _next_to_fetch(self, request: Request | None, world: WorldState) -> BallState | None:
+        """The nearest loose ball, unless the hands have as many as the way to play needs."""
+        needed = siteswap.ball_count(self._pattern(self._way_for(request)))
+        return next((state for state in world.balls_for_me(BALL.kind)[:needed] if not state.holder), None)
+
+    def _activity(self, move: str, clip: str = "") -> Activity | None:
+        """None unless it has changed."""
+        if self._told_activity == (move, clip):
+            return None
+        self._told_activity = (move, clip)
+        self._activity_number += 1
+        return Activity(move, clip, self._activity_number, source="hands" if move == DIRECT else "clips")
+
+    def _fetch(self, pick_up: picking_up.PickUp, time: float, inputs: Inputs) -> Intent:
+        if inputs.cancelled:
+            self._wants_more = False
+        done = pick_up.is_over(time)
+        again = done and self._wants_more and not inputs.leave
+        return Intent(pick_up.pose(time), activity=self._activity(FETCH), done=done, again=again)
+
+    def _start_play(self, world: WorldState, ready_at: float) -> None:
+        if self._way == DIRECT:
+            self._play = DirectPlay(self._tracker, self._settings, self._tally, self._own, world.time, ready_at)
+        else:
+            self._play = ScriptedPlay(self._pattern(self._way), self._settings, self._tally, self._own, world.time)
+
+    def _juggle(self, time: float, inputs: Inputs, world: WorldState) -> Intent:
+        self._own.world = world
+        self._read_settings()
+        turn = self._showing.step(time, inputs, has_been_seen=time >= self._juggled_since() + SHOWN_SECONDS)
+        request = turn.taken[0] if turn.taken else None
+        if (request and request.name == DROP) or (inputs.leave and self._showing.is_over):
+            self._play = None
+            return replace(self._spill(time, world), **vars(turn))
+        if request:
+            self._switch(self._way_for(request), world)
+        for sample in inputs.samples:
+            self._observe(sample)
+
+        play = self._play
+        assert play is not None
+        if isinstance(play, ScriptedPlay):
+            play.play(self._pattern(self._way))
+        pose, plans = play.step(time)
+        if plans:
+            self._plans = self._own.to_world(plans)
+            self._check_height()
+        activity = self._activity(self._way, self._clip)
+        return Intent(self._shown(time, pose), activity=activity, prompt=self._way == DIRECT, **vars(turn))
+
+    def _juggled_since(self) -> float:
+        if isinstance(self._play, ScriptedPlay):
+            return max(self._way_began, self._play.in_pattern_since)
+        return self._way_began
+
+    def _switch(self, way: str, world: WorldState) -> None:
+        changes_play = (way == DIRECT) != (self._way == DIRECT)
+        self._way = way
+        self._way_began = world.time
+        self._clip = ""
+        if changes_play:
+            self._ease_from_body(world)
+            self._start_play(world, ready_at=world.time + HALF_LIVES * SWITCH_HALF_LIFE)
+
+    def _ease_from_body(self, world: WorldState) -> None:
+        if world.me in world.bodies:  # At the opening there is no body yet.
+            self._transition = Transition(world.bodies[world.me].recent, SWITCH_HALF_LIFE)
+
+    def _shown(self, time: float, pose: Take) -> Take:
+        """A pose of the figure, in the world."""
+        pose = self._placement.take(pose)
+        if self._transition and not self._transition.is_over:
+            return self._transition.apply(time, pose)
+        return pose
+
+    def _observe(self, sample: Input) -> None:
+        self._tracker.observe(sample.time, sample.value)
+        if self._way != CLIPS or not sample.value or not isinstance(self._play, ScriptedPlay):
+            return
+        rightmost = min(sample.value, key=lambda hand: hand.palm[1])
+        cycle = self._finder.feed(sample.time, points_of(rightmost))
+        if cycle and self._store:
+            self._play.cycle = self._store.nearest(cycle)
+            self._clip = self._play.cycle.name
+
+    @cached_property
+    def _store(self) -> CycleStore | None:
+        try:
+            return CycleStore.load()
+        except BallError as error:
+            self._to_warn.append(f"the hands keep to one clip, since the recorded ones cannot be read: {error}")
+            return None
+
+    def _check_height(self) -> None:
+        if isinstance(self._play, ScriptedPlay):
+            warnings = height_warnings(self._settings.height, self._play.height_reached)
+            if warnings != self._told_heights:
+                self._told_heights = warnings
+                self._to_warn += warnings
+
+    def _spill(self, time: float, world: WorldState) -> Intent:
+        """Balls in the air are left to fall, and the hands tip out the rest."""
+        if self._spill_ends is None:
+            mine = [state for state in world.balls if state.holder == world.me]
+            self._plans = {state.number: [as_it_is(state, world)] for state in mine}
+            self._spill_ends = time + SPILL_SECONDS
+            self._ease_from_body(world)
+        return Intent(
+            self._shown(time, figure.spilling()), activity=self._activity(DROP), done=time >= self._spill_ends
+        )
