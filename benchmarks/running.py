@@ -1,4 +1,4 @@
-"""The live graph. `running.py rates | avatars | restarts | stops TIMES | soak SECONDS`."""
+"""The live graph. `running.py rates | against CHECKOUT | avatars | restarts | stops TIMES | soak SECONDS`."""
 
 import os
 import random
@@ -71,6 +71,28 @@ def rates(graph: Graph) -> None:
     print(f"a bare Python timer at 120 Hz: 99 % under {float(graph.output.split()[-1]):.1f} ms late")
 
 
+def against(graph: Graph, checkout: str) -> None:
+    """The CPU of `juggle` beside that of another checkout's. Both run at once, so that they meet the same machine."""
+    other = Graph(int(graph.environment["ROS_DOMAIN_ID"]) + 1, Path(tempfile.mkdtemp(dir=graph.folder)))
+    other.environment["PYTHONPATH"] = os.pathsep.join(
+        str(setup.parent) for setup in Path(checkout).glob("src/*/setup.py")
+    )
+    try:
+        for rate in (60, 120):
+            for each in (graph, other):
+                each.launch("juggle", f"rate:={rate}")
+            for each in (graph, other):
+                pose_stamps(each, ["pose"], 3)
+            before = np.array([cpu_seconds(graph), cpu_seconds(other)])
+            time.sleep(20)
+            ours, theirs = (np.array([cpu_seconds(graph), cpu_seconds(other)]) - before) / 20
+            for each in (graph, other):
+                each.ends_cleanly()
+            print(f"{rate} Hz: {ours:.0%} of a core against {theirs:.0%}, a ratio of {ours / theirs:.2f}", flush=True)
+    finally:
+        other.close()
+
+
 def avatars(graph: Graph) -> None:
     for name in "abcd":
         graph.launch("juggle", f"namespace:={name}")
@@ -137,6 +159,6 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         graph = Graph(random.randrange(10, 20), Path(folder))
         try:
-            {f.__name__: f for f in (rates, avatars, restarts, stops, soak)}[sys.argv[1]](graph, *sys.argv[2:])
+            {f.__name__: f for f in (rates, against, avatars, restarts, stops, soak)}[sys.argv[1]](graph, *sys.argv[2:])
         finally:
             graph.close()

@@ -4,6 +4,7 @@ players:
   player:
     at: [0, 0]
     facing: 0
+    skeleton: standard  # The hands and touch need it.
     # An option that is written here is fixed. The others are launch arguments.
     skills:
       locomotion: {motion: "", map: "", source_fps: 0, dribble: false}

@@ -5,10 +5,11 @@ from functools import cache
 import numpy as np
 import pytest
 
-from ball_character import Cancel, Push, Request, Status, load_scene, run
-from ball_motion import read_take
+from ball_character import Cancel, Push, Request, Status, World, load_scene, run
+from ball_motion import Performance, read_take
 from ball_motion import rotations as rot
 from ball_motion.body import body_of
+from ball_physics import BASKETBALL, FOOTBALL
 from ball_synthesis.blending import jolts
 from soundness import assert_sound
 
@@ -24,9 +25,6 @@ def skills_of_play():
 
 def play_world(seed, place, kind="football"):
     """The scene's own character, whose skills are loaded only once."""
-    from ball_character import World
-    from ball_physics import BASKETBALL, FOOTBALL
-
     return World([skills_of_play()], [({"football": FOOTBALL, "basketball": BASKETBALL}[kind], place)], seed=seed)
 
 
@@ -67,7 +65,8 @@ def test_a_basketball_is_picked_up_for_a_move_that_needs_it():
         Status.PLAYED,
     ]
     assert "no football" in world.outcomes[2].reason
-    assert_sound(performance)
+    assert_sound(Performance(performance.take))
+    assert (performance.balls[0].contacts[-120:] == "floor").sum() in range(2, 6)  # It is being dribbled.
     assert_no_ball_jumps(performance)
     assert depth_in_body(performance) < 0.01
 

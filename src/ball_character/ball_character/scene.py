@@ -14,12 +14,13 @@ from ball_character.skill import Response, Skill, Travel
 from ball_character.world import World
 from ball_motion.errors import BallError, UnknownNameError
 from ball_motion.files import check_format, read_yaml
+from ball_motion.skeleton import Skeleton
 from ball_physics.balls import BASKETBALL, FOOTBALL, JUGGLING_BALL, Ball
 
 FORMAT = 1
 LAUNCH_KEYS = ("nodes", "sensors", "inputs", "bindings", "parameters")
 """What a scene says of its graph. The launchers read these."""
-PLAYER_KEYS = ("at", "facing", "skills", "travel", "response")
+PLAYER_KEYS = ("at", "facing", "skeleton", "skills", "travel", "response")
 USUAL_TRAVEL, USUAL_RESPONSE = "footwork", "recovery"
 FURTHEST = 1000.0
 """Metres from the origin within which things are placed."""
@@ -34,7 +35,10 @@ BALL_AT = Argument("ball_at", "", "Where that ball lies, as X,Y in metres. Empty
 
 @dataclass(frozen=True)
 class Player:
-    """`skills` maps each skill's name to the options that the scene fixes for it. `heading` is in radians."""
+    """`skills` maps each skill's name to the options that the scene fixes for it. `heading` is in radians.
+
+    Unless it `is_standard`, the body has the proportions of its first skill's takes.
+    """
 
     name: str
     place: complex
@@ -42,6 +46,7 @@ class Player:
     skills: Mapping[str, Mapping[str, Any]]
     travel: str
     response: str
+    is_standard: bool = False
 
 
 @dataclass(frozen=True)
@@ -90,7 +95,8 @@ class Scene:
         return registry.load("skill", name, where=self.path)
 
     def _character(self, player: Player, options: Mapping[str, Any]) -> Character:
-        skeleton, made = options.get("skeleton"), dict[str, Skill]()
+        skeleton = options.get("skeleton") or (Skeleton.standard() if player.is_standard else None)
+        made: dict[str, Skill] = {}
         for name in filter(None, (*player.skills, player.travel, player.response)):
             kind = self._skill_class(name)
             fixed = self._checked_options(name, kind, player.skills.get(name, {}))
@@ -150,6 +156,9 @@ def _player(name: str, tree: Any, path: Path) -> Player:
     facing = own.get("facing", 0)
     if not isinstance(facing, int | float) or not isfinite(facing):
         raise BallError(f"{path}: {name}'s facing is not usable; give a number of degrees")
+    skeleton = str(own.get("skeleton", "takes")).lower()
+    if skeleton not in ("standard", "takes"):
+        raise UnknownNameError("skeleton", skeleton, ("standard", "takes"), where=path)
     return Player(
         name,
         _place(own.get("at", (0, 0)), f"{path}: {name}'s at"),
@@ -157,6 +166,7 @@ def _player(name: str, tree: Any, path: Path) -> Player:
         {str(skill): _mapping(options, None, path, f"the options of {skill}") for skill, options in skills.items()},
         str(own.get("travel", USUAL_TRAVEL)),
         str(own.get("response", USUAL_RESPONSE) or ""),
+        is_standard=skeleton == "standard",
     )
 
 

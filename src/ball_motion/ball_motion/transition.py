@@ -35,10 +35,14 @@ def with_offset(take: Take, offset: Array) -> Take:
     return take.with_motion(take.root + offset[:, 0], rot.multiply(rot.from_rotvec(offset[:, 1:]), take.rotations))
 
 
+def _step(take: Take) -> Array:
+    """From a take's first frame to its second. Unlike a change of offset, it cannot wrap round at half a turn."""
+    return offset_between(take[1:2], take[:1])[0]
+
+
 def coasted(recent: Take, frames: int) -> Take:
     """The frames that would follow two poses if every joint kept its speed."""
-    step = offset_between(recent[1:], recent[:1])
-    return with_offset(recent[[1] * frames], step * np.arange(1, frames + 1)[:, None, None])
+    return with_offset(recent[[1] * frames], _step(recent) * np.arange(1, frames + 1)[:, None, None])
 
 
 def inertialized(take: Take, recent: Take, half_life: float) -> Take:
@@ -48,9 +52,10 @@ def inertialized(take: Take, recent: Take, half_life: float) -> Take:
 
 def started_as(take: Take, old: Take, half_life: float) -> Take:
     """A take, bent so that it starts in the pose and at the speed of an `old` one. Both have two or more frames."""
-    first, second = offset_between(old[:2], take[:2])
+    offset = offset_between(old[:1], take[:1])[0]
+    rate = (_step(old) - _step(take)) * take.fps
     count = min(int(HALF_LIVES * half_life * take.fps) + 1, len(take))
-    offsets = decayed(first, (second - first) * take.fps, np.arange(count) / take.fps, half_life)
+    offsets = decayed(offset, rate, np.arange(count) / take.fps, half_life)
     eased, bent = take.copy(), with_offset(take[:count], offsets)
     eased.root[:count] = bent.root
     eased.rotations[:count] = bent.rotations
@@ -70,12 +75,12 @@ class Transition:
     def apply(self, time: float, pose: Take) -> Take:
         if self._began is None:
             self._began = time
+            self._first = pose
             self._offset = offset_between(coasted(self._recent, 1), pose)[0]
             return with_offset(pose, self._offset[None])
         since = time - self._began
         if self._rate is None:
-            step = offset_between(self._recent[1:], self._recent[:1])
-            coasting = with_offset(self._recent[1:], step * (1 + since * self._recent.fps))
-            self._rate = (offset_between(coasting, pose)[0] - self._offset) / max(since, 1e-6)
+            new_rate = offset_between(pose, self._first)[0] / max(since, 1e-6)
+            self._rate = _step(self._recent) * self._recent.fps - new_rate
         self.is_over = since >= HALF_LIVES * self._half_life
         return pose if self.is_over else with_offset(pose, decayed(self._offset, self._rate, since, self._half_life))

@@ -25,12 +25,11 @@ def read_bindings(path: Path) -> Table:
     check_format(tree, FORMAT, path)
     for key in tree.keys() - {"format", *KINDS}:
         raise UnknownNameError("key", key, ("format", *KINDS), where=path)
-    return {
-        kind: {
-            str(name): list(map(str, m if isinstance(m, list) else [m])) for name, m in (tree.get(kind) or {}).items()
-        }
-        for kind in KINDS
-    }
+    return {kind: {str(name): _as_list(moves) for name, moves in (tree.get(kind) or {}).items()} for kind in KINDS}
+
+
+def _as_list(moves: object) -> list[str]:
+    return [str(move) for move in moves] if isinstance(moves, list) else [str(moves)]
 
 
 def bind(label: str, move: str) -> None:

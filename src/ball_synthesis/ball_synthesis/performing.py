@@ -63,7 +63,8 @@ def perform_in(
 
     warnings = list(performance.take.warnings)
     for outcome in world.outcomes:
-        if outcome.status != Status.PLAYED and outcome.request.data is None:
+        is_lost = outcome.status == Status.CANCELLED and outcome.request in requests
+        if is_lost or outcome.status == Status.REFUSED:
             warnings.append(f"{outcome.request.name} was not played, since {outcome.reason}")
     ended = {outcome.request for outcome in world.outcomes}
     if unplayed := [request.name for request in requests if request not in ended]:

@@ -17,6 +17,9 @@ from ball_synthesis.skills.clips.library import FPS
 from ball_synthesis.skills.clips.timeline import Timeline
 
 BLEND_FRAMES = (12, 36)
+HOLD_SPREAD = (0.94, 1.08)
+LIFT_SECONDS = 0.04
+"""A harder push starts higher by this times its extra speed, so that the follow-through is within the arm's reach."""
 PUSH_FRAMES = 10
 SHIFT_FRAMES = 18
 DROP_SPEED = 0.55
@@ -29,11 +32,10 @@ class Dribbling(Timeline):
     def _blend_frames(self, clip: Clip, power: float, random: np.random.Generator) -> int:
         """The average of the two holds, as in the paper; a forceful dribble holds the ball more briefly."""
         average = (len(self._from(self._exit_frame)) - 1 + clip.entry_end) / 2
+        wanted = average * random.uniform(*HOLD_SPREAD) / np.sqrt(power)
         # A hold much longer than its flight would be carrying the ball.
-        frames = min(
-            average * random.uniform(0.94, 1.08) / np.sqrt(power), 2.2 * (clip.exit_start - clip.entry_end) - 18
-        )
-        return int(np.clip(round(frames), *BLEND_FRAMES))
+        longest = 2.2 * (clip.exit_start - clip.entry_end) - 18
+        return int(np.clip(round(min(wanted, longest)), *BLEND_FRAMES))
 
     def _play(self, clip: Clip, touches: list[Touch], power: float) -> None:
         hold, following = touches
@@ -43,37 +45,42 @@ class Dribbling(Timeline):
             self.contacts.append(planner.catch(None, hold.first / FPS, self._palm(hold.joint, hold.first)))
         self._touches += [hold, following]
 
+        aside = self._fit_hands(hold, following)
+        palm = self._palm(hold.joint, hold.last)
+        next_palm = self._palm(following.joint, following.first)
+        seconds = (following.first - hold.last) / FPS
+        self.contacts += planner.dribble(self.ball, self.contacts[-1], hold.last / FPS, palm, seconds, next_palm, aside)
+
+    def _fit_hands(self, hold: Touch, following: Touch) -> Array:
+        """Shift both holds so that the ball misses the legs, and give the push its speed. Gives the bounce's shift."""
         motion = self._from(hold.first)
         frames = np.arange(len(motion))
-        released, caught = hold.last - hold.first, following.first - hold.first
+        released = hold.last - hold.first
+        caught = following.first - hold.first
         seconds = (caught - released) / FPS
-        # How the ball's path follows a shift of the hold, the release and the catch.
-        shares = np.stack([
-            curves.bump(frames, 0, released / 2, released),
-            curves.bump(frames, max(released - SHIFT_FRAMES, 0), released, released + SHIFT_FRAMES),
-            curves.bump(frames, max(caught - SHIFT_FRAMES, released), caught, caught + SHIFT_FRAMES),
-        ])  # fmt: skip
+        # How much of a shift of the hold, of the release and of the catch each frame takes.
+        of_hold = curves.bump(frames, 0, released / 2, released)
+        of_release = curves.bump(frames, max(released - SHIFT_FRAMES, 0), released, released + SHIFT_FRAMES)
+        of_catch = curves.bump(frames, max(caught - SHIFT_FRAMES, released), caught, caught + SHIFT_FRAMES)
+
         carried = motion[: released + 1].point(hold.joint, palm_grip(hold.joint))
-        end, hand_velocity = (
-            self._palm(following.joint, following.first).centre,
-            self._palm(hold.joint, hold.last).velocity,
-        )
+        end = self._palm(following.joint, following.first).centre
+        hand_velocity = self._palm(hold.joint, hold.last).velocity
         lacking = planner.bounce_pass(self.ball, carried[-1], end, seconds)[0] - hand_velocity
-        # A harder push starts higher, so that the follow-through is still within the arm's reach.
-        lift = rot.UP * max(-0.04 * lacking[2], 0)
-        carried += lift * shares[1, : released + 1, None]
-        (*shifts, aside), _ = clear_way(self.ball, motion[: caught + 1], carried, shares[:2, : released + 1], end)
-        lacking = (
-            planner.bounce_pass(self.ball, carried[-1] + shifts[1], end + shifts[2], seconds, aside)[0] - hand_velocity
+        lift = rot.UP * max(-LIFT_SECONDS * lacking[2], 0)
+        carried += lift * of_release[: released + 1, None]
+
+        shares = np.stack([of_hold, of_release])[:, : released + 1]
+        (hold_shift, release_shift, catch_shift, aside), _ = clear_way(
+            self.ball, motion[: caught + 1], carried, shares, end
         )
+        needed = planner.bounce_pass(self.ball, carried[-1] + release_shift, end + catch_shift, seconds, aside)[0]
         reach = min(PUSH_FRAMES, released)
         push = curves.push(frames - released, reach) / curves.push(np.ones(1), reach) / FPS
-        pushing = shares[:2].T @ np.array([shifts[0], shifts[1] + lift]) + push[:, None] * lacking
-        catching = shares[2, :, None] * shifts[2]
-        self._move_hands(hold, following, pushing, catching)
-
-        palm, next_palm = self._palm(hold.joint, hold.last), self._palm(following.joint, following.first)
-        self.contacts += planner.dribble(self.ball, self.contacts[-1], hold.last / FPS, palm, seconds, next_palm, aside)
+        pushing = np.outer(of_hold, hold_shift) + np.outer(of_release, release_shift + lift)
+        pushing += np.outer(push, needed - hand_velocity)
+        self._move_hands(hold, following, pushing, np.outer(of_catch, catch_shift))
+        return aside
 
     def _let_go(self) -> None:
         """The last push sends the ball outward, and the hand does not follow it."""
@@ -88,7 +95,10 @@ class Dribbling(Timeline):
         return Limb(self._take, frame - self._first_frame, hand, palm_grip(hand))
 
     def _move_hands(self, hold: Touch, following: Touch, pushing: Array, catching: Array) -> None:
-        motion, same_hand = self._from(hold.first), hold.joint == following.joint
-        ik.move_limb(motion, hold.joint, pushing + catching * same_hand)
-        if not same_hand and catching.any():
+        motion = self._from(hold.first)
+        if hold.joint == following.joint:
+            ik.move_limb(motion, hold.joint, pushing + catching)
+            return
+        ik.move_limb(motion, hold.joint, pushing)
+        if catching.any():
             ik.move_limb(motion, following.joint, catching)

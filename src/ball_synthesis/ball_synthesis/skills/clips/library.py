@@ -22,10 +22,19 @@ from ball_synthesis.skills.clips import preparing, stance
 
 FPS = 60.0
 FAIR_MATCH_METRES = 0.05
+"""A seam whose poses lie this far apart costs 1."""
 WORST_COST = 12.0
 LOB_COST = 6.0
+"""Of a pair of clips between which the ball must go over the body."""
 LONGEST_LOB_SECONDS = 1.6
 BODY_RADIUS = 0.34
+"""Metres about the trunk through which a ball cannot pass."""
+HEAD_ROOM = 0.2
+SEAM_FRAMES = {"juggle": 8, "dribble": 30}
+"""How much of each clip's entry and exit is compared."""
+SMOOTHEST_LIMIT = 60.0
+JOLT_SHARE = 0.85
+"""Chaining may jolt by this share of the roughest clip's jolt, but never needs to stay under SMOOTHEST_LIMIT."""
 
 
 class Library:
@@ -36,45 +45,52 @@ class Library:
     """
 
     def __init__(self, analyses: Sequence[Analysis], takes: Sequence[Take], skeleton: Skeleton) -> None:
-        self.sport, self.takes, self.skeleton = analyses[0].sport, takes, skeleton
+        self.sport = analyses[0].sport
+        self.takes = takes
+        self.skeleton = skeleton
         self.ball = BALLS[self.sport]
-        clips = [clip for analysis in analyses for clip in self._playable(analysis).clips]
+        clips = _uniquely_named([clip for analysis in analyses for clip in self._playable(analysis).clips])
         if not clips:
             raise BallError(
                 f"{analyses[0].take.name}: no clip: a dribble needs a hold, a bounce and a hold; use a longer take"
             )
-        clips = _uniquely_named(clips)
-        self.roughest = float(np.clip(0.85 * max(jolts(clip.take).max() for clip in clips), 60, ROUGHEST))
+        roughest_clip = max(jolts(clip.take).max() for clip in clips)
+        self.roughest = float(np.clip(JOLT_SHARE * roughest_clip, SMOOTHEST_LIMIT, ROUGHEST))
+
         in_place = [stance.stays_in_place(clip) for clip in clips]
         self.travels = bool(np.mean(in_place) < 0.5)
         if not self.travels:
-            standing = [clip for clip, stays in zip(clips, in_place) if stays]
-            average = stance.average_pose(standing + [clip.mirrored() for clip in standing])
-            settle = stance.with_average_pose if self.sport == "juggle" else stance.with_average_feet
-            clips = [settle(clip, average) if stays else clip for clip, stays in zip(clips, in_place)]
+            clips = self._in_one_stance(clips, in_place)
         if self.sport == "juggle":
             clips = [preparing.with_level_foot(preparing.brisk(clip)) for clip in clips]
         elif all(clip.group in ("LL", "RR") for clip in clips):
-            clips += preparing.made_crossovers(clips + [clip.mirrored() for clip in clips])
-        self.clips = clips + [clip.mirrored() for clip in clips]
-        self.index = {clip.name: place for place, clip in enumerate(self.clips)}
+            clips += preparing.made_crossovers(_with_mirrors(clips))
+        self.clips = _with_mirrors(clips)
+        self.index = {clip.name: index for index, clip in enumerate(self.clips)}
         self.moves = sorted({clip.move for clip in self.clips})
         self._surfaces: dict[str, Surface] = {}
 
+    def _in_one_stance(self, clips: list[Clip], in_place: list[bool]) -> list[Clip]:
+        average = stance.average_pose(_with_mirrors([clip for clip, stays in zip(clips, in_place) if stays]))
+        settle = stance.with_average_pose if self.sport == "juggle" else stance.with_average_feet
+        return [settle(clip, average) if stays else clip for clip, stays in zip(clips, in_place)]
+
     def _playable(self, analysis: Analysis) -> Analysis:
         """On the library's skeleton and at its rate, without the jolts of a capture's noise."""
-        take, ratio = on_skeleton(analysis.take, self.skeleton), FPS / analysis.take.fps
+        take = on_skeleton(analysis.take, self.skeleton)
+        if take.fps > FPS:
+            take = take.smoothed(0.4 / FPS)  # Against aliasing.
         if take.fps != FPS:
-            take = (take.smoothed(0.4 / FPS) if take.fps > FPS else take).resampled(FPS)
+            take = take.resampled(FPS)
         take = calmed(take, ROUGHEST)
-        last = len(take) - 1
-        touches = tuple(
-            replace(t, first=min(round(t.first * ratio), last), last=min(round(t.last * ratio), last))
-            for t in analysis.touches
-        )
-        return replace(
-            analysis, take=preparing.face_palms(take, touches) if self.sport == "dribble" else take, touches=touches
-        )
+
+        def frame_of(source_frame: int) -> int:
+            return min(round(source_frame * (FPS / analysis.take.fps)), len(take) - 1)
+
+        touches = tuple(replace(t, first=frame_of(t.first), last=frame_of(t.last)) for t in analysis.touches)
+        if self.sport == "dribble":
+            take = preparing.face_palms(take, touches)
+        return replace(analysis, take=take, touches=touches)
 
     def surface(self, clip: Clip) -> Surface:
         """Where a juggling clip's limb meets the ball."""
@@ -95,35 +111,44 @@ class Library:
 
     @cached_property
     def _lobs(self) -> Array:
-        seen = np.empty((2, len(self.clips), 3))  # Each ball as the pelvis sees it from the entry, and from the exit.
-        for place, clip in enumerate(self.clips):
-            touch, seams = clip.touches[0], clip.take[list(clip.seams)]
-            centre = clip.take[[touch.first, touch.last]].point(touch.joint, self.surface(clip).grip)
-            seen[:, place] = rot.unrotate(
-                rot.about(rot.UP, rot.heading(seams.rotations[:, 0])), centre - seams.root * [1, 1, 0]
-            )
-        top = self.skeleton.rest_positions[:, 2].max() + 0.2 + self.ball.radius
-        squared = np.zeros((len(self.clips),) * 2)
+        """`lob_seconds` of every pair. A flight of T seconds is g T^2 s (1 - s) / 2 above its chord at the share s."""
+        arriving, leaving = np.array([self._ball_from_seams(clip) for clip in self.clips]).swapaxes(0, 1)
+        top = self.skeleton.rest_positions[:, 2].max() + HEAD_ROOM + self.ball.radius
+        squared_seconds = np.zeros((len(self.clips),) * 2)
         for share in np.linspace(0.15, 0.85, 8):
-            ball = seen[1][:, None] * (1 - share) + seen[0][None] * share
-            needed = 2 * (top - ball[..., 2]) / (GRAVITY * share * (1 - share))
-            squared = np.maximum(squared, needed * (abs(on_floor(ball) - 0.03) < BODY_RADIUS * self.skeleton.scale))
-        return np.minimum(np.sqrt(squared), LONGEST_LOB_SECONDS)
+            chord = leaving[:, None] * (1 - share) + arriving[None] * share
+            is_blocked = abs(on_floor(chord) - 0.03) < BODY_RADIUS * self.skeleton.scale
+            needed = 2 * (top - chord[..., 2]) / (GRAVITY * share * (1 - share))
+            squared_seconds = np.maximum(squared_seconds, np.where(is_blocked, needed, 0))
+        return np.minimum(np.sqrt(squared_seconds), LONGEST_LOB_SECONDS)
+
+    def _ball_from_seams(self, clip: Clip) -> Array:
+        """The ball as it arrives, seen from the pelvis at the entry, and as it leaves, seen from the exit: (2, 3)."""
+        touch = clip.touches[0]
+        seams = clip.take[list(clip.seams)]
+        centres = clip.take[[touch.first, touch.last]].point(touch.joint, self.surface(clip).grip)
+        facings = rot.about(rot.UP, rot.heading(seams.rotations[:, 0]))
+        return rot.unrotate(facings, centres - seams.root * [1, 1, 0])
 
     @cached_property
     def costs(self) -> Array:
         def cloud(clip: Clip, first: int, last: int) -> Array:
             return clip.take[np.linspace(first, last, 3).round().astype(int)].positions().reshape(-1, 3)
 
-        reach = 8 if self.sport == "juggle" else 30
-        exits = np.array([cloud(c, c.exit_start, min(c.exit_start + reach, len(c.take) - 1)) for c in self.clips])
-        entries = np.array([cloud(c, max(c.entry_end - reach, 0), c.entry_end) for c in self.clips])
-        apart = distances(exits, entries, np.tile(cloud_weights(np.full(2, 0.3)), 3))
+        reach = SEAM_FRAMES[self.sport]
+        exits = [cloud(clip, clip.exit_start, min(clip.exit_start + reach, len(clip.take) - 1)) for clip in self.clips]
+        entries = [cloud(clip, max(clip.entry_end - reach, 0), clip.entry_end) for clip in self.clips]
+        apart = distances(np.array(exits), np.array(entries), np.tile(cloud_weights(np.full(2, 0.3)), 3))
         costs = np.minimum((apart / FAIR_MATCH_METRES) ** 2, WORST_COST + apart)
         if self.sport == "juggle":
-            return costs + LOB_COST * (self._lobs > 0)
-        ends, starts = (np.array([clip.group[end] for clip in self.clips]) for end in (1, 0))
-        return np.where(ends[:, None] == starts, costs, np.inf)
+            return costs + np.where(self._lobs > 0, LOB_COST, 0)
+        first_hands = np.array([clip.group[0] for clip in self.clips])
+        last_hands = np.array([clip.group[1] for clip in self.clips])
+        return np.where(last_hands[:, None] == first_hands, costs, np.inf)
+
+
+def _with_mirrors(clips: list[Clip]) -> list[Clip]:
+    return clips + [clip.mirrored() for clip in clips]
 
 
 def _uniquely_named(clips: list[Clip]) -> list[Clip]:

@@ -21,6 +21,8 @@ from ball_synthesis.skills.recovery.rising import rise_from
 
 FALLING_SPEED = 2.3
 """m/s that a push gives the whole body, from which no steps save it."""
+TUMBLING_RATE = 5.0
+"""rad/s at which the pelvis tips over, as in a flip. No step saves that either."""
 LOWEST_UPRIGHT = 0.55
 """Metres. A pelvis that is lower has no legs under it to step with."""
 STANDING_SHARE = 0.8
@@ -105,6 +107,9 @@ class Responder:
         pelvis_height = pose.root[0, 2]
         is_upright = LOWEST_UPRIGHT * pose.skeleton.scale < pelvis_height <= pose.position("head")[0, 2]
         if rot.norm(impulse) / kilograms > FALLING_SPEED or abs(velocity) > 2 * FALLING_SPEED or not is_upright:
+            return Stage.FALL
+        pelvis_up = rot.rotate(recent.rotations[:, 0], rot.UP)
+        if rot.norm(pelvis_up[1] - pelvis_up[0]) * FPS > TUMBLING_RATE:
             return Stage.FALL
         if self.stage == Stage.RISE or not is_standing(recent):
             return Stage.STEP
