@@ -1,7 +1,7 @@
 """Lining up two poses by their point clouds (Kovar, Gleicher and Pighin's distance).
 
-With floor positions as complex numbers, centred on their weighted means, the turn that minimises
-sum w |a - e^(i turn) b|^2 is the argument of sum w conj(b) a: an atan2 of a cross and a dot product.
+With floor positions as complex numbers, centred on their weighted means, the yaw that minimises
+sum w |a - e^(i yaw) b|^2 is the argument of sum w conj(b) a: an atan2 of a cross and a dot product.
 """
 
 import numpy as np
@@ -11,23 +11,37 @@ from ball_motion.take import on_floor
 
 
 def align(fixed: Array, moving: Array, weights: Array) -> tuple[float, complex]:
-    """The turn about z (radians) and then shift (x + iy) that best lay `moving` on `fixed`.
+    """Return the yaw in radians, and then the shift (x + iy) that best lay `moving` on `fixed`.
 
     Both are points (..., 3), and `weights` broadcasts to their leading axes.
     """
-    a, b = on_floor(fixed), on_floor(moving)
-    share = np.broadcast_to(weights, a.shape)
-    share = share / share.sum()
-    mean_a, mean_b = (share * a).sum(), (share * b).sum()
-    turn = float(np.angle((share * np.conj(b - mean_b) * (a - mean_a)).sum()))
-    return turn, complex(mean_a - mean_b * np.exp(1j * turn))
+    fixed_points = on_floor(fixed)
+    moving_points = on_floor(moving)
+    shares = np.broadcast_to(weights, fixed_points.shape)
+    shares = shares / shares.sum()
+    fixed_mean = (shares * fixed_points).sum()
+    moving_mean = (shares * moving_points).sum()
+    correlation = (shares * np.conj(moving_points - moving_mean) * (fixed_points - fixed_mean)).sum()
+    yaw = float(np.angle(correlation))
+    return yaw, complex(fixed_mean - moving_mean * np.exp(1j * yaw))
 
 
 def distances(first: Array, second: Array, weights: Array) -> Array:
-    """The RMS distance in metres left after `align`, (m, n), between clouds (m, points, 3) and (n, points, 3)."""
-    share = weights / weights.sum()
-    a, b = on_floor(first), on_floor(second)
-    a, b = a - (a @ share)[:, None], b - (b @ share)[:, None]
-    za, zb = first[..., 2], second[..., 2]
-    squares = ((abs(a) ** 2 + za**2) @ share)[:, None] + (abs(b) ** 2 + zb**2) @ share
-    return np.sqrt(np.maximum(squares - 2 * abs((a * share) @ b.conj().T) - 2 * (za * share) @ zb.T, 0))
+    """Return the RMS metres (m, n) that `align` would leave between clouds (m, points, 3) and (n, points, 3)."""
+    shares = weights / weights.sum()
+    first_floor = _centred_on_floor(first, shares)
+    second_floor = _centred_on_floor(second, shares)
+    first_heights = first[..., 2]
+    second_heights = second[..., 2]
+    # |a - b|^2 = |a|^2 + |b|^2 - 2 a.b, and the best yaw makes the floor's part of a.b the modulus of a conj(b).
+    first_squares = (abs(first_floor) ** 2 + first_heights**2) @ shares
+    second_squares = (abs(second_floor) ** 2 + second_heights**2) @ shares
+    floor_products = abs((first_floor * shares) @ second_floor.conj().T)
+    height_products = (first_heights * shares) @ second_heights.T
+    squares = first_squares[:, None] + second_squares - 2 * floor_products - 2 * height_products
+    return np.sqrt(np.maximum(squares, 0))
+
+
+def _centred_on_floor(clouds: Array, shares: Array) -> Array:
+    points = on_floor(clouds)
+    return points - (points @ shares)[:, None]

@@ -11,39 +11,47 @@ _CATMULL_ROM = np.array([[0, 2, 0, 0], [-1, 0, 1, 0], [2, -5, 4, -1], [-1, 3, -3
 
 
 def ease(x: ArrayLike) -> Array:
-    """0 below 0 and 1 above 1, with no jump in slope between."""
+    """Return 0 below 0 and 1 above 1, with no jump in slope between."""
     t = np.minimum(np.maximum(x, 0.0), 1.0)
     return t * t * (3 - 2 * t)
 
 
 def bump(x: Array, start: float, peak: float, end: float) -> Array:
-    """Eases from 0 at `start` to 1 at `peak`, and back to 0 at `end`."""
+    """Ease from 0 at `start` to 1 at `peak`, and back to 0 at `end`."""
     return ease(np.minimum((x - start) / max(peak - start, 1e-9), (end - x) / max(end - peak, 1e-9)))
 
 
 def smooth(values: Array, sigma: float) -> Array:
-    """A Gaussian blur of `sigma` samples that keeps the value and slope at both ends."""
+    """Blur by a Gaussian of `sigma` samples, and keep the value and slope at both ends."""
     reach = min(int(3 * sigma + 0.5), len(values) - 1)
     if reach < 1:
         return values * 1.0
     kernel = np.exp(-0.5 * (np.arange(-reach, reach + 1) / sigma) ** 2)
-    before, after = 2 * values[0] - values[reach:0:-1], 2 * values[-1] - values[-2 : -reach - 2 : -1]
+    kernel /= kernel.sum()
+    # Each end is continued by its own reflection through the end point.
+    before = 2 * values[0] - values[reach:0:-1]
+    after = 2 * values[-1] - values[-2 : -reach - 2 : -1]
     padded = np.ascontiguousarray(np.concatenate([before, values, after]))
     if values.ndim == 1:
-        return np.convolve(padded, kernel / kernel.sum(), "valid")
-    shape, strides = (*values.shape, len(kernel)), (*padded.strides, padded.strides[0])
-    return np.ndarray(shape, padded.dtype, padded, strides=strides) @ (kernel / kernel.sum())
+        return np.convolve(padded, kernel, "valid")
+    # This is numpy's sliding_window_view, without the checks that cost more than a short blur does.
+    strides = (*padded.strides, padded.strides[0])
+    windows = np.ndarray((*values.shape, len(kernel)), padded.dtype, padded, strides=strides)
+    return windows @ kernel
 
 
 def rate_of(values: Array, fps: float) -> Array:
-    """Change per second, by central differences."""
+    """Return the change per second, by central differences."""
     if len(values) < 2:
         return np.zeros_like(values)
-    return fps * np.concatenate([values[1:2] - values[:1], (values[2:] - values[:-2]) / 2, values[-1:] - values[-2:-1]])
+    first = values[1:2] - values[:1]
+    inner = (values[2:] - values[:-2]) / 2
+    last = values[-1:] - values[-2:-1]
+    return fps * np.concatenate([first, inner, last])
 
 
 def cubic_taps(count: int, frames: Array) -> tuple[Array, Array]:
-    """Indices and weights, both (n, 4), that interpolate `count` samples at fractional frames."""
+    """Return the indices and weights, both (n, 4), that interpolate `count` samples at fractional frames."""
     frames = np.minimum(np.maximum(frames, 0), count - 1)
     whole = frames.astype(int)
     weights = (frames - whole)[:, None] ** np.arange(4) @ _CATMULL_ROM
@@ -51,13 +59,13 @@ def cubic_taps(count: int, frames: Array) -> tuple[Array, Array]:
 
 
 def runs(mask: Array) -> list[tuple[int, int]]:
-    """The first and last index of each stretch of True."""
+    """Return the first and last index of each stretch of True."""
     edges = np.flatnonzero(np.diff(np.concatenate([[False], mask, [False]]).astype(np.int8)))
     return [(int(first), int(after) - 1) for first, after in edges.reshape(-1, 2)]
 
 
 def without_short_runs(mask: Array, shortest: float) -> Array:
-    """The mask with stretches of True under `shortest` samples cleared."""
+    """Return the mask with stretches of True under `shortest` samples cleared."""
     kept = mask.copy()
     for first, last in runs(mask):
         kept[first : last + 1] = last - first + 1 >= shortest
@@ -65,37 +73,46 @@ def without_short_runs(mask: Array, shortest: float) -> Array:
 
 
 def push(x: Array, reach: float) -> Array:
-    """A displacement with slope 1 through zero at x = 0, which dies away within `reach` on both sides."""
+    """Return a displacement with slope 1 through zero at x = 0, which dies away within `reach` on both sides."""
     return x * np.cos(np.pi / 2 * np.clip(x / reach, -1, 1)) ** 2
 
 
 def linear(times: Array, values: Array, at: Array) -> Array:
-    """Straight lines through keys (keys, dimensions), held still beyond the ends."""
+    """Sample straight lines through `values` (keys, dimensions) at the times `at`. They hold still beyond the ends."""
     return np.stack([np.interp(at, times, column) for column in values.T], axis=1)
 
 
 def hermite(times: Array, values: Array, slopes: Array, at: Array, *, arriving: Array | None = None) -> Array:
-    """The same by a cubic, which leaves each key at `slopes` and reaches it at `arriving`, by default the same."""
+    """Sample cubics as `linear` does lines. They leave each key at `slopes`, and reach it at those or at `arriving`."""
+    if arriving is None:
+        arriving = slopes
     key = np.clip(np.searchsorted(times, at) - 1, 0, len(times) - 2)
     span = (times[key + 1] - times[key])[:, None]
-    s = np.clip((at - times[key])[:, None] / span, 0, 1)
-    chord = values[key] + (values[key + 1] - values[key]) * s * s * (3 - 2 * s)
-    return chord + span * s * (1 - s) * (
-        slopes[key] * (1 - s) - (slopes if arriving is None else arriving)[key + 1] * s
-    )
+    share = np.clip((at - times[key])[:, None] / span, 0, 1)
+    eased = values[key] + (values[key + 1] - values[key]) * share * share * (3 - 2 * share)
+    bulge = slopes[key] * (1 - share) - arriving[key + 1] * share
+    return eased + span * share * (1 - share) * bulge
 
 
 def swings(values: Array, least: float) -> list[int]:
-    """The indices of alternate lows and highs, passing over wiggles smaller than `least`."""
+    """Return the indices of alternate lows and highs, passing over wiggles smaller than `least`."""
     points = values.tolist()
-    turns: list[int] = []
-    low = high = direction = 0
+    extremes: list[int] = []
+    low = high = 0
+    direction = 0  # It is 1 while rising, -1 while falling, and 0 until the first swing.
     for index, value in enumerate(points):
-        low, high = (index if value < points[low] else low), (index if value > points[high] else high)
+        if value < points[low]:
+            low = index
+        if value > points[high]:
+            high = index
         if direction <= 0 and value > points[low] + least:
-            turns.append(low)
-            direction, high = 1, index
+            extremes.append(low)
+            direction = 1
+            high = index
         elif direction >= 0 and value < points[high] - least:
-            turns.append(high)
-            direction, low = -1, index
-    return [*turns, high if direction > 0 else low] if turns else []
+            extremes.append(high)
+            direction = -1
+            low = index
+    if extremes:
+        extremes.append(high if direction > 0 else low)
+    return extremes

@@ -11,7 +11,7 @@ class UnknownNameError(BallError):
     """A name that is not among the known ones, which the message lists."""
 
     def __init__(self, what: str, name: object, known: Iterable[str], *, where: object = None) -> None:
-        self.name, self.known = name, tuple(known)
-        super().__init__(
-            f"{where}: " * (where is not None) + f"unknown {what} {name!r}; use one of: {', '.join(self.known)}"
-        )
+        self.name = name
+        self.known = tuple(known)
+        message = f"unknown {what} {name!r}; use one of: {', '.join(self.known)}"
+        super().__init__(message if where is None else f"{where}: {message}")

@@ -34,12 +34,14 @@ class Finger:
 
     @property
     def across(self) -> Array:
-        """(3, 3). It keeps the part of a vector that the camera sees."""
+        """The matrix (3, 3) that keeps the part of a vector that the camera sees."""
         return np.eye(3) - np.outer(self.direction, self.direction)
 
     def nearest(self, point: Array) -> Array:
+        """Return the point on the ray that is nearest to another."""
         return self.origin + self.direction * (self.direction @ (point - self.origin))
 
     @classmethod
     def through(cls, id: int, joint: str, camera: Array, point: Array) -> "Finger":
+        """Return the finger whose ray runs from a camera through a point."""
         return cls(id, joint, camera, (point - camera) / np.linalg.norm(point - camera))

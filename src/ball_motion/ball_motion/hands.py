@@ -7,7 +7,7 @@ import numpy as np
 from ball_motion.rotations import Array
 
 SIGNS = np.array([1.0, -1.0])
-"""Of y, for the left and the right hand. Arrays over both hands are in that order."""
+"""The sign of y for the left and the right hand. Arrays over both hands are in that order."""
 USUAL_SPACING = 0.44
 """Metres between a juggler's hands."""
 

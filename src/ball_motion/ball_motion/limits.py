@@ -23,23 +23,33 @@ _DEGREES = {
     "ankle": ((-30, 30), (-45, 55), (-30, 30)),
     "toe": ((-5, 5), (-65, 30), (-5, 5)),
 }
-_LEFT = np.radians([_DEGREES[joint.rpartition("_")[2]] for joint in JOINTS])
-_MIRRORED = np.array([[joint.startswith("r_") and axis != 1 for axis in range(3)] for joint in JOINTS])
-LOWEST, HIGHEST = np.moveaxis(np.where(_MIRRORED[..., None], -_LEFT[..., ::-1], _LEFT), -1, 0)
+
+
+def _range(joint: str) -> Array:
+    """Return a joint's lowest and highest radians about each axis: (3, 2)."""
+    bounds = np.radians(_DEGREES[joint.rpartition("_")[2]])
+    if joint.startswith("r_"):  # A mirror reverses turns about x and z.
+        bounds[[0, 2]] = -bounds[[0, 2], ::-1]
+    return bounds
+
+
+LOWEST = np.array([_range(joint)[:, 0] for joint in JOINTS])
+HIGHEST = np.array([_range(joint)[:, 1] for joint in JOINTS])
 """Radians, (joints, 3) each."""
 
 
 def joint_vectors(rotations: Array) -> Array:
-    """(..., joints, 3), from world rotations."""
+    """Return each joint's rotation vector (..., joints, 3) in its parent's frame, from world rotations."""
     return rot.to_rotvec(to_local(rotations))
 
 
 def excess(rotations: Array) -> Array:
-    """Radians by which each joint is past its range: (..., joints)."""
+    """Return the radians by which each joint is past its range: (..., joints)."""
     vectors = joint_vectors(rotations)
     return abs(vectors - vectors.clip(LOWEST, HIGHEST)).max(axis=-1)
 
 
 def within(rotations: Array, slack: float) -> Array:
-    """World rotations (..., joints, 4), with no joint more than `slack` radians past its range."""
-    return to_world(rot.from_rotvec(joint_vectors(rotations).clip(LOWEST - slack, HIGHEST + slack)))
+    """Return world rotations (..., joints, 4) with no joint more than `slack` radians past its range."""
+    vectors = joint_vectors(rotations).clip(LOWEST - slack, HIGHEST + slack)
+    return to_world(rot.from_rotvec(vectors))

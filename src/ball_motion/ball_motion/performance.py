@@ -30,17 +30,23 @@ class BallTrack:
 
 @dataclass(frozen=True, eq=False)
 class Performance:
+    """A take, and a track of the same frames for each of its balls."""
+
     take: Take
     balls: tuple[BallTrack, ...] = ()
 
     def resampled(self, fps: float) -> "Performance":
-        take, frames = self.take.resampled(fps), np.arange(len(self.take))
-        at = take.times * self.take.fps
+        """Return the same at another frame rate. Each frame has the contacts of the nearest old one."""
+        take = self.take.resampled(fps)
+        old_frames = np.arange(len(self.take))
+        frames = take.times * self.take.fps
+        nearest = frames.round().astype(int).clip(0, old_frames[-1])
         balls = [
             replace(
-                ball[at.round().astype(int).clip(0, frames[-1])],
-                centres=curves.linear(frames, ball.centres, at),
-                rotations=rot.unit(curves.linear(frames, rot.continuous(ball.rotations), at)),
+                ball,
+                centres=curves.linear(old_frames, ball.centres, frames),
+                rotations=rot.unit(curves.linear(old_frames, rot.continuous(ball.rotations), frames)),
+                contacts=ball.contacts[nearest],
             )
             for ball in self.balls
         ]

@@ -29,6 +29,7 @@ RIG_READERS: dict[str, Callable[[Path], Rig]] = {
     ".txt": read_deepmimic,
 }
 SUFFIXES = (*RIG_READERS, ".csv")
+LOWEST_FPS, HIGHEST_FPS = 0.5, 10_000
 _ADVICE = {
     ".fbx": "FBX is not read; in Blender use File > Import > FBX, then File > Export > glTF 2.0, and give the .glb",
     ".asf": "an ASF file holds only a skeleton; give the .amc motion beside it",
@@ -50,26 +51,35 @@ class Source:
 
 
 def read_source(name: str | Path, *, rig_map: str | Path | None = None, source_fps: float | None = None) -> Source:
+    """Read a file as `read_take` does, and keep its balls and its own rig too."""
     path = _locate(str(name))
     suffix = path.suffix.lower()
     if suffix not in SUFFIXES:
-        cause = _ADVICE.get(suffix, f"cannot read this kind of file; give one of {', '.join(SUFFIXES)}")
-        raise BallError(f"{path}: {cause if path.exists() or suffix in _ADVICE else 'no such file; check the path'}")
-    if source_fps is not None and not 0.5 <= source_fps <= 10_000:
-        raise BallError(f"{path}: a frame rate of {source_fps} is not usable; give one from 0.5 to 10000")
-    if suffix == ".csv":
-        performance = read_table(path)
-        return Source(
-            replace(performance, take=_checked(replace(performance.take, fps=source_fps or performance.take.fps)))
+        raise BallError(f"{path}: {_why_unreadable(path)}")
+    if source_fps is not None and not LOWEST_FPS <= source_fps <= HIGHEST_FPS:
+        raise BallError(
+            f"{path}: a frame rate of {source_fps} is not usable; give one from {LOWEST_FPS} to {HIGHEST_FPS}"
         )
+    if suffix == ".csv":
+        table = read_table(path)
+        take = replace(table.take, fps=source_fps or table.take.fps)
+        return Source(Performance(_with_rate_warning(take), table.balls))
     rig = RIG_READERS[suffix](path)
     overrides = read_rig_map(Path(rig_map)) if rig_map else RigMap()
     mapped = map_rig(replace(rig, fps=source_fps or rig.fps), str(name), overrides)
-    return Source(Performance(_checked(mapped.take), balls_of(mapped)), mapped)
+    return Source(Performance(_with_rate_warning(mapped.take), balls_of(mapped)), mapped)
+
+
+def _why_unreadable(path: Path) -> str:
+    if advice := _ADVICE.get(path.suffix.lower()):
+        return advice
+    if not path.exists():
+        return "no such file; check the path"
+    return f"cannot read this kind of file; give one of {', '.join(SUFFIXES)}"
 
 
 def read_take(path: str | Path, *, rig_map: str | Path | None = None, source_fps: float | None = None) -> Take:
-    """A motion file as the avatar: metres, z up, on the floor, from the origin and facing +x.
+    """Read a motion file as the avatar: metres, z up, on the floor, from the origin and facing +x.
 
     `path` may also name one of PyBullet's clips, as `pybullet:walk`. `rig_map` is a YAML file that overrides what
     is guessed about the rig, and `source_fps` the file's own frame rate.
@@ -77,7 +87,7 @@ def read_take(path: str | Path, *, rig_map: str | Path | None = None, source_fps
     return read_source(path, rig_map=rig_map, source_fps=source_fps).take
 
 
-def _checked(take: Take) -> Take:
+def _with_rate_warning(take: Take) -> Take:
     warning = frame_rate_warning(take)
     return replace(take, warnings=(*take.warnings, warning)) if warning else take
 
@@ -86,7 +96,8 @@ def _locate(name: str) -> Path:
     """A clip of PyBullet's may go by its bare name, where no file has that."""
     path = Path(name).expanduser()
     if name.startswith("pybullet:") or (not path.exists() and path.name == name):
-        clips, clip = pybullet_clips(), name.removeprefix("pybullet:").removeprefix("humanoid3d_").removesuffix(".txt")
+        clips = pybullet_clips()
+        clip = name.removeprefix("pybullet:").removeprefix("humanoid3d_").removesuffix(".txt")
         if clip in clips:
             return clips[clip]
         if not path.suffix:
@@ -95,23 +106,33 @@ def _locate(name: str) -> Path:
 
 
 def find_takes(patterns: Iterable[str]) -> list[str]:
-    """The takes that files, folders and globs name, in order and each once. Commas part several."""
+    """Return the takes that files, folders and globs name, in order and each once. Commas part several."""
     found: list[str] = []
     for listed in patterns:
-        for pattern in [listed] if os.path.exists(listed) else filter(None, map(str.strip, listed.split(","))):  # noqa: PTH110
-            path = Path(pattern).expanduser()
-            if path.is_dir():
-                matches = [str(file) for file in sorted(path.iterdir()) if _is_take(file)]
-            elif glob.has_magic(pattern) and not path.exists():
-                matches = [file for file in sorted(glob.glob(str(path), recursive=True)) if _is_take(Path(file))]
-            else:
-                matches = [str(path)]
+        for pattern in _split_at_commas(listed):
+            matches = _matches(pattern)
             if not matches:
                 raise BallError(f"{pattern}: holds no take; give files ending in {', '.join(SUFFIXES)}")
             found += matches
     for name in found:
         check_input(name)
     return list(dict.fromkeys(found))
+
+
+def _split_at_commas(listed: str) -> list[str]:
+    """A comma in the name of a file that exists is part of that name."""
+    if os.path.exists(listed):  # noqa: PTH110 (Path.exists raises for a list that is too long to be a name.)
+        return [listed]
+    return [pattern.strip() for pattern in listed.split(",") if pattern.strip()]
+
+
+def _matches(pattern: str) -> list[str]:
+    path = Path(pattern).expanduser()
+    if path.is_dir():
+        return [str(file) for file in sorted(path.iterdir()) if _is_take(file)]
+    if glob.has_magic(pattern) and not path.exists():
+        return [file for file in sorted(glob.glob(str(path), recursive=True)) if _is_take(Path(file))]
+    return [str(path)]
 
 
 def _is_take(path: Path) -> bool:

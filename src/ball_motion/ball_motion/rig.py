@@ -15,6 +15,7 @@ MAX_FRAMES = 2_000_000
 
 
 def check_size(where: object, *, joints: int = 0, depth: int = 0, frames: int = 0) -> None:
+    """Refuse a rig that is over the limits. `where` opens the message."""
     if joints > MAX_JOINTS or depth > MAX_DEPTH:
         raise BallError(
             f"{where}: over the limit of {MAX_JOINTS} joints, nested {MAX_DEPTH} deep; export the body alone"
@@ -49,36 +50,48 @@ class Rig:
         return len(self.rotations)
 
     def world(self, frames: slice | Array = slice(None)) -> tuple[Array, Array]:
-        """Positions (frames, joints, 3) and rotations (frames, joints, 4) in the file's own axes and unit."""
-        return self._chained(self.rotations[frames], {joint: t[frames] for joint, t in self.translations.items()})
+        """Return positions (frames, joints, 3) and rotations (frames, joints, 4) in the file's own axes and unit."""
+        translations = {joint: moved[frames] for joint, moved in self.translations.items()}
+        return self._forward_kinematics(self.rotations[frames], translations)
 
     def rest_world(self) -> tuple[Array, Array]:
-        """The same for the rest pose, without the axis of frames."""
+        """Return the same for the rest pose, without the axis of frames."""
         rest = np.tile(rot.IDENTITY, (len(self.names), 1)) if self.rest is None else self.rest
         # Some exporters leave an offset at zero and give the bone by its position channels.
-        moved = {joint: t[:1] for joint, t in self.translations.items() if not self.offsets[joint].any()}
-        positions, rotations = self._chained(rest[None], moved)
+        translations = {joint: moved[:1] for joint, moved in self.translations.items() if not self.offsets[joint].any()}
+        positions, rotations = self._forward_kinematics(rest[None], translations)
         return positions[0], rotations[0]
 
     def at_zero_rest(self) -> "Rig":
-        """The same motion under one root, with a rest pose of no rotation, as BVH needs."""
+        """Return the same motion under one root, with a rest pose of no rotation, as BVH needs."""
         if self.rest is None:
             return self
-        own = self.rest_world()[1]
-        above = np.vstack([own, rot.IDENTITY])[list(self.parents)]
-        rotations = rot.multiply(rot.multiply(above, self.rotations), rot.inverse(own))
-        first = int(self.parents.count(-1) > 1)
-        return replace(
+        _, joint_rest = self.rest_world()
+        parent_rest = np.vstack([joint_rest, rot.IDENTITY])[list(self.parents)]  # A root's -1 picks the identity.
+        at_zero = replace(
             self,
-            names=("scene",) * first + self.names,
-            parents=(-1,) * first + tuple(parent + first for parent in self.parents),
-            offsets=np.vstack([np.zeros((first, 3)), rot.rotate(above, self.offsets)]),
-            rotations=np.concatenate([np.tile(rot.IDENTITY, (len(self), first, 1)), rotations], axis=1),
-            translations={joint + first: rot.rotate(above[joint], moved) for joint, moved in self.translations.items()},
+            offsets=rot.rotate(parent_rest, self.offsets),
+            rotations=rot.multiply(rot.multiply(parent_rest, self.rotations), rot.inverse(joint_rest)),
+            translations={joint: rot.rotate(parent_rest[joint], moved) for joint, moved in self.translations.items()},
             rest=None,
         )
+        return at_zero.under_one_root("scene")
 
-    def _chained(self, local: Array, translations: dict[int, Array]) -> tuple[Array, Array]:
+    def under_one_root(self, name: str) -> "Rig":
+        """Return the rig with a still root of this name above its own, if it has several. Its rest must be zero."""
+        if self.parents.count(-1) <= 1:
+            return self
+        return replace(
+            self,
+            names=(name, *self.names),
+            parents=(-1, *(parent + 1 for parent in self.parents)),
+            offsets=np.vstack([np.zeros(3), self.offsets]),
+            rotations=np.concatenate([np.tile(rot.IDENTITY, (len(self), 1, 1)), self.rotations], axis=1),
+            translations={joint + 1: moved for joint, moved in self.translations.items()},
+        )
+
+    def _forward_kinematics(self, local: Array, translations: dict[int, Array]) -> tuple[Array, Array]:
+        # Joints come first in these arrays, and zero offsets and rotations are skipped, since long takes are slow.
         rotations = local.swapaxes(0, 1).copy()
         positions = np.empty((*rotations.shape[:2], 3))
         for joint, parent in enumerate(self.parents):
@@ -86,16 +99,18 @@ class Rig:
             if parent < 0:
                 positions[joint] = offset
                 continue
-            positions[joint] = positions[parent] + (rot.rotate(rotations[parent], offset) if offset.any() else 0)
-            turns = (rotations[joint, :, 3] != 1).any()
-            rotations[joint] = rot.multiply(rotations[parent], rotations[joint]) if turns else rotations[parent]
+            positions[joint] = positions[parent]
+            if offset.any():
+                positions[joint] += rot.rotate(rotations[parent], offset)
+            is_still = (rotations[joint, :, 3] == 1).all()
+            rotations[joint] = rotations[parent] if is_still else rot.multiply(rotations[parent], rotations[joint])
         return positions.swapaxes(0, 1), rotations.swapaxes(0, 1)
 
     def children(self, joint: int) -> list[int]:
         return [child for child, parent in enumerate(self.parents) if parent == joint]
 
     def lineage(self, joint: int) -> list[int]:
-        """From the root down to the joint."""
+        """Return the joints from the root down to this one."""
         chain = [joint]
         while self.parents[chain[-1]] >= 0:
             chain.append(self.parents[chain[-1]])

@@ -13,6 +13,8 @@ SIDE_SIGN = {"l": 1.0, "r": -1.0}
 SIDE_WORD = {"l": "left", "r": "right"}
 TOE_HEIGHT = 0.025
 """Metres from the floor to the toe joint of a flat foot."""
+STANDARD_LEG = 0.84
+"""Metres from the hip to the ankle of the standard avatar."""
 
 # Each joint's parent and offset from it, in metres, for a person 1.75 m tall.
 _TRUNK = {
@@ -33,23 +35,34 @@ _LEFT_SIDE = {
     "ankle": ("knee", (0, 0, -0.415)),
     "toe": ("ankle", (0.135, 0, -0.055)),
 }
-_TREE = _TRUNK | {
-    f"{side}_{name}": (parent if parent in _TRUNK else f"{side}_{parent}", (x, y * SIDE_SIGN[side], z))
-    for side in SIDES
-    for name, (parent, (x, y, z)) in _LEFT_SIDE.items()
-}
+
+
+def _whole_tree() -> dict[str, tuple[str, tuple[float, float, float]]]:
+    tree: dict[str, tuple[str, tuple[float, float, float]]] = dict(_TRUNK)
+    for side in SIDES:
+        for part, (parent, (x, y, z)) in _LEFT_SIDE.items():
+            sided_parent = parent if parent in _TRUNK else f"{side}_{parent}"
+            tree[f"{side}_{part}"] = sided_parent, (x, y * SIDE_SIGN[side], z)
+    return tree
 
 
 def opposite(joint: str) -> str:
-    """The same joint on the other side; a trunk joint is its own."""
-    return {"l_": "r_", "r_": "l_"}.get(joint[:2], joint[:2]) + joint[2:]
+    """Return the same joint on the other side. A joint of the trunk is its own opposite."""
+    if joint.startswith("l_"):
+        return "r_" + joint.removeprefix("l_")
+    if joint.startswith("r_"):
+        return "l_" + joint.removeprefix("r_")
+    return joint
 
 
+_TREE = _whole_tree()
 JOINTS: tuple[str, ...] = tuple(_TREE)
 INDEX = {name: index for index, name in enumerate(JOINTS)}
+"""Each joint's index, by its name, in arrays over JOINTS."""
 PARENTS = np.array([INDEX.get(parent, 0) for parent, _ in _TREE.values()])
 """Each joint's parent. The pelvis is its own."""
 MIRROR = np.array([INDEX[opposite(name)] for name in JOINTS])
+"""The index of each joint's opposite."""
 
 
 def _lineage() -> Array:
@@ -65,13 +78,18 @@ LINEAGE = _lineage()
 
 @cache
 def below(joint: str) -> Array:
-    """The indices of a joint and of all that it carries."""
+    """Return the indices of a joint and of all that it carries."""
     return np.flatnonzero(LINEAGE[:, INDEX[joint]])
 
 
 def both(part: str) -> list[int]:
-    """The indices of a part's left and right joint."""
+    """Return the indices of a part's left and right joint."""
     return [INDEX[f"{side}_{part}"] for side in SIDES]
+
+
+def symmetric(offsets: Array) -> Array:
+    """Return offsets (joints, 3) with the left and the right side averaged."""
+    return (offsets + offsets[MIRROR] * [1, -1, 1]) / 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,15 +100,16 @@ class Skeleton:
 
     @classmethod
     def standard(cls) -> "Skeleton":
+        """Return the proportions of a person 1.75 m tall."""
         return cls(np.array([offset for _, offset in _TREE.values()], dtype=float))
 
     @classmethod
     def of_pose(cls, positions: Array, rotations: Array) -> "Skeleton":
-        """The skeleton that has these world positions (joints, 3) at these world rotations (joints, 4)."""
+        """Return the skeleton that has these world positions (joints, 3) at these world rotations (joints, 4)."""
         return cls(rot.unrotate(rotations[PARENTS], positions - positions[PARENTS]))
 
     def length(self, joint: str) -> float:
-        """Of the bone that ends at a joint."""
+        """Return the length in metres of the bone that ends at a joint."""
         return float(self._lengths[INDEX[joint]])
 
     @cached_property
@@ -103,8 +122,8 @@ class Skeleton:
 
     @property
     def scale(self) -> float:
-        """Size against the standard avatar, by the legs."""
-        return self.leg_length / 0.84
+        """The size against the standard avatar, measured by the legs."""
+        return self.leg_length / STANDARD_LEG
 
     @property
     def ankle_height(self) -> float:
@@ -116,28 +135,28 @@ class Skeleton:
 
     @cached_property
     def fk_table(self) -> Array:
-        """(joints * 10, joints, 3): each joint's place beside the pelvis is linear in `rotations.squares` of a pose."""
-        carries = np.eye(len(JOINTS))[PARENTS]
-        return np.einsum("jb,bp,btc->ptjc", LINEAGE, carries, rot.rotation_table(self.offsets)).reshape(
-            -1, len(JOINTS), 3
-        )
+        """The table (joints * 10, joints, 3) that takes a pose's `rotations.squares` to each joint from the pelvis."""
+        # A joint's position sums the bones b of its lineage. Each is turned by its parent p, linearly in ten terms t.
+        is_parent = np.eye(len(JOINTS))[PARENTS]
+        table = np.einsum("jb,bp,btc->ptjc", LINEAGE, is_parent, rot.rotation_table(self.offsets))
+        return table.reshape(-1, len(JOINTS), 3)
 
     def positions(self, root: Array, rotations: Array) -> Array:
         """Forward kinematics: (..., joints, 3) from the pelvis (..., 3) and world rotations (..., joints, 4)."""
         table = self.fk_table.reshape(len(self.fk_table), -1)
-        beside = rot.squares(rotations).reshape(-1, len(table)) @ table
-        return beside.reshape(*rotations.shape[:-1], 3) + root[..., None, :]
+        from_pelvis = rot.squares(rotations).reshape(-1, len(table)) @ table
+        return from_pelvis.reshape(*rotations.shape[:-1], 3) + root[..., None, :]
 
 
 def to_local(rotations: Array) -> Array:
-    """World rotations (..., joints, 4) as seen from each parent. The pelvis keeps its own."""
+    """Return world rotations (..., joints, 4) as seen from each parent. The pelvis keeps its own."""
     local = rot.multiply(rot.inverse(rotations[..., PARENTS, :]), rotations)
     local[..., 0, :] = rotations[..., 0, :]
     return local
 
 
 def to_world(local: Array) -> Array:
-    """The inverse of `to_local`."""
+    """Undo `to_local`."""
     world = local.copy()
     depths = LINEAGE.sum(axis=1)
     for depth in range(2, int(depths.max()) + 1):

@@ -45,66 +45,70 @@ class Take:
         return np.arange(len(self)) / self.fps
 
     def positions(self) -> Array:
-        """Every joint in the world: (frames, joints, 3)."""
+        """Return every joint in the world: (frames, joints, 3)."""
         return self.skeleton.positions(self.root, self.rotations)
 
     def position(self, joint: str) -> Array:
-        """One joint in the world: (frames, 3)."""
+        """Return one joint in the world: (frames, 3)."""
         table = self.skeleton.fk_table[:, INDEX[joint]]
         return self.root + rot.squares(self.rotations).reshape(-1, len(table)) @ table
 
     def point(self, joint: str, offset: Array) -> Array:
-        """A point fixed in a joint's frame, in the world: (frames, 3)."""
+        """Return a point that is fixed in a joint's frame, in the world: (frames, 3)."""
         return self.position(joint) + rot.rotate(self.rotations[:, INDEX[joint]], offset)
 
     def at(self, frames: Array) -> "Take":
-        """The poses at fractional frames, by a cubic through the frames around each."""
+        """Return the poses at fractional frames, by a cubic through the frames around each."""
         taps, weights = curves.cubic_taps(len(self), frames)
+        weights = weights[:, None]
         near = self.rotations[taps]
-        near *= np.copysign(1.0, rot.dot(near, near[:, 1:2]))[..., None]
-        mixed = (weights[:, None] @ near.reshape(len(taps), 4, -1)).reshape(len(taps), -1, 4)
-        return self.with_motion((weights[:, None] @ self.root[taps])[:, 0], rot.unit(mixed))
+        near *= np.copysign(1.0, rot.dot(near, near[:, 1:2]))[..., None]  # Only quaternions of like sign can be mixed.
+        rotations = (weights @ near.reshape(len(taps), 4, -1)).reshape(len(taps), -1, 4)
+        root = (weights @ self.root[taps])[:, 0]
+        return self.with_motion(root, rot.unit(rotations))
 
     def resampled(self, fps: float) -> "Take":
+        """Return the same motion at another frame rate."""
         count = int((len(self) - 1) * fps / self.fps + 1e-3) + 1
         return replace(self.at(np.arange(count) * self.fps / fps), fps=fps)
 
     def smoothed(self, seconds: float) -> "Take":
-        """Blurred in time by a Gaussian with this standard deviation."""
+        """Return the take blurred in time by a Gaussian with this standard deviation."""
         sigma = seconds * self.fps
         rotations = rot.unit(curves.smooth(rot.continuous(self.rotations), sigma))
         return self.with_motion(curves.smooth(self.root, sigma), rotations)
 
     def mirrored(self) -> "Take":
-        """Left for right, in the plane y = 0."""
+        """Return the take with left and right swapped, in the plane y = 0."""
         return self.with_motion(self.root * [1, -1, 1], self.rotations[:, MIRROR] * [-1, 1, -1, 1])
 
     def placed(self, turn: float, shift: complex) -> "Take":
-        """Turned by radians about the world's z axis, then shifted along the floor by x + iy."""
+        """Return the take turned by radians about the world's z axis, and then shifted along the floor by x + iy."""
         root = self.root.copy()
         root[:, :2] = from_floor(on_floor(root) * np.exp(1j * turn) + shift)[:, :2]
         return self.with_motion(root, rot.multiply(rot.about(rot.UP, turn), self.rotations))
 
     def blended(self, other: "Take", weight: Array) -> "Take":
-        """Frame by frame, from this take at weight 0 to the other at 1."""
+        """Blend frame by frame, from this take at weight 0 to the other at 1."""
         root = self.root + (other.root - self.root) * weight[:, None]
         return self.with_motion(root, rot.blend(self.rotations, other.rotations, weight[:, None]))
 
 
 def join(takes: Sequence[Take]) -> Take:
-    """One after another."""
+    """Return the takes one after another, with the skeleton and rate of the first."""
     root = np.concatenate([take.root for take in takes])
     return takes[0].with_motion(root, np.concatenate([take.rotations for take in takes]))
 
 
 def on_floor(points: Array) -> Array:
-    """Points (..., 3) as x + iy, where a turn about z is a product."""
+    """Return points (..., 3) as x + iy, in which a turn about z is a product."""
     return points[..., 0] + 1j * points[..., 1]
 
 
 def from_floor(places: Array | complex) -> Array:
-    """x + iy as points (..., 3) at height 0."""
+    """Return x + iy as points (..., 3) at height 0."""
     flat = np.asarray(places)
     points = np.zeros((*flat.shape, 3))
-    points[..., 0], points[..., 1] = flat.real, flat.imag
+    points[..., 0] = flat.real
+    points[..., 1] = flat.imag
     return points

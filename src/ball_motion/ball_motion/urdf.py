@@ -1,13 +1,10 @@
 """A robot's URDF: its joints, its shapes, and where its links are."""
 
-import os
 import re
-import sys
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote, unquote
 from xml.etree import ElementTree as xml
 
 import numpy as np
@@ -16,9 +13,12 @@ from ball_motion import rotations as rot
 from ball_motion.errors import BallError
 from ball_motion.files import read_text
 from ball_motion.rotations import Array
+from ball_motion.urdf_files import expand_xacro, find_mesh, from_address, to_address
 
 USUAL_SPEED = 6.0
-"""rad/s, for a joint that states none."""
+"""The top speed in rad/s of a joint that states none."""
+_MOVING_KINDS = ("revolute", "continuous", "prismatic")
+_USUAL_RGBA = "0.72 0.73 0.76 1"
 _FINITE_ATTRIBUTES = {"xyz", "rpy", "lower", "upper", "multiplier", "offset", "size", "scale", "radius", "length"}
 
 
@@ -49,7 +49,7 @@ class Visual:
     colour: tuple[float, float, float]
 
     def mesh(self) -> Any:
-        """A trimesh, in the link's frame."""
+        """Return the shape as a trimesh, in the link's frame."""
         import trimesh
 
         if self.shape == "mesh":
@@ -57,32 +57,36 @@ class Visual:
                 mesh = trimesh.load(self.file, force="mesh", process=False, skip_materials=True)
             except Exception as error:  # Each of trimesh's loaders has errors of its own.
                 raise BallError(f"{self.file}: the mesh cannot be read ({error}); export it as STL") from None
+        elif self.shape == "box":
+            mesh = trimesh.creation.box()
+        elif self.shape == "cylinder":
+            mesh = trimesh.creation.cylinder(radius=0.5, height=1)
         else:
-            made = {"box": trimesh.creation.box, "cylinder": lambda: trimesh.creation.cylinder(0.5, 1)}
-            mesh = made.get(self.shape, lambda: trimesh.creation.icosphere(2, 0.5))()
+            mesh = trimesh.creation.icosphere(subdivisions=2, radius=0.5)
         return mesh.apply_transform(self.origin @ np.diag([*self.size, 1]))
 
 
 class Urdf:
-    """`joints` come parents first. Arrays of angles are over `moving`, which has the mimics too."""
+    """A robot's tree. `joints` come parents first, and `above` has the joint above each link but the `root`.
+
+    Arrays of angles are over `moving`, which has the mimics too. `names` and `limits` (2, joints) are theirs.
+    """
 
     def __init__(self, text: str, name: str) -> None:
-        self.text, self.name = text, name
+        self.text = text
+        self.name = name
         try:
-            tree = xml.fromstring(text)
-            _check_finite(tree, name)
-            listed = [_joint(element) for element in tree.findall("joint")]
-            colours = {m.get("name"): m.find("color") for m in tree.findall("material")}
-            self.visuals = [_visual(link, v, colours) for link in tree.findall("link") for v in link.findall("visual")]
-            links = [link.attrib["name"] for link in tree.findall("link")]
-        except (xml.ParseError, AttributeError, IndexError, KeyError, TypeError, ValueError) as error:
-            raise _invalid(
-                name, error if isinstance(error, xml.ParseError) else "a link or joint is incomplete"
-            ) from None
+            robot = xml.fromstring(text)
+            _check_finite(robot, name)
+            listed = [_joint(element) for element in robot.findall("joint")]
+            self.visuals = _visuals(robot)
+            links = [link.attrib["name"] for link in robot.findall("link")]
+        except xml.ParseError as error:
+            raise _invalid(name, error) from None
+        except (AttributeError, IndexError, KeyError, TypeError, ValueError):
+            raise _invalid(name, "a link or joint is incomplete") from None
         self.root = _root_of(links, listed, name)
-        self.joints = [joint for joint in listed if joint.parent == self.root]
-        for joint in self.joints:  # It grows as it is read.
-            self.joints += [other for other in listed if other.parent == joint.child and other not in self.joints]
+        self.joints = _parents_first(listed, self.root)
         for joint in listed:
             if joint not in self.joints:
                 raise _invalid(name, f"the joint {joint.name} is not joined to the root {self.root}")
@@ -95,39 +99,49 @@ class Urdf:
 
     @classmethod
     def read(cls, path: Path) -> "Urdf":
-        """With xacro expanded, and every mesh as a file:// address, which any viewer on this machine can load."""
+        """Read a URDF or xacro file. Every mesh gets a file:// address, which any viewer on this machine can load."""
         text = read_text(path)
+        if path.suffix == ".xacro" or "<xacro:" in text:
+            text = expand_xacro(path)
         try:
-            tree = xml.fromstring(_expanded(path) if path.suffix == ".xacro" or "<xacro:" in text else text)
+            robot = xml.fromstring(text)
         except xml.ParseError as error:
             raise BallError(f"{path}: not valid XML ({error}); check it with check_urdf") from None
-        for mesh in tree.iter("mesh"):
-            mesh.set("filename", _file_address(_mesh_file(mesh.get("filename", ""), path)))
-        return cls(xml.tostring(tree, encoding="unicode"), str(path))
+        for mesh in robot.iter("mesh"):
+            mesh.set("filename", to_address(find_mesh(mesh.get("filename", ""), path)))
+        return cls(xml.tostring(robot, encoding="unicode"), str(path))
 
     def chain(self, link: str) -> list[Joint]:
-        """The moving joints from the root to a link."""
-        joint = self.above.get(link)
-        return [] if joint is None else self.chain(joint.parent) + [joint] * (joint.kind != "fixed")
+        """Return the moving joints from the root to a link."""
+        joints = []
+        while joint := self.above.get(link):
+            if joint.kind != "fixed":
+                joints.append(joint)
+            link = joint.parent
+        return joints[::-1]
 
     def with_mimics(self, angles: Array) -> Array:
+        """Return the angles with each mimic following its joint, and all within their limits."""
         angles = angles.copy()
-        for place, joint in enumerate(self.moving):
+        for index, joint in enumerate(self.moving):
             if joint.mimic and joint.mimic[0] in self.names:
-                angles[place] = angles[self.names.index(joint.mimic[0])] * joint.mimic[1] + joint.mimic[2]
+                driver, factor, offset = joint.mimic
+                angles[index] = angles[self.names.index(driver)] * factor + offset
         return angles.clip(*self.limits)
 
     def joint_transforms(self, angles: Array) -> Array:
-        """Each of `joints`' child in its parent: (joints, 4, 4)."""
-        given = dict(zip(self.names, angles))
-        steps = np.array([joint.axis * given.get(joint.name, 0.0) for joint in self.joints]).reshape(-1, 3)
+        """Return the transform (joints, 4, 4) from the child link of each of `joints` to its parent link."""
+        angle_of = dict(zip(self.names, angles))
+        motions = np.array([joint.axis * angle_of.get(joint.name, 0.0) for joint in self.joints]).reshape(-1, 3)
         slides = np.array([joint.kind == "prismatic" for joint in self.joints], dtype=bool)[:, None]
-        moved = np.tile(np.eye(4), (len(steps), 1, 1))
-        moved[:, :3, :3], moved[:, :3, 3] = rot.to_matrix(rot.from_rotvec(steps * ~slides)), steps * slides
-        return np.array([joint.origin for joint in self.joints]).reshape(-1, 4, 4) @ moved
+        child_to_joint = np.tile(np.eye(4), (len(motions), 1, 1))
+        child_to_joint[:, :3, :3] = rot.to_matrix(rot.from_rotvec(np.where(slides, 0.0, motions)))
+        child_to_joint[:, :3, 3] = np.where(slides, motions, 0.0)
+        joint_to_parent = np.array([joint.origin for joint in self.joints]).reshape(-1, 4, 4)
+        return joint_to_parent @ child_to_joint
 
     def link_poses(self, angles: Array) -> dict[str, Array]:
-        """Each link in the root's frame: (4, 4)."""
+        """Return the transform (4, 4) from each link to the root."""
         poses = {self.root: np.eye(4)}
         for joint, transform in zip(self.joints, self.joint_transforms(angles)):
             poses[joint.child] = poses[joint.parent] @ transform
@@ -138,18 +152,26 @@ def _invalid(name: str, cause: object) -> BallError:
     return BallError(f"{name}: not a valid URDF ({cause}); correct it")
 
 
-def _check_finite(tree: xml.Element, name: str) -> None:
-    """Of the numbers that are used here. A joint may state an endless effort or speed."""
-    for part in (*tree.findall("joint"), *tree.findall("link/visual/..")):
-        sections = part.findall("visual") if part.tag == "link" else [part]
-        for element in (element for section in sections for element in section.iter()):
-            for key in _FINITE_ATTRIBUTES.intersection(element.attrib):
-                if re.search("nan|inf", element.attrib[key], re.IGNORECASE):
-                    raise _invalid(name, f"the {element.tag} of {part.get('name')} has {key}={element.get(key)!r}")
+def _check_finite(robot: xml.Element, name: str) -> None:
+    """Refuse a NaN or infinity among the numbers that are used here. A joint may state an endless effort or speed."""
+    sections = [(joint.get("name"), joint) for joint in robot.findall("joint")]
+    sections += [(link.get("name"), visual) for link in robot.findall("link") for visual in link.findall("visual")]
+    for owner, section in sections:
+        for element in section.iter():
+            for key, value in element.attrib.items():
+                if key in _FINITE_ATTRIBUTES and re.search("nan|inf", value, re.IGNORECASE):
+                    raise _invalid(name, f"the {element.tag} of {owner} has {key}={value!r}")
+
+
+def _parents_first(joints: list[Joint], root: str) -> list[Joint]:
+    ordered = [joint for joint in joints if joint.parent == root]
+    for parent in ordered:  # The list grows as it is walked.
+        ordered += [joint for joint in joints if joint.parent == parent.child and joint not in ordered]
+    return ordered
 
 
 def _root_of(links: list[str], joints: list[Joint], name: str) -> str:
-    """The one link that is no joint's child. Names must not repeat, and no link may have two parents."""
+    """Return the one link that is no joint's child. Names must not repeat, and no link may have two parents."""
     children = [joint.child for joint in joints]
     for names, fault in (
         (links, "two links are named {}"),
@@ -167,82 +189,71 @@ def _root_of(links: list[str], joints: list[Joint], name: str) -> str:
     return roots[0]
 
 
-def _numbers(element: Any, name: str, default: str) -> Array:
-    return np.array((default if element is None else element.get(name, default)).split(), dtype=float)
+def _numbers(element: Any, attribute: str, default: str) -> Array:
+    """Return the numbers in an attribute of an element, either of which may be missing."""
+    text = default if element is None else element.get(attribute, default)
+    return np.array(text.split(), dtype=float)
 
 
 def _origin(element: Any) -> Array:
-    origin, transform = element.find("origin"), np.eye(4)
-    transform[:3, :3] = rot.to_matrix(rot.from_euler("zyx", _numbers(origin, "rpy", "0 0 0")[::-1]))
+    origin = element.find("origin")
+    roll_pitch_yaw = _numbers(origin, "rpy", "0 0 0")
+    transform = np.eye(4)
+    transform[:3, :3] = rot.to_matrix(rot.from_euler("zyx", roll_pitch_yaw[::-1]))
     transform[:3, 3] = _numbers(origin, "xyz", "0 0 0")
     return transform
 
 
 def _joint(element: Any) -> Joint:
-    kind, limit, mimic = element.attrib["type"], element.find("limit"), element.find("mimic")
-    low, high, speed = (float(_numbers(limit, name, "0")[0]) for name in ("lower", "upper", "velocity"))
+    kind = element.attrib["type"]
+    limit = element.find("limit")
+    lower, upper, speed = (float(_numbers(limit, name, "0")[0]) for name in ("lower", "upper", "velocity"))
+    if kind == "continuous":
+        lower, upper = -2 * np.pi, 2 * np.pi
     return Joint(
-        element.attrib["name"],
-        kind if kind in ("revolute", "continuous", "prismatic") else "fixed",
-        element.find("parent").attrib["link"],
-        element.find("child").attrib["link"],
-        _origin(element),
-        rot.unit(_numbers(element.find("axis"), "xyz", "1 0 0")),
-        (-2 * np.pi, 2 * np.pi) if kind == "continuous" else (min(low, high), max(low, high)),
-        abs(speed) if 0 < abs(speed) < np.inf else USUAL_SPEED,
-        None
-        if mimic is None
-        else (mimic.attrib["joint"], float(mimic.get("multiplier", 1)), float(mimic.get("offset", 0))),
+        name=element.attrib["name"],
+        kind=kind if kind in _MOVING_KINDS else "fixed",
+        parent=element.find("parent").attrib["link"],
+        child=element.find("child").attrib["link"],
+        origin=_origin(element),
+        axis=rot.unit(_numbers(element.find("axis"), "xyz", "1 0 0")),
+        limits=(min(lower, upper), max(lower, upper)),
+        speed=abs(speed) if 0 < abs(speed) < np.inf else USUAL_SPEED,
+        mimic=_mimic(element.find("mimic")),
     )
 
 
-def _visual(link: Any, element: Any, colours: dict[Any, Any]) -> Visual:
-    shape, material = element.find("geometry")[0], element.find("material")
-    width, length = 2 * float(shape.get("radius", 0)), float(shape.get("length", 0))
-    sizes = {
-        "cylinder": np.array([width, width, length]),
-        "sphere": np.full(3, width),
-        "box": _numbers(shape, "size", "1 1 1"),
-    }
-    colour = None if material is None else next(material.iter("color"), colours.get(material.get("name")))
-    red, green, blue = _numbers(colour, "rgba", "0.72 0.73 0.76 1")[:3].tolist()
-    size, file = sizes.get(shape.tag, _numbers(shape, "scale", "1 1 1") * np.ones(3)), shape.get("filename", "")
-    file = unquote(file.removeprefix("file://"), errors="surrogateescape")
-    return Visual(link.attrib["name"], _origin(element), shape.tag, size, file, (red, green, blue))
+def _mimic(element: Any) -> tuple[str, float, float] | None:
+    if element is None:
+        return None
+    return element.attrib["joint"], float(element.get("multiplier", 1)), float(element.get("offset", 0))
 
 
-def _file_address(path: Path) -> str:
-    """XML cannot hold the bytes of a name that is not UTF-8, so those are percent-encoded."""
-    return "file://" + re.sub("[%\udc80-\udcff]", lambda match: quote(os.fsencode(match[0])), str(path))
+def _visuals(robot: Any) -> list[Visual]:
+    named_colours = {material.get("name"): material.find("color") for material in robot.findall("material")}
+    visuals = []
+    for link in robot.findall("link"):
+        for element in link.findall("visual"):
+            shape = element.find("geometry")[0]
+            file = from_address(shape.get("filename", ""))
+            colour = _colour(element.find("material"), named_colours)
+            visuals.append(Visual(link.attrib["name"], _origin(element), shape.tag, _size(shape), file, colour))
+    return visuals
 
 
-def _expanded(path: Path) -> str:
-    try:
-        import xacro
-        from xacro import substitution_args
-    except ImportError:
-        raise BallError(f"{path}: it needs xacro; install ball's extra `robot`") from None
-    substitution_args._eval_find = lambda package: str(_mesh_file(f"package://{package}/", path))
-    try:
-        return xacro.process_file(str(path)).toxml()
-    except Exception as error:  # Its expressions are Python, and can raise anything.
-        raise BallError(f"{path}: xacro cannot expand it ({' '.join(str(error).split())}); correct it") from None
+def _size(shape: Any) -> Array:
+    diameter = 2 * float(shape.get("radius", 0))
+    if shape.tag == "cylinder":
+        return np.array([diameter, diameter, float(shape.get("length", 0))])
+    if shape.tag == "sphere":
+        return np.full(3, diameter)
+    if shape.tag == "box":
+        return _numbers(shape, "size", "1 1 1")
+    return _numbers(shape, "scale", "1 1 1") * np.ones(3)  # One number scales all three axes.
 
 
-def _mesh_file(address: str, urdf: Path) -> Path:
-    """A package is looked for around the URDF, and then where ROS keeps them."""
-    name, around = unquote(address).split("://")[-1], list(urdf.absolute().parents)
-    places = [around[0] / name]
-    if address.startswith(("package://", "model://")):
-        prefixes = [*os.environ.get("AMENT_PREFIX_PATH", "").split(os.pathsep), sys.prefix]
-        shares = [Path(p, "share") for p in prefixes if p] + [
-            Path(p) for p in os.environ.get("ROS_PACKAGE_PATH", "").split(os.pathsep) if p
-        ]
-        inner = name.partition("/")[2]  # A package's folder need not have its name.
-        places += [folder / name for folder in around + shares] + [
-            f / inner for f in around if inner or (f / "package.xml").exists()
-        ]
-    for place in places:
-        if place.exists():
-            return place
-    raise BallError(f"{urdf}: the mesh {address} is missing; put it beside the URDF, or source its package")
+def _colour(material: Any, named_colours: dict[Any, Any]) -> tuple[float, float, float]:
+    """A material has a colour of its own, or names one that the robot defines."""
+    colour = None if material is None else next(material.iter("color"), named_colours.get(material.get("name")))
+    red, green, blue = _numbers(colour, "rgba", _USUAL_RGBA)[:3].tolist()
+    return red, green, blue

@@ -144,7 +144,7 @@ class ArticulatedBody:
             world.resetJointState(self._id, hinge, angle, speed)
 
     def strike(self, joint: str, impulse: Array) -> None:
-        """Start a blow of so many N s. The parts share it by their nearness and mass, and a harder one spreads wider."""
+        """Start a blow of so many N s. The parts share it by nearness and mass, and a harder one spreads wider."""
         centres, _ = self.parts()
         # The trunk's joints are at the lower ends of their parts, and a blow lands on the middle.
         point = centres[PARTS.index(joint)] if joint in ("chest", "spine") else self.pose().position(joint)[0]

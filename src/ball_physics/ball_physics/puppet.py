@@ -80,7 +80,7 @@ class Puppet:
                 body.step(body.angles, no_stiffness, self._friction)
 
     def _choose_pulls(self, goals: Array, goal_velocities: Array) -> None:
-        """Find the least-squares pulls, none negative, whose torques about every hinge are those that the parts need."""
+        """Find the least-squares pulls, none negative, whose torques about every hinge are what the parts need."""
         body = self.body
         centres, velocities = body.parts()
         hinges = body.hinge_lines()

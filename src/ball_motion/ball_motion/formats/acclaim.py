@@ -17,7 +17,7 @@ ASSUMED_FPS = 120.0
 
 @dataclass
 class _Bone:
-    """`axis` is the frame that its turns are given in."""
+    """`axis` has the Euler angles, in radians, of the frame in which its `freedoms`, such as `rx`, are given."""
 
     direction: Array = field(default_factory=lambda: np.zeros(3))
     length: float = 0.0
@@ -28,13 +28,17 @@ class _Bone:
 
 
 def _lines(path: Path) -> list[tuple[str, list[str]]]:
-    """The place and the words of each line that is not blank or a comment."""
-    numbered = enumerate(read_text(path).split("\n"), start=1)
-    return [(f"{path}: line {number}", words) for number, line in numbered if (words := line.partition("#")[0].split())]
+    """Return where each line is, for messages, and its words. Comments and blank lines are left out."""
+    lines = []
+    for number, line in enumerate(read_text(path).split("\n"), start=1):
+        words = line.partition("#")[0].split()
+        if words:
+            lines.append((f"{path}: line {number}", words))
+    return lines
 
 
 def skeleton_for(motion: Path) -> Path:
-    """The ASF with the motion's name or subject (16.asf for 16_17.amc), or the one it names, or the only one."""
+    """Find the ASF with the motion's name or subject (16.asf for 16_17.amc), or the one it names, or the only one."""
     header = read_text(motion)[:500].partition("\n")[0]
     beside = {path.stem.lower(): path for path in sorted(motion.parent.iterdir()) if path.suffix.lower() == ".asf"}
     stem = motion.stem.lower()
@@ -43,50 +47,64 @@ def skeleton_for(motion: Path) -> Path:
             return beside[name]
     if len(beside) != 1:
         raise BallError(f"{motion}: cannot tell its skeleton; put that beside it as {motion.stem}.asf")
-    return beside.popitem()[1]
+    (only,) = beside.values()
+    return only
 
 
 def _read_skeleton(path: Path) -> tuple[dict[str, _Bone], float]:
-    """The bones, and the radians in a unit of angle."""
-    bones, bone, section, angle_unit = {"root": _Bone()}, _Bone(), "", np.pi / 180
+    """Return the bones by name, and the radians in the file's unit of angle."""
+    bones = {"root": _Bone()}
+    bone = bones["root"]
+    section = ""
+    angle_unit = np.pi / 180
     for where, (key, *words) in _lines(path):
-
-        def numbers(count: int, words: list[str] = words, where: str = where) -> Array:
-            return np.array([parse_number(word, where) for word in (words + [""] * count)[:count]])
-
         if key.startswith(":"):
-            section, bone = key[1:].lower(), bones["root"]
+            section = key[1:].lower()
+            bone = bones["root"]
         elif section == "units" and key == "angle" and words[:1] == ["rad"]:
             angle_unit = 1.0
         elif section == "hierarchy" and key not in ("begin", "end"):
             if unknown := [name for name in (key, *words) if name not in bones]:
                 raise BallError(f"{where}: the hierarchy names {unknown[0]!r}, which is no bone; correct it")
             bones[key].children += words
-        elif section not in ("root", "bonedata"):
-            continue
-        elif key == "begin":
-            bone = _Bone()
-        elif key == "name":
-            bones[" ".join(words)] = bone
-        elif key in ("dof", "order"):
-            bone.freedoms = [word.lower() for word in words]
-        elif key == "direction":
-            bone.direction = numbers(3)
-        elif key == "length":
-            bone.length = float(numbers(1)[0])
-        elif key in ("axis", "orientation"):
-            if words and sorted(words[-1].lower()) == list("xyz"):
-                bone.axis_order = words.pop().lower()
-            if words:
-                bone.axis = numbers(3) * angle_unit
+        elif section in ("root", "bonedata"):
+            if key == "begin":
+                bone = _Bone()
+            elif key == "name":
+                bones[" ".join(words)] = bone
+            else:
+                _describe(bone, key, words, angle_unit, where)
     if not bones["root"].children:
         raise BallError(f"{path}: there is no :hierarchy under the root; the file is cut short or is no ASF skeleton")
     return bones, angle_unit
 
 
+def _describe(bone: _Bone, key: str, words: list[str], angle_unit: float, where: str) -> None:
+    """Apply one line of an ASF to its bone."""
+    if key in ("dof", "order"):
+        bone.freedoms = [word.lower() for word in words]
+    elif key == "direction":
+        bone.direction = _numbers(words, 3, where)
+    elif key == "length":
+        bone.length = float(_numbers(words, 1, where)[0])
+    elif key in ("axis", "orientation"):
+        if words and sorted(words[-1].lower()) == list("xyz"):
+            bone.axis_order = words[-1].lower()
+            words = words[:-1]
+        if words:
+            bone.axis = _numbers(words, 3, where) * angle_unit
+
+
+def _numbers(words: list[str], count: int, where: str) -> Array:
+    padded = words + [""] * count  # A missing number is refused as an empty word.
+    return np.array([parse_number(word, where) for word in padded[:count]])
+
+
 def _read_frames(path: Path, bones: dict[str, _Bone]) -> dict[str, Array]:
+    """Return the values (frames, freedoms) of each bone that the motion moves."""
     rows: dict[str, list[list[float]]] = {name: [] for name, bone in bones.items() if bone.freedoms}
-    count, where = 0, f"{path}: line 1"
+    count = 0
+    where = f"{path}: line 1"
 
     def check_frame() -> None:
         for name, values in rows.items():
@@ -114,7 +132,9 @@ def read_amc(path: Path) -> Rig:
     bones, angle_unit = _read_skeleton(skeleton)
     frames = _read_frames(path, bones)
     count = len(frames["root"])
-    names, parents, offsets = ["root"], [-1], [np.zeros(3)]
+    names = ["root"]
+    parents = [-1]
+    offsets = [np.zeros(3)]
     for index, name in enumerate(names):  # The list grows as it is walked.
         check_size(skeleton, joints=len(names), frames=count)
         if name != END_SITE:
@@ -122,18 +142,25 @@ def read_amc(path: Path) -> Rig:
                 names.append(child)
                 parents.append(index)
                 offsets.append(bones[name].direction * bones[name].length)
-    rotations, translation = np.tile(rot.IDENTITY, (count, len(names), 1)), np.zeros((count, 3))
+
+    rotations = np.tile(rot.IDENTITY, (count, len(names), 1))
     for index, name in enumerate(names):
-        if name not in frames:
-            continue
-        bone, turn = bones[name], rot.IDENTITY
-        # Acclaim turns about fixed axes, in the order listed.
-        axis = rot.from_euler(bone.axis_order[::-1], bone.axis[["xyz".index(a) for a in bone.axis_order[::-1]]])
-        for freedom, values in zip(bone.freedoms, frames[name].T):
-            if freedom in ("rx", "ry", "rz"):
-                turn = rot.multiply(rot.about(rot.AXES["xyz".index(freedom[1])], values * angle_unit), turn)
-            elif freedom in ("tx", "ty", "tz") and name == "root":
-                translation[:, "xyz".index(freedom[1])] = values
-        rotations[:, index] = rot.multiply(rot.multiply(axis, turn), rot.inverse(axis))
+        if name in frames:
+            rotations[:, index] = _bone_rotations(bones[name], frames[name] * angle_unit)
+    translation = np.zeros((count, 3))
+    for freedom, values in zip(bones["root"].freedoms, frames["root"].T):
+        if freedom in ("tx", "ty", "tz"):
+            translation[:, "xyz".index(freedom[1])] = values
     notes = (f"skeleton from {skeleton.name}; AMC holds no frame rate, so CMU's {ASSUMED_FPS:g} is assumed",)
     return Rig(tuple(names), tuple(parents), np.array(offsets), rotations, {0: translation}, ASSUMED_FPS, notes=notes)
+
+
+def _bone_rotations(bone: _Bone, radians: Array) -> Array:
+    """Return a bone's rotations in its parent's frame. Acclaim turns about fixed axes, in the order listed."""
+    rotations = rot.IDENTITY
+    for freedom, angles in zip(bone.freedoms, radians.T):
+        if freedom in ("rx", "ry", "rz"):
+            rotations = rot.multiply(rot.about(rot.AXES["xyz".index(freedom[1])], angles), rotations)
+    moving_order = bone.axis_order[::-1]
+    frame = rot.from_euler(moving_order, bone.axis[["xyz".index(axis) for axis in moving_order]])
+    return rot.multiply(rot.multiply(frame, rotations), rot.inverse(frame))

@@ -13,13 +13,24 @@ from ball_motion.formats.numbers import format_rows, parse_number, parse_rows, w
 from ball_motion.rig import END_SITE, Rig, check_size
 from ball_motion.rotations import Array
 
-_CHANNELS = {f"{axis}{kind}".lower(): f"{axis}{kind}" for axis in "XYZ" for kind in ("position", "rotation", "scale")}
+FRAME_SECONDS = (1e-4, 2)
+"""The range of a usable Frame Time."""
+CHANGE_SHARE = 0.3
+"""Position channels that are usually under this share of their joint's offset are changes to it."""
+_POSITION_CHANNELS = ("Xposition", "Yposition", "Zposition")
+_ROTATION_CHANNELS = ("Zrotation", "Xrotation", "Yrotation")
+_CHANNELS = {name.lower(): name for name in (*_POSITION_CHANNELS, *_ROTATION_CHANNELS, "Xscale", "Yscale", "Zscale")}
 _MOTION = re.compile(r"^[^\S\n]*\}?[^\S\n]*(MOTION)[^\S\n]*$", re.IGNORECASE | re.MULTILINE)
 _TIMING = re.compile(r"\s*Frames\s*:\s*(\S+)\s+Frame\s*Time\s*:\s*(\S+)[^\S\n]*", re.IGNORECASE)
+# Exporters put any number of statements on a line, so each runs up to the next keyword or brace.
 _STATEMENT = re.compile(
-    r"(?P<brace>[{}])|(?P<end>End\s*Site)\b[^{]*|(?:ROOT|JOINT)\b(?P<name>[^{]*)"
+    r"(?P<brace>[{}])"
+    r"|(?P<end>End\s*Site)\b[^{]*"
+    r"|(?:ROOT|JOINT)\b(?P<name>[^{]*)"
     r"|OFFSET\b(?P<offset>.*?)(?=CHANNELS|JOINT|End\s*Site|[{}]|$)"
-    r"|CHANNELS\b(?P<channels>.*?)(?=OFFSET|JOINT|End\s*Site|[{}]|$)|HIERARCHY|(?:#|//).*|(?P<other>\S+)",
+    r"|CHANNELS\b(?P<channels>.*?)(?=OFFSET|JOINT|End\s*Site|[{}]|$)"
+    r"|HIERARCHY|(?:#|//).*"  # The heading and comments, which set no group.
+    r"|(?P<other>\S+)",
     re.IGNORECASE,
 )
 
@@ -38,34 +49,49 @@ def read_bvh(path: Path) -> Rig:
         raise BallError(f"{path}: line 1: no HIERARCHY, so this is not a BVH file; export the take as BVH")
     motion = _MOTION.search(text)
     joints = _parse_hierarchy(text[: motion.start(1)] if motion else text, path)
-    line = text.count("\n", 0, motion.end() if motion else len(text)) + 1
+
+    motion_line = text.count("\n", 0, motion.end() if motion else len(text)) + 1
     timing = motion and _TIMING.match(text, motion.end())
     if not timing:
-        raise BallError(f"{path}: line {line}: MOTION, Frames: or Frame Time: is missing; export the file again")
-    declared = round(parse_number(timing[1], f"{path}: line {line + 1}, Frames"))
-    seconds = parse_number(timing[2], f"{path}: line {line + 2}, Frame Time")
-    if declared < 1:
-        raise BallError(f"{path}: line {line + 1}: it declares no frames; export it with its motion")
-    check_size(f"{path}: line {line + 1}", frames=declared)
-    if not 1e-4 <= seconds <= 2:
-        raise BallError(f"{path}: line {line + 2}: a Frame Time of {timing[2]} s is not usable; give 1 / frame rate")
-    line += timing[0].count("\n")
+        raise BallError(f"{path}: line {motion_line}: MOTION, Frames: or Frame Time: is missing; export the file again")
+    declared, fps = _parse_timing(timing, path, motion_line)
+
+    first_line = motion_line + timing[0].count("\n")
     lines = text[timing.end() :].split("\n")
     columns = [f"{joint.name} {channel}" for joint in joints for channel in joint.channels]
-    values = parse_rows(lines, columns, path, line)
+    values = parse_rows(lines, columns, path, first_line)
     if len(values) < declared:
+        last_line = text.removesuffix("\n").count("\n") + 1
         raise BallError(
-            f"{path}: line {line + len(lines) - 1 - (not lines[-1])}: the file ends after {len(values)} of its "
+            f"{path}: line {last_line}: the file ends after {len(values)} of its "
             f"{declared} frames; it is cut short, so export it again or correct the Frames: line"
         )
-    notes = (f"read all {len(values)} frames, though {declared} are declared",) * (len(values) > declared)
-    return _to_rig(joints, values, whole_rate(seconds), notes)
+    notes = []
+    if len(values) > declared:
+        notes.append(f"read all {len(values)} frames, though {declared} are declared")
+    return _to_rig(joints, values, fps, tuple(notes))
+
+
+def _parse_timing(timing: re.Match[str], path: Path, motion_line: int) -> tuple[int, float]:
+    """Return the declared count of frames, and their rate."""
+    count_where = f"{path}: line {motion_line + 1}"
+    time_where = f"{path}: line {motion_line + 2}"
+    count = round(parse_number(timing[1], f"{count_where}, Frames"))
+    seconds = parse_number(timing[2], f"{time_where}, Frame Time")
+    if count < 1:
+        raise BallError(f"{count_where}: it declares no frames; export it with its motion")
+    check_size(count_where, frames=count)
+    shortest, longest = FRAME_SECONDS
+    if not shortest <= seconds <= longest:
+        raise BallError(f"{time_where}: a Frame Time of {timing[2]} s is not usable; give 1 / frame rate")
+    return count, whole_rate(seconds)
 
 
 def _parse_hierarchy(text: str, path: Path) -> list[_Joint]:
     joints: list[_Joint] = []
     open_joints: list[int] = []
-    awaits_brace, number = False, 0
+    awaits_brace = False
+    where = str(path)
     for number, line in enumerate(text.split("\n"), start=1):
         where = f"{path}: line {number}"
         for match in _STATEMENT.finditer(line):
@@ -87,13 +113,12 @@ def _parse_hierarchy(text: str, path: Path) -> list[_Joint]:
             else:
                 _describe(joints[open_joints[-1]], kind, match[kind].split(), where)
     if open_joints or awaits_brace or not any(joint.channels for joint in joints):
-        raise BallError(
-            f"{path}: line {number}: the hierarchy is unfinished; the file is cut short, so export it again"
-        )
+        raise BallError(f"{where}: the hierarchy is unfinished; the file is cut short, so export it again")
     return joints
 
 
 def _describe(joint: _Joint, kind: str, words: list[str], where: str) -> None:
+    """Apply an OFFSET or a CHANNELS statement to its joint."""
     if kind == "offset":
         if len(words) != 3:
             raise BallError(f"{where}: the OFFSET of {joint.name} needs 3 numbers, not {len(words)}; correct it")
@@ -109,48 +134,62 @@ def _describe(joint: _Joint, kind: str, words: list[str], where: str) -> None:
 
 
 def _to_rig(joints: list[_Joint], values: Array, fps: float, notes: tuple[str, ...]) -> Rig:
-    offsets = np.array([joint.offset for joint in joints])
-    rotations = np.zeros((len(joints), len(values), 4)).swapaxes(0, 1)  # Stored joint by joint, as FK reads them.
+    ends = np.cumsum([len(joint.channels) for joint in joints])
+    channel_values = np.split(values, ends[:-1], axis=1)
+    rotations = np.empty((len(joints), len(values), 4)).swapaxes(0, 1)  # Stored joint by joint, as FK reads them.
     translations = {}
-    first = 0
-    for index, joint in enumerate(joints):
-        turns, moves = _split_channels(joint.channels)
-        if turns:
-            order = "".join(joint.channels[c][0].lower() for c in turns)
-            rotations[:, index] = rot.from_euler(order, values[:, [first + c for c in turns]] * (np.pi / 180))
+    for index, (joint, joint_values) in enumerate(zip(joints, channel_values)):
+        columns, axes = _channels_of_kind(joint.channels, "rotation")
+        if columns:
+            rotations[:, index] = rot.from_euler(axes, joint_values[:, columns] * (np.pi / 180))
         else:
-            rotations[:, index, 3] = 1
-        if moves:
-            axes = ["XYZ".index(joint.channels[c][0]) for c in moves]
-            given = values[:, [first + c for c in moves]]
-            translations[index] = np.tile(offsets[index], (len(values), 1))
-            # Position channels replace the offset, but some exporters write a bone's as changes to it.
-            is_change = joint.parent >= 0 and np.median(rot.norm(given)) < 0.3 * rot.norm(offsets[index, axes])
-            translations[index][:, axes] = given + offsets[index, axes] * is_change
-        first += len(joint.channels)
-    names, parents, channels = zip(*((joint.name, joint.parent, joint.channels) for joint in joints))
-    read = tuple(np.split(values, np.cumsum([len(own) for own in channels])[:-1], axis=1))
+            rotations[:, index] = rot.IDENTITY
+        columns, axes = _channels_of_kind(joint.channels, "position")
+        if columns:
+            translations[index] = _translation(joint, axes, joint_values[:, columns])
     return Rig(
-        names, parents, offsets, rotations, translations, fps, channels=channels, channel_values=read, notes=notes
+        names=tuple(joint.name for joint in joints),
+        parents=tuple(joint.parent for joint in joints),
+        offsets=np.array([joint.offset for joint in joints]),
+        rotations=rotations,
+        translations=translations,
+        fps=fps,
+        channels=tuple(joint.channels for joint in joints),
+        channel_values=tuple(channel_values),
+        notes=notes,
     )
 
 
-def _split_channels(channels: tuple[str, ...]) -> tuple[list[int], list[int]]:
-    """The places of the rotation channels, and of the position channels."""
-    turns = [place for place, channel in enumerate(channels) if channel.endswith("rotation")]
-    return turns, [place for place, channel in enumerate(channels) if channel.endswith("position")]
+def _channels_of_kind(channels: tuple[str, ...], kind: str) -> tuple[list[int], str]:
+    """Return the indices of the `rotation` or the `position` channels, and their axes, such as "zxy"."""
+    columns = [index for index, channel in enumerate(channels) if channel.endswith(kind)]
+    return columns, "".join(channels[index][0].lower() for index in columns)
+
+
+def _translation(joint: _Joint, axes: str, given: Array) -> Array:
+    """Position channels replace the offset, but some exporters write a bone's as changes to it."""
+    indices = ["xyz".index(axis) for axis in axes]
+    offset = np.array(joint.offset)
+    is_change = joint.parent >= 0 and np.median(rot.norm(given)) < CHANGE_SHARE * rot.norm(offset[indices])
+    translation = np.tile(offset, (len(given), 1))
+    translation[:, indices] = given + offset[indices] if is_change else given
+    return translation
 
 
 def write_bvh(rig: Rig, path: Path) -> None:
-    """Each joint keeps the channels that it was read with, or else turns by Z, X, Y. The rest pose must be zero."""
-    lines, columns = ["HIERARCHY"], []
+    """Write a rig whose rest pose is zero. Each joint keeps the channels that it was read with, or turns by Z, X, Y."""
+    lines = ["HIERARCHY"]
+    columns = []
 
     def describe(joint: int, indent: str) -> None:
         name = re.sub(r"[{}\n]", "_", rig.names[joint])
-        lines.append(indent + (name if name == END_SITE else f"{'JOINT' if indent else 'ROOT'} {name}"))
-        lines.extend([indent + "{", f"{indent}\tOFFSET {next(format_rows(rig.offsets[None, joint], ' '))}"])
+        keyword = "JOINT" if indent else "ROOT"
+        (offset,) = format_rows(rig.offsets[None, joint], " ")
+        lines.append(indent + (END_SITE if name == END_SITE else f"{keyword} {name}"))
+        lines.append(indent + "{")
+        lines.append(f"{indent}\tOFFSET {offset}")
         if name != END_SITE:
-            channels = rig.channels[joint] if joint < len(rig.channels) else _usual_channels(rig, joint)
+            channels = _channels(rig, joint)
             lines.append(" ".join([f"{indent}\tCHANNELS {len(channels)}", *channels]))
             columns.append(_channel_values(rig, joint, channels))
         for child in rig.children(joint):
@@ -165,22 +204,23 @@ def write_bvh(rig: Rig, path: Path) -> None:
         file.writelines(row + "\n" for row in format_rows(np.hstack(columns), " "))
 
 
-def _usual_channels(rig: Rig, joint: int) -> tuple[str, ...]:
-    return ("Xposition", "Yposition", "Zposition") * (joint in rig.translations) + (
-        "Zrotation",
-        "Xrotation",
-        "Yrotation",
-    )
+def _channels(rig: Rig, joint: int) -> tuple[str, ...]:
+    if joint < len(rig.channels):
+        return rig.channels[joint]
+    if joint in rig.translations:
+        return _POSITION_CHANNELS + _ROTATION_CHANNELS
+    return _ROTATION_CHANNELS
 
 
 def _channel_values(rig: Rig, joint: int, channels: tuple[str, ...]) -> Array:
     if joint < len(rig.channel_values):
         return rig.channel_values[joint]
-    values = np.ones((len(rig), len(channels)))
-    turns, moves = _split_channels(channels)
-    for place in moves:
-        values[:, place] = rig.translations[joint][:, "XYZ".index(channels[place][0])]
-    order = "".join(dict.fromkeys([channels[place][0].lower() for place in turns] + list("xyz")))
-    angles = rot.to_smooth_euler(order, rig.rotations[:, joint]) if turns else values
-    values[:, turns] = np.degrees(angles[:, : len(turns)])
+    values = np.ones((len(rig), len(channels)))  # Any scale channels stay at 1.
+    for column, axis in zip(*_channels_of_kind(channels, "position")):
+        values[:, column] = rig.translations[joint][:, "xyz".index(axis)]
+    columns, axes = _channels_of_kind(channels, "rotation")
+    if columns:
+        order = "".join(dict.fromkeys(axes + "xyz"))  # Any missing axes come last, and are dropped.
+        angles = rot.to_smooth_euler(order, rig.rotations[:, joint])
+        values[:, columns] = np.degrees(angles[:, : len(columns)])
     return values

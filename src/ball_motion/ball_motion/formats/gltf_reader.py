@@ -3,7 +3,7 @@
 import base64
 import struct
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 import numpy as np
@@ -18,152 +18,249 @@ from ball_motion.rotations import Array
 
 COMPONENTS = {5120: "<i1", 5121: "<u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
 WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}
+KEYED_FPS = 30.0
+"""The rate at which an animation of sparse keys is sampled."""
+FRAME_SECONDS = (1e-4, 0.09)
+"""Keys whose usual spacing is in this range are frames."""
+FRAME_JITTER = 0.2
+"""The share by which one frame's spacing may differ from the usual. A wider gap is a hold."""
 _PACKED = {"EXT_meshopt_compression", "KHR_meshopt_compression"}
+_GLB_HEADER, _CHUNK_HEADER = 12, 8  # In bytes.
+
+Json = dict[str, Any]
+
+
+class _Transform(NamedTuple):
+    translation: Array
+    rotation: Array
+    scale: Array
 
 
 class _Document:
+    """A glTF file. `tree` is its JSON, and its buffers are read when they are first needed."""
+
     def __init__(self, path: Path) -> None:
-        self.path, data = path, read_bytes(path)
+        self.path = path
         self._buffers: dict[int, bytes] = {}
-        if data[:4] == b"glTF":
-            version, total, length = struct.unpack_from("<3I", data, 4)
-            if version != 2 or total > len(data):
-                raise BallError(f"{path}: the file is cut short, or is not glTF 2; export it again")
-            self.tree, self._binary = parse_json(data[20 : 20 + length].decode(), path), data[28 + length :]
+        data = read_bytes(path)
+        if data.startswith(b"glTF"):
+            text, self._binary_chunk = self._split_glb(data)
         else:
-            self.tree, self._binary = parse_json(read_text(path), path), b""
+            text = read_text(path)
+            self._binary_chunk = b""
+        self.tree = parse_json(text, path)
         if _PACKED & set(self.tree.get("extensionsRequired", ())):
             raise BallError(f"{path}: its data is packed by meshopt; export it without compression")
 
+    def _split_glb(self, data: bytes) -> tuple[str, bytes]:
+        _, version, total_length, json_length = struct.unpack_from("<4I", data)
+        if version != 2 or total_length > len(data):
+            raise BallError(f"{self.path}: the file is cut short, or is not glTF 2; export it again")
+        json_start = _GLB_HEADER + _CHUNK_HEADER
+        json_end = json_start + json_length
+        return data[json_start:json_end].decode(), data[json_end + _CHUNK_HEADER :]
+
     def _buffer(self, index: int) -> bytes:
         if index not in self._buffers:
-            uri = self.tree["buffers"][index].get("uri")
-            if uri is None or uri.startswith("data:"):
-                self._buffers[index] = base64.b64decode(uri.partition(",")[2]) if uri else self._binary
-            elif ":" in uri or (name := Path(unquote(uri))).is_absolute() or ".." in name.parts:
-                raise BallError(f"{self.path}: buffer {index} lies outside the file's folder; put it beside the file")
-            else:
-                self._buffers[index] = read_bytes(self.path.parent / name)
+            self._buffers[index] = self._read_buffer(index)
         return self._buffers[index]
 
-    def _view(self, place: dict[str, Any], kind: int, count: int, width: int) -> Array:
-        view, number = self.tree["bufferViews"][place["bufferView"]], np.dtype(COMPONENTS[kind])
-        start = view.get("byteOffset", 0) + place.get("byteOffset", 0)
-        strides = view.get("byteStride", width * number.itemsize), number.itemsize
-        return np.ndarray((count, width), number, self._buffer(view["buffer"]), start, strides)
+    def _read_buffer(self, index: int) -> bytes:
+        uri = self.tree["buffers"][index].get("uri")
+        if uri is None:
+            return self._binary_chunk
+        if uri.startswith("data:"):
+            return base64.b64decode(uri.partition(",")[2])
+        name = Path(unquote(uri))
+        if ":" in uri or name.is_absolute() or ".." in name.parts:
+            raise BallError(f"{self.path}: buffer {index} lies outside the file's folder; put it beside the file")
+        return read_bytes(self.path.parent / name)
+
+    def _view(self, reference: Json, component: int, count: int, width: int) -> Array:
+        view = self.tree["bufferViews"][reference["bufferView"]]
+        dtype = np.dtype(COMPONENTS[component])
+        start = view.get("byteOffset", 0) + reference.get("byteOffset", 0)
+        strides = view.get("byteStride", width * dtype.itemsize), dtype.itemsize
+        return np.ndarray((count, width), dtype, self._buffer(view["buffer"]), start, strides)
 
     def values(self, index: int) -> Array:
-        """An accessor as floats: (count, width)."""
+        """Return an accessor as floats: (count, width)."""
         accessor = self.tree["accessors"][index]
-        kind, count, width = accessor["componentType"], accessor["count"], WIDTHS[accessor["type"]]
-        check_size(self.path, frames=count // 3)
-        values = (
-            self._view(accessor, kind, count, width).astype(float)
-            if "bufferView" in accessor
-            else np.zeros((count, width))
-        )
+        component = accessor["componentType"]
+        count = accessor["count"]
+        width = WIDTHS[accessor["type"]]
+        check_size(self.path, frames=count // 3)  # A cubic spline has three values for each frame.
+        if "bufferView" in accessor:
+            values = self._view(accessor, component, count, width).astype(float)
+        else:
+            values = np.zeros((count, width))
         if sparse := accessor.get("sparse"):
             rows = self._view(sparse["indices"], sparse["indices"]["componentType"], sparse["count"], 1)[:, 0]
-            values[rows] = self._view(sparse["values"], kind, sparse["count"], width)
+            values[rows] = self._view(sparse["values"], component, sparse["count"], width)
         if not np.isfinite(values).all():
             raise BallError(f"{self.path}: accessor {index} holds a value that is not finite; export the file again")
-        return np.maximum(values / np.iinfo(COMPONENTS[kind]).max, -1) if accessor.get("normalized") else values
+        if accessor.get("normalized"):
+            return np.maximum(values / np.iinfo(COMPONENTS[component]).max, -1)
+        return values
 
-    def sample(self, sampler: dict[str, Any], times: Array) -> Array:
-        keys, values = self.values(sampler["input"])[:, 0], self.values(sampler["output"])
-        kind = sampler.get("interpolation", "LINEAR")
-        if kind == "CUBICSPLINE" and len(keys) > 1:
-            return curves.hermite(keys, values[1::3], values[2::3], times, arriving=values[0::3])
-        if kind != "LINEAR":
-            held = np.maximum(np.searchsorted(keys, times + 1e-5) - 1, 0)
-            return values[held + (kind == "CUBICSPLINE")]
-        if values.shape[1] != 4:
-            return curves.linear(keys, values, times)
-        place = np.interp(times, keys, np.arange(len(keys)))
-        before, after = values[place.astype(int)], values[np.ceil(place).astype(int)]
-        step = rot.to_rotvec(rot.multiply(after, rot.inverse(before)))
-        return rot.multiply(rot.from_rotvec(step * (place % 1)[:, None]), before)
+    def sample(self, sampler: Json, times: Array) -> Array:
+        """Return an animation sampler's values at these times: (times, width)."""
+        keys = self.values(sampler["input"])[:, 0]
+        values = self.values(sampler["output"])
+        interpolation = sampler.get("interpolation", "LINEAR")
+        if interpolation == "LINEAR":
+            is_rotation = values.shape[1] == 4
+            return _slerp(keys, values, times) if is_rotation else curves.linear(keys, values, times)
+        if interpolation == "CUBICSPLINE":
+            arriving, values, leaving = values[0::3], values[1::3], values[2::3]
+            if len(keys) > 1:
+                return curves.hermite(keys, values, leaving, times, arriving=arriving)
+        last_keys = np.maximum(np.searchsorted(keys, times + 1e-5) - 1, 0)  # Times in the file have single precision.
+        return values[last_keys]
+
+
+def _slerp(keys: Array, rotations: Array, times: Array) -> Array:
+    indices = np.interp(times, keys, np.arange(len(keys)))
+    before = rotations[indices.astype(int)]
+    after = rotations[np.ceil(indices).astype(int)]
+    step = rot.to_rotvec(rot.multiply(after, rot.inverse(before)))
+    return rot.multiply(rot.from_rotvec(step * (indices % 1)[:, None]), before)
 
 
 def read_gltf(path: Path) -> Rig:
+    """Read every node as a joint, with the file's longest animation."""
     try:
         return _to_rig(_Document(path))
     except (LookupError, TypeError, ValueError, AttributeError, struct.error) as error:
         raise BallError(f"{path}: not valid glTF 2 ({type(error).__name__}: {error}); export it again") from None
 
 
-def _parts_of(matrix: Array) -> tuple[Array, Array, Array]:
-    """The translation, rotation and scale of sixteen numbers, column by column."""
-    columns = matrix.reshape(4, 4)
-    return columns[3, :3], rot.from_matrix(rot.unit(columns[:3, :3]).T), rot.norm(columns[:3, :3])
-
-
-def _hierarchy(document: _Document) -> tuple[list[int], list[int]]:
-    """The nodes with parents before children, and each one's parent in that order."""
-    nodes = document.tree.get("nodes", [])
-    check_size(document.path, joints=len(nodes))
-    children = {child for node in nodes for child in node.get("children", ())}
-    order = [index for index in range(len(nodes)) if index not in children]
-    parents, depths = [-1] * len(order), [1] * len(order)
-    for place, index in enumerate(order):  # The list grows as it is walked.
-        below = nodes[index].get("children", [])
-        order += below
-        parents += [place] * len(below)
-        depths += [depths[place] + 1] * len(below)
-        check_size(document.path, joints=len(order), depth=depths[place])
-    return order, parents
-
-
-def _longest_animation(document: _Document) -> tuple[dict[str, Any], Array, float]:
-    """With its frames' times and their rate."""
-    animations = document.tree.get("animations")
-    if not animations:
-        raise BallError(f"{document.path}: there is no animation; export it with the skeleton's animation")
-    keys = [[document.values(i)[:, 0] for i in {s["input"] for s in a["samplers"]}] for a in animations]
-    longest = int(np.argmax([np.ptp(np.concatenate(times)) for times in keys]))
-    densest, every = max(keys[longest], key=len), np.concatenate(keys[longest])
-    steps = np.diff(densest)
-    is_sampled = len(steps) > 3 and 1e-4 < np.median(steps) < 0.09
-    fps = whole_rate(float(steps[abs(steps / np.median(steps) - 1) < 0.2].mean())) if is_sampled else 30.0
-    count = round(float(np.ptp(every)) * fps) + 1
-    check_size(document.path, frames=min(count, MAX_FRAMES + 1))
-    return animations[longest], every.min() + np.arange(count) / fps, fps
-
-
 def _to_rig(document: _Document) -> Rig:
     order, parents = _hierarchy(document)
     animation, times, fps = _longest_animation(document)
-    nodes, place = [document.tree["nodes"][index] for index in order], {index: at for at, index in enumerate(order)}
-    offsets, rest, scales = np.empty((len(nodes), 3)), np.empty((len(nodes), 4)), np.ones(len(nodes) + 1)
-    for at, node in enumerate(nodes):
-        parts = node.get("translation", [0] * 3), node.get("rotation", rot.IDENTITY), node.get("scale", [1] * 3)
-        offsets[at], rest[at], scale = _parts_of(np.array(node["matrix"], dtype=float)) if "matrix" in node else parts
-        # A node's scale, such as an armature's 0.01, goes into the bones below it.
-        offsets[at] *= scales[parents[at]]
-        scales[at] = scales[parents[at]] * np.mean(np.abs(scale))
-    if not (np.isfinite(offsets).all() and np.isfinite(rest).all()):
-        raise ValueError("a node's transform is not finite")
-    rotations, translations = np.tile(rest, (len(times), 1, 1)), {}
+    nodes = [document.tree["nodes"][index] for index in order]
+    joint_of_node = {index: joint for joint, index in enumerate(order)}
+    offsets, rest, parent_scales = _node_transforms(nodes, parents)
+
+    rotations = np.tile(rest, (len(times), 1, 1))
+    translations = {}
     for channel in animation["channels"]:
-        target, sampler = channel["target"], animation["samplers"][channel["sampler"]]
-        if target.get("node") in place and target["path"] == "rotation":
-            rotations[:, place[target["node"]]] = document.sample(sampler, times)
-        elif target.get("node") in place and target["path"] == "translation":
-            at = place[target["node"]]
-            translations[at] = document.sample(sampler, times) * scales[parents[at]]
-    names = tuple(str(node.get("name") or f"node{index}") for node, index in zip(nodes, order))
-    count = len(document.tree["animations"])
-    notes = (f"read the longest of {count} animations, {animation.get('name', '')!r}",) * (count > 1)
-    bind = _bind_pose(document, place, parents, rot.unit(rest))
-    return Rig(names, tuple(parents), offsets, rot.unit(rotations), translations, fps, rest=bind, notes=notes)
+        target = channel["target"]
+        sampler = animation["samplers"][channel["sampler"]]
+        joint = joint_of_node.get(target.get("node"))
+        if joint is None:
+            continue
+        if target["path"] == "rotation":
+            rotations[:, joint] = document.sample(sampler, times)
+        elif target["path"] == "translation":
+            translations[joint] = document.sample(sampler, times) * parent_scales[joint]
+
+    notes = []
+    if (count := len(document.tree["animations"])) > 1:
+        notes.append(f"read the longest of {count} animations, {animation.get('name', '')!r}")
+    return Rig(
+        names=tuple(str(node.get("name") or f"node{index}") for node, index in zip(nodes, order)),
+        parents=tuple(parents),
+        offsets=offsets,
+        rotations=rot.unit(rotations),
+        translations=translations,
+        fps=fps,
+        rest=_bind_pose(document, joint_of_node, parents, rot.unit(rest)),
+        notes=tuple(notes),
+    )
 
 
-def _bind_pose(document: _Document, place: dict[int, int], parents: list[int], rest: Array) -> Array:
-    """Nodes often hold whatever pose was on screen at export. The skin knows the true rest pose."""
-    for skin in document.tree.get("skins", [])[:1]:
-        if "inverseBindMatrices" in skin:
-            matrices = document.values(skin["inverseBindMatrices"])
-            unbind = {place[joint]: _parts_of(matrix)[1] for joint, matrix in zip(skin["joints"], matrices)}
-            for at in unbind.keys() & {at for at, parent in enumerate(parents) if parent in unbind}:
-                rest[at] = rot.multiply(unbind[parents[at]], rot.inverse(unbind[at]))
+def _hierarchy(document: _Document) -> tuple[list[int], list[int]]:
+    """Return the nodes' indices with parents before children, and each one's parent as an index into that list."""
+    nodes = document.tree.get("nodes", [])
+    check_size(document.path, joints=len(nodes))
+    all_children = {child for node in nodes for child in node.get("children", ())}
+    order = [index for index in range(len(nodes)) if index not in all_children]
+    parents = [-1] * len(order)
+    depths = [1] * len(order)
+    for joint, index in enumerate(order):  # The list grows as it is walked.
+        children = nodes[index].get("children", [])
+        order += children
+        parents += [joint] * len(children)
+        depths += [depths[joint] + 1] * len(children)
+        check_size(document.path, joints=len(order), depth=depths[joint])
+    return order, parents
+
+
+def _longest_animation(document: _Document) -> tuple[Json, Array, float]:
+    """Return the longest animation, the times of its frames, and their rate."""
+    animations = document.tree.get("animations")
+    if not animations:
+        raise BallError(f"{document.path}: there is no animation; export it with the skeleton's animation")
+
+    def key_times(animation: Json) -> list[Array]:
+        accessors = {sampler["input"] for sampler in animation["samplers"]}
+        return [document.values(accessor)[:, 0] for accessor in accessors]
+
+    longest = max(animations, key=lambda animation: float(np.ptp(np.concatenate(key_times(animation)))))
+    tracks = key_times(longest)
+    fps = _frame_rate(max(tracks, key=len))
+    all_keys = np.concatenate(tracks)
+    count = round(float(np.ptp(all_keys)) * fps) + 1
+    check_size(document.path, frames=min(count, MAX_FRAMES + 1))
+    return longest, all_keys.min() + np.arange(count) / fps, fps
+
+
+def _frame_rate(keys: Array) -> float:
+    """glTF states no frame rate, so it is read from the spacing of the keys."""
+    steps = np.diff(keys)
+    shortest, longest = FRAME_SECONDS
+    if len(steps) <= 3 or not shortest < np.median(steps) < longest:
+        return KEYED_FPS
+    is_frame = abs(steps / np.median(steps) - 1) < FRAME_JITTER
+    return whole_rate(float(steps[is_frame].mean()))
+
+
+def _decompose(matrix: Array) -> _Transform:
+    """Split sixteen numbers, which glTF lists column by column."""
+    columns = matrix.reshape(4, 4)
+    axes = columns[:3, :3]
+    return _Transform(columns[3, :3], rot.from_matrix(rot.unit(axes).T), rot.norm(axes))
+
+
+def _transform_of(node: Json) -> _Transform:
+    if "matrix" in node:
+        return _decompose(np.array(node["matrix"], dtype=float))
+    return _Transform(
+        node.get("translation", np.zeros(3)), node.get("rotation", rot.IDENTITY), node.get("scale", np.ones(3))
+    )
+
+
+def _node_transforms(nodes: list[Json], parents: list[int]) -> tuple[Array, Array, Array]:
+    """Return the offsets (joints, 3), the rotations (joints, 4), and the scale (joints,) that each joint inherits.
+
+    A rig has no scales, so a node's scale, such as an armature's 0.01, goes into the offsets below it.
+    """
+    offsets = np.empty((len(nodes), 3))
+    rotations = np.empty((len(nodes), 4))
+    inherited = np.empty(len(nodes))
+    world_scales = {-1: 1.0}
+    for joint, (node, parent) in enumerate(zip(nodes, parents)):
+        offsets[joint], rotations[joint], scale = _transform_of(node)
+        inherited[joint] = world_scales[parent]
+        offsets[joint] *= inherited[joint]
+        world_scales[joint] = inherited[joint] * np.mean(np.abs(scale))
+    if not (np.isfinite(offsets).all() and np.isfinite(rotations).all()):
+        raise ValueError("a node's transform is not finite")
+    return offsets, rotations, inherited
+
+
+def _bind_pose(document: _Document, joint_of_node: dict[int, int], parents: list[int], node_rotations: Array) -> Array:
+    """Nodes often hold whatever pose was on screen at export. The first skin knows the true rest pose."""
+    skins = document.tree.get("skins", [])
+    if not skins or "inverseBindMatrices" not in skins[0]:
+        return node_rotations
+    matrices = document.values(skins[0]["inverseBindMatrices"])
+    world_to_joint = {
+        joint_of_node[node]: _decompose(matrix).rotation for node, matrix in zip(skins[0]["joints"], matrices)
+    }
+    rest = node_rotations.copy()
+    for joint, rotation in world_to_joint.items():
+        if parents[joint] in world_to_joint:
+            rest[joint] = rot.multiply(world_to_joint[parents[joint]], rot.inverse(rotation))
     return rest

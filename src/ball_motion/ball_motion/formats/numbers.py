@@ -10,11 +10,13 @@ from ball_motion.errors import BallError
 from ball_motion.rotations import Array
 
 LARGEST = 1e12
+_ROWS_AT_ONCE = 256
 _TRIPLES = (np.arange(1000)[:, None] // [100, 10, 1] % 10 + ord("0")).astype(np.uint8)
+"""The three ASCII digits of each number under 1000."""
 
 
 def parse_number(word: str, where: str) -> float:
-    """A finite number, with either decimal mark. `where` opens the message if it is not one."""
+    """Parse a finite number, with either decimal mark. `where` opens the message if it is not one."""
     try:
         value = float(word.replace(",", ".").replace("\N{MINUS SIGN}", "-"))
     except ValueError:
@@ -25,13 +27,13 @@ def parse_number(word: str, where: str) -> float:
 
 
 def whole_rate(seconds: float) -> float:
-    """Frames a second. Exporters round the frame time, so 0.008333 means 120."""
+    """Return the frames a second, from the seconds a frame. Exporters round the frame time, so 0.008333 means 120."""
     whole = round(1 / seconds)
     return float(whole) if abs(whole * seconds - 1) < 5e-4 else 1 / seconds
 
 
 def parse_rows(lines: Sequence[str], columns: Sequence[str], path: Path, first_line: int) -> Array:
-    """Lines of numbers apart by white space, as (rows, columns). Blank lines are passed over."""
+    """Parse lines of numbers with white space between them, as (rows, columns). Blank lines are passed over."""
     if not any(map(str.strip, lines)):
         return np.empty((0, len(columns)))
     try:
@@ -40,31 +42,50 @@ def parse_rows(lines: Sequence[str], columns: Sequence[str], path: Path, first_l
             return rows
     except ValueError:
         pass
-    slow = []  # Finds what is wrong, and takes decimal commas.
+    return _parse_rows_slowly(lines, columns, path, first_line)
+
+
+def _parse_rows_slowly(lines: Sequence[str], columns: Sequence[str], path: Path, first_line: int) -> Array:
+    """Unlike numpy, this takes decimal commas, semicolons and quotes, and says exactly where a fault is."""
+    rows = []
     for number, line in enumerate(lines, start=first_line):
         words = re.sub(r'[;"]', " ", line).split()
-        if words and len(words) != len(columns):
+        if not words:
+            continue
+        if len(words) != len(columns):
             raise BallError(
                 f"{path}: line {number}: the row has {len(words)} values where {len(columns)} are declared; "
                 "the file is cut short or damaged, so export it again"
             )
-        if words:
-            slow.append([parse_number(word, f"{path}: line {number}, {name}") for word, name in zip(words, columns)])
-    return np.array(slow).reshape(-1, len(columns))
+        rows.append([parse_number(word, f"{path}: line {number}, {name}") for word, name in zip(words, columns)])
+    return np.array(rows).reshape(-1, len(columns))
 
 
 def format_rows(values: Array, separator: str) -> Iterator[str]:
-    """Each row with six decimals, and no line end. Digits are laid out as arrays, five times faster than by `%`."""
+    """Yield each row with six decimals, and no line end."""
     if not (abs(values) < LARGEST).all():  # As an integer, it would be written as some ordinary number.
         raise BallError("the result holds a number that is not finite, so nothing is written; check the inputs' values")
-    for start in range(0, len(values), 256):
-        millionths = np.rint(values[start : start + 256] * 1e6).astype(np.int64)
-        whole, part = np.divmod(abs(millionths), 1_000_000)
-        width = len(str(whole.max()))
-        cells = np.zeros((*whole.shape, width + 9), dtype=np.uint8)  # Zeros are blanks, taken out below.
-        cells[..., 0] = (millionths < 0) * ord("-")
-        for place in range(width):
-            cells[..., width - place] = (whole // 10**place % 10 + ord("0")) * ((whole >= 10**place) | (place == 0))
-        cells[..., width + 1], cells[..., -1], cells[:, -1, -1] = ord("."), ord(separator), ord("\n")
-        cells[..., -7:-4], cells[..., -4:-1] = _TRIPLES.take(part // 1000, axis=0), _TRIPLES.take(part % 1000, axis=0)
-        yield from cells.tobytes().translate(None, b"\0").decode().splitlines()
+    for start in range(0, len(values), _ROWS_AT_ONCE):
+        yield from _format_block(values[start : start + _ROWS_AT_ONCE], separator).splitlines()
+
+
+def _format_block(values: Array, separator: str) -> str:
+    """Lay the characters out as an array, which is five times faster than formatting each number.
+
+    Each cell has a sign, the whole digits, a point, six decimals and a separator. Zeros are blanks, and are removed.
+    """
+    millionths = np.rint(values * 1e6).astype(np.int64)
+    whole, decimals = np.divmod(abs(millionths), 1_000_000)
+    digit_count = len(str(whole.max()))
+    cells = np.zeros((*whole.shape, digit_count + 9), dtype=np.uint8)
+    cells[..., 0] = np.where(millionths < 0, ord("-"), 0)
+    cells[..., digit_count] = whole % 10 + ord("0")
+    for power in range(1, digit_count):
+        leading = whole // 10**power
+        cells[..., digit_count - power] = np.where(leading > 0, leading % 10 + ord("0"), 0)
+    cells[..., digit_count + 1] = ord(".")
+    cells[..., -7:-4] = _TRIPLES.take(decimals // 1000, axis=0)
+    cells[..., -4:-1] = _TRIPLES.take(decimals % 1000, axis=0)
+    cells[..., -1] = ord(separator)
+    cells[:, -1, -1] = ord("\n")
+    return cells.tobytes().translate(None, b"\0").decode()

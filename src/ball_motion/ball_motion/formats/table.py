@@ -12,20 +12,39 @@ from ball_motion.formats.numbers import format_rows, whole_rate
 from ball_motion.formats.spreadsheet import Sheet
 from ball_motion.performance import BALL_RADII, FLOOR, BallTrack, Performance
 from ball_motion.rotations import Array
-from ball_motion.skeleton import JOINTS, MIRROR, PARENTS, Skeleton, both
+from ball_motion.skeleton import JOINTS, PARENTS, Skeleton, both, symmetric
 from ball_motion.take import Take
 
 POSE_COLUMNS = ("x", "y", "z", "qx", "qy", "qz", "qw")
+STILL_FPS = 60.0
+"""The rate of a table with one row."""
+TIME_JITTER = 0.4
+"""The share by which a step in time may differ from the usual one. A lost or repeated row differs by all of it."""
+POSITION_TOLERANCE = 0.03
+"""Metres by which a joint may lie from where its bones and rotations put it."""
+LENGTH_TOLERANCE = 0.05
+"""How far a quaternion's length may be from 1."""
+BODY_SCALES = (0.2, 3)
+"""The sizes, against the standard avatar, outside which a table cannot be in metres."""
+JUGGLING_REACH = 0.09
+"""Metres. A held ball whose centre is nearer to the hand than this is a juggling ball."""
+_HANDS = ("l_hand", "r_hand")
 
 
 def write_table(performance: Performance, path: Path, *, body: bool = True) -> None:
-    take, joints = performance.take, len(JOINTS) * body
-    header = ["t"] + [f"{joint}_{column}" for joint in JOINTS[:joints] for column in POSE_COLUMNS]
-    poses = np.concatenate([take.positions(), rot.continuous(take.rotations)], axis=2)[:, :joints]
-    blocks = [format_rows(np.column_stack([take.times, poses.reshape(len(take), -1)]), ",")]
+    """Write the times, every joint unless `body` is false, and every ball."""
+    take = performance.take
+    header = ["t"]
+    numbers = take.times[:, None]
+    if body:
+        header += [f"{joint}_{column}" for joint in JOINTS for column in POSE_COLUMNS]
+        poses = np.concatenate([take.positions(), rot.continuous(take.rotations)], axis=2)
+        numbers = np.hstack([numbers, poses.reshape(len(take), -1)])
+    blocks = [format_rows(numbers, ",")]  # Each block yields the text of some columns, row by row.
     for number, ball in enumerate(performance.balls):
         header += [f"ball{number}_{column}" for column in (*POSE_COLUMNS, "contact")]
-        blocks += [format_rows(np.hstack([ball.centres, rot.continuous(ball.rotations)]), ","), iter(ball.contacts)]
+        blocks.append(format_rows(np.hstack([ball.centres, rot.continuous(ball.rotations)]), ","))
+        blocks.append(iter(ball.contacts))
         if ball.kind not in BALL_RADII:  # A reader can tell our own kinds by their contacts, but no other.
             header += [f"ball{number}_kind", f"ball{number}_radius"]
             kind = re.sub(r"\W", "_", ball.kind)
@@ -36,40 +55,55 @@ def write_table(performance: Performance, path: Path, *, body: bool = True) -> N
 
 
 def read_table(path: Path) -> Performance:
-    """The take stays where the table has it. Where it does not say what a ball is, its contacts do."""
+    """Read a table. The take stays where the table has it."""
     sheet = _sheet(path)
-    times = sheet.numbers(["t"])[:, 0]
-    steps = np.diff(times)
-    uneven = np.flatnonzero(abs(steps - np.median(steps)) >= 0.4 * np.median(steps)) if len(steps) else steps
-    if len(uneven):
-        raise BallError(
-            f"{path}: line {sheet.lines[uneven[0] + 1]}: t does not rise evenly; restore the rows and their order"
-        )
-    fps = whole_rate(float(steps.mean())) if len(steps) else 60.0
+    fps = _frame_rate(sheet)
     positions, rotations = _poses(sheet, JOINTS)
     offsets = np.median(rot.unrotate(rotations[:, PARENTS], positions - positions[:, PARENTS]), axis=0)
-    skeleton = Skeleton((offsets + offsets[MIRROR] * [1, -1, 1]) / 2)
-    take = Take(skeleton, positions[:, 0], rotations, fps, str(path), (f"{len(times)} frames at {fps:.5g} fps",))
-    row, joint = divmod(int((errors := rot.norm(take.positions() - positions)).argmax()), len(JOINTS))
-    if errors[row, joint] > 0.03 or not 0.2 < skeleton.scale < 3:
+    notes = (f"{len(positions)} frames at {fps:.5g} fps",)
+    take = Take(Skeleton(symmetric(offsets)), positions[:, 0], rotations, fps, str(path), notes)
+
+    errors = rot.norm(take.positions() - positions)
+    row, joint = np.unravel_index(errors.argmax(), errors.shape)
+    smallest, largest = BODY_SCALES
+    if errors[row, joint] > POSITION_TOLERANCE or not smallest < take.skeleton.scale < largest:
         raise BallError(
             f"{path}: line {sheet.lines[row]}: the place of {JOINTS[joint]} does not fit its bones and rotations "
             "in metres; write the table again, with all its decimals"
         )
-    balls = []
-    for name in (column.removesuffix("_x") for column in sheet.columns if re.fullmatch(r"ball\d+_x", column)):
-        contacts = [contact.lower() for contact in sheet.text(f"{name}_contact")]
-        for line, contact in zip(sheet.lines, contacts):
-            if contact not in (*JOINTS, FLOOR, ""):
-                raise UnknownNameError("contact", contact, [FLOOR, *JOINTS], where=f"{path}: line {line}")
-        kind = "basketball" if {"l_hand", "r_hand"} >= set(contacts) - {"", FLOOR} else "football"
-        centres, turns = _poses(sheet, (name,))
-        held = np.isin(contacts, ("l_hand", "r_hand"))
-        reach = rot.norm(centres[held] - positions[held][:, both("hand")]).min(axis=1)
-        kind = "juggling" if held.any() and np.median(reach) < 0.09 else kind
-        kind, radius = _stated_ball(sheet, name) or (kind, BALL_RADII[kind])
-        balls.append(BallTrack(kind, radius, centres[:, 0], turns[:, 0], np.array(contacts, dtype=object)))
-    return Performance(take, tuple(balls))
+    ball_names = [column.removesuffix("_x") for column in sheet.columns if re.fullmatch(r"ball\d+_x", column)]
+    return Performance(take, tuple(_read_ball(sheet, name, positions[:, both("hand")]) for name in ball_names))
+
+
+def _frame_rate(sheet: Sheet) -> float:
+    steps = np.diff(sheet.numbers(["t"])[:, 0])
+    if not len(steps):
+        return STILL_FPS
+    usual = np.median(steps)
+    uneven = np.flatnonzero(abs(steps - usual) >= TIME_JITTER * usual)
+    if len(uneven):
+        line = sheet.lines[uneven[0] + 1]
+        raise BallError(f"{sheet.path}: line {line}: t does not rise evenly; restore the rows and their order")
+    return whole_rate(float(steps.mean()))
+
+
+def _read_ball(sheet: Sheet, name: str, hands: Array) -> BallTrack:
+    contacts = [contact.lower() for contact in sheet.text(f"{name}_contact")]
+    for line, contact in zip(sheet.lines, contacts):
+        if contact not in (*JOINTS, FLOOR, ""):
+            raise UnknownNameError("contact", contact, [FLOOR, *JOINTS], where=f"{sheet.path}: line {line}")
+    centres, rotations = _poses(sheet, (name,))
+    guessed = _ball_kind(contacts, hand_distances=rot.norm(centres - hands).min(axis=1))
+    kind, radius = _stated_ball(sheet, name) or (guessed, BALL_RADII[guessed])
+    return BallTrack(kind, radius, centres[:, 0], rotations[:, 0], np.array(contacts, dtype=object))
+
+
+def _ball_kind(contacts: list[str], hand_distances: Array) -> str:
+    """Where the table does not say what a ball is, its contacts do."""
+    held = np.isin(contacts, _HANDS)
+    if held.any() and np.median(hand_distances[held]) < JUGGLING_REACH:
+        return "juggling"
+    return "basketball" if set(contacts) <= {*_HANDS, FLOOR, ""} else "football"
 
 
 def has_remarks(path: Path) -> bool:
@@ -95,9 +129,14 @@ def _sheet(path: Path) -> Sheet:
 
 
 def _poses(sheet: Sheet, names: tuple[str, ...]) -> tuple[Array, Array]:
-    values = sheet.numbers([f"{name}_{column}" for name in names for column in POSE_COLUMNS]).reshape(-1, len(names), 7)
-    for row, name in np.argwhere(abs(rot.norm(values[..., 3:]) - 1) > 0.05)[:1]:
+    """Return the positions (rows, names, 3) and rotations (rows, names, 4) of some joints or balls."""
+    columns = [f"{name}_{column}" for name in names for column in POSE_COLUMNS]
+    values = sheet.numbers(columns).reshape(-1, len(names), len(POSE_COLUMNS))
+    positions, rotations = values[..., :3], values[..., 3:]
+    faults = np.argwhere(abs(rot.norm(rotations) - 1) > LENGTH_TOLERANCE)
+    if len(faults):
+        row, index = faults[0]
         raise BallError(
-            f"{sheet.path}: line {sheet.lines[row]}: the quaternion of {names[name]} is not of length 1; correct it"
+            f"{sheet.path}: line {sheet.lines[row]}: the quaternion of {names[index]} is not of length 1; correct it"
         )
-    return values[..., :3], rot.unit(values[..., 3:])
+    return positions, rot.unit(rotations)

@@ -1,5 +1,6 @@
 """The avatar as a rig that animation tools expect: y up, facing +z, at rest in a T-pose."""
 
+import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -12,16 +13,21 @@ from ball_motion.rotations import Array
 from ball_motion.skeleton import INDEX, JOINTS, PARENTS, SIDE_SIGN, SIDES, below, to_local
 
 TO_Y_UP = rot.from_matrix(np.array([[0.0, 1, 0], [0, 0, 1], [1, 0, 0]]))
-_TIPS = {"head": (0, 0, 0.18)} | {
-    f"{s}_{part}": tip for s in SIDES for part, tip in (("hand", (0, 0, -0.1)), ("toe", (0.07, 0, 0)))
+_TIPS = {
+    "head": (0, 0, 0.18),
+    "l_hand": (0, 0, -0.1),
+    "l_toe": (0.07, 0, 0),
+    "r_hand": (0, 0, -0.1),
+    "r_toe": (0.07, 0, 0),
 }
+"""Metres from the last joint of each chain to its End Site, on the standard avatar."""
 
 
 @dataclass(frozen=True, eq=False)
 class Placement:
-    """A point p of a rig is at `unit * rotate(turn, p) + shift` in the world."""
+    """A point p of a rig is at `unit * rotate(rotation, p) + shift` in the world."""
 
-    turn: Array
+    rotation: Array
     unit: float
     shift: Array
 
@@ -30,17 +36,17 @@ class Placement:
         return cls(rot.inverse(TO_Y_UP), unit, np.zeros(3))
 
     def to_world(self, points: Array) -> Array:
-        return points @ (rot.to_matrix(self.turn).T * self.unit) + self.shift
+        return points @ (rot.to_matrix(self.rotation).T * self.unit) + self.shift
 
     def to_rig(self, points: Array) -> Array:
-        return (points - self.shift) @ (rot.to_matrix(self.turn) / self.unit)
+        return (points - self.shift) @ (rot.to_matrix(self.rotation) / self.unit)
 
     def turn_to_rig(self, rotations: Array) -> Array:
-        return rot.multiply(rot.multiply(rot.inverse(self.turn), rotations), self.turn)
+        return rot.multiply(rot.multiply(rot.inverse(self.rotation), rotations), self.rotation)
 
 
 def t_pose() -> Array:
-    """World rotations (joints, 4) of the avatar in a T-pose, in y-up axes."""
+    """Return the world rotations (joints, 4) of the avatar in a T-pose, in y-up axes."""
     pose = np.tile(rot.IDENTITY, (len(JOINTS), 1))
     for side in SIDES:
         pose[below(f"{side}_shoulder")] = rot.about(rot.FORWARD, SIDE_SIGN[side] * np.pi / 2)
@@ -48,8 +54,9 @@ def t_pose() -> Array:
 
 
 def avatar_rig(performance: Performance, unit: float) -> Rig:
-    """The body alone, in a unit of so many metres."""
-    take, rest = performance.take, t_pose()
+    """Return the body alone as a rig, in a unit of so many metres."""
+    take = performance.take
+    rest = t_pose()
     local = to_local(rot.multiply(rot.multiply(TO_Y_UP, take.rotations), rot.inverse(rest)))
     offsets = rot.rotate(rest[PARENTS], take.skeleton.offsets)
     tips = [INDEX[joint] for joint in _TIPS]
@@ -65,43 +72,48 @@ def avatar_rig(performance: Performance, unit: float) -> Rig:
 
 
 def with_balls(rig: Rig, balls: Sequence[BallTrack], placement: Placement) -> Rig:
-    """The rig with each ball as a last child of its root, and an End Site one radius up.
+    """Return the rig with each ball as a last child of its root, and an End Site one radius up.
 
     BVH readers take one root only, so a ball's channels undo that root's motion.
     """
-    root_place, root_turn = rig.translations.get(0, rig.offsets[0]), rig.rotations[:, 0]
+    root_position = rig.translations.get(0, rig.offsets[0])
+    root_rotation = rig.rotations[:, 0]
     for ball in balls:
-        index, name = len(rig.names), next(f"ball{n}" for n in range(len(rig.names) + 1) if f"ball{n}" not in rig.names)
-        turns = np.tile(rot.IDENTITY, (len(rig), 2, 1))
-        turns[:, 0] = rot.multiply(rot.inverse(root_turn), placement.turn_to_rig(ball.rotations))
+        index = len(rig.names)
+        name = next(f"ball{number}" for number in itertools.count() if f"ball{number}" not in rig.names)
+        tip_offset = placement.to_rig(placement.shift + rot.UP * ball.radius)
+        rotations = np.tile(rot.IDENTITY, (len(rig), 2, 1))
+        rotations[:, 0] = rot.multiply(rot.inverse(root_rotation), placement.turn_to_rig(ball.rotations))
+        translation = rot.unrotate(root_rotation, placement.to_rig(ball.centres) - root_position)
         rig = replace(
             rig,
             names=(*rig.names, name, END_SITE),
             parents=(*rig.parents, 0, index),
-            offsets=np.vstack([rig.offsets, np.zeros(3), placement.to_rig(placement.shift + rot.UP * ball.radius)]),
-            rotations=np.concatenate([rig.rotations, turns], axis=1),
-            translations=rig.translations
-            | {index: rot.unrotate(root_turn, placement.to_rig(ball.centres) - root_place)},
+            offsets=np.vstack([rig.offsets, np.zeros(3), tip_offset]),
+            rotations=np.concatenate([rig.rotations, rotations], axis=1),
+            translations=rig.translations | {index: translation},
         )
     return rig
 
 
 def performance_rig(performance: Performance, unit: float = 0.01) -> Rig:
-    """The body and its balls, by default in centimetres."""
+    """Return the body and its balls as a rig, by default in centimetres."""
     return with_balls(avatar_rig(performance, unit), performance.balls, Placement.y_up(unit))
 
 
 def balls_alone(rig: Rig, count: int) -> Rig:
-    """The last balls that `with_balls` added. One is the root itself; several hang from a still root."""
+    """Return the last balls that `with_balls` added. One is the root itself, and several hang from a still root."""
     positions, rotations = rig.world()
-    kept, first = slice(len(rig.names) - 2 * count, None), int(count > 1)
-    turns = np.tile(rot.IDENTITY, (len(rig), first + 2 * count, 1))
-    turns[:, first::2] = rotations[:, kept][:, ::2]
-    return Rig(
-        names=("balls",) * first + rig.names[kept],
-        parents=(-1,) * first + tuple(parent for ball in range(count) for parent in (first - 1, first + 2 * ball)),
-        offsets=np.vstack([np.zeros((first, 3)), rig.offsets[kept]]),
-        rotations=turns,
-        translations={first + 2 * ball: positions[:, kept][:, 2 * ball] for ball in range(count)},
+    first = len(rig.names) - 2 * count  # Each ball is followed by its End Site.
+    local = np.tile(rot.IDENTITY, (len(rig), 2 * count, 1))
+    local[:, ::2] = rotations[:, first::2]
+    starts = range(0, 2 * count, 2)
+    balls = Rig(
+        names=rig.names[first:],
+        parents=tuple(parent for start in starts for parent in (-1, start)),
+        offsets=rig.offsets[first:],
+        rotations=local,
+        translations={start: positions[:, first + start] for start in starts},
         fps=rig.fps,
     )
+    return balls.under_one_root("balls")

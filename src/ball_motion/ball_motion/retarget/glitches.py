@@ -9,25 +9,37 @@ from ball_motion.take import Take
 
 IMPOSSIBLE_ACCELERATION = 900.0
 """m/s^2. A karate kick stays under half of this."""
+CALIBRATION_SECONDS = 0.1
+"""The longest that a calibration pose and the blend out of it last."""
+LEAST_LEAP = 0.05
+"""Metres by which a step must exceed four usual ones to be a leap."""
+LEAST_KINK, LEAST_RINGING, LEAST_SPIKE = 0.02, 0.01, 0.04
+"""Metres of second difference under which each is taken for a tracker's noise, whatever the frame rate."""
+ECHO_TOLERANCE = 0.3
+"""The share of a spike's size by which its neighbours may differ from a perfect echo."""
+_CUBIC_MIDPOINT = np.array([-1, 4, 4, -1]) / 6
+"""The weights of the two frames on each side that give a frame by a cubic."""
 
 
 def calibration_frames(positions: Array, fps: float) -> int:
-    """How many frames at the start of (frames, joints, 3), in metres, are a held pose or a blend out of one."""
+    """Count the frames at the start of (frames, joints, 3), in metres, that are a held pose or a blend out of one."""
     if len(positions) < 4:
         return 0
-    lead = min(max(round(0.1 * fps), 1), len(positions) // 3)
+    lead = min(max(round(CALIBRATION_SECONDS * fps), 1), len(positions) // 3)
     early = positions[: 3 * lead + 6]
     steps = rot.norm(np.diff(early, axis=0)).max(axis=1)
     kinks = rot.norm(np.diff(early, 2, axis=0)).max(axis=1)
-    jumps = steps[:lead] > 4 * np.median(steps[lead:]) + 0.05
-    jumps |= kinks[:lead] > max(IMPOSSIBLE_ACCELERATION / fps**2, 5 * np.median(kinks[lead:]), 0.02)
+    usual_step = np.median(steps[lead:])
+    usual_kink = np.median(kinks[lead:])
+    jumps = steps[:lead] > 4 * usual_step + LEAST_LEAP
+    jumps |= kinks[:lead] > max(IMPOSSIBLE_ACCELERATION / fps**2, 5 * usual_kink, LEAST_KINK)
     if jumps.sum() > 2:  # A blend rings on for a few frames.
-        jumps |= kinks[:lead] > max(3 * np.median(kinks[lead:]), 0.01)
+        jumps |= kinks[:lead] > max(3 * usual_kink, LEAST_RINGING)
     return int(np.flatnonzero(jumps)[-1]) + 1 if jumps.any() else 0
 
 
 def without_spikes(take: Take) -> tuple[Take, Array]:
-    """The take with each frame that leaps away and back put between its neighbours, and those frames."""
+    """Return the take with each frame that leaps away and back put between its neighbours, and those frames."""
     if len(take) < 7:
         return take, np.empty(0, dtype=int)
     positions = take.positions()
@@ -35,14 +47,15 @@ def without_spikes(take: Take) -> tuple[Take, Array]:
     before, here, after = kink[:-2], kink[1:-1], kink[2:]
     size = rot.norm(here)
     # A lone bad frame leaves the second differences 1, -2, 1. Real impacts have no such echo.
-    lone = np.maximum(rot.norm(before + here / 2), rot.norm(after + here / 2)) < 0.3 * size
-    frames = np.flatnonzero((lone & (size > max(IMPOSSIBLE_ACCELERATION / take.fps**2, 0.04))).any(axis=1)) + 2
+    echo_error = np.maximum(rot.norm(before + here / 2), rot.norm(after + here / 2))
+    is_lone = echo_error < ECHO_TOLERANCE * size
+    is_large = size > max(IMPOSSIBLE_ACCELERATION / take.fps**2, LEAST_SPIKE)
+    frames = np.flatnonzero((is_lone & is_large).any(axis=1)) + 2  # `here` starts at frame 2.
     if not len(frames):
         return take, frames
     mended = take.copy()
     around: Array = frames[:, None] + np.array([-2, -1, 1, 2])
-    weights = np.array([-1, 4, 4, -1]) / 6
     local = rot.continuous(to_local(take.rotations[around]).swapaxes(0, 1))
-    mended.rotations[frames] = to_world(rot.unit(np.tensordot(weights, local, 1)))
-    mended.root[frames] = weights @ take.root[around]
+    mended.rotations[frames] = to_world(rot.unit(np.tensordot(_CUBIC_MIDPOINT, local, 1)))
+    mended.root[frames] = _CUBIC_MIDPOINT @ take.root[around]
     return mended, frames

@@ -14,218 +14,297 @@ import numpy as np
 from ball_motion import rotations as rot
 from ball_motion.errors import BallError
 from ball_motion.rig import END_SITE, Rig
+from ball_motion.rotations import Array
 from ball_motion.skeleton import SIDE_WORD, SIDES
+
+SAMPLED_FRAMES = 200
+MOST_STRETCH = 0.25
+"""The share by which a bone's length may vary. A prop, such as a ball, drifts from its parent and is no bone."""
+ARM_LENGTHS = (0.35, 1.2)
+"""The range of an arm's length, in leg lengths."""
+LOWER_BONE_LENGTHS = (0.5, 1.7)
+"""The range of a shin's or forearm's length, as a share of the bone above it."""
+STRAIGHT = 0.99
+"""Joints form one bone if their ends keep this share of their summed lengths apart."""
+EXTRA_JOINT_COST = 0.15
+"""What each joint in an arm adds to its misfit, so that twist joints are assumed only where they fit better."""
+# Two branches are twins if the shorter has this share of the longer's reach, and this of the whole rig's, and if their
+# counts of joints differ by less than this share.
+TWIN_REACH, LEAST_LIMB_REACH, TWIN_DIFFERENCE = 0.85, 0.3, 0.3
+# These bound the search on rigs with hair, cloth or tails.
+MOST_BRANCHES, MOST_LIMB_JOINTS = 8, 24
+
+# The next are all in leg lengths.
+ARM_PROPORTIONS = np.array([0.35, 0.28, 0.42])
+"""The upper arm, the forearm and the width of the shoulders."""
+SPINE_HEIGHT = 0.14
+"""Above the hips."""
+NECK_HEIGHT, JAW_HEIGHT, CROWN_HEIGHT = 0.05, 0.1, 0.32
+"""Above the shoulders."""
+SHORTEST_NECK, SHORTEST_CLAVICLE, SHORTEST_FOOT = 0.05, 0.05, 0.09
+SAME_POSITION = 0.01
 
 _HELPERS = {"ik", "fk", "pole", "target", "ctrl", "end", "twist", "roll", "nub", "tip", "top", "share", "effector"}
 _FINGERS = re.compile(r"thumb|index|mid|ring|pink|little|finger")
-_END_WORDS = {"ankle": ("foot", "ankle"), "wrist": ("hand", "wrist")}
-_LIMB_PARTS = {"ankle": ("hip", "knee", "ankle"), "wrist": ("shoulder", "elbow", "wrist")}
-_ARM_PROPORTIONS = np.array([0.35, 0.28, 0.42])
-"""Upper arm, forearm and the width of the shoulders, in leg lengths."""
+_END_WORDS = {"leg": ("foot", "ankle"), "arm": ("hand", "wrist")}
+_LIMB_PARTS = {"leg": ("hip", "knee", "ankle"), "arm": ("shoulder", "elbow", "wrist")}
+
+LimbJoints = tuple[int, int, int]
+"""The rig's indices of a limb's base, middle and tip."""
 
 
 def name_words(name: str) -> list[str]:
-    """`mixamorig:LeftHandIndex1` as left, hand, index, 1."""
+    """Split a name into words: `mixamorig:LeftHandIndex1` gives left, hand, index and 1."""
     return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+", name.rpartition(":")[2])]
 
 
+def _is_called(name: str, side: str, parts: tuple[str, ...]) -> bool:
+    """Whether a rig's name means one of `parts`, on a side unless that is empty, and is no finger or helper."""
+    words = set(name_words(name))
+    if words & _HELPERS or _FINGERS.search(name.lower()):
+        return False
+    marks = {side, SIDE_WORD.get(side, "")}
+    if any(mark + part in words for mark in marks for part in parts):  # As in `lhand`.
+        return True
+    return not words.isdisjoint(parts) and (not side or not words.isdisjoint(marks))
+
+
 class JointFinder:
-    """Maps one rig. `joints` holds the rig's index for each avatar joint that it has."""
+    """Maps one rig. `joints` holds the rig's index for each avatar joint that it has, starting from those `given`.
+
+    `poses` (frames, rig joints, 3) is a sample of its motion, and `by_shape` says whether names failed to find a limb.
+    """
 
     def __init__(self, rig: Rig, source: str, given: Mapping[str, int]) -> None:
-        self.rig, self.source, self.joints = rig, source, dict(given)
-        self.poses = rig.world(np.unique(np.linspace(0, len(rig) - 1, 200).astype(int)))[0]
-        parents = [joint if parent < 0 else parent for joint, parent in enumerate(rig.parents)]
-        lengths = rot.norm(self.poses - self.poses[:, parents])
-        self.lengths = np.median(lengths, axis=0)
-        # A prop, such as a ball, drifts from its parent and is no bone.
-        self.lengths[np.ptp(np.percentile(lengths, [10, 90], axis=0), axis=0) > 0.25 * self.lengths] = 0
-        self.reach, self.sizes = self.lengths.copy(), np.ones(len(parents), dtype=int)
-        for joint, parent in reversed(list(enumerate(rig.parents))):
-            if parent >= 0:
-                self.reach[parent] = max(self.reach[parent], self.lengths[parent] + self.reach[joint])
-                self.sizes[parent] += self.sizes[joint]
+        self._rig = rig
+        self._source = source
+        self.joints = dict(given)
         self.by_shape = False
-        self._find_limbs()
+        self.poses, _ = rig.world(np.unique(np.linspace(0, len(rig) - 1, SAMPLED_FRAMES).astype(int)))
+        self._measure()
+
+        self._find_pair("leg")
+        self._find_pair("arm")
+        shortest, longest = ARM_LENGTHS
+        if not shortest < self._limb_length("arm") / self._limb_length("leg") < longest:
+            raise self._refusal(f"the arm that ends at {rig.names[self.joints['l_wrist']]!r} does not fit the legs")
         self._find_trunk()
         for side in SIDES:
-            self._find_extremities(side)
+            self._find_clavicle_and_toe(side)
+            self._find_hand(side)
 
-    def distance(self, a: int, b: int) -> float:
-        return float(np.median(rot.norm(self.poses[:, a] - self.poses[:, b])))
+    def _measure(self) -> None:
+        """Find each joint's bone length, its reach from its parent to its furthest tip, and the joints it carries."""
+        parents = [joint if parent < 0 else parent for joint, parent in enumerate(self._rig.parents)]
+        lengths = rot.norm(self.poses - self.poses[:, parents])
+        self._lengths = np.median(lengths, axis=0)
+        stretch = np.ptp(np.percentile(lengths, [10, 90], axis=0), axis=0)
+        self._lengths[stretch > MOST_STRETCH * self._lengths] = 0
+        self._reach = self._lengths.copy()
+        self._counts = np.ones(len(parents), dtype=int)
+        for joint, parent in reversed(list(enumerate(self._rig.parents))):
+            if parent >= 0:
+                self._reach[parent] = max(self._reach[parent], self._lengths[parent] + self._reach[joint])
+                self._counts[parent] += self._counts[joint]
 
-    def handedness(self) -> float:
-        """Positive if, with knees and toes pointing forward, the left hip is on the left."""
-        hips, knees, ankles = (self.poses[:, self._both(part)] for part in ("hip", "knee", "ankle"))
-        toes = self.poses[:, [self._longest_chain(ankle)[-1] for ankle in self._both("ankle")]]
-        down = rot.unit(ankles - hips)
-        forward = rot.reject(knees - hips, down) + rot.reject(toes - ankles, down)
-        return float(rot.dot(rot.cross(forward, down), rot.unit(hips[:, :1] - hips[:, 1:])).mean())
+    def distance(self, first: int, second: int) -> float:
+        """Return the usual distance between two of the rig's joints, in its own unit."""
+        return float(np.median(rot.norm(self.poses[:, first] - self.poses[:, second])))
 
     def _both(self, part: str) -> list[int]:
         return [self.joints[f"{side}_{part}"] for side in SIDES]
 
-    def _refuse(self, cause: str) -> BallError:
+    def _limb_length(self, limb: str) -> float:
+        base, middle, tip = (self.joints[f"l_{part}"] for part in _LIMB_PARTS[limb])
+        return max(self.distance(base, middle) + self.distance(middle, tip), 1e-12)
+
+    def _refusal(self, cause: str) -> BallError:
         return BallError(
-            f"{self.source}: {cause}, so the skeleton under {self.rig.names[0]!r} does not look like a humanoid; "
+            f"{self._source}: {cause}, so the skeleton under {self._rig.names[0]!r} does not look like a humanoid; "
             "if it is one, name its joints with --map FILE"
         )
 
     def _named(self, side: str, parts: tuple[str, ...]) -> int | None:
-        """The joint nearest the root that is called one of `parts`, on a side or ("") on none."""
-        marks = {side, SIDE_WORD.get(side, "")}
-        found = []
-        for joint, name in enumerate(self.rig.names):
-            words = set(name_words(name))
-            is_part = bool(words & set(parts)) and (not side or bool(words & marks))
-            is_part |= any(mark + part in words for mark in marks for part in parts)
-            if is_part and not words & _HELPERS and not _FINGERS.search(name.lower()):
-                found.append(joint)
-        shallowest = min((len(self.rig.lineage(joint)) for joint in found), default=0)
-        found = [joint for joint in found if len(self.rig.lineage(joint)) == shallowest]
-        return max(found, key=lambda joint: self.sizes[joint], default=None)
+        """Return the joint nearest the root that is called one of `parts`. Of equals, the one that carries most."""
+        found = [joint for joint, name in enumerate(self._rig.names) if _is_called(name, side, parts)]
+        return min(found, key=lambda joint: (len(self._rig.lineage(joint)), -self._counts[joint]), default=None)
 
     def _longest_chain(self, joint: int) -> list[int]:
         chain = [joint]
-        while children := self.rig.children(chain[-1]):
-            chain.append(max(children, key=lambda child: self.reach[child]))
+        while children := self._rig.children(chain[-1]):
+            chain.append(max(children, key=lambda child: self._reach[child]))
         return chain
 
-    def _fork(self, a: int, b: int) -> int:
-        shared = [x for x, y in zip(self.rig.lineage(a), self.rig.lineage(b)) if x == y]
+    def _fork(self, first: int, second: int) -> int:
+        """Return the last joint that carries both."""
+        shared = [a for a, b in zip(self._rig.lineage(first), self._rig.lineage(second)) if a == b]
         if not shared:
-            raise self._refuse(f"{self.rig.names[a]!r} and {self.rig.names[b]!r} are not joined")
+            raise self._refusal(f"{self._rig.names[first]!r} and {self._rig.names[second]!r} are not joined")
         return shared[-1]
 
-    def _find_limbs(self) -> None:
-        for end, parts in _LIMB_PARTS.items():
-            tips = [self.joints.get(f"{side}_{end}", self._named(side, _END_WORDS[end])) for side in SIDES]
-            left, right = tips
-            limbs: list[tuple[int, int, int] | None] = [None]
-            if left is not None and right is not None:
-                depth = len(self.rig.lineage(self._fork(left, right)))
-                limbs = [self._split(self.rig.lineage(tip)[depth:], ends_at_tip=True) for tip in (left, right)]
-            named = None not in limbs
-            if not named:
-                self.by_shape = True
-                a, b = map(self._longest_chain, self._twin_branches(end))
-                limbs = [self._split(own, twin=other if end == "wrist" else None) for own, other in ((a, b), (b, a))]
-            for side, limb in zip(SIDES, limbs):
-                if limb is None:
-                    raise self._refuse(f"found no {parts[0]}, {parts[1]} and {parts[2]} in a row")
-                self.joints = {f"{side}_{part}": joint for part, joint in zip(parts, limb)} | self.joints
-            if not named and self._on_wrong_sides(end):
+    def _beyond(self, ancestor: int, joint: int) -> list[int]:
+        """Return the chain from just past an ancestor to a joint."""
+        return self._rig.lineage(joint)[len(self._rig.lineage(ancestor)) :]
+
+    def _find_pair(self, limb: str) -> None:
+        """Find both legs or both arms."""
+        parts = _LIMB_PARTS[limb]
+        named = self._pair_by_name(limb)
+        for side, found in zip(SIDES, named or self._pair_by_shape(limb)):
+            if found is None:
+                raise self._refusal(f"found no {parts[0]}, {parts[1]} and {parts[2]} in a row")
+            self.joints = {f"{side}_{part}": joint for part, joint in zip(parts, found)} | self.joints
+        if not named:
+            self.by_shape = True
+            if self._on_wrong_sides(limb):
                 for part in parts:
                     self.joints[f"r_{part}"], self.joints[f"l_{part}"] = self._both(part)
-        if not 0.35 < self._limb_length("wrist") / self._limb_length("ankle") < 1.2:
-            raise self._refuse(f"the arm that ends at {self.rig.names[self.joints['l_wrist']]!r} does not fit the legs")
 
-    def _limb_length(self, end: str) -> float:
-        base, middle, tip = (self.joints[f"l_{part}"] for part in _LIMB_PARTS[end])
-        return max(self.distance(base, middle) + self.distance(middle, tip), 1e-12)
+    def _pair_by_name(self, limb: str) -> list[LimbJoints | None]:
+        """Return both limbs, if the map or their names give both tips and those end a limb. Otherwise return none."""
+        tip = _LIMB_PARTS[limb][-1]
+        left, right = (self.joints.get(f"{side}_{tip}", self._named(side, _END_WORDS[limb])) for side in SIDES)
+        if left is None or right is None:
+            return []
+        fork = self._fork(left, right)
+        pair = [self._split(self._beyond(fork, end), ends_at_tip=True) for end in (left, right)]
+        return [] if None in pair else pair
 
-    def _on_wrong_sides(self, end: str) -> bool:
-        if end == "ankle":
-            return self.handedness() < 0
-        hips, shoulders = (np.diff(self.poses[:, self._both(part)], axis=1) for part in ("hip", "shoulder"))
-        return bool(rot.dot(hips, shoulders).mean() < 0)
+    def _pair_by_shape(self, limb: str) -> list[LimbJoints | None]:
+        legs, arms = self._twin_branches()
+        if limb == "leg":
+            return [self._split(self._longest_chain(top)) for top in legs]
+        first, second = map(self._longest_chain, arms)
+        return [self._split(first, twin=second), self._split(second, twin=first)]
 
-    def _twin_branches(self, end: str) -> tuple[int, int]:
-        """Legs and arms are the two longest pairs of like branches; the legs fork nearer the root."""
-        pairs = []
-        for joint in range(len(self.rig.names)):
-            long = sorted(self.rig.children(joint), key=lambda child: -self.reach[child])[:8]
-            for a, b in combinations(long, 2):
-                unlike = abs(self.sizes[a] - self.sizes[b]) / max(self.sizes[a], self.sizes[b])
-                if self.reach[b] > max(0.85 * self.reach[a], 0.3 * self.reach.max()) and unlike < 0.3:
-                    pairs.append((unlike - self.reach[b] / self.reach.max(), a, b))
+    def _on_wrong_sides(self, limb: str) -> bool:
+        """Legs are on the right sides if the knees and toes point forward. Arms must agree with the legs."""
+        hips = self.poses[:, self._both("hip")]
+        leftward = hips[:, :1] - hips[:, 1:]
+        if limb == "arm":
+            shoulders = self.poses[:, self._both("shoulder")]
+            return bool(rot.dot(leftward, shoulders[:, :1] - shoulders[:, 1:]).mean() < 0)
+        knees = self.poses[:, self._both("knee")]
+        ankles = self.poses[:, self._both("ankle")]
+        toes = self.poses[:, [self._longest_chain(ankle)[-1] for ankle in self._both("ankle")]]
+        down = rot.unit(ankles - hips)
+        forward = rot.reject(knees - hips, down) + rot.reject(toes - ankles, down)
+        return bool(rot.dot(rot.cross(forward, down), rot.unit(leftward)).mean() < 0)
+
+    def _twin_branches(self) -> list[tuple[int, int]]:
+        """Return the tops of the legs and of the arms: the two longest pairs of like branches, the rootmost first."""
+        whole_reach = self._reach.max()
+        ranked = []
+        for joint in range(len(self._rig.names)):
+            branches = sorted(self._rig.children(joint), key=lambda child: -self._reach[child])[:MOST_BRANCHES]
+            for longer, shorter in combinations(branches, 2):
+                counts = self._counts[[longer, shorter]]
+                difference = np.ptp(counts) / counts.max()
+                least_reach = max(TWIN_REACH * self._reach[longer], LEAST_LIMB_REACH * whole_reach)
+                if self._reach[shorter] > least_reach and difference < TWIN_DIFFERENCE:
+                    ranked.append((difference - self._reach[shorter] / whole_reach, longer, shorter))
         chosen: list[tuple[int, int]] = []
-        for _, a, b in sorted(pairs):
+        for _, longer, shorter in sorted(ranked):
             taken = {top for pair in chosen for top in pair}
-            if len(chosen) < 2 and not taken & {*self.rig.lineage(a), *self.rig.lineage(b)}:
-                chosen.append((a, b))
+            if len(chosen) < 2 and taken.isdisjoint(self._rig.lineage(longer) + self._rig.lineage(shorter)):
+                chosen.append((longer, shorter))
         if len(chosen) < 2:
-            raise self._refuse("found no pair of legs with a pair of arms")
-        legs, arms = sorted(chosen, key=lambda pair: self.lengths[self.rig.lineage(pair[0])[1:-1]].sum())
-        return legs if end == "ankle" else arms
+            raise self._refusal("found no pair of legs with a pair of arms")
+        return sorted(chosen, key=lambda pair: self._lengths[self._rig.lineage(pair[0])[1:-1]].sum())
 
     def _split(
         self, chain: list[int], *, ends_at_tip: bool = False, twin: list[int] | None = None
-    ) -> tuple[int, int, int] | None:
-        """A limb's three joints: the ends of its two longest bones, which twist joints may divide.
+    ) -> LimbJoints | None:
+        """Find a limb's three joints in a chain: the ends of its two longest bones, which twist joints may divide.
 
         A collar bone or a hand can be as long as a forearm, so an arm that is given its `twin` goes by proportions.
         """
-        chain = chain[:24]
-        arc = np.cumsum(self.lengths[chain]) - self.lengths[chain[:1]].sum()
+        chain = chain[:MOST_LIMB_JOINTS]
+        along = np.cumsum(self._lengths[chain]) - self._lengths[chain[:1]].sum()  # From the first joint to each.
         points = self.poses[:, chain]
         spans = rot.norm(points[:, :, None] - points[:, None])
-        straight = np.percentile(spans, 10, axis=0) >= 0.99 * (arc[None] - arc[:, None])
-        options = []
-        for i, j, k in combinations(range(len(chain)), 3):
-            upper, lower = arc[j] - arc[i], arc[k] - arc[j]
-            if (ends_at_tip and k < len(chain) - 1) or not (straight[i, j] and straight[j, k]):
+        is_straight = np.percentile(spans, 10, axis=0) >= STRAIGHT * (along[None] - along[:, None])
+        shortest, longest = LOWER_BONE_LENGTHS
+
+        scores: dict[LimbJoints, tuple[float, ...]] = {}
+        for base, middle, tip in combinations(range(len(chain)), 3):
+            if ends_at_tip and tip < len(chain) - 1:
                 continue
-            if not 0.5 * upper < lower < 1.7 * upper:
+            upper = along[middle] - along[base]
+            lower = along[tip] - along[middle]
+            is_two_bones = is_straight[base, middle] and is_straight[middle, tip]
+            if not (is_two_bones and shortest * upper < lower < longest * upper):
                 continue
-            # Of joints in one place, the last carries a bone and the first is the wrist or ankle.
+            limb = chain[base], chain[middle], chain[tip]
+            # Of joints in one position, the last carries a bone and the first is the wrist or ankle.
+            tie_break = base, middle, -tip
             if twin:
-                width = self.distance(chain[i], twin[min(i, len(twin) - 1)])
-                misfit = abs(np.array([upper, lower, width]) / self._limb_length("ankle") / _ARM_PROPORTIONS - 1).sum()
-                options.append((0, -round(misfit + 0.15 * (k - i), 4), i, j, -k))
-            elif upper + lower > 0.5 * arc[-1]:
-                bones = np.count_nonzero(self.lengths[chain[i + 1 : k + 1]] > 0.02 * arc[-1])
-                options.append((-int(bones), round(min(upper, lower) / arc[-1], 4), i, j, -k))
-        if not options:
-            return None
-        *_, i, j, k = max(options)
-        return chain[i], chain[j], chain[-k]
+                width = self.distance(chain[base], twin[min(base, len(twin) - 1)])
+                misfit = abs(np.array([upper, lower, width]) / self._limb_length("leg") / ARM_PROPORTIONS - 1).sum()
+                scores[limb] = (-round(misfit + EXTRA_JOINT_COST * (tip - base), 4), *tie_break)
+            elif upper + lower > along[-1] / 2:
+                bone_count = np.count_nonzero(self._lengths[chain[base + 1 : tip + 1]] > 0.02 * along[-1])
+                scores[limb] = (-int(bone_count), round(min(upper, lower) / along[-1], 4), *tie_break)
+        return max(scores, key=lambda limb: scores[limb], default=None)
+
+    def _height(self, joint: int, above: str) -> float:
+        """Return a joint's height along the trunk above the middle of both hips or both shoulders, in leg lengths."""
+        middles: dict[str, Array] = {part: self.poses[:, self._both(part)].mean(axis=1) for part in ("hip", "shoulder")}
+        up = rot.unit(middles["shoulder"] - middles["hip"])
+        return float(np.median(rot.dot(self.poses[:, joint] - middles[above], up))) / self._limb_length("leg")
 
     def _find_trunk(self) -> None:
-        leg = self._limb_length("ankle")
         pelvis = self.joints.setdefault("pelvis", self._fork(*self._both("hip")))
         chest = self.joints.setdefault("chest", self._fork(*self._both("shoulder")))
-        hips, shoulders = (self.poses[:, self._both(part)].mean(axis=1) for part in ("hip", "shoulder"))
-        up = rot.unit(shoulders - hips)
+        back = self._beyond(self._fork(pelvis, chest), chest) or [chest]
+        self.joints.setdefault("spine", min(back, key=lambda joint: abs(self._height(joint, "hip") - SPINE_HEIGHT)))
 
-        def height(joint: int, above: np.ndarray) -> float:
-            return float(np.median(rot.dot(self.poses[:, joint] - above, up))) / leg
-
-        back = self.rig.lineage(chest)[len(self.rig.lineage(self._fork(pelvis, chest))) :] or [chest]
-        self.joints.setdefault("spine", min(back, key=lambda joint: abs(height(joint, hips) - 0.14)))
-        arms = {joint for shoulder in self._both("shoulder") for joint in self.rig.lineage(shoulder)}
+        to_shoulders = {joint for shoulder in self._both("shoulder") for joint in self._rig.lineage(shoulder)}
         head = self.joints.get("head", self._named("", ("head",)))
         if head is None:
-            tops = [child for joint in back[-2:] for child in self.rig.children(joint) if child not in arms]
-            tops = [top for top in tops if self.reach[top] > 0.05 * leg]
-            chain = max(map(self._longest_chain, tops), key=lambda chain: height(chain[-1], shoulders), default=[])
-            for joint in chain:  # The last joint short of the crown, or the one where eyes and jaw branch off.
-                if self.rig.names[joint] == END_SITE or (head is not None and height(joint, shoulders) > 0.32):
-                    break
-                head = joint
-                if len(self.rig.children(joint)) > 1 and height(joint, shoulders) > 0.1:
-                    break
-        if head is not None:
-            self.joints["head"] = head
-            necks = [joint for joint in self.rig.lineage(head)[:-1] if joint not in arms]
-            if necks:
-                self.joints.setdefault("neck", min(necks, key=lambda joint: abs(height(joint, shoulders) - 0.05)))
+            tops = [child for joint in back[-2:] for child in self._rig.children(joint) if child not in to_shoulders]
+            head = self._head_by_shape(tops)
+        if head is None:
+            return
+        self.joints["head"] = head
+        necks = [joint for joint in self._rig.lineage(head)[:-1] if joint not in to_shoulders]
+        if necks:
+            neck = min(necks, key=lambda joint: abs(self._height(joint, "shoulder") - NECK_HEIGHT))
+            self.joints.setdefault("neck", neck)
 
-    def _find_extremities(self, side: str) -> None:
-        leg = self._limb_length("ankle")
-        shoulder, wrist, ankle = (self.joints[f"{side}_{part}"] for part in ("shoulder", "wrist", "ankle"))
-        collar = self.rig.lineage(shoulder)[len(self.rig.lineage(self.joints["chest"])) : -1]
-        collar = [joint for joint in collar if self.distance(joint, shoulder) > 0.05 * leg]
-        if collar:
-            self.joints.setdefault(f"{side}_clavicle", collar[-1])
-        toes = [joint for joint in self._longest_chain(ankle) if self.distance(joint, ankle) > 0.09 * leg]
+    def _head_by_shape(self, tops: list[int]) -> int | None:
+        """In the highest of these branches, find the last joint short of the crown, or where eyes and jaw fork off."""
+        shortest = SHORTEST_NECK * self._limb_length("leg")
+        chains = [self._longest_chain(top) for top in tops if self._reach[top] > shortest]
+        head = None
+        for joint in max(chains, key=lambda chain: self._height(chain[-1], "shoulder"), default=[]):
+            height = self._height(joint, "shoulder")
+            if self._rig.names[joint] == END_SITE or (head is not None and height > CROWN_HEIGHT):
+                break
+            head = joint
+            if len(self._rig.children(joint)) > 1 and height > JAW_HEIGHT:
+                break
+        return head
+
+    def _find_clavicle_and_toe(self, side: str) -> None:
+        leg = self._limb_length("leg")
+        shoulder = self.joints[f"{side}_shoulder"]
+        collar = self._beyond(self.joints["chest"], shoulder)[:-1]
+        clavicles = [joint for joint in collar if self.distance(joint, shoulder) > SHORTEST_CLAVICLE * leg]
+        if clavicles:
+            self.joints.setdefault(f"{side}_clavicle", clavicles[-1])
+        ankle = self.joints[f"{side}_ankle"]
+        toes = [joint for joint in self._longest_chain(ankle) if self.distance(joint, ankle) > SHORTEST_FOOT * leg]
         if toes:
             self.joints.setdefault(f"{side}_toe", toes[0])
-        # CMU's wrist only twists. The hand bends at a next joint, which carries all the fingers.
-        children = [
-            child for child in self.rig.children(wrist) if not re.search("(?i)thumb|end", self.rig.names[child])
-        ]
-        palm = max(children, key=lambda child: self.sizes[child], default=wrist)
-        bends_there = len(children) <= 2 and self.sizes[palm] > 1 and self.distance(palm, wrist) < 0.01 * leg
-        is_called_hand = any(word in (f"{side}hand", "palm") for word in name_words(self.rig.names[palm]))
+
+    def _find_hand(self, side: str) -> None:
+        """CMU's wrist only twists. There the hand bends at a next joint, which carries all the fingers."""
+        names = self._rig.names
+        wrist = self.joints[f"{side}_wrist"]
+        children = [child for child in self._rig.children(wrist) if not re.search("(?i)thumb|end", names[child])]
+        palm = max(children, key=lambda child: self._counts[child], default=wrist)
+        is_at_wrist = self.distance(palm, wrist) < SAME_POSITION * self._limb_length("leg")
+        bends_there = is_at_wrist and len(children) <= 2 and self._counts[palm] > 1
+        is_called_hand = any(word in (f"{side}hand", "palm") for word in name_words(names[palm]))
         self.joints.setdefault(f"{side}_hand", palm if bends_there or is_called_hand else wrist)

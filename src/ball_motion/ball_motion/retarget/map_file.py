@@ -25,6 +25,7 @@ class RigMap:
 
 
 def read_rig_map(path: Path) -> RigMap:
+    """Read a map. Its joints may stand under `joints:`, or at the top level."""
     tree = read_yaml(path)
     if not isinstance(tree, dict) or not isinstance(tree.get("joints", {}), dict):
         raise BallError(f"{path}: expected lines such as `up: z`, and `joints:` with `l_wrist: LeftHand` under it")
@@ -33,14 +34,41 @@ def read_rig_map(path: Path) -> RigMap:
     for name in joints:
         if name not in JOINTS:
             raise UnknownNameError("key", name, [*_SETTINGS, *JOINTS], where=path)
-    up, unit, skip = (tree.get(key) for key in ("up", "unit", "skip"))
-    if up is not None and (up := str(up).lower().rjust(2, "+")) not in DIRECTIONS:
-        raise UnknownNameError("up axis", tree["up"], DIRECTIONS, where=path)
-    unit = float(str(unit)) if re.fullmatch(r"\d*\.?\d+", str(unit)) else unit
-    skip = int(str(skip)) if str(skip).isdecimal() else skip
-    is_metres = isinstance(unit, float) and 1e-6 < unit < 1e3
-    if unit is not None and not is_metres and not (unit := UNITS.get(re.sub("^inch.*", "in", str(unit).lower()))):
-        raise UnknownNameError("unit", tree["unit"], [*UNITS, "or a number of metres"], where=path)
-    if skip is not None and not (type(skip) is int and skip >= 0):
-        raise BallError(f"{path}: skip is {skip}; give a whole number of frames")
-    return RigMap({joint: str(name) for joint, name in joints.items()}, up, unit, skip, path)
+    return RigMap(
+        joints={joint: str(name) for joint, name in joints.items()},
+        up=_parse_up(tree.get("up"), path),
+        unit=_parse_unit(tree.get("unit"), path),
+        skip=_parse_skip(tree.get("skip"), path),
+        path=path,
+    )
+
+
+def _parse_up(value: object, path: Path) -> str | None:
+    if value is None:
+        return None
+    direction = str(value).lower().rjust(2, "+")
+    if direction not in DIRECTIONS:
+        raise UnknownNameError("up axis", value, DIRECTIONS, where=path)
+    return direction
+
+
+def _parse_unit(value: object, path: Path) -> float | None:
+    """Return the metres in a unit that is given by its name or as a number."""
+    if value is None:
+        return None
+    text = str(value).lower()
+    is_number = isinstance(value, float) or re.fullmatch(r"\d*\.?\d+", text)
+    if is_number and 1e-6 < float(text) < 1e3:
+        return float(text)
+    name = "in" if text.startswith("inch") else text
+    if name not in UNITS:
+        raise UnknownNameError("unit", value, [*UNITS, "or a number of metres"], where=path)
+    return UNITS[name]
+
+
+def _parse_skip(value: object, path: Path) -> int | None:
+    if value is None:
+        return None
+    if not str(value).isdecimal():
+        raise BallError(f"{path}: skip is {value}; give a whole number of frames")
+    return int(str(value))

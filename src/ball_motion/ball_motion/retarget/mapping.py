@@ -21,7 +21,9 @@ from ball_motion.skeleton import Skeleton
 from ball_motion.take import Take, from_floor, on_floor
 
 MOST_LISTED = 8
-"""Frames that one warning names."""
+"""The most frames that one warning names."""
+CALIBRATION_SEARCH = 200
+"""The frames at the start of a take that are examined for a calibration pose."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +38,56 @@ class MappedRig:
 
 
 def map_rig(rig: Rig, source: str, overrides: RigMap) -> MappedRig:
-    """`source` names the file in messages."""
+    """Find a rig's joints, axes and unit, and fit the avatar to its motion. `source` names the file in messages."""
+    _check_overrides(rig, source, overrides)
+    lost = drop_outs.find_drop_outs(rig)
+    first_seen = int(lost.argmin())
+    rig = drop_outs.bridged(rig, lost, start=first_seen if overrides.skip is None else overrides.skip)
+
+    finder = JointFinder(rig, source, {joint: rig.names.index(name) for joint, name in overrides.joints.items()})
+    joints = finder.joints
+    up = overrides.up or rig.up or space.up_axis(finder.poses, joints)
+    leg = finder.distance(joints["l_hip"], joints["l_knee"]) + finder.distance(joints["l_knee"], joints["l_ankle"])
+    unit_name, unit = ("given", overrides.unit) if overrides.unit else space.unit_of(leg)
+
+    positions, rotations = rig.world()
+    warnings = []
+    first = overrides.skip
+    if first is None:
+        opening = positions[:CALIBRATION_SEARCH, sorted(joints.values())] * unit
+        calibration = glitches.calibration_frames(opening, rig.fps)
+        first = max(first_seen, calibration)
+        if first_seen > calibration:
+            warnings.append(f"left out the first {first} frame(s), which are all zeros, as when a tracker drops out")
+    if lost[first:].any():
+        warnings.append(_drop_out_warning(lost, first))
+
+    upright = rot.between(space.DIRECTIONS[up], rot.UP)
+    positions = positions[first:] @ (rot.to_matrix(upright).T * unit)
+    fit = BodyFit(rig, joints, positions, rot.multiply(upright, rotations[first:]))
+    take, spikes = glitches.without_spikes(fit.take())
+    if len(spikes):
+        warnings.append(f"repaired {len(spikes)} single-frame glitch(es), at frame {_listed(list(spikes + first))}")
+    take, placement = _at_origin(take, upright, unit)
+
+    forward = space.nearest_direction(rot.unrotate(placement.rotation, rot.FORWARD))
+    floor = -placement.shift[2] / unit
+    pairs = ", ".join(f"{name}={rig.names[joints[name]]}" for name in sorted(joints, key=lambda name: joints[name]))
+    notes = [
+        f"{len(rig)} frames at {rig.fps:.5g} fps",
+        f"up is {up}; it starts facing about {forward}",
+        f"unit: {unit_name} ({unit:.4g} m), which makes the leg {leg * unit:.2f} m; floor at {floor:.3g}",
+        f"rest pose: {fit.rest_pose}",
+        f"joints, by {'shape' if finder.by_shape else 'name and shape'}: {pairs}",
+        *rig.notes,
+    ]
+    if first:
+        notes.append(f"dropped the first {first} frame(s): a calibration pose, or a jump out of one")
+    take = replace(take, name=source, notes=tuple(notes), warnings=tuple(warnings))
+    return MappedRig(rig, take, joints, placement, first)
+
+
+def _check_overrides(rig: Rig, source: str, overrides: RigMap) -> None:
     for name in overrides.joints.values():
         if name not in rig.names:
             raise UnknownNameError("joint in the map,", name, dict.fromkeys(rig.names), where=source)
@@ -45,55 +96,23 @@ def map_rig(rig: Rig, source: str, overrides: RigMap) -> MappedRig:
             f"{overrides.path}: skip is {overrides.skip}, but {source} has only {len(rig)} frames; "
             f"skip {max(len(rig) - 2, 0)} or fewer"
         )
-    lost = drop_outs.find_drop_outs(rig)
-    start = int(lost.argmin()) if overrides.skip is None else overrides.skip
-    rig = drop_outs.bridged(rig, lost, start=start)
-    finder = JointFinder(rig, source, {joint: rig.names.index(name) for joint, name in overrides.joints.items()})
-    joints = finder.joints
-    up = overrides.up or rig.up or space.up_axis(finder.poses, joints)
-    leg = finder.distance(joints["l_hip"], joints["l_knee"]) + finder.distance(joints["l_knee"], joints["l_ankle"])
-    unit_name, unit = space.unit_of(leg)
-    if overrides.unit:
-        unit_name, unit = "given", overrides.unit
-    turn = rot.between(space.DIRECTIONS[up], rot.UP)
-    positions, rotations = rig.world()
-    calibration = glitches.calibration_frames(positions[:200, sorted(joints.values())] * unit, rig.fps)
-    first = max(start, calibration) if overrides.skip is None else start
-    positions = positions[first:] @ (rot.to_matrix(turn).T * unit)
-    fit = BodyFit(rig, joints, positions, rot.multiply(turn, rotations[first:]))
-    take, spikes = glitches.without_spikes(fit.take())
 
-    facing, floor = float(rot.heading(take.rotations[0, 0])), feet.floor_height(take)
-    shift = complex(-on_floor(take.root[0]) * np.exp(-1j * facing))
-    take = take.placed(-facing, shift)
-    take.root[:, 2] -= floor
-    feet.bend_toes(take)
-    turn = rot.multiply(rot.about(rot.UP, -facing), turn)
-    ahead = rot.unrotate(turn, rot.FORWARD)
-    notes = [
-        f"{len(rig)} frames at {rig.fps:.5g} fps",
-        f"up is {up}; it starts facing about {max(space.DIRECTIONS, key=lambda d: float(space.DIRECTIONS[d] @ ahead))}",
-        f"unit: {unit_name} ({unit:.4g} m), which makes the leg {leg * unit:.2f} m; floor at {floor / unit:.3g}",
-        f"rest pose: {fit.rest_pose}",
-        f"joints, by {'shape' if finder.by_shape else 'name and shape'}: "
-        + ", ".join(f"{name}={rig.names[joints[name]]}" for name in sorted(joints, key=joints.__getitem__)),
-        *rig.notes,
-    ]
-    if first:
-        notes.append(f"dropped the first {first} frame(s): a calibration pose, or a jump out of one")
-    warnings = []
-    if overrides.skip is None and start > calibration:
-        warnings.append(f"left out the first {start} frame(s), which are all zeros, as when a tracker drops out")
-    if lost[first:].any():
-        warnings.append(_drop_out_warning(lost, first))
-    if len(spikes):
-        warnings.append(f"repaired {len(spikes)} single-frame glitch(es), at frame {_listed(list(spikes + first))}")
-    take = replace(take, name=source, notes=tuple(notes), warnings=tuple(warnings))
-    return MappedRig(rig, take, joints, Placement(turn, unit, from_floor(shift) - rot.UP * floor), first)
+
+def _at_origin(take: Take, upright: Array, unit: float) -> tuple[Take, Placement]:
+    """Put a take on the floor, starting at the origin and facing +x. Also return where that puts its rig."""
+    yaw = -float(rot.heading(take.rotations[0, 0]))
+    shift = complex(-on_floor(take.root[0]) * np.exp(1j * yaw))
+    floor = feet.floor_height(take)
+    placed = take.placed(yaw, shift)
+    placed.root[:, 2] -= floor
+    feet.bend_toes(placed)
+    rotation = rot.multiply(rot.about(rot.UP, yaw), upright)
+    return placed, Placement(rotation, unit, from_floor(shift) - rot.UP * floor)
 
 
 def _drop_out_warning(lost: Array, first: int) -> str:
-    spans = [f"{a + first}-{b + first}" if a < b else a + first for a, b in curves.runs(lost[first:])]
+    runs = [(start + first, end + first) for start, end in curves.runs(lost[first:])]
+    spans = [f"{start}-{end}" if start < end else start for start, end in runs]
     return f"bridged {len(spans)} drop-out(s), where every value is zero, at frame {_listed(spans)}"
 
 
@@ -103,22 +122,26 @@ def _listed(frames: Sequence[object]) -> str:
 
 
 def balls_of(mapped: MappedRig) -> tuple[BallTrack, ...]:
-    """The balls of a file that we wrote. A file does not hold their contacts, and the radius tells their kind."""
-    rig, place = mapped.rig, mapped.placement
+    """Return the balls of a file that we wrote. It does not hold their contacts, and the radius tells their kind."""
+    rig = mapped.rig
+    placement = mapped.placement
     joints = [joint for joint in rig.translations if re.fullmatch(r"ball\d+", rig.names[joint])]
-    positions, rotations = rig.world(slice(mapped.first_frame, None if joints else 0))
+    if not joints:
+        return ()
+    positions, rotations = rig.world(slice(mapped.first_frame, None))
     balls = []
     for joint in joints:
-        radius = place.unit * max((float(rot.norm(rig.offsets[tip])) for tip in rig.children(joint)), default=0)
+        radius = placement.unit * max((float(rot.norm(rig.offsets[tip])) for tip in rig.children(joint)), default=0)
         kind = min(BALL_RADII, key=lambda kind: abs(BALL_RADII[kind] - radius))
-        turns = rot.multiply(rot.multiply(place.turn, rotations[:, joint]), rot.inverse(place.turn))
-        contacts = np.full(len(turns), "", dtype=object)
-        balls.append(BallTrack(kind, radius or BALL_RADII[kind], place.to_world(positions[:, joint]), turns, contacts))
+        centres = placement.to_world(positions[:, joint])
+        in_world = rot.multiply(rot.multiply(placement.rotation, rotations[:, joint]), rot.inverse(placement.rotation))
+        contacts = np.full(len(centres), "", dtype=object)
+        balls.append(BallTrack(kind, radius or BALL_RADII[kind], centres, in_world, contacts))
     return tuple(balls)
 
 
 def on_skeleton(take: Take, skeleton: Skeleton) -> Take:
-    """The same motion by a body of other proportions: its travel scales with the legs."""
+    """Return the same motion by a body of other proportions. Its travel scales with the legs."""
     if take.skeleton is skeleton:
         return take
     return feet.grounded(replace(take, skeleton=skeleton, root=take.root * skeleton.scale / take.skeleton.scale))
