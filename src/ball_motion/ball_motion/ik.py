@@ -32,7 +32,7 @@ class _Limb(NamedTuple):
 
 
 def _limbs_by_end() -> dict[str, _Limb]:
-    limbs = {}
+    limbs: dict[str, _Limb] = {}
     for side in SIDES:
         leg = _Limb(f"{side}_hip", f"{side}_knee", f"{side}_ankle", _KNEE_BEND)
         arm = _Limb(f"{side}_shoulder", f"{side}_elbow", f"{side}_wrist", _ELBOW_BEND)

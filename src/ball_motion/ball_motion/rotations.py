@@ -17,6 +17,7 @@ __all__ = [
     "about",
     "between",
     "blend",
+    "from_axes",
     "from_matrix",
     "from_rotvec",
     "heading",
