@@ -17,11 +17,10 @@ from ball_msgs.msg import TrackedHands
 from sensor_msgs.msg import JointState
 
 from ball_analysis.hands.cycles import USUAL, CycleStore
+from ball_character import Input, load_scene
 from ball_ros import qos
 from ball_ros.hand_messages import encode_hands
 from ball_sensors.juggler import juggling_hands
-from ball_synthesis.skills.hands.play import HandPlay
-from ball_synthesis.skills.hands.settings import Settings
 from live import Graph, stamp_of
 
 RELAY = """
@@ -70,13 +69,15 @@ def latency() -> None:
 
 def catches(throws: int) -> None:
     for seed, (spacing, height) in enumerate(product((0.25, 0.7), (0.3, 0.6, 1.2))):
-        play = HandPlay("direct", Settings(spacing=spacing, height=height), CycleStore.load())
+        world = load_scene("hands").world({"spacing": spacing, "height": height})
+        tally = {"catches": 0, "drops": 0}
         for now, hands in juggling_hands(seed, noise=0.005, jitter=0.1, gaps=0.3):
-            play.observe(now, hands)
-            play.play(now, play.pose(now))
-            if play.tally.catches + play.tally.drops >= throws:
+            for _, topic, report in world.step(now, [Input("tracked_hands", hands, time=now)]).reports:
+                if topic == "tally":
+                    tally = report
+            if tally["catches"] + tally["drops"] >= throws:
                 break
-        print(f"{spacing} m apart, {height} m high: {play.tally.catches} of {throws} caught", flush=True)
+        print(f"{spacing} m apart, {height} m high: {tally['catches']} of {throws} caught", flush=True)
 
 
 if __name__ == "__main__":

@@ -13,13 +13,15 @@ import numpy as np
 
 from ball_motion.fingers import HANDLES, Finger
 from ball_synthesis.skills.touch.models import load_models
-from ball_synthesis.skills.touch.play import TouchPlay
+from ball_synthesis.skills.touch.performer import Performer
 from touching import CAMERA, action_choices
 
 with tempfile.TemporaryDirectory() as os.environ["XDG_CACHE_HOME"]:
     began = time.process_time()
-    play, seconds = TouchPlay(load_models()), []
+    models = load_models()
     print(f"training: {time.process_time() - began:.1f} s")
+play = Performer(models)
+seconds = []
 for now in np.arange(300) / 60:
     shift = np.array([0.1, 0, -0.1]) * (1 - np.cos(3 * now))
     play.touch(
@@ -34,7 +36,5 @@ for now in np.arange(300) / 60:
     seconds.append(time.process_time() - began)
 print(f"a solve with five fingers: {1e3 * np.median(seconds):.1f} ms")
 print(
-    "strokes that choose their action: {:.1%}; slow drags that start one: {:.1%}".format(
-        *action_choices(play.models, 400)
-    )
+    "strokes that choose their action: {:.1%}; slow drags that start one: {:.1%}".format(*action_choices(models, 400))
 )

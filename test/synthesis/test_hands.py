@@ -1,5 +1,6 @@
 from itertools import combinations
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -11,41 +12,46 @@ from ball_analysis.hands import muscles
 from ball_analysis.hands.cycles import CycleStore, cycles_in
 from ball_analysis.hands.recordings import hand_table, read_hand_table
 from ball_analysis.hands.tracking import Tracker
+from ball_character import Input, Push, Request, load_scene, run
 from ball_motion import BallError
 from ball_motion.files import user_file, write_user_file
 from ball_motion.hands import Hand
 from ball_motion.performance import FLOOR
 from ball_motion.skeleton import INDEX, Skeleton
-from ball_physics.balls import Kind
 from ball_physics.follower import Follower
 from ball_sensors.camera import hand_from
 from ball_sensors.juggler import juggling_hands
 from ball_sensors.leap import read_hands
 from ball_synthesis import juggle_pattern
 from ball_synthesis.skills.hands import siteswap
-from ball_synthesis.skills.hands.play import HandPlay
-from ball_synthesis.skills.hands.settings import Settings
+from ball_synthesis.skills.hands.settings import Tally
 from soundness import assert_sound
 
 
-def played(frames, *, seconds=np.inf, move="direct", switches=(), **settings):
-    """Gives the play, each pose's palms, and each frame's balls."""
-    play, follower, palms, balls = HandPlay(move, Settings(**settings), CycleStore.load()), Follower(), [], []
-    switches = dict(switches)
+def played(frames, *, seconds=np.inf, switches=(), **options):
+    """Steps the scene for each sample, as the animator does. Gives the last tally and activity, and every sample's
+    palms and balls."""
+    world, follower = load_scene("hands").world(options), Follower()
+    world.send(Request(name, time=time) for time, name in dict(switches).items())
+    palms, balls, tally = [], [], None
     for time, hands in frames:
         if time > seconds:
             break
-        if switches and time > min(switches):
-            play.switch(switches.pop(min(switches)), time)
-        play.observe(time, hands)
-        play.play(time, pose := play.pose(time))
-        if play.engine.changed:
-            play.engine.changed = False
-            follower.take_plan([(ball, list(contacts)) for ball, contacts in play.plan])
+        frame = world.step(time, [Input("tracked_hands", hands, time=time)])
+        pose = frame.poses["player"]
+        tally = next((Tally(**counts) for _, topic, counts in frame.reports[::-1] if topic == "tally"), tally)
+        follower.take_plan(frame.plan)
         balls.append(follower.at(time, pose))
-        play.places[:] = [ball.centre for ball in balls[-1]]
         palms.append(pose.positions()[0, [INDEX["l_hand"], INDEX["r_hand"]]])
-    return play, np.array(palms), balls
+    return SimpleNamespace(tally=tally, activity=frame.activities["player"]), np.array(palms), balls
+
+
+def outcomes(world):
+    return [(outcome.request.name, outcome.status.value) for outcome in world.outcomes]
+
+
+def longest_ball_step(performance):
+    return max(np.linalg.norm(np.diff(ball.centres, axis=0), axis=1).max() for ball in performance.balls)
 
 
 def nearest_pair(performance):
@@ -109,6 +115,47 @@ def test_a_free_throw_has_the_hands_velocity_and_a_missed_ball_rolls_and_comes_b
     assert min(frame[0].centre[2] for frame in balls) > 0.02
 
 
+def test_queued_patterns_are_each_shown_and_a_later_command_takes_over_at_once():
+    world = load_scene("hands").world({"pattern": "3"})
+    run(world, [Request("441"), Request("531"), Request("51", time=7), Request("3", time=7.5)], 8)
+    assert outcomes(world) == [("441", "played"), ("531", "played"), ("51", "cancelled")]
+    first, second, third = (outcome.time for outcome in world.outcomes)
+    assert min(first, second - first) >= 2
+    assert third == pytest.approx(7.5)
+
+
+def test_after_a_push_each_ball_is_picked_up_and_juggled_at_home():
+    world = load_scene("hands").world({"pattern": "3"})
+    performance = run(world, [Push("chest", np.array([-70.0, 0, 0]), time=1)], 30)["player"]
+    assert len(performance.balls) == 3
+    assert longest_ball_step(performance) < 0.12
+    for ball in performance.balls:
+        grasp = np.flatnonzero(ball.contacts == FLOOR)[-1] + 1
+        hand = performance.take.position(ball.contacts[grasp])[grasp]
+        assert np.linalg.norm(hand - ball.centres[grasp]) < 0.1
+        assert ball.centres[grasp, 2] < ball.radius + 0.005
+        assert {"l_hand", "r_hand", ""} == set(ball.contacts[-180:])
+    assert np.linalg.norm(performance.take.root[-1, :2]) < 0.05
+
+
+def test_it_juggles_where_another_skill_left_it_and_drops_its_balls():
+    world = load_scene("play").world({"ball_at": "-1,1.5"})
+    performance = run(world, map(Request, ["football_kick", "3", "drop"]), 20)["player"]
+    assert outcomes(world) == [("football_kick", "played"), ("3", "played"), ("drop", "played")]
+    assert np.linalg.norm(performance.take.root[-1, :2]) > 1
+    for ball in performance.balls[1:]:
+        held = ball.contacts == "r_hand"
+        assert np.linalg.norm(ball.centres - performance.take.position("r_hand"), axis=1)[held].max() < 0.1
+        assert ball.centres[-1, 2] < 0.1
+    assert len(performance.balls) == 4
+    assert longest_ball_step(performance) < 0.2
+
+
+def test_a_height_that_cannot_be_met_is_warned_of():
+    assert "a height of 4 m comes out as about" in juggle_pattern("3", 1, height=4).take.warnings[0]
+    assert not juggle_pattern("3", 1).take.warnings
+
+
 def test_swapped_sides_and_ids_do_not_move_the_hands():
     honest, muddled, random = Tracker(), Tracker(), np.random.default_rng(0)
     for number, (time, hands) in zip(range(200), juggling_hands(0)):
@@ -143,13 +190,10 @@ def test_the_search_finds_a_recorded_clip_however_it_is_turned():
 
 def test_one_hand_juggles_for_two():
     frames = ((time, hands[1:]) for time, hands in juggling_hands(0))
-    play, palms, _ = played(frames, seconds=8, move="clips")
-    assert play.clip.startswith("generated/")
+    play, palms, balls = played(frames, seconds=8, pattern="clips")
+    assert play.activity.clip.startswith("generated/")
     assert np.ptp(palms[-120:, 0, 2]) == pytest.approx(np.ptp(palms[-120:, 1, 2]), rel=0.3)
-    assert {contacts[-1].joint for contacts in play.engine.contacts if contacts[-1].kind == Kind.CATCH} == {
-        "l_hand",
-        "r_hand",
-    }
+    assert {frame[0].contact for frame in balls[-240:]} == {"l_hand", "r_hand", ""}
 
 
 def test_every_leap_recording_loads_and_flapping_juggles(data):

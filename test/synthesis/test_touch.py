@@ -1,18 +1,20 @@
 from functools import cache
+from itertools import groupby
 
 import numpy as np
 import pytest
 
-from ball_motion import feet, limits, read_take
+from ball_character import Push, Request, load_scene, run
+from ball_motion import curves, feet, limits, read_take
 from ball_motion import rotations as rot
 from ball_motion.files import user_file
 from ball_motion.fingers import Finger
 from ball_motion.mass import centre_of_mass
-from ball_physics.balls import Kind
 from ball_sensors import scripted_fingers
 from ball_synthesis.skills.locomotion.loading import at_our_rate
-from ball_synthesis.skills.touch.models import SKELETON, load_models
-from ball_synthesis.skills.touch.play import TouchPlay
+from ball_synthesis.skills.touch.directing import by_fingers
+from ball_synthesis.skills.touch.models import SKELETON, USUAL_ACTIONS, TouchModels, load_models
+from ball_synthesis.skills.touch.performer import Performer
 from touching import CAMERA, action_choices, style_errors
 
 models = cache(load_models)
@@ -31,6 +33,18 @@ def drag(play, goals, start=0.0, seconds=2.0, hold=1.0):
     return poses
 
 
+def touched(world, fingers_at, seconds):
+    """Gives the performance, and the moves in their order."""
+    fingers, moves = by_fingers(world, fingers_at), []
+
+    def director(world):
+        moves.append(world.activities["player"].move)
+        return fingers(world)
+
+    performance = run(world, seconds=seconds, director=director)["player"]
+    return performance, [move for move, _ in groupby(moves) if move]
+
+
 def assert_legal(pose):
     assert limits.excess(pose.rotations).max() < 0.15
     assert pose.positions()[..., 2].min() > 0
@@ -47,7 +61,7 @@ def assert_legal(pose):
     ids=lambda goals: "+".join(goals),
 )
 def test_parts_reach_their_rays_over_planted_feet_and_ease_back(goals):
-    play = TouchPlay(models())
+    play = Performer(models())
     poses = drag(play, {joint: np.array(goal) for joint, goal in goals.items()})
     pose, joints = poses[-1], np.array([pose.positions()[0] for pose in poses])
     for joint, goal in goals.items():
@@ -66,8 +80,7 @@ def test_parts_reach_their_rays_over_planted_feet_and_ease_back(goals):
 @pytest.mark.parametrize("goal", [(4, 0, 3), (0, 0, -2)])
 @pytest.mark.parametrize("joint", ["l_hand", "pelvis", "r_ankle"])
 def test_out_of_reach_leaves_a_legal_pose(joint, goal):
-    play = TouchPlay(models())
-    play.models = type(play.models)(play.models.style, [])
+    play = Performer(TouchModels(models().style, []))
     poses = drag(play, {joint: np.array(goal)}, seconds=1)
     assert_legal(poses[-1])
     assert rot.norm(poses[-1].position("l_toe") - play.rest.position("l_toe")) < 0.03
@@ -87,7 +100,7 @@ def test_the_style_model_beats_plain_ik_on_poses_that_it_never_saw(data):
 
 
 def test_strokes_choose_their_action_and_slow_drags_do_not():
-    assert {action.name for action in models().actions} >= {"right_punch", "jump", "spin_kick", "flip", "football_kick"}
+    assert {action.name for action in models().actions} == set(USUAL_ACTIONS)
     right, false = action_choices(models(), 200)
     assert right >= 0.95
     assert false <= 0.02
@@ -95,26 +108,52 @@ def test_strokes_choose_their_action_and_slow_drags_do_not():
 
 @pytest.mark.parametrize(("share", "ends_in"), [(0.5, ["pose"]), (1.0, ["return", "pose"])])
 def test_lifting_early_rewinds_and_lifting_late_finishes(share, ends_in):
-    play, moves, joints = TouchPlay(models()), [], []
     action = next(action for action in models().actions if action.name == "football_kick")
-    for frame in range(240):
-        down = frame <= share * action.peak + 4 * (share == 1)
-        play.touch(frame / 60, [Finger.through(1, action.joint, CAMERA, action.path[frame])] if down else [])
-        joints.append(play.pose(frame / 60).positions()[0])
-        moves.append((play.move, play.ball[-1].kind))
-    names = [move for (move, _), (before, _) in zip(moves[1:], moves) if move != before]
-    assert names == ["football_kick", *ends_in]
-    assert any(kind == Kind.SERVE for _, kind in moves) == (share == 1)
-    assert rot.norm(np.diff(joints, axis=0)).max() < 0.25
+    last_frame = action.peak + 4 if share == 1 else share * action.peak
+
+    def fingers_at(time):
+        frame = round(60 * time)
+        return [Finger.through(1, action.joint, CAMERA, action.path[frame])] if frame <= last_frame else []
+
+    performance, moves = touched(load_scene("touch").world(), fingers_at, 4)
+    assert moves == ["pose", "football_kick", *ends_in]
+    assert (np.ptp(performance.balls[0].centres[:, 0]) > 1) == (share == 1)
+    assert rot.norm(np.diff(performance.take.positions(), axis=0)).max() < 0.25
 
 
-def test_the_demo_poses_and_acts():
-    play, moves = TouchPlay(models()), set()
-    for time in np.arange(0, scripted_fingers.SECONDS, 1 / 60):
-        play.touch(time, scripted_fingers.fingers_at(time))
-        play.pose(time)
-        moves.add(play.move)
-    assert moves == {"pose", "return", "right_punch", "football_kick", "jump"}
+def test_the_demo_poses_and_acts_wherever_the_avatar_stands():
+    world = load_scene("touch").world()
+    player = world.characters["player"]
+    player.home, player.home_heading = 3 - 2j, 2.0
+    performance, moves = touched(world, scripted_fingers.fingers_at, scripted_fingers.SECONDS)
+    assert set(moves) == {"pose", "return", "right_punch", "football_kick", "jump"}
+    assert performance.take.root[-1, :2] == pytest.approx([3, -2], abs=0.02)
+    centres = performance.balls[0].centres
+    assert rot.norm(centres - centres[0]).max() > 2
+    assert centres[-1] == pytest.approx(centres[0])
+    (finger,) = scripted_fingers.fingers_at(4.5, 3 - 2j, 2.0)
+    assert rot.norm((performance.take.position("r_hand")[0] - finger.origin) @ finger.across) < 0.05
+
+
+def test_requests_wait_their_turn_and_a_kick_waits_for_its_ball():
+    world = load_scene("touch").world()
+    names = ["football_kick", "football_kick", "left_punch"]
+    centres = run(world, [Request(name, time=0.1 * n) for n, name in enumerate(names)], 10)["player"].balls[0].centres
+    assert [(outcome.request.name, outcome.status.value) for outcome in world.outcomes] == [
+        (n, "played") for n in names
+    ]
+    assert len(curves.runs(centres[:, 0] > 1)) == 2
+
+
+def test_after_a_push_it_goes_back_to_its_ball_and_kicks_it():
+    world = load_scene("touch").world()
+    events = [Push("chest", np.array([-90.0, 40, 0]), time=0.5), Request("football_kick", time=1)]
+    performance = run(world, events, 12)["player"]
+    assert [outcome.status.value for outcome in world.outcomes] == ["played"]
+    centres = performance.balls[0].centres
+    kick = np.flatnonzero(rot.norm(np.diff(centres, axis=0)) > 0.05)[0]
+    assert rot.norm(performance.take.position("r_toe")[kick] - centres[kick]) < 0.3
+    assert rot.norm(performance.take.root[:kick, :2]).max() > 0.4
 
 
 def test_a_users_take_adds_an_action_and_is_cached():

@@ -18,8 +18,8 @@ class Turn:
 class Showing:
     """The request that is being shown, if any, and the second at which it began.
 
-    A request that was already in the queue by then waits until this one has been seen. One that is made later takes over
-    at once. So a list of moves shows each of them, and a person's command is never kept waiting.
+    A request that was already in the queue by then waits until this one has been seen. One that is made later takes
+    over at once. So a list of moves shows each of them, and a person's command is never kept waiting.
     """
 
     def __init__(self, request: Request | None, time: float) -> None:

@@ -59,7 +59,7 @@ TRUNK_SECONDS = 0.012
 
 @dataclass
 class _Ball:
-    """`side` holds it in a `slot`, or is the hand that it flies to. Only a ball that `was_thrown` counts in the tally."""
+    """`side` holds it in a `slot`, or is the hand that it flies to. The tally counts it if it `was_thrown`."""
 
     index: int
     side: int

@@ -1,7 +1,7 @@
 """A juggler who stands at the origin and faces +x.
 
-A side is 0 for the left hand and 1 for the right, and arrays over both hands are (frames, 2, ...). A hand's cup is where
-the centre of a ball on its palm would be.
+A side is 0 for the left hand and 1 for the right, and arrays over both hands are (frames, 2, ...). A hand's cup is
+where the centre of a ball on its palm would be.
 """
 
 from functools import cache

@@ -18,6 +18,7 @@ from ball_motion.take import Take, on_floor
 from ball_physics.balls import Contact, Kind
 from ball_physics.plan import follow
 from ball_synthesis.mime import figure as mime
+from ball_synthesis.skills.fitting import Fitting
 from ball_synthesis.skills.hands import figure
 from ball_synthesis.skills.hands.figure import BALL, HANDS, LEFT, RIGHT
 from ball_synthesis.skills.hands.own_balls import as_it_is
@@ -48,9 +49,11 @@ ARM_REACH = 0.525
 """Metres from shoulder to wrist at the grasp: the arm is almost straight."""
 HAND_PITCH = np.radians(58)
 # Arms against the chest, in degrees: forward, outward, inward twist and elbow bend.
-HANGING_ARM = np.array([0.0, 12, 10, 22])
+HANGING_ARM = np.array([0.0, 15, 10, 22])
 REACHING_ARM = np.array([95.0, 2, 25, 25])
-FREE_ARM = np.array([5.0, 30, 15, 60])
+FREE_ARM = np.array([5.0, 34, 15, 60])
+ROUND_THE_KNEE = np.array([42.0, 20, 0, 22])
+"""Added to the reaching arm half way down and up, so that the balls in its hand pass the leg."""
 
 
 def entry_by(ball: BallState, body: BodyState) -> Entry:
@@ -66,7 +69,7 @@ def entry_by(ball: BallState, body: BodyState) -> Entry:
 class PickUp:
     """The `take`, in the world, begins at `world.time`. `plans` are by ball number."""
 
-    def __init__(self, ball: BallState, body: BodyState, world: WorldState) -> None:
+    def __init__(self, ball: BallState, body: BodyState, world: WorldState, fitting: Fitting) -> None:
         self._began = world.time
         held = [[state for state in world.balls_for_me(BALL.kind) if state.carrier == hand] for hand in HANDS]
         side = LEFT if len(held[LEFT]) < len(held[RIGHT]) else RIGHT
@@ -75,7 +78,7 @@ class PickUp:
         track = follow(BALL, ball.contacts, np.array([grasp_time]), body.pose).track
         centre = track.centres[0]
         placement = Placement(body.place, phase(on_floor(centre) - body.place) - SIGNS[side] * BEARING)
-        self.take = placement.take(stoop(side, placement.inverse.point(centre)))
+        self.take = placement.take(fitting.apply(stoop(side, placement.inverse.point(centre))))
 
         grasp = _grasp(self.take[[round(GRASP_SECONDS * FPS)]], side, grasp_time, centre, track.rotations[0])
         before = [contact for contact in ball.contacts if contact.time < grasp_time]
@@ -130,7 +133,8 @@ def stoop(side: int, centre: Array) -> Take:
     take = _bent_trunk(side, bend, crouch, pelvis)
     figure.plant_legs(take, knees_out=0.45)
     mime.swing_arm(take, SIDES[1 - side], HANGING_ARM + (FREE_ARM - HANGING_ARM) * crouch)
-    mime.swing_arm(take, name, HANGING_ARM + (REACHING_ARM - HANGING_ARM) * bend)
+    detour = ROUND_THE_KNEE * 4 * bend * (1 - bend) ** 1.5
+    mime.swing_arm(take, name, HANGING_ARM + (REACHING_ARM - HANGING_ARM) * bend + detour)
 
     reach = curves.bump(times, 0.25, GRASP_SECONDS, WHOLE_SECONDS - 0.3)
     swung = take.position(f"{name}_wrist")

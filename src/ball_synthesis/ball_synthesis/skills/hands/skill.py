@@ -5,8 +5,6 @@ from dataclasses import asdict, fields, replace
 from functools import cached_property
 from typing import Any, ClassVar
 
-import numpy as np
-
 from ball_analysis.hands.cycles import CycleFinder, CycleStore
 from ball_analysis.hands.recordings import points_of
 from ball_analysis.hands.tracking import Tracker
@@ -19,6 +17,7 @@ from ball_motion.take import Take
 from ball_motion.transition import HALF_LIVES, Transition
 from ball_physics.balls import Contact
 from ball_synthesis.heights import height_warnings
+from ball_synthesis.skills.fitting import Fitting
 from ball_synthesis.skills.hands import figure, picking_up, siteswap
 from ball_synthesis.skills.hands.direct import DirectPlay
 from ball_synthesis.skills.hands.figure import BALL
@@ -39,6 +38,7 @@ SWITCH_HALF_LIFE = 0.09
 ARRIVING_SECONDS = 0.65
 """While the arms ease in from another motion they are not where the tracked hands say, so they do not throw."""
 SPILL_SECONDS = HALF_LIVES * SWITCH_HALF_LIFE
+OTHER_BODY = "hands is played by the standard avatar; to add balls to a take, use `ball infer --sport hands`"
 
 _USUAL = Settings()
 _SETTINGS = tuple(field.name for field in fields(Settings))
@@ -67,6 +67,7 @@ class Hands(Skill):
     def __init__(self, options: Mapping[str, Any] | None = None, skeleton: Skeleton | None = None) -> None:
         super().__init__(options, skeleton)
         self._first_way = self._way_named(str(self.options["pattern"]) or DIRECT)
+        self._fitting = Fitting(self.skeleton)
         self._settings = Settings()
         self._plays_at_home = False
         self._pick_up: picking_up.PickUp | None = None
@@ -78,7 +79,8 @@ class Hands(Skill):
         return "".join(map(str, siteswap.parse(name))) if any(map(str.isdigit, name)) else None
 
     def begin(self, world: WorldState) -> bool:
-        self._check_skeleton()
+        if not self._fitting.is_standard:
+            raise BallError(OTHER_BODY)
         self._start_afresh()
         self._reset(None, world, Placement(world.home, world.home_heading))
         self._plays_at_home = True  # The viewer's handles are there, and so is a robot.
@@ -94,7 +96,8 @@ class Hands(Skill):
         name = request.name if request else ""
         if name == DROP:
             return Entry()
-        self._check_skeleton()
+        if not self._fitting.is_of_like_size:
+            raise BallError(OTHER_BODY)
         if name == FETCH and not world.balls_for_me(BALL.kind):
             raise BallError("there is no juggling ball to fetch; ask for a pattern, such as 3, which adds them")
         if ball := self._next_to_fetch(request, world):
@@ -109,7 +112,7 @@ class Hands(Skill):
             self._reset(request, world, here)
         elif ball := self._next_to_fetch(request, world):
             self._reset(request, world, here)
-            self._pick_up = picking_up.PickUp(ball, body, world)
+            self._pick_up = picking_up.PickUp(ball, body, world, self._fitting)
             self._plans = self._pick_up.plans
             self._wants_more = True
         else:
@@ -145,12 +148,6 @@ class Hands(Skill):
         if way is None:
             raise UnknownNameError("move", text, [*WAYS, "any other siteswap"])
         return way
-
-    def _check_skeleton(self) -> None:
-        if not np.allclose(self.skeleton.offsets, Skeleton.standard().offsets):
-            raise BallError(
-                "hands is played by the standard avatar; to add balls to a take, use `ball infer --sport hands`"
-            )
 
     def _start_afresh(self) -> None:
         """These two outlast a push and a fetch."""
@@ -255,7 +252,7 @@ class Hands(Skill):
 
     def _shown(self, time: float, pose: Take) -> Take:
         """A pose of the figure, in the world."""
-        pose = self._placement.take(pose)
+        pose = self._placement.take(self._fitting.apply(pose))
         if self._transition and not self._transition.is_over:
             return self._transition.apply(time, pose)
         return pose

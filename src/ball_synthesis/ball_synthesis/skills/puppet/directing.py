@@ -11,7 +11,7 @@ from ball_synthesis.skills.puppet.skill import Puppetry
 def over_equal_times(
     world: World, moves: Sequence[str], seconds: float, power: float
 ) -> Callable[[World], list[Request]]:
-    """The moves in turn, each for an equal share of the seconds. With none: the user's first take, or else every move."""
+    """The moves in turn, over equal times. With none, it plays the user's first take, or else every move."""
     skills = next(iter(world.characters.values())).skills
     puppetry = next(skill for skill in skills if isinstance(skill, Puppetry))
     names = [resolve(move, skills)[0][1] for move in moves]

@@ -9,7 +9,7 @@ from ball_synthesis.skills.touch.skill import Touching, placed_finger
 
 
 def by_fingers(world: World, fingers_at: Callable[[float], list[Finger]]) -> Callable[[World], list[Input]]:
-    """`fingers_at` gives those that are down at a second, on a body at the origin. They follow it to where it stands."""
+    """`fingers_at` gives those that are down at a second, on a body at the origin. They follow it elsewhere."""
     skills = next(iter(world.characters.values())).skills
     touching = next(skill for skill in skills if isinstance(skill, Touching))
 

@@ -14,7 +14,7 @@ from ball_physics.balls import FOOTBALL, Contact, Kind
 SPOT = 0.42 - 0.13j
 """Where it lies for a body that stands at the origin, as x + iy."""
 NEAR_SPOT = 0.3
-"""Metres. The body shifts its stance for a ball that lies this near to the spot, and a toe that passes this near hits."""
+"""Metres. The body shifts its stance for a ball this near to the spot, and a toe that passes this near hits."""
 TOE_TIP = 0.06
 """Metres from the toe's joint to the tip of the shoe."""
 LOFT = 0.25

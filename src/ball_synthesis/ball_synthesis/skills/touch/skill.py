@@ -5,17 +5,16 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any, ClassVar
 
-import numpy as np
-
 from ball_character import Activity, BodyState, Entry, Inputs, Intent, Placement, Request, Skill, WorldState
 from ball_motion.errors import BallError
 from ball_motion.fingers import Finger
 from ball_motion.skeleton import Skeleton
 from ball_motion.take import Take
 from ball_physics.balls import FOOTBALL, Contact
+from ball_synthesis.skills.fitting import Fitting
 from ball_synthesis.skills.touch import kicked_ball
 from ball_synthesis.skills.touch.kicked_ball import KickedBall
-from ball_synthesis.skills.touch.models import FOOTBALL_KICK, SKELETON, USUAL_ACTIONS, TouchModels, load_models
+from ball_synthesis.skills.touch.models import FOOTBALL_KICK, USUAL_ACTIONS, TouchModels, load_models
 from ball_synthesis.skills.touch.performer import POSE, Performer
 from ball_synthesis.takes import TAKE_ARGUMENTS, listed, reading_options
 
@@ -44,7 +43,7 @@ class Touching(Skill):
             self.warnings += self.models.warnings
         self.moves = [*sorted(actions), POSE]
         self.placement = Placement()
-        self._is_standard = np.allclose(self.skeleton.offsets, SKELETON.offsets)
+        self._fitting = Fitting(self.skeleton)
         self._football: KickedBall | None = None
         self._activity_number = -1
 
@@ -103,7 +102,7 @@ class Touching(Skill):
         self._mind_the_ball(intent, before, pose, world)
         self._time = time
 
-        intent.pose = self.placement.take(self._on_own_skeleton(pose))
+        intent.pose = self.placement.take(self._fitting.apply(pose))
         intent.prompt = bool(performer.fingers)
         if performer.move != self._told_move:
             self._told_move = performer.move
@@ -159,9 +158,3 @@ class Touching(Skill):
             plan = self._football.kick(*toes, world.time - self._time, world)
         if plan:
             intent.contacts = {self._football.number: plan}
-
-    def _on_own_skeleton(self, pose: Take) -> Take:
-        """The models are the standard avatar's. Another body takes the same rotations, and travels to its own scale."""
-        if self._is_standard:
-            return pose
-        return replace(pose, skeleton=self.skeleton, root=pose.root * self.skeleton.scale)
