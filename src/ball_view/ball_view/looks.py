@@ -1,4 +1,4 @@
-"""How balls look, in every viewer."""
+"""The colours and patterns that every viewer and output shares. A colour is red, green and blue from 0 to 1."""
 
 import numpy as np
 
@@ -6,53 +6,80 @@ from ball_motion.body import COLOURS
 from ball_motion.rotations import FORWARD, Array
 from ball_motion.skeleton import INDEX, SIDES, Skeleton
 
-_GOLDEN = (1 + 5**0.5) / 2
-CORNERS = np.array([np.roll([0, a, b * _GOLDEN], shift) for shift in range(3) for a in (-1, 1) for b in (-1, 1)])
-CORNERS /= np.linalg.norm(CORNERS[0])
+Colour = tuple[float, float, float]
+
+GAMMA = 2.2
+"""A colour to this power is in linear light."""
 BALL_COLOURS = {"football": (0.96, 0.96, 0.95), "basketball": (0.90, 0.42, 0.12)}
 PLAIN_BALLS = ((0.97, 0.78, 0.1), (0.9, 0.15, 0.15), (0.15, 0.7, 0.3), (0.65, 0.25, 0.85), (1.0, 0.5, 0.1))
+"""A ball of any other kind takes one of these, by its number."""
+RIVAL_COLOURS = {"shirt": (0.8, 0.17, 0.15), "shoe": (0.15, 0.15, 0.18)}
 TRAIL_COLOUR = (1.0, 0.72, 0.2)
 PATH_COLOUR = (0.2, 0.7, 0.4)
 ARC_COLOUR = (0.35, 0.75, 0.95)
 PATTERN_COLOUR = (0.10, 0.10, 0.12)
+BALL_SIDES = 96
+"""How many faces go round a ball's mesh. The pattern is painted on its vertices, so fewer would blur the seams."""
+
+_GOLDEN_RATIO = (1 + 5**0.5) / 2
+PATCH_CENTRES = np.array(
+    [np.roll([0, y, z * _GOLDEN_RATIO], shift) for shift in range(3) for y in (-1, 1) for z in (-1, 1)]
+)
+"""Unit vectors to a football's twelve dark patches, which lie at the corners of an icosahedron."""
+PATCH_CENTRES /= np.linalg.norm(PATCH_CENTRES[0])
+_PATCH_COSINE = 0.95
+"""A patch reaches 18 degrees from its centre."""
+# Half the width of each kind of line, in radii.
+_BAND, _STRAIGHT_SEAM, _CURVED_SEAM = 0.08, 0.035, 0.03
+
+_USUAL_ACTIVATIONS = (0.3, 0.7)
+"""The range that an elbow's muscles mostly work in, which is stretched over the whole scale of colours."""
+_MUSCLE_SPAN = (0.48, 0.74)
+"""Where a muscle's patch begins and ends, as shares of the upper arm."""
+# Metres, on a body of the standard size: the patch shows through the front or the back of the arm.
+_MUSCLE_OFFSET, _MUSCLE_RADIUS = 0.019, 0.035
+
+
+def colours_of(who: str) -> dict[str, Colour]:
+    """A body's, by material. The rival wears red."""
+    return COLOURS | RIVAL_COLOURS if who == "rival" else COLOURS
+
+
+def main_colour(kind: str, number: int) -> Colour:
+    """Juggling balls differ, so that the eye can follow each."""
+    return BALL_COLOURS.get(kind, PLAIN_BALLS[number % len(PLAIN_BALLS)])
 
 
 def is_pattern(kind: str, directions: Array) -> Array:
     """Where a ball has its dark patches or seams, which show its spin, for unit vectors (..., 3) in its frame."""
     if kind == "football":
-        return (directions @ CORNERS.T).max(axis=-1) > 0.95
+        return (directions @ PATCH_CENTRES.T).max(axis=-1) > _PATCH_COSINE
     x, _, z = np.moveaxis(abs(directions), -1, 0)
-    if kind != "basketball":
-        return z < 0.08
-    return (np.minimum(x, z) < 0.035) | (abs(x - 0.55 - 0.25 * z * z) < 0.03)
+    if kind == "basketball":
+        on_straight_seam = np.minimum(x, z) < _STRAIGHT_SEAM
+        on_curved_seam = abs(x - 0.55 - 0.25 * z * z) < _CURVED_SEAM
+        return on_straight_seam | on_curved_seam
+    return z < _BAND
 
 
-def colours_of(who: str) -> dict[str, tuple[float, float, float]]:
-    """By material. The rival wears red."""
-    return COLOURS | ({"shirt": (0.8, 0.17, 0.15), "shoe": (0.15, 0.15, 0.18)} if who == "rival" else {})
+def ball_colours(kind: str, directions: Array, number: int = 0) -> Array:
+    """A ball's colour (..., 3) in each of the directions."""
+    return np.where(is_pattern(kind, directions)[..., None], PATTERN_COLOUR, main_colour(kind, number))
 
 
-def main_colour(kind: str, number: int) -> tuple[float, float, float]:
-    """Juggling balls differ, so that the eye can follow each."""
-    return BALL_COLOURS.get(kind, PLAIN_BALLS[number % len(PLAIN_BALLS)])
-
-
-def muscle_colour(activation: float) -> tuple[float, float, float]:
-    """From blue when relaxed to red when contracted. The usual range of an elbow is stretched over most of that."""
-    share = float(np.clip(np.nan_to_num(2.5 * activation - 0.75), 0, 1))
-    return 0.1 + 0.85 * share, 0.25 - 0.15 * share + 1.6 * share * (1 - share), 0.95 - 0.85 * share
+def muscle_colour(activation: float) -> Colour:
+    """From blue when relaxed, through green, to red when contracted."""
+    low, high = _USUAL_ACTIVATIONS
+    share = float(np.clip(np.nan_to_num((activation - low) / (high - low)), 0, 1))
+    red = 0.1 + 0.85 * share
+    green = 0.25 - 0.15 * share + 1.6 * share * (1 - share)
+    blue = 0.95 - 0.85 * share
+    return red, green, blue
 
 
 def muscle_patches(skeleton: Skeleton) -> list[tuple[str, Array, float]]:
     """For each biceps and triceps: its joint, its capsule's ends (2, 3) in that joint's frame, and its radius."""
-    along = np.outer([0.48, 0.74], skeleton.offsets[INDEX["l_elbow"]])
-    return [
-        (f"{side}_shoulder", along + FORWARD * way * 0.019 * skeleton.scale, 0.035 * skeleton.scale)
-        for side in SIDES
-        for way in (1, -1)
-    ]
-
-
-def ball_colours(kind: str, directions: Array, number: int = 0) -> Array:
-    """RGB from 0 to 1, (..., 3)."""
-    return np.where(is_pattern(kind, directions)[..., None], PATTERN_COLOUR, main_colour(kind, number))
+    ends = np.outer(_MUSCLE_SPAN, skeleton.offsets[INDEX["l_elbow"]])
+    forward = FORWARD * _MUSCLE_OFFSET * skeleton.scale
+    radius = _MUSCLE_RADIUS * skeleton.scale
+    return [(f"{side}_shoulder", ends + offset, radius) for side in SIDES for offset in (forward, -forward)]

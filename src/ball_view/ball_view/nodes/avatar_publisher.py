@@ -25,12 +25,14 @@ class AvatarPublisher(BallNode):
         self._descriptions = self.create_publisher(String, "robot_description", qos.LATCHED)
         self._joint_states = self.create_publisher(JointState, "joint_states", qos.STREAM)
         self._tf = self.create_publisher(TFMessage, "/tf", qos.STREAM)
-        self._state, self._frames = JointState(name=urdf.HINGES), TFMessage()
+        self._state = JointState(name=urdf.HINGES)
+        self._frames = TFMessage()
         parents = [WORLD, *map(self.frame, urdf.PARENT_LINKS)]
         for parent, child in zip(parents, [JOINTS[0], *urdf.CHILD_LINKS]):
             frame = TransformStamped(child_frame_id=self.frame(child))
+            frame.header.frame_id = parent
             # One stamp object serves every message, so that a tick sets it once.
-            frame.header.frame_id, frame.header.stamp = parent, self._state.header.stamp
+            frame.header.stamp = self._state.header.stamp
             self._frames.transforms.append(frame)
         self.listen(AvatarPose, "pose", self._publish, qos.STREAM)
 
@@ -42,14 +44,16 @@ class AvatarPublisher(BallNode):
             self._descriptions.publish(String(data=urdf.describe(pose.skeleton)))
             for hinge, origin in zip(hinges, urdf.hinge_origins(pose.skeleton)):
                 filled(hinge.translation, origin)
-        angles, stamp = urdf.hinge_angles(pose.rotations[0]).ravel(), self._state.header.stamp
-        stamp.sec, stamp.nanosec = message.header.stamp.sec, message.header.stamp.nanosec
+        self._state.header.stamp.sec = message.header.stamp.sec
+        self._state.header.stamp.nanosec = message.header.stamp.nanosec
+        angles = urdf.hinge_angles(pose.rotations[0]).ravel()
         self._state.position = array("d", angles.tobytes())
         self._joint_states.publish(self._state)
         if not self._tf.get_subscription_count():
             return
         filled(root.translation, pose.root[0])
         filled(root.rotation, rot.unit(pose.rotations[0, 0]))
+        # A hinge turns about one axis, so two numbers of its quaternion are all that change.
         axes = urdf.ORDER * (len(JOINTS) - 1)
         for hinge, axis, sine, cosine in zip(hinges, axes, np.sin(angles / 2).tolist(), np.cos(angles / 2).tolist()):
             setattr(hinge.rotation, axis, sine)

@@ -13,51 +13,68 @@ from ball_ros.convert import nanoseconds
 from ball_ros.hand_messages import encode_hands
 from ball_view import looks
 from ball_view.nodes.watcher import Watcher
-from ball_view.web.chart import Chart
+from ball_view.web.chart import REDRAW_SECONDS, Chart
 from ball_view.web.stage import Stage
 
-_LINES = {"left biceps": "#d6402a", "triceps": "#f0a090", "right biceps": "#2a6fd6", "triceps ": "#9dbdf0"}
+MOUSE_RATE = 60.0
+"""Samples of the hands a second."""
+EASING = 0.3
+"""The share of the way to its goal that each of the two lags goes in a sample."""
+FURTHEST_DRAG = 1.0
+HANDLE_RADIUS = 0.11
+"""Metres, which is large enough to grab while the hand moves."""
+
+# The trailing space tells the two triceps apart.
+_MUSCLE_LINES = {"left biceps": "#d6402a", "triceps": "#f0a090", "right biceps": "#2a6fd6", "triceps ": "#9dbdf0"}
 _REST = np.outer(SIGNS, [0, USUAL_SPACING / 2, 0])
 
 
 class HandPanel:
     def __init__(self, node: Watcher, server: viser.ViserServer, *, mouse: bool) -> None:
-        self._node, self._folder = node, server.gui.add_folder("Hands", order=2, visible=False)
+        self._node = node
+        self._folder = server.gui.add_folder("Hands", order=2, visible=False)
         with self._folder:
-            self._count, self._chart = server.gui.add_html(""), Chart(server, _LINES, (0, 1))
+            self._count = server.gui.add_html("")
+            self._chart = Chart(server, _MUSCLE_LINES, (0, 1))
             siteswap = server.gui.add_text("siteswap", "423")
-            server.gui.add_button("play it").on_click(lambda _: node.request(siteswap.value))
-        node.wall_timer(0.1, self._chart.draw)
-        self._mouse = _Mouse(node, server) if mouse else None
+            server.gui.add_button("play it").on_click(lambda _: node.director.perform(siteswap.value))
+        node.wall_timer(REDRAW_SECONDS, self._chart.draw)
+        self._mouse = _MouseHands(node, server) if mouse else None
 
     def show(self, stage: Stage, pose: Take) -> None:
-        muscles, tally = self._node.muscles, self._node.tally
         if self._mouse:
             self._mouse.show(pose)
-        if len(muscles.activations) != len(_LINES):
+        muscles = self._node.muscles
+        if len(muscles.activations) != len(_MUSCLE_LINES):
             return
         self._folder.visible = True
         self._chart.add(nanoseconds(muscles.header.stamp) / 1e9, muscles.activations)
+        tally = self._node.tally
         count = f'<b data-role="catches">{tally.catches}</b> catches, {tally.drops} drops, best run {tally.best}'
         self._count.content = f'<div style="padding:0 12px;font-size:14px">{count}</div>'
         for number, (joint, ends, radius) in enumerate(looks.muscle_patches(pose.skeleton)):
-            placed = np.concatenate([pose.point(joint, end) for end in ends])
-            stage.show_capsule(f"muscle{number}", placed, radius, looks.muscle_colour(muscles.activations[number]))
+            world_ends = np.concatenate([pose.point(joint, end) for end in ends])
+            stage.show_capsule(f"muscle{number}", world_ends, radius, looks.muscle_colour(muscles.activations[number]))
 
 
-class _Mouse:
+class _MouseHands:
     """A handle on each hand. Drag it up quickly to throw; let go, and the hand goes back to rest."""
 
     def __init__(self, node: Watcher, server: viser.ViserServer) -> None:
-        self._node, self._publisher = node, node.create_publisher(TrackedHands, "tracked_hands", qos.STREAM)
-        self._wanted, self._eased, self._grabbed = _REST.copy(), np.array([_REST, _REST]), np.zeros((2, 3))
+        self._node = node
+        self._publisher = node.create_publisher(TrackedHands, "tracked_hands", qos.STREAM)
+        # Each of these has a row for the left hand and one for the right, in metres.
+        self._grabbed_at = np.zeros((2, 3))
+        self._goals = _REST.copy()
+        self._half_eased = _REST.copy()
+        self._palms = _REST.copy()
         self._handles = [
-            server.scene.add_icosphere(f"/handle{side}", 0.11, (40, 220, 160), opacity=0.35) for side in (0, 1)
+            server.scene.add_icosphere(f"/handle{side}", HANDLE_RADIUS, (40, 220, 160), opacity=0.35) for side in (0, 1)
         ]
         for handle in self._handles:
             handle.on_drag(self._drag)
-        server.on_client_disconnect(lambda _: np.copyto(self._wanted, _REST))
-        node.wall_timer(1 / 60, self._send)
+        server.on_client_disconnect(lambda _: np.copyto(self._goals, _REST))
+        node.wall_timer(1 / MOUSE_RATE, self._send)
 
     def show(self, pose: Take) -> None:
         for handle, joint in zip(self._handles, ("l_hand", "r_hand")):
@@ -66,11 +83,15 @@ class _Mouse:
     async def _drag(self, event: viser.SceneNodeDragEvent[Any]) -> None:
         side = self._handles.index(event.target)
         if event.phase == "start":
-            self._grabbed[side] = event.start_position
-        self._wanted[side] = _REST[side] + (event.end_position - self._grabbed[side]) * (event.phase != "end")
+            self._grabbed_at[side] = event.start_position
+        if event.phase == "end":
+            self._goals[side] = _REST[side]
+        else:
+            self._goals[side] = _REST[side] + (event.end_position - self._grabbed_at[side])
 
     def _send(self) -> None:
         # Drags come about 20 times a second: two lags in a row make a smooth stroke of them.
-        self._eased += 0.3 * (np.array([self._wanted.clip(-1, 1), self._eased[0]]) - self._eased)
-        hands = [Hand(side, palm) for side, palm in zip("lr", self._eased[1])]
+        self._palms += EASING * (self._half_eased - self._palms)
+        self._half_eased += EASING * (self._goals.clip(-FURTHEST_DRAG, FURTHEST_DRAG) - self._half_eased)
+        hands = [Hand(side, palm) for side, palm in zip("lr", self._palms)]
         self._publisher.publish(encode_hands(hands, self._node.now(), self._node.frame("tracker")))

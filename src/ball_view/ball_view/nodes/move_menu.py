@@ -1,6 +1,7 @@
-"""A menu of the moves for RViz, speaking the interactive-marker protocol under `menu/`."""
+"""A menu of the moves and controls for RViz, speaking the interactive-marker protocol under `menu/`."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from std_msgs.msg import ColorRGBA
 from visualization_msgs.msg import (
@@ -16,12 +17,23 @@ from visualization_msgs.srv import GetInteractiveMarkers
 from ball_ros import qos
 from ball_ros.convert import filled
 from ball_ros.node import WORLD, BallNode
+from ball_view.nodes.director import CONTROLS, Director
+
+BUTTON_POSITION = (0.0, 1.2, 1.4)
+"""Metres in the world: to the left of an avatar at the origin, and in RViz's first view."""
+BUTTON_SIZE = (0.2, 0.2, 0.2)
+LONGEST_MENU = 24
+"""More moves than this overflow a laptop's screen, so those of each side then go into a submenu."""
+SIDES = ("left", "right")
+_TOP_LEVEL = 0
 
 
 class MoveMenu:
-    def __init__(self, node: BallNode, choose: Callable[[str], None]) -> None:
-        self._choose = choose
+    def __init__(self, node: BallNode, director: Director) -> None:
+        self._director = director
         self._moves: list[str] = []
+        self._entries: list[MenuEntry] = []
+        self._actions: dict[int, Callable[[], None]] = {}
         self._update = InteractiveMarkerUpdate(
             server_id=node.get_fully_qualified_name(), type=InteractiveMarkerUpdate.UPDATE
         )
@@ -30,31 +42,57 @@ class MoveMenu:
         node.listen(InteractiveMarkerFeedback, "menu/feedback", self._select)
 
     def offer(self, moves: Sequence[str]) -> None:
-        if list(moves) == self._moves:
+        """The menu appears once there is an animator to take its requests, so a replay has none."""
+        is_current = bool(self._entries) and list(moves) == self._moves
+        if is_current or not moves or not self._director.has_animator:
             return
         self._moves = list(moves)
-        button = Marker(type=Marker.CUBE, color=ColorRGBA(r=0.2, g=0.7, b=0.4, a=1.0))
-        filled(button.scale, (0.2, 0.2, 0.2))
-        menu = InteractiveMarker(name="moves", description="moves", scale=0.5)
-        menu.header.frame_id = WORLD
-        filled(menu.pose.position, (0.0, 1.2, 1.4))
-        mode = InteractiveMarkerControl.MENU
-        menu.controls = [
-            InteractiveMarkerControl(name="menu", interaction_mode=mode, always_visible=True, markers=[button])
-        ]
-        menu.menu_entries = [MenuEntry(id=number, title=move) for number, move in enumerate(moves, start=1)]
-        self._update.markers = [menu]
+        self._fill_entries()
+        self._update.markers = [_button(self._entries)]
         self._update.seq_num += 1
         self._updates.publish(self._update)
+
+    def _fill_entries(self) -> None:
+        self._entries = []
+        self._actions = {}
+        submenus: dict[str, int] = {}
+        for move in self._moves:
+            side, _, kind = move.partition("_")
+            parent = _TOP_LEVEL
+            if len(self._moves) > LONGEST_MENU and side in SIDES and kind:
+                if side not in submenus:
+                    submenus[side] = self._add_entry(f"{side} side", _TOP_LEVEL)
+                parent = submenus[side]
+            self._actions[self._add_entry(move, parent)] = partial(self._director.perform, move)
+        scene = self._add_entry("scene", _TOP_LEVEL)
+        for control in CONTROLS:
+            self._actions[self._add_entry(control, scene)] = partial(self._director.control, control)
+
+    def _add_entry(self, title: str, parent: int) -> int:
+        """Gives its id. Those count from 1."""
+        self._entries.append(MenuEntry(id=len(self._entries) + 1, parent_id=parent, title=title))
+        return len(self._entries)
 
     def _list(
         self, _: GetInteractiveMarkers.Request, response: GetInteractiveMarkers.Response
     ) -> GetInteractiveMarkers.Response:
-        response.sequence_number, response.markers = self._update.seq_num, self._update.markers
+        response.sequence_number = self._update.seq_num
+        response.markers = self._update.markers
         return response
 
     def _select(self, feedback: InteractiveMarkerFeedback) -> None:
-        if feedback.event_type == InteractiveMarkerFeedback.MENU_SELECT and 1 <= feedback.menu_entry_id <= len(
-            self._moves
-        ):
-            self._choose(self._moves[feedback.menu_entry_id - 1])
+        if feedback.event_type == InteractiveMarkerFeedback.MENU_SELECT and feedback.menu_entry_id in self._actions:
+            self._actions[feedback.menu_entry_id]()
+            self._director.send_waiting()
+
+
+def _button(entries: list[MenuEntry]) -> InteractiveMarker:
+    cube = Marker(type=Marker.CUBE, color=ColorRGBA(r=0.2, g=0.7, b=0.4, a=1.0))
+    filled(cube.scale, BUTTON_SIZE)
+    control = InteractiveMarkerControl(
+        name="menu", interaction_mode=InteractiveMarkerControl.MENU, always_visible=True, markers=[cube]
+    )
+    button = InteractiveMarker(name="moves", description="moves", scale=0.5, controls=[control], menu_entries=entries)
+    button.header.frame_id = WORLD
+    filled(button.pose.position, BUTTON_POSITION)
+    return button

@@ -38,7 +38,8 @@ class PlaybackPanel:
         self._controls.publish(PlaybackControl(action=action, value=float(value)))
 
     def _show(self, playback: Playback) -> None:
-        self._folder.visible, self._scrubber.max = True, round(playback.duration + 0.005, 2)
+        self._folder.visible = True
+        self._scrubber.max = round(playback.duration + 0.005, 2)  # Rounded up, so that the end can be reached.
         self._folder.label = "Replay: " + ("paused" if playback.paused else f"{playback.speed:g} x")
         if self._scrubber.value != (position := round(playback.position, 2)):
             self._scrubber.value = position  # type: ignore[misc]

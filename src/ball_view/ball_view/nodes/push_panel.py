@@ -7,29 +7,38 @@ import viser
 from ball_msgs.msg import Push
 
 from ball_motion import rotations as rot
+from ball_motion.rotations import Array
 from ball_ros import qos
 from ball_ros.convert import filled, to_header
 from ball_ros.node import BallNode
 from ball_view.web.stage import Stage
 
+# Impulses are in newton seconds.
+USUAL_IMPULSE = 50
+STRONGEST_IMPULSE = 400
 IMPULSE_A_METRE = 120.0
+"""Of a drag. One as long as the avatar is tall knocks it down."""
 
 
 class PushPanel:
     def __init__(self, node: BallNode, server: viser.ViserServer, stage: Stage) -> None:
-        self._node, self._pushes = node, node.create_publisher(Push, "push", qos.STREAM)
+        self._node = node
+        self._pushes = node.create_publisher(Push, "push", qos.STREAM)
         with server.gui.add_folder("Push: click or drag the body", order=7):
-            self._size = server.gui.add_slider("N s", 5, 400, 5, 50)
-        stage.on_body = self._click, self._drag
+            self._size = server.gui.add_slider("N s", min=5, max=STRONGEST_IMPULSE, step=5, initial_value=USUAL_IMPULSE)
+        stage.on_body_click = self._click
+        stage.on_body_drag = self._drag
 
     def _click(self, joint: str, event: viser.SceneNodePointerEvent[Any]) -> None:
-        self._send(joint, rot.unit(np.multiply(event.ray_direction, [1, 1, 0])) * self._size.value)
+        level_direction = rot.unit(np.multiply(event.ray_direction, [1, 1, 0]))
+        self._send(joint, level_direction * self._size.value)
 
     def _drag(self, joint: str, event: viser.SceneNodeDragEvent[Any]) -> None:
         if event.phase == "end":
-            self._send(joint, (np.subtract(event.end_position, event.start_position) * IMPULSE_A_METRE).clip(-400, 400))
+            impulse = np.subtract(event.end_position, event.start_position) * IMPULSE_A_METRE
+            self._send(joint, impulse.clip(-STRONGEST_IMPULSE, STRONGEST_IMPULSE))
 
-    def _send(self, joint: str, impulse: np.ndarray) -> None:
+    def _send(self, joint: str, impulse: Array) -> None:
         push = Push(header=to_header(self._node.now()), joint=joint)
         filled(push.impulse, impulse)
         self._pushes.publish(push)

@@ -12,13 +12,18 @@ from ball_motion.rotations import Array
 NEAR_VIEW = np.array([[3.4, -1.3, 1.6], [0.0, 0.7, 1.0]])
 WIDE_VIEW = np.array([[4.6, -0.4, 1.7], [0.0, 1.5, 1.0]])
 LEASH = 0.7
+"""Metres that the avatar may stray from the middle of the view before the camera follows."""
+CATCH_UP = 0.15
+"""The share of the excess that the camera makes up in each picture."""
+RETRY_SECONDS = 0.5
 OVERVIEW = 8.0
 """A camera that is zoomed out further than this many metres stays where it is."""
 
 
 class Cameras:
     def __init__(self, server: viser.ViserServer) -> None:
-        self._server, self._view = server, NEAR_VIEW
+        self._server = server
+        self._view = NEAR_VIEW
         server.initial_camera.position, server.initial_camera.look_at = NEAR_VIEW
         server.initial_camera.fov = 0.8
         # A page that is starting reports cameras that it never shows, so each is placed until it reports our view.
@@ -29,19 +34,23 @@ class Cameras:
 
     def widen(self) -> None:
         """To take in a robot too."""
-        self._view, self._placed = WIDE_VIEW, set()
+        self._view = WIDE_VIEW
+        self._placed = set()
 
-    def follow(self, place: Array) -> None:
-        position, aim = self._view + place * [1, 1, 0]
-        due = time.monotonic() > self._sent + 0.5
+    def follow(self, pelvis: Array) -> None:
+        position, aim = self._view + pelvis * [1, 1, 0]
+        is_retry_due = time.monotonic() > self._sent + RETRY_SECONDS
         for client in self._server.get_clients().values():
             camera = client.camera
             if client.client_id in self._placed:
-                away = (aim - camera.look_at) * [1, 1, 0]
-                if (far := rot.norm(away)) > LEASH and rot.norm(camera.position - camera.look_at) < OVERVIEW:
-                    camera.position = camera.position + away * 0.15 * (1 - LEASH / far)
-            elif due:
-                camera.position, camera.look_at, self._sent = position, aim, time.monotonic()
+                offset = (aim - camera.look_at) * [1, 1, 0]
+                distance = rot.norm(offset)
+                if distance > LEASH and rot.norm(camera.position - camera.look_at) < OVERVIEW:
+                    camera.position = camera.position + offset * CATCH_UP * (1 - LEASH / distance)
+            elif is_retry_due:
+                camera.position = position
+                camera.look_at = aim
+                self._sent = time.monotonic()
 
     async def _greet(self, client: viser.ClientHandle) -> None:
         client.camera.on_update(self._confirm)

@@ -7,32 +7,38 @@ import numpy as np
 import viser
 from viser.uplot import Series
 
-SECONDS = 6.0
+SECONDS_SHOWN = 6.0
 SHORTEST_STEP = 0.015
+"""Seconds. Samples that come faster would fall on the same pixel."""
+RESTART_SECONDS = 1.0
+"""A sample that is this much older than the last means that time began again, as in a replay."""
+REDRAW_SECONDS = 0.1
 
 
 class Chart:
-    """`lines` are names and colours. `reach` is the range that it shows."""
+    """`lines` are names and colours, and `limits` are the lowest and highest value that it shows."""
 
-    def __init__(self, server: viser.ViserServer, lines: Mapping[str, str], reach: tuple[float, float]) -> None:
-        self._rows: deque[tuple[float, ...]] = deque(maxlen=round(SECONDS / SHORTEST_STEP))
-        self._server, self._fresh = server, False
+    def __init__(self, server: viser.ViserServer, lines: Mapping[str, str], limits: tuple[float, float]) -> None:
+        self._server = server
+        self._rows: deque[tuple[float, ...]] = deque(maxlen=round(SECONDS_SHOWN / SHORTEST_STEP))
+        self._has_news = False
         self._plot = server.gui.add_uplot(
             tuple(np.zeros((1 + len(lines), 1))),
             (Series(label="s"), *(Series(label=name, stroke=colour, width=1.5) for name, colour in lines.items())),
-            scales={"x": {"time": False, "range": (-SECONDS, 0)}, "y": {"range": reach}},
+            scales={"x": {"time": False, "range": (-SECONDS_SHOWN, 0)}, "y": {"range": limits}},
             legend={"live": False},
             aspect=2.0,
         )
 
     def add(self, time: float, values: Sequence[float]) -> None:
-        if self._rows and time < self._rows[-1][0] - 1:
+        if self._rows and time < self._rows[-1][0] - RESTART_SECONDS:
             self._rows.clear()
         if not self._rows or time >= self._rows[-1][0] + SHORTEST_STEP:
             self._rows.append((time, *values))
-            self._fresh = True
+            self._has_news = True
 
     def draw(self) -> None:
-        if self._fresh and self._server.get_clients():
+        if self._has_news and self._server.get_clients():
             times, *columns = np.nan_to_num(np.array(self._rows)).T
-            self._plot.data, self._fresh = (times - times[-1], *columns), False
+            self._plot.data = (times - times[-1], *columns)
+            self._has_news = False

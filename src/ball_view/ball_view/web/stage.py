@@ -1,6 +1,9 @@
-"""The 3D scene of the page: floor, light, body and balls."""
+"""The 3D scene of the page: floor, light, bodies, props and balls.
 
-from collections.abc import Callable
+What moves with the body is drawn as a batch, even of one, since the page then updates it in step with the body.
+"""
+
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -8,33 +11,29 @@ import numpy as np
 import trimesh
 import viser
 
+from ball_character import Prop
 from ball_motion import rotations as rot
 from ball_motion.body import body_of
 from ball_motion.rotations import Array
-from ball_motion.skeleton import JOINTS
+from ball_motion.skeleton import INDEX, JOINTS, Skeleton
 from ball_motion.take import Take
 from ball_motion.urdf import Urdf
 from ball_view import looks, meshes
+from ball_view.looks import Colour
 from ball_view.web.cameras import Cameras
 
-_WXYZ = [3, 0, 1, 2]
-
-
-def _bytes(colours: object) -> Array:
-    """In linear light, as the page's materials take them."""
-    return (255 * np.array(colours) ** 2.2).astype(np.uint8)
-
-
-def _with_joint(call: Callable[[str, Any], None], joints: Array, event: Any) -> None:
-    call(JOINTS[joints[event.instance_index or 0]], event)
+BODY_SIDES = 20
+"""How many faces go round a limb."""
+BodyCallback = Callable[[str, Any], None]
+"""It is called with the joint that the pointer is on, and viser's event."""
 
 
 class Stage:
     def __init__(self, server: viser.ViserServer) -> None:
-        self._scene = scene = server.scene
-        scene.set_up_direction("+z")
-        scene.configure_default_lights(enabled=True, cast_shadow=True)
-        scene.add_grid(
+        self._scene = server.scene
+        self._scene.set_up_direction("+z")
+        self._scene.configure_default_lights(enabled=True, cast_shadow=True)
+        self._scene.add_grid(
             "/floor",
             fade_distance=40,
             width=120,
@@ -46,117 +45,173 @@ class Stage:
             shadow_opacity=0.3,
         )
         self.cameras = Cameras(server)
-        self._parts: dict[str, list[viser.BatchedMeshHandle]] = {}
-        self.on_body: tuple[Callable[[str, Any], None], ...] = ()
-        """What a click and a drag on the avatar call, with the joint."""
-        self._balls: dict[str, tuple[tuple[str, float], viser.BatchedGlbHandle]] = {}
+        self.on_body_click: BodyCallback | None = None
+        self.on_body_drag: BodyCallback | None = None
+        self._skeletons: dict[str, Skeleton] = {}
+        self._bodies: dict[str, tuple[viser.BatchedMeshHandle, viser.BatchedMeshHandle]] = {}
+        self._props: Sequence[Prop] = ()
+        self._prop_handles: list[viser.BatchedMeshHandle] = []
+        self._balls: dict[tuple[str, int], viser.BatchedGlbHandle] = {}
+        self._ball_kinds: dict[tuple[str, int], tuple[str, float]] = {}
         self._lines: dict[str, viser.LineSegmentsHandle] = {}
         self._capsules: dict[str, viser.BatchedMeshHandle] = {}
-        self._robot: tuple[Urdf | None, list[tuple[str, viser.MeshHandle]]] = None, []
-        self._skeletons: dict[str, object] = {}
+        self._urdf: Urdf | None = None
+        self._robot_parts: list[tuple[str, viser.MeshHandle]] = []
 
     def show_body(self, pose: Take, who: str = "body") -> None:
         """As two batches, of spheres and of tubes, so that a frame is three small messages."""
-        body = body_of(pose.skeleton)
-        axes = body.axes(pose)[0].astype(np.float32)
-        along = axes[:, 1] - axes[:, 0]
-        tips, turns = axes.reshape(-1, 3), rot.between(rot.UP, along)[:, _WXYZ].astype(np.float32)
+        axes = body_of(pose.skeleton).axes(pose)[0].astype(np.float32)
+        rotations = _wxyz(rot.between(rot.UP, axes[:, 1] - axes[:, 0]))
         if pose.skeleton is not self._skeletons.get(who):
-            self._skeletons[who], colours = (
-                pose.skeleton,
-                _bytes([looks.colours_of(who)[material] for material in body.materials]),
-            )
-            sizes = np.column_stack([body.radii, body.radii, rot.norm(along)])
-            self._parts[who] = [
-                self._scene.add_batched_meshes_simple(
-                    f"/{who}/tips",
-                    *meshes.sphere(20),
-                    np.repeat(turns, 2, axis=0),
-                    tips,
-                    batched_scales=np.repeat(body.radii, 2),
-                    batched_colors=np.repeat(colours, 2, axis=0),
-                    lod="off",
-                ),
-                self._scene.add_batched_meshes_simple(
-                    f"/{who}/tubes",
-                    *meshes.tube(20),
-                    turns,
-                    axes[:, 0],
-                    batched_scales=sizes,
-                    batched_colors=colours,
-                    lod="off",
-                ),
-            ]
-            for handle, joints in zip(self._parts[who], (np.repeat(body.joints, 2), body.joints)):
-                for listen, call in zip((handle.on_click, handle.on_drag), self.on_body * (who == "body")):
-                    listen(partial(_with_joint, call, joints))  # type: ignore[operator]
-        self._parts[who][0].batched_positions = tips
-        self._parts[who][1].batched_positions, self._parts[who][1].batched_wxyzs = axes[:, 0], turns
+            self._add_body(who, pose.skeleton, axes, rotations)
+        tips, tubes = self._bodies[who]
+        tips.batched_positions = axes.reshape(-1, 3)
+        tubes.batched_positions = axes[:, 0]
+        tubes.batched_wxyzs = rotations
+
+    def _add_body(self, who: str, skeleton: Skeleton, axes: Array, rotations: Array) -> None:
+        body = body_of(skeleton)
+        colours = _linear_bytes([looks.colours_of(who)[material] for material in body.materials])
+        lengths = rot.norm(axes[:, 1] - axes[:, 0])
+        tips = self._scene.add_batched_meshes_simple(
+            f"/{who}/tips",
+            *meshes.sphere(BODY_SIDES),
+            np.repeat(rotations, 2, axis=0),
+            axes.reshape(-1, 3),
+            batched_scales=np.repeat(body.radii, 2),
+            batched_colors=np.repeat(colours, 2, axis=0),
+            lod="off",
+        )
+        tubes = self._scene.add_batched_meshes_simple(
+            f"/{who}/tubes",
+            *meshes.tube(BODY_SIDES),
+            rotations,
+            axes[:, 0],
+            batched_scales=np.column_stack([body.radii, body.radii, lengths]),
+            batched_colors=colours,
+            lod="off",
+        )
+        self._skeletons[who] = skeleton
+        self._bodies[who] = tips, tubes
+        if who == "body" and self.on_body_click and self.on_body_drag:
+            for batch, joints in ((tips, np.repeat(body.joints, 2)), (tubes, body.joints)):
+                batch.on_click(partial(_call_with_joint, self.on_body_click, joints))
+                batch.on_drag(partial(_call_with_joint, self.on_body_drag, joints))
+
+    def show_props(self, props: Sequence[Prop], pose: Take) -> None:
+        """Their meshes are made anew whenever `props` is another list."""
+        if props is not self._props:
+            self._props = props
+            for handle in self._prop_handles:
+                handle.remove()
+            self._prop_handles = [self._add_prop(number, prop) for number, prop in enumerate(props)]
+        for prop, handle in zip(props, self._prop_handles):
+            joint_rotation = pose.rotations[:, INDEX[prop.joint]]
+            handle.batched_positions = pose.point(prop.joint, np.array(prop.position)).astype(np.float32)
+            handle.batched_wxyzs = _wxyz(rot.multiply(joint_rotation, np.array(prop.rotation)))
+
+    def _add_prop(self, number: int, prop: Prop) -> viser.BatchedMeshHandle:
+        vertices, faces = meshes.solid(prop.shape)
+        return self._scene.add_batched_meshes_simple(
+            f"/prop{number}",
+            vertices * prop.size,
+            faces,
+            _wxyz(rot.IDENTITY[None]),
+            np.zeros((1, 3)),
+            batched_colors=_linear_bytes([prop.colour]),
+            flat_shading=prop.shape != "sphere",
+            lod="off",
+        )
 
     def show_ball(self, number: int, kind: str, radius: float, centre: Array, rotation: Array, owner: str = "") -> None:
-        name = f"/{owner}ball{number}"
-        place = rotation[None, _WXYZ].astype(np.float32), centre[None].astype(np.float32)
-        if name not in self._balls or self._balls[name][0] != (kind, radius):
-            directions, faces = meshes.sphere(96)
+        key = owner, number
+        positions = centre[None].astype(np.float32)
+        rotations = _wxyz(rotation[None])
+        if self._ball_kinds.get(key) != (kind, radius):
+            directions, faces = meshes.sphere(looks.BALL_SIDES)
+            colours = _linear_bytes(looks.ball_colours(kind, directions, number))
             mesh = trimesh.Trimesh(
-                directions * radius,
-                faces,
-                vertex_normals=directions,
-                vertex_colors=_bytes(looks.ball_colours(kind, directions, number)),
-                process=False,
+                directions * radius, faces, vertex_normals=directions, vertex_colors=colours, process=False
             )
-            # A batch of one, so that the page draws it in step with the body.
-            handle = self._scene.add_batched_meshes_trimesh(name, mesh, *place, lod="off")
-            self._balls[name] = (kind, radius), handle
-        handle = self._balls[name][1]
-        handle.batched_wxyzs, handle.batched_positions = place
+            name = f"/{owner}ball{number}"
+            self._balls[key] = self._scene.add_batched_meshes_trimesh(name, mesh, rotations, positions, lod="off")
+            self._ball_kinds[key] = kind, radius
+        self._balls[key].batched_wxyzs = rotations
+        self._balls[key].batched_positions = positions
+
+    def remove_balls_from(self, first: int) -> set[int]:
+        """Those of that number and above, as after a reset. Gives the numbers that it has removed."""
+        gone = [(owner, number) for owner, number in self._balls if number >= first]
+        for key in gone:
+            self._balls.pop(key).remove()
+            del self._ball_kinds[key]
+        return {number for _, number in gone}
 
     def show_robot(self, urdf: Urdf, links: dict[str, Array]) -> None:
         """`links` has each one's (4, 4) pose in the world."""
-        if links and urdf is not self._robot[0]:
-            self._robot = urdf, []
-            self.cameras.widen()
-            for number, visual in enumerate(urdf.visuals):
-                mesh = visual.mesh()
-                handle = self._scene.add_mesh_simple(
-                    f"/robot/{number}", mesh.vertices, mesh.faces, color=_bytes(visual.colour), flat_shading=True
-                )
-                self._robot[1].append((visual.link, handle))
-        if links and self._robot[1]:
-            poses = np.array([links[link] for link, _ in self._robot[1]])
-            for (_, handle), pose, turn in zip(self._robot[1], poses, rot.from_matrix(poses[:, :3, :3])):
-                handle.position, handle.wxyz = pose[:3, 3], turn[_WXYZ]
+        if not links:
+            return
+        if urdf is not self._urdf:
+            self._add_robot(urdf)
+        if self._robot_parts:
+            poses = np.array([links[link] for link, _ in self._robot_parts])
+            rotations = _wxyz(rot.from_matrix(poses[:, :3, :3]))
+            for (_, handle), pose, rotation in zip(self._robot_parts, poses, rotations):
+                handle.position = pose[:3, 3]
+                handle.wxyz = rotation
 
-    def show_capsule(self, name: str, ends: Array, radius: float, colour: tuple[float, float, float]) -> None:
+    def _add_robot(self, urdf: Urdf) -> None:
+        self._urdf = urdf
+        self._robot_parts = []
+        self.cameras.widen()
+        for number, visual in enumerate(urdf.visuals):
+            mesh = visual.mesh()
+            handle = self._scene.add_mesh_simple(
+                f"/robot/{number}", mesh.vertices, mesh.faces, color=_linear_bytes(visual.colour), flat_shading=True
+            )
+            self._robot_parts.append((visual.link, handle))
+
+    def show_capsule(self, name: str, ends: Array, radius: float, colour: Colour) -> None:
         """Its length and radius stay as they first were."""
-        along = ends[1] - ends[0]
+        axis = ends[1] - ends[0]
         if name not in self._capsules:
-            vertices, _, faces = meshes.capsule(np.zeros(3), rot.UP * rot.norm(along), radius)
+            vertices, _, faces = meshes.capsule(np.zeros(3), rot.UP * rot.norm(axis), radius)
             self._capsules[name] = self._scene.add_batched_meshes_simple(
-                f"/{name}", vertices, faces, rot.IDENTITY[None, _WXYZ], ends[:1], lod="off"
+                f"/{name}", vertices, faces, _wxyz(rot.IDENTITY[None]), ends[:1], lod="off"
             )
         handle = self._capsules[name]
-        handle.batched_positions, handle.batched_wxyzs = (
-            ends[:1].astype(np.float32),
-            rot.between(rot.UP, along)[None, _WXYZ].astype(np.float32),
-        )
-        handle.batched_colors = _bytes([colour])
+        handle.batched_positions = ends[:1].astype(np.float32)
+        handle.batched_wxyzs = _wxyz(rot.between(rot.UP, axis)[None])
+        handle.batched_colors = _linear_bytes([colour])
 
     def show_line(
-        self,
-        name: str,
-        points: Array,
-        colour: tuple[float, float, float],
-        *,
-        thickness: float = 0.008,
-        segments: int = 40,
+        self, name: str, points: Array, colour: Colour, *, thickness: float = 0.008, segments: int = 40
     ) -> None:
         """Always with the same number of segments, so that the browser keeps its buffers."""
         if name not in self._lines:
             self._lines[name] = self._scene.add_line_segments(
-                f"/{name}", np.zeros((segments, 2, 3)), _bytes(colour), thickness=thickness
+                f"/{name}", np.zeros((segments, 2, 3)), _linear_bytes(colour), thickness=thickness
             )
-        self._lines[name].visible = len(points) > 1
-        if len(points) > 1:
+        line = self._lines[name]
+        line.visible = len(points) > 1
+        if line.visible:
             kept = points[np.linspace(0, len(points) - 1, segments + 1).round().astype(int)]
-            self._lines[name].points = np.stack([kept[:-1], kept[1:]], axis=1).astype(np.float32)
+            line.points = np.stack([kept[:-1], kept[1:]], axis=1).astype(np.float32)
+
+    def hide_line(self, name: str) -> None:
+        if name in self._lines:
+            self._lines[name].visible = False
+
+
+def _wxyz(rotations: Array) -> Array:
+    """Our xyzw quaternions (n, 4), as viser takes them."""
+    return rotations[:, [3, 0, 1, 2]].astype(np.float32)
+
+
+def _linear_bytes(colours: object) -> Array:
+    """Colours from 0 to 1, in linear light from 0 to 255, as the page's materials take them."""
+    return (255 * np.array(colours) ** looks.GAMMA).astype(np.uint8)
+
+
+def _call_with_joint(callback: BodyCallback, joints: Array, event: Any) -> None:
+    callback(JOINTS[joints[event.instance_index or 0]], event)

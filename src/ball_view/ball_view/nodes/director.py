@@ -1,0 +1,83 @@
+"""Directs the avatar for a viewer as any script would: by the action `perform`, and four services."""
+
+import time
+from collections import deque
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from ball_msgs.action import Perform
+from ball_msgs.msg import Outcome
+from rclpy.action import ActionClient
+from std_srvs.srv import Trigger
+
+from ball_ros.node import BallNode
+
+CONTROLS = ("pause", "resume", "reset", "clear")
+"""The animator's services."""
+NOTICE_SECONDS = 8.0
+"""How long a refusal stays in view: long enough to read a sentence twice."""
+MOST_NOTICES = 3
+LONGEST_NOTICE = 240
+"""Characters. The refusal of an unknown name lists every move, and the viewer shows those already."""
+LOOK_SECONDS = 0.5
+"""How often the graph is asked whether an animator is there."""
+
+
+class Director:
+    """Any thread may ask for a move or a control. The node's own thread then sends it, by `send_waiting`."""
+
+    def __init__(self, node: BallNode) -> None:
+        self.has_animator = False
+        """Whether anything takes requests. In a replay nothing does."""
+        self._action = ActionClient(node, Perform, "perform")
+        self._services = {name: node.create_client(Trigger, name) for name in CONTROLS}
+        self._waiting: deque[Callable[[], None]] = deque()
+        self._notices: deque[tuple[float, str]] = deque(maxlen=MOST_NOTICES)
+        node.listen(Outcome, "outcome", self._note_outcome)
+        node.wall_timer(LOOK_SECONDS, self._look_for_animator)
+
+    def perform(self, move: str) -> None:
+        self._waiting.append(partial(self._send_goal, move))
+
+    def control(self, name: str) -> None:
+        """Call one of the CONTROLS."""
+        self._waiting.append(partial(self._call, name))
+
+    def send_waiting(self) -> None:
+        while self._waiting:
+            self._waiting.popleft()()
+
+    def refusals(self) -> list[str]:
+        """What has lately been refused, whoever asked for it, and why."""
+        oldest = time.monotonic() - NOTICE_SECONDS
+        return [text for heard, text in self._notices if heard > oldest]
+
+    def _look_for_animator(self) -> None:
+        self.has_animator = self._action.server_is_ready()
+
+    def _send_goal(self, move: str) -> None:
+        if self._action.server_is_ready():
+            self._action.send_goal_async(Perform.Goal(name=move))  # How it ends comes on `outcome`.
+        else:
+            self._note(f"{move} was not asked for: no animator is running")
+
+    def _call(self, name: str) -> None:
+        if self._services[name].service_is_ready():
+            answer = self._services[name].call_async(Trigger.Request())
+            answer.add_done_callback(partial(self._note_answer, name))
+        else:
+            self._note(f"{name} was not asked for: no animator is running")
+
+    def _note_answer(self, name: str, answer: Any) -> None:
+        if not answer.result().success:
+            self._note(f"{name} was refused: {answer.result().message}")
+
+    def _note_outcome(self, outcome: Outcome) -> None:
+        if outcome.status == Outcome.REFUSED:
+            self._note(f"{outcome.name} was refused: {outcome.reason}")
+
+    def _note(self, text: str) -> None:
+        if len(text) > LONGEST_NOTICE:
+            text = text[:LONGEST_NOTICE] + " ..."
+        self._notices.append((time.monotonic(), text))
