@@ -6,6 +6,9 @@
   <maintainer email="maintainers@users.noreply.ball.example">The ball maintainers</maintainer>
   <license>MIT</license>
 
+  <exec_depend>ament_index_python</exec_depend>
+  <exec_depend>ball_character</exec_depend>
+  <exec_depend>ball_robots</exec_depend>
   <exec_depend>ball_analysis</exec_depend>
   <exec_depend>ball_motion</exec_depend>
   <exec_depend>ball_physics</exec_depend>

@@ -6,6 +6,7 @@
   <maintainer email="maintainers@users.noreply.ball.example">The ball maintainers</maintainer>
   <license>MIT</license>
 
+  <exec_depend>ball_character</exec_depend>
   <exec_depend>ball_motion</exec_depend>
   <exec_depend>ball_msgs</exec_depend>
   <exec_depend>ball_physics</exec_depend>

@@ -90,4 +90,4 @@ def test_an_unknown_name_is_answered_with_the_known_ones(refusal, words, offered
 
 def test_every_scene_has_a_launch_file():
     files = (Path(__file__).parents[2] / "launch").glob("*.launch.py")
-    assert sorted(file.name.removesuffix(".launch.py") for file in files) == scene_names()
+    assert sorted(file.name.removesuffix(".launch.py") for file in files) == sorted([*scene_names(), "scene"])

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from ball_bringup.arguments import ARGUMENTS
+from ball_bringup.scene_graph import every_argument_name
 
 DOCS = Path(__file__).parents[2] / "docs"
 
@@ -29,7 +29,7 @@ def test_the_manuals_commands_run(graph, page):
 
 
 def test_the_manual_lists_every_launch_argument():
-    assert ARGUMENTS.keys() <= set(re.findall(r"`(\w+)`", (DOCS / "scenes.md").read_text()))
+    assert every_argument_name() <= set(re.findall(r"`(\w+)`", (DOCS / "scenes.md").read_text()))
 
 
 @pytest.mark.parametrize("page", [DOCS.parent / "README.md", *sorted(DOCS.glob("*.md"))], ids=lambda page: page.name)

@@ -1,6 +1,7 @@
 """These need ROS's own launch system, and the workspace built with colcon and sourced."""
 
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -8,6 +9,8 @@ import subprocess
 import pytest
 from geometry_msgs.msg import PoseArray
 from tf2_msgs.msg import TFMessage
+
+import own_package
 
 INCLUDING = """
 from ament_index_python.packages import get_package_share_directory
@@ -67,3 +70,23 @@ def test_it_gives_up_on_a_node_that_keeps_dying(graph):
     assert graph.output.count("is started again") == 5
     assert "markers keeps dying" in graph.output
     assert not graph.processes()
+
+
+@pytest.mark.parametrize("words", [["hands.launch.py"], ["scene.launch.py", "scene:=hands"]])
+def test_it_shows_only_the_scenes_own_arguments(words):
+    shown = subprocess.check_output(["ros2", "launch", "ball_bringup", *words, "--show-args"], text=True)
+    names = set(re.findall(r"^\s+'(\w+)':", shown, re.M))
+    assert {"pattern", "leap_url", "viewer"} <= names
+    assert not {"gestures", "path", "speed"} & names
+
+
+def test_it_runs_a_users_scene_with_a_pip_packages_nodes_and_warns_of_another_scenes_argument(graph):
+    graph.environment["PYTHONPATH"] += f"{os.pathsep}{own_package.install(graph.folder)}"
+    balls = graph.record(PoseArray, "ball_poses")
+    arguments = ["scene:=mine.yaml", "greeting:=ahoy", "sensor:=clicker", "pattern:=531", "lidar:=on", "viewer:=none"]
+    graph.start("ros2", "launch", "ball_bringup", "scene.launch.py", *arguments)
+    graph.printed("it says ahoy")
+    graph.printed("it clicks 1 times")
+    graph.until(lambda: balls)
+    graph.ends_cleanly()
+    assert re.findall(r"warning: (\w+):=", graph.output) == ["pattern"]

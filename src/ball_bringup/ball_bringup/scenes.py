@@ -103,8 +103,8 @@ def _parse_arguments(graph: SceneGraph, launch: LaunchContext) -> bool:
     quick = set(LAUNCHER_ARGUMENTS)
     quick |= {argument.name for node in graph.nodes.values() if node.owns_time for argument in node.arguments}
     taken = {name for node in graph.declarations() for name in node.takes}
-    has_skill_arguments = bool(launch.given.keys() - quick or graph.parameters.keys() - quick - taken)
-    arguments = graph.arguments(of_skills=has_skill_arguments or bool(graph.parameters.keys() & {"seed", "mass"}))
+    has_skill_arguments = not quick.issuperset([*launch.given, *graph.parameters])
+    arguments = graph.arguments(of_skills=has_skill_arguments)
 
     launch.values["bindings"] = str(graph.bindings_file())
     for name in (SENSOR.name, VIEWER.name, NAMESPACE.name, USE_SIM_TIME.name):
@@ -117,10 +117,11 @@ def _parse_arguments(graph: SceneGraph, launch: LaunchContext) -> bool:
             launch.values[name] = parse(arguments[name], str(value)) if name in arguments else value
         except BallError as error:
             raise BallError(f"{graph.scene.path}: under parameters, {error}") from None
+    known = every_argument_name() if launch.given.keys() - arguments.keys() else set()
     for name, text in launch.given.items():
         if name in arguments:
             launch.values[name] = parse(arguments[name], text)
-        elif name not in every_argument_name():
+        elif name not in known:
             raise UnknownNameError("argument", name, arguments)
     return has_skill_arguments
 

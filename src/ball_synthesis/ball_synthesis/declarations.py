@@ -53,7 +53,7 @@ def _has_text_to_check(launch: LaunchContext) -> bool:
 def _check_world(launch: LaunchContext) -> None:
     """Building it reads every file. That also fills the caches, with the progress in view."""
     options = {name: launch.values[name] for name in launch.scene.arguments() if name in launch.values}
-    for character in launch.scene.world(options).characters:
+    for character in launch.scene.world(options).characters.values():
         for skill in (*character.skills, character.travel, character.response):
             if skill is not None:
                 launch.warnings.extend(skill.warnings)
