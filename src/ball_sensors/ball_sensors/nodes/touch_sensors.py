@@ -20,7 +20,17 @@ from ball_sensors.scripted_fingers import fingers_at
 FIRST_OTHER_ID = 100
 """The script numbers its fingers below this, and the pad and RViz theirs from it."""
 QUIET = 15 * 10**9
+"""Nanoseconds for which the script gives way to a person."""
 SILENCE = 10**9
+"""Nanoseconds after which a page that has gone quiet no longer has the avatar."""
+BALL_COLOUR = (0.96, 0.96, 0.95)
+
+
+def _finger_of(sent: Any) -> Finger:
+    """From a page's message. A ValueError says that it is none."""
+    origin, direction = finite(np.array([sent["origin"], sent["direction"]], dtype=float).reshape(2, 3))
+    joint = HANDLES[HANDLES.index(sent["joint"])]
+    return Finger(int(sent["id"]) % 2**31, joint, origin, direction, bool(sent["pinned"]))
 
 
 class Pad(BallNode):
@@ -28,9 +38,13 @@ class Pad(BallNode):
 
     def __init__(self) -> None:
         super().__init__("pad")
-        self._touches, self._codec = self.create_publisher(Touches, "touches", qos.STREAM), PoseCodec()
-        self._pose, self._balls, self._move = AvatarPose(), BallStates(), ""
-        self._holder, self._touched = None, 0
+        self._touches = self.create_publisher(Touches, "touches", qos.STREAM)
+        self._codec = PoseCodec()
+        self._pose = AvatarPose()
+        self._balls = BallStates()
+        self._move = ""
+        self._holder = None
+        self._touched = 0
         self.listen(AvatarPose, "pose", lambda pose: setattr(self, "_pose", pose), qos.NEWEST)
         self.listen(BallStates, "ball_states", lambda balls: setattr(self, "_balls", balls), qos.NEWEST)
         self.listen(AnimatorState, "animator_state", lambda state: setattr(self, "_move", state.move), qos.LATCHED)
@@ -39,36 +53,29 @@ class Pad(BallNode):
 
     def _answer(self, message: Any) -> dict[str, Any]:
         """Any page may watch. The first to touch has the avatar until it lets go."""
-        fingers, now = [], self.now()
-        for own in message["fingers"][:MOST_FINGERS]:
-            origin, direction = finite(np.array([own["origin"], own["direction"]], dtype=float).reshape(2, 3))
-            fingers.append(
-                Finger(
-                    int(own["id"]) % 2**31, HANDLES[HANDLES.index(own["joint"])], origin, direction, bool(own["pinned"])
-                )
-            )
-        if message["page"] == self._holder or (fingers and (self._holder is None or now - self._touched > SILENCE)):
-            self._holder, self._touched = message["page"] if fingers else None, now
+        fingers = [_finger_of(sent) for sent in message["fingers"][:MOST_FINGERS]]
+        now = self.now()
+        is_free = self._holder is None or now - self._touched > SILENCE
+        if message["page"] == self._holder or (fingers and is_free):
+            self._holder = message["page"] if fingers else None
+            self._touched = now
             self._touches.publish(encode_touches(fingers, now))
+        return self._picture()
+
+    def _picture(self) -> dict[str, Any]:
+        """Each capsule is its two ends, its radius and its colour."""
         if not self._pose.names:
             return {"capsules": [], "handles": {}, "move": ""}
         pose = self._codec.decode(self._pose)
-        body, places = body_of(pose.skeleton), pose.positions()[0].round(3)
-        capsules = [
-            [*ends, radius, COLOURS[m]]
-            for ends, radius, m in zip(
-                body.axes(pose)[0].round(3).tolist(), body.radii.round(3).tolist(), body.materials
-            )
-        ]
-        capsules += [
-            [*[to_array(state.pose.position).tolist()] * 2, state.ball.radius, (0.96, 0.96, 0.95)]
-            for state in self._balls.balls
-        ]
-        return {
-            "capsules": capsules,
-            "handles": {joint: places[INDEX[joint]].tolist() for joint in HANDLES},
-            "move": self._move,
-        }
+        body = body_of(pose.skeleton)
+        parts = zip(body.axes(pose)[0].round(3).tolist(), body.radii.round(3).tolist(), body.materials)
+        capsules = [[*ends, radius, COLOURS[material]] for ends, radius, material in parts]
+        for state in self._balls.balls:
+            centre = to_array(state.pose.position).tolist()
+            capsules.append([centre, centre, state.ball.radius, BALL_COLOUR])
+        positions = pose.positions()[0].round(3)
+        handles = {joint: positions[INDEX[joint]].tolist() for joint in HANDLES}
+        return {"capsules": capsules, "handles": handles, "move": self._move}
 
 
 class DemoTouches(BallNode):
