@@ -163,7 +163,8 @@ class Character:
         current = self.agenda.waiting[-1].skill if self.agenda.waiting else self.playing
 
         def fitness(skill: Skill) -> tuple[bool, bool]:
-            return skill.ball is None or bool(world.balls_for_me(skill.ball.kind)), skill is current
+            has_ball = skill.ball is None or bool(world.balls_for_me(skill.ball.kind))
+            return has_ball or (skill.adds_balls and skill is current), skill is current
 
         return max(found, key=lambda pair: fitness(pair[0]))
 

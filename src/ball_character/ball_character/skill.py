@@ -145,6 +145,8 @@ class Skill(ABC):
     """The type of each topic that it takes samples from, as `geometry_msgs/msg/Point`."""
     ball: Ball | None = None
     """The kind that it plays with."""
+    adds_balls = False
+    """Whether its moves add the balls that they need, so that it has some by the time of a later request."""
     props: Sequence[Prop] = ()
     """What the body holds while this skill plays."""
     joins_itself = False

@@ -49,6 +49,7 @@ class Hands(Skill):
 
     moves = (*WAYS, FETCH, DROP)
     ball = BALL
+    adds_balls = True
     inputs: ClassVar = {"tracked_hands": "ball_msgs/msg/TrackedHands"}
     arguments = (
         Argument("pattern", DIRECT, "How the hands play: direct, clips, or a siteswap such as 441"),
