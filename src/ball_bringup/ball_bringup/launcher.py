@@ -17,6 +17,7 @@ from ball_motion.errors import BallError
 from ball_ros.process import BAD_INPUT, STOP_SIGNALS
 
 GRACE_SECONDS = 8.0
+"""How long the nodes may take to end, and a recorder to close its bag, before they are killed."""
 SAFE_PATH = ["-P"] if sys.version_info >= (3, 11) else []
 """Python's flag that keeps the files of the working folder from being imported in place of libraries."""
 _PR_SET_PDEATHSIG = 1
@@ -67,7 +68,9 @@ def run_launch(launch: Launch) -> int:
     for name, status in failed.items():
         if status != BAD_INPUT:
             say(f"{name} ended with status {status}")
-    return 0 if not failed else BAD_INPUT if BAD_INPUT in failed.values() else 1
+    if BAD_INPUT in failed.values():
+        return BAD_INPUT
+    return 1 if failed else 0
 
 
 def python_arguments(node: NodePlan) -> list[str]:

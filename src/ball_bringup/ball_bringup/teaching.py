@@ -15,10 +15,8 @@ def teach(label: str, move: str | None, *, namespace: str, timeout: float) -> No
 
         from ball_ros import qos
 
-        states, gestures = (
-            visit.collect(AnimatorState, "animator_state", qos.LATCHED),
-            visit.collect(Gesture, "gesture", qos.STREAM),
-        )
+        states = visit.collect(AnimatorState, "animator_state", qos.LATCHED)
+        gestures = visit.collect(Gesture, "gesture", qos.STREAM)
         client = visit.node.create_client(TeachGesture, "teach_gesture")
         if not visit.wait(lambda: client.service_is_ready() and (states or not move), DISCOVERY_SECONDS):
             raise BallError(
@@ -42,4 +40,6 @@ def teach(label: str, move: str | None, *, namespace: str, timeout: float) -> No
             )
     if move:
         bind(label, move)
-    print(f"Learnt {label}." + f" It asks for {move}, as {own_file()} now says." * bool(move))
+        print(f"Learnt {label}. It asks for {move}, as {own_file()} now says.")
+    else:
+        print(f"Learnt {label}.")

@@ -13,7 +13,8 @@ from ball_bringup.scenes import CONFIG
 
 class Visit:
     def __init__(self, node: Any, executor: Any) -> None:
-        self.node, self._executor = node, executor
+        self.node = node
+        self._executor = executor
 
     def collect(self, kind: Any, topic: str, profile: Any) -> list[Any]:
         messages: list[Any] = []
@@ -38,10 +39,8 @@ def visiting(name: str, namespace: str) -> Iterator[Visit]:
 
     context = rclpy.Context()
     rclpy.init(args=[], context=context, signal_handler_options=SignalHandlerOptions.NO)
-    node, executor = (
-        rclpy.create_node(name, namespace=namespace, context=context),
-        SingleThreadedExecutor(context=context),
-    )
+    node = rclpy.create_node(name, namespace=namespace, context=context)
+    executor = SingleThreadedExecutor(context=context)
     executor.add_node(node)
     try:
         yield Visit(node, executor)

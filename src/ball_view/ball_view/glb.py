@@ -35,11 +35,11 @@ class _File:
     def accessor(self, values: Array, number: str = "<f4", **view: int) -> int:
         """For values (count, width)."""
         stored = np.ascontiguousarray(values, dtype=number)
-        place = self.add("bufferViews", buffer=0, byteOffset=len(self.binary), byteLength=stored.nbytes, **view)
+        view_index = self.add("bufferViews", buffer=0, byteOffset=len(self.binary), byteLength=stored.nbytes, **view)
         self.binary += stored.tobytes() + b"\0" * (-stored.nbytes % 4)
         return self.add(
             "accessors",
-            bufferView=place,
+            bufferView=view_index,
             componentType=next(code for code, name in COMPONENTS.items() if name == number),
             type=next(name for name, width in WIDTHS.items() if width == stored.shape[1]),
             count=len(stored),
@@ -48,7 +48,11 @@ class _File:
         )
 
     def primitive(self, name: str, colour: tuple[float, ...], faces: Array, **attributes: Array) -> dict[str, Any]:
-        surface = {"baseColorFactor": [*(np.array(colour) ** 2.2), 1], "metallicFactor": 0, "roughnessFactor": 0.7}
+        surface = {
+            "baseColorFactor": [*(np.array(colour) ** looks.GAMMA), 1],
+            "metallicFactor": 0,
+            "roughnessFactor": 0.7,
+        }
         return {
             "attributes": {
                 key: self.accessor(v, "<u2" if key == "JOINTS_0" else "<f4", target=_VERTICES)
@@ -85,7 +89,9 @@ def write_glb(performance: Performance, path: Path, *, body: bool = True) -> Non
 
 
 def _add_body(file: _File, performance: Performance) -> list[int]:
-    rig, skeleton, count = avatar_rig(performance, 1.0), performance.take.skeleton, len(JOINTS)
+    rig = avatar_rig(performance, 1.0)
+    skeleton = performance.take.skeleton
+    count = len(JOINTS)
     offsets = rig.offsets.copy()
     offsets[0, 1] = skeleton.rest_positions[0, 2]
     rest = rig.rest_world()[0][:count] + offsets[0]
@@ -97,10 +103,12 @@ def _add_body(file: _File, performance: Performance) -> list[int]:
         file.animate(joint, "rotation", rig.rotations[:, joint])
     file.animate(0, "translation", rig.translations[0])
 
-    body, turns, primitives = body_of(skeleton), t_pose(), []
+    body = body_of(skeleton)
+    rest_rotations = t_pose()
+    primitives = []
     for material, colour in COLOURS.items():
         own = np.flatnonzero(np.array(body.materials) == material)
-        ends = rest[body.joints[own], None] + rot.rotate(turns[body.joints[own], None], body.ends[own])
+        ends = rest[body.joints[own], None] + rot.rotate(rest_rotations[body.joints[own], None], body.ends[own])
         vertices, normals, faces = map(
             np.array, zip(*(meshes.capsule(a, b, r) for (a, b), r in zip(ends, body.radii[own])))
         )
@@ -126,8 +134,10 @@ def _add_body(file: _File, performance: Performance) -> list[int]:
 
 
 def _add_ball(file: _File, name: str, ball: BallTrack) -> int:
-    placement, (directions, faces) = Placement.y_up(1.0), meshes.sphere(96)
-    normals, colours = placement.to_rig(directions), looks.ball_colours(ball.kind, directions) ** 2.2
+    placement = Placement.y_up(1.0)
+    directions, faces = meshes.sphere(looks.BALL_SIDES)
+    normals = placement.to_rig(directions)
+    colours = looks.ball_colours(ball.kind, directions) ** looks.GAMMA
     surface = file.primitive(
         ball.kind, (1, 1, 1), faces, POSITION=normals * ball.radius, NORMAL=normals, COLOR_0=colours
     )

@@ -19,6 +19,13 @@ SUN = rot.unit(np.array([0.45, 0.25, 0.86]))
 SKY = np.array([0.93, 0.95, 0.98])
 TILES = np.array([[0.80, 0.83, 0.80], [0.76, 0.79, 0.76]])
 OVERSAMPLE = 2
+FOCAL_LENGTH = 2.6
+"""In picture heights. It is a mild telephoto, which keeps the body's proportions."""
+NEAREST_DEPTH = 0.2
+TRAIL_SECONDS = 0.2
+TRAIL_RADIUS = 0.006
+# Shares of a surface's colour: from all round, from the sun, and from the camera.
+AMBIENT_LIGHT, SUN_LIGHT, CAMERA_LIGHT = 0.42, 0.42, 0.3
 
 
 @dataclass(frozen=True)
@@ -37,15 +44,15 @@ class _Canvas:
         back = rot.rotate(rot.from_euler("zy", np.array([camera.azimuth, -camera.elevation])), rot.FORWARD)
         right = rot.unit(rot.cross(rot.UP, back))
         self.basis = np.stack([right, rot.cross(right, back), -back])  # Right, down and ahead.
-        self.eye = camera.target + back * 2.6 * camera.span
-        self.focal = 2.6 * self.height
+        self.eye = camera.target + back * FOCAL_LENGTH * camera.span
+        self.focal = FOCAL_LENGTH * self.height
         self.depth = np.full((self.height, self.width), np.inf, dtype=np.float32)
         self.colour = self._floor()
 
     def project(self, points: Array) -> Array:
         """Pixel x, pixel y and depth in metres."""
         local = (points - self.eye) @ self.basis.T
-        local[..., 2] = np.maximum(local[..., 2], 0.2)
+        local[..., 2] = np.maximum(local[..., 2], NEAREST_DEPTH)
         local[..., :2] = local[..., :2] * self.focal / local[..., 2:] + [self.width / 2, self.height / 2]
         return local
 
@@ -86,7 +93,9 @@ class _Canvas:
         low = np.maximum(np.minimum(a, b)[:2] - size, 0).astype(int)
         high = np.maximum(np.minimum(np.maximum(a, b)[:2] + size + 2, [self.width, self.height]).astype(int), low)
         y, x = np.ogrid[low[1] : high[1], low[0] : high[0]]
-        x, y, along = x - a[0], y - a[1], (b - a) * [1, 1, size / radius]
+        x, y = x - a[0], y - a[1]
+        along = (b - a) * [1, 1, size / radius]  # The axis in pixels, its depth too.
+        # For each pixel: the share of the way along the axis, and its squared distance aside of it.
         flat = max(along[0] ** 2 + along[1] ** 2, 1e-6)
         share = (x * along[0] + y * along[1]) / flat
         aside = (x * along[1] - y * along[0]) ** 2 / flat
@@ -99,12 +108,13 @@ class _Canvas:
         rows, columns = np.nonzero((rise > 0) & (depth < self.depth[low[1] : high[1], low[0] : high[0]]))
         pixels = rows + low[1], columns + low[0]
         self.depth[pixels] = depth[rows, columns]
-        return pixels, np.column_stack(
-            [dx[rows, columns], dy[rows, columns], -np.sqrt(rise[rows, columns])]
-        ) @ self.basis
+        normals_in_camera = np.column_stack([dx[rows, columns], dy[rows, columns], -np.sqrt(rise[rows, columns])])
+        return pixels, normals_in_camera @ self.basis
 
     def paint(self, pixels: tuple[Array, Array], normals: Array, colours: Array) -> None:
-        light = 0.42 + 0.42 * np.maximum(normals @ SUN, 0) + 0.3 * np.maximum(-normals @ self.basis[2], 0)
+        toward_sun = np.maximum(normals @ SUN, 0)
+        toward_camera = np.maximum(-normals @ self.basis[2], 0)
+        light = AMBIENT_LIGHT + SUN_LIGHT * toward_sun + CAMERA_LIGHT * toward_camera
         self.colour[pixels] = np.minimum(255 * colours * light[:, None], 255)
 
 
@@ -121,6 +131,6 @@ def render(performance: Performance, frame: int, camera: Camera, size: tuple[int
     for number, (ends, ball) in enumerate(zip(spheres, performance.balls)):
         pixels, normals = canvas.cover(ends, ball.radius)
         canvas.paint(pixels, normals, ball_colours(ball.kind, normals @ rot.to_matrix(ball.rotations[frame]), number))
-        for past in range(max(frame - round(0.2 * pose.fps), 0), frame):
-            canvas.paint(*canvas.cover(ball.centres[past : past + 2], 0.006), np.array(TRAIL_COLOUR))
+        for past in range(max(frame - round(TRAIL_SECONDS * pose.fps), 0), frame):
+            canvas.paint(*canvas.cover(ball.centres[past : past + 2], TRAIL_RADIUS), np.array(TRAIL_COLOUR))
     return Image.fromarray(canvas.colour).reduce(OVERSAMPLE)

@@ -15,7 +15,7 @@ from ball_motion.skeleton import JOINTS, PARENTS, Skeleton, to_local
 
 ORDER = "yxz"
 HINGE_AXES = rot.AXES[["xyz".index(axis) for axis in ORDER]]
-HINGES = [f"{joint}_{turn}" for joint in JOINTS[1:] for turn in ("pitch", "roll", "yaw")]
+HINGES = [f"{joint}_{axis}" for joint in JOINTS[1:] for axis in ("pitch", "roll", "yaw")]
 CHILD_LINKS = [link for joint in JOINTS[1:] for link in (f"{joint}_pitch_link", f"{joint}_roll_link", joint)]
 PARENT_LINKS = [JOINTS[PARENTS[i // 3 + 1]] if i % 3 == 0 else CHILD_LINKS[i - 1] for i in range(len(HINGES))]
 
@@ -37,12 +37,12 @@ def describe(skeleton: Skeleton) -> str:
     for material, colour in COLOURS.items():
         xml.SubElement(xml.SubElement(robot, "material", name=material), "color", rgba=_words([*colour, 1]))
     links = {name: xml.SubElement(robot, "link", name=name) for name in (JOINTS[0], *CHILD_LINKS)}
-    for place, (name, origin) in enumerate(zip(HINGES, hinge_origins(skeleton))):
+    for index, (name, origin) in enumerate(zip(HINGES, hinge_origins(skeleton))):
         hinge = xml.SubElement(robot, "joint", name=name, type="continuous")
-        xml.SubElement(hinge, "parent", link=PARENT_LINKS[place])
-        xml.SubElement(hinge, "child", link=CHILD_LINKS[place])
+        xml.SubElement(hinge, "parent", link=PARENT_LINKS[index])
+        xml.SubElement(hinge, "child", link=CHILD_LINKS[index])
         xml.SubElement(hinge, "origin", xyz=_words(origin))
-        xml.SubElement(hinge, "axis", xyz=_words(HINGE_AXES[place % 3]))
+        xml.SubElement(hinge, "axis", xyz=_words(HINGE_AXES[index % 3]))
     body = body_of(skeleton)
     for joint, (start, end), radius, material in zip(body.joints, body.ends, body.radii, body.materials):
         tilt = rot.to_euler("zyx", rot.between(rot.UP, end - start))[::-1]

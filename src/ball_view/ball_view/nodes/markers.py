@@ -110,7 +110,7 @@ class Markers(Watcher):
             yield marker
 
     def _deletions(self, markers: list[Marker]) -> list[Marker]:
-        """RViz keeps a marker until it is deleted. Since RViz may skip an array, each array deletes all that is gone."""
+        """RViz keeps a marker until it is deleted, and may skip an array, so each array deletes all that is gone."""
         drawn = {(marker.ns, marker.id) for marker in markers}
         self._ever_drawn |= drawn
         deletions = [Marker(ns=group, id=number, action=Marker.DELETE) for group, number in self._ever_drawn - drawn]
