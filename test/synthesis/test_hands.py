@@ -151,6 +151,16 @@ def test_it_juggles_where_another_skill_left_it_and_drops_its_balls():
     assert longest_ball_step(performance) < 0.2
 
 
+def test_a_pattern_whose_balls_must_be_fetched_is_juggled_before_the_next_skill_plays():
+    world = load_scene("play").world()
+    events = [Request("1"), Request("drop"), Request("1", time=7), Request("hang", time=7)]
+    ball = run(world, events, 20)["player"].balls[1]
+    assert outcomes(world)[:3] == [("1", "played"), ("drop", "played"), ("1", "played")]
+    played_at = round(60 * world.outcomes[2].time)
+    assert FLOOR in ball.contacts[round(60 * world.outcomes[1].time) : played_at]
+    assert set(ball.contacts[played_at - 90 : played_at]) == {"l_hand", "r_hand", ""}
+
+
 def test_a_height_that_cannot_be_met_is_warned_of():
     assert "a height of 4 m comes out as about" in juggle_pattern("3", 1, height=4).take.warnings[0]
     assert not juggle_pattern("3", 1).take.warnings

@@ -200,7 +200,8 @@ class Hands(Skill):
         if inputs.cancelled:
             self._wants_more = False
         done = pick_up.is_over(time)
-        again = done and self._wants_more and not inputs.leave
+        gives_way = inputs.leave and self._showing.is_over  # A request that it fetches for is played first.
+        again = done and self._wants_more and not gives_way
         return Intent(pick_up.pose(time), activity=self._activity(FETCH), done=done, again=again)
 
     def _start_play(self, world: WorldState, ready_at: float) -> None:
