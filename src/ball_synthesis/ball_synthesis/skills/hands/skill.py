@@ -73,6 +73,9 @@ class Hands(Skill):
         self._plays_at_home = False
         self._pick_up: picking_up.PickUp | None = None
         self._play: DirectPlay | ScriptedPlay | None = None
+        self._plans: Mapping[int, list[Contact]] = {}
+        self._to_warn: list[str] = []
+        self._told_tally: Tally | None = None
         self._activity_number = -1
         self._start_afresh()
 
@@ -166,9 +169,9 @@ class Hands(Skill):
         self._pick_up = self._play = None
         self._transition: Transition | None = None
         self._spill_ends: float | None = None
-        self._plans: Mapping[int, list[Contact]] = {}
-        self._to_warn: list[str] = []
-        self._told_tally: Tally | None = None
+        self._plans = {}
+        self._to_warn = []
+        self._told_tally = None
         self._told_activity = ("", "")
         self._told_heights: tuple[str, ...] = ()
         self._read_settings()

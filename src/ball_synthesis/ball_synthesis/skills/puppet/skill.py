@@ -56,6 +56,7 @@ class Puppetry(Skill):
         self.warnings += warnings_of(self._takes.values())
         if given and skeleton is None:
             self.skeleton = self._takes[self.first_move].skeleton
+        self._activity: Activity | None = None
         self._activity_number = -1
 
     def begin(self, world: WorldState) -> bool:
@@ -127,7 +128,7 @@ class Puppetry(Skill):
         self._goal = self._lifted(self._motion_of(move))
         self._began = time
         self._activity_number += 1
-        self._activity: Activity | None = Activity(move, number=self._activity_number, source="response")
+        self._activity = Activity(move, number=self._activity_number, source="response")
 
     def _set_down(self, time: float) -> None:
         self._start = self.target(time)

@@ -45,6 +45,10 @@ class Touching(Skill):
         self.placement = Placement()
         self._fitting = Fitting(self.skeleton)
         self._football: KickedBall | None = None
+        self._plan: list[Contact] = []
+        self._request: Request | None = None
+        self._ready_at = 0.0
+        self._told_move = ""
         self._activity_number = -1
 
     @cached_property
@@ -120,7 +124,7 @@ class Touching(Skill):
         self._time = time
         self._ready_at = ready_at
         self._told_move = ""
-        self._plan: list[Contact] = []
+        self._plan = []
 
     def _awaits_hop(self, world: WorldState) -> bool:
         """Whether a push came while its kicked ball was away. That one hops back, so there is no need to go to it."""
