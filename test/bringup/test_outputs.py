@@ -11,7 +11,6 @@ import imageio_ffmpeg
 import numpy as np
 import pytest
 
-from ball_bringup.commands import synth
 from ball_bringup.outputs import write
 from ball_motion import Performance
 from ball_motion.formats.bvh import write_bvh
@@ -195,9 +194,24 @@ SYNTH_OPTIONS = {
 }
 
 
-@pytest.mark.parametrize("scene", synth.SCENES)
+CLIP_OPTIONS = "seconds moves power seed bones contacts mass"
+TAKEN_BY = {
+    "juggle": f"{CLIP_OPTIONS} height",
+    "dribble": f"{CLIP_OPTIONS} path",
+    "play": f"{CLIP_OPTIONS} height pattern spacing",
+    "hands": "seconds moves pattern spacing height mass",
+    "walk": "seconds moves power run path mass",
+    "spar": "seconds moves power mass",
+    "stunt": "power turns",
+    "push": "seconds impulse at mass",
+    "puppet": "seconds moves mass",
+    "touch": "seconds moves mass",
+}
+
+
+@pytest.mark.parametrize("scene", TAKEN_BY)
 def test_synth_warns_of_each_option_that_a_scene_does_not_take(ball, scene):
-    taken = (*synth.SCENES[scene].options, "path") if scene in synth.ON_A_PATH else synth.SCENES[scene].options
+    taken = TAKEN_BY[scene].split()
     others = {name: value for name, value in SYNTH_OPTIONS.items() if name not in taken}
     command = f"synth {scene}" if scene == "stunt" else f"synth {scene} --seconds 0.6"
     assert ball(*command.split(), "-o", "plain.csv")[::2] == (0, "")
@@ -239,6 +253,7 @@ def test_a_film_has_the_rate_that_was_asked_for(ball):
         ("synth juggle --seconds 4 --height 0.3 -o a.csv", "0.3 m comes out as about 0.7"),
         ("synth hands --seconds 1 --height 3 -o a.csv", "3 m comes out as about 1.2"),
         ("synth juggle --seconds 1 --moves left,left,left,heel -o a.csv", "heel; give more seconds"),
+        ("synth juggle --seconds 1 --mass 80 -o a.csv", "--mass has no effect without --push"),
         ("synth juggle --seconds 1 --power 2 -o a.csv", "--power has no effect without --moves"),
         ("synth juggle --seconds 1 --seed 1 --seed 2 -o a.csv", "--seed is given more than once"),
         ("synth juggle --seconds 1 --source-fps 30 -o a.csv", "--source-fps has no effect"),

@@ -33,12 +33,16 @@ def depth_in_body(performance):
     return max(ball.radius - body.gaps(body.axes(take), ball.centres)[0].min() for ball in performance.balls)
 
 
+def largest_jump(points):
+    """In metres. A jump is a step that neither the step before nor the one after explains, as an impact's is."""
+    steps = rot.norm(np.diff(points, axis=0))
+    return (steps[1:-1] - np.maximum(steps[:-2], steps[2:])).max()
+
+
 def assert_no_ball_jumps(performance):
-    """A jump is a step that neither the step before nor the one after explains."""
     for ball in performance.balls:
-        steps = rot.norm(np.diff(ball.centres, axis=0))
-        assert steps.max() < ROUGHEST_BALL_STEP
-        assert (steps[1:-1] - np.maximum(steps[:-2], steps[2:])).max() < 0.03
+        assert rot.norm(np.diff(ball.centres, axis=0)).max() < ROUGHEST_BALL_STEP
+        assert largest_jump(ball.centres) < 0.03
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -114,8 +118,7 @@ def test_ten_minutes_of_random_events_end_every_request_and_no_pose_jumps():
     assert sorted(map(id, requests)) == sorted(id(outcome.request) for outcome in world.outcomes)
     assert {outcome.status for outcome in world.outcomes} == set(Status)
     assert sum(outcome.status == Status.PLAYED for outcome in world.outcomes) > len(requests) / 3
-    # A joint that jumps by 15 cm in one frame shows as this acceleration. A fall's impact on the floor stays under it.
-    assert jolts(performance.take).max() < 0.15 * 60**2
+    assert largest_jump(performance.take.positions()) < 0.05
     assert_no_ball_jumps(performance)
 
 

@@ -84,7 +84,7 @@ class BallState:
     def resting_time(self) -> float:
         """The second from which a loose ball lies still."""
         last = self.contacts[-1]
-        speed = abs(on_floor(last.velocity))
+        speed = abs(complex(on_floor(last.velocity)))
         return last.time + ROLL_SECONDS * log(max(speed / STILL_SPEED, 1))
 
     def let_go(self) -> Contact:

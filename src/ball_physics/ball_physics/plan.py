@@ -68,7 +68,7 @@ def follow(ball: Ball, contacts: Sequence[Contact], times: Array, poses: Take) -
     half = 0.5 / poses.fps
     for contact in contacts:
         if times[0] - half <= contact.time < times[-1] + half and contact.joint:
-            nearest = min(np.searchsorted(times, contact.time - half), len(times) - 1)
+            nearest = min(int(np.searchsorted(times, contact.time - half)), len(times) - 1)
             labels[nearest] = labels[nearest] or contact.joint
     return BallMotion(BallTrack(ball.kind, ball.radius, centres, rotations, labels), velocities, spins)
 

@@ -17,7 +17,7 @@ Direction = tuple[list[str], Director | None]
 
 
 def _moves(options: Namespace) -> list[str]:
-    return [move for move in options.moves.split(",") if move.strip()]
+    return [move for move in options.moves.split(",") if move.strip()] if "moves" in options.given else []
 
 
 def _ask_at_once(world: World, options: Namespace) -> Direction:
@@ -69,7 +69,7 @@ def script_for(options: Namespace, *, has_rig: bool) -> Script:
         "hands": Script(options={"pattern": options.pattern}, ignores=("seed", "power")),
         "walk": Script(_walk_in_turn, uses=("run",), ignores=("seed",)),
         "spar": Script(_spar_in_turn, ignores=("seed",)),
-        "puppet": Script(_over_equal_times, uses=("mass",), ignores=("seed", "power")),
+        "puppet": Script(_over_equal_times, ignores=("seed", "power")),
         "touch": Script(_by_fingers, ignores=("seed", "power"), takes_rig=False),
         "push": Script(
             options={"reactions": options.motion},

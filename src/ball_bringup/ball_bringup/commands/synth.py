@@ -115,7 +115,10 @@ def _scene(options: Namespace, skeleton: Skeleton | None) -> Performance:
     script = directors.script_for(options, has_rig=skeleton is not None)
     used = {*OUTPUT_OPTIONS, *WORLD_OPTIONS, *script.uses, *(set(SKILL_OPTIONS) & scene.arguments().keys())}
     where = f"on {options.scene} along a path" if script.follows_path else f"on {options.scene}"
-    warn_unused(options, [name for name in options.given if name not in used - set(script.ignores)], where)
+    unused = [name for name in options.given if name not in used or name in script.ignores]
+    warn_unused(options, unused, where)
+    for name in unused:
+        del options.given[name]
 
     values = _skill_options(options, scene) | script.options
     if skeleton and script.takes_rig:
@@ -126,7 +129,7 @@ def _scene(options: Namespace, skeleton: Skeleton | None) -> Performance:
     if options.scene == PUSH:
         pushes.append(Push(options.at, options.impulse, time=PUSHED_AT))
     _check_pushes(pushes, world, script.seconds(options))
-    if not pushes and "mass" not in script.uses:
+    if not pushes and options.scene not in ("puppet", "play"):  # There it is the puppet's too.
         warn_unused(options, ["mass"], "without --push")
     moves, director = script.direct(world, options)
     return perform_in(
