@@ -7,9 +7,7 @@ from typing import Any
 
 import viser
 
-ROW_CHARACTERS = 40
-"""How much text fits across the panel. A button's margins take as much room as BUTTON_CHARACTERS."""
-BUTTON_CHARACTERS = 4
+SIDES = ("left", "right")
 _CHIP_STYLE = "display:inline-block;margin:2px;padding:4px 8px;border-radius:6px;color:#222"
 _ALERT_STYLE = "margin:4px 12px;padding:4px 8px;border-radius:6px;background:#ffd9d4;color:#611;font-size:13px"
 # A fixed height keeps the buttons below from moving under the pointer.
@@ -29,12 +27,12 @@ class MovePanel:
         self._gui = server.gui
         self._perform = perform
         self._alerts = server.gui.add_html("", order=-2)
-        self._controls = self._add_row(controls, control, order=-0.5)
+        self._controls = self._add_group("scene", controls, control, order=-0.5)
         self._controls.visible = False
         self._queue = server.gui.add_html(queue_html("", "", []), order=0)
         self._folder = server.gui.add_folder("Moves", order=0.7, visible=False)
         self._moves: list[str] = []
-        self._rows: list[viser.GuiButtonGroupHandle] = []
+        self._groups: list[viser.GuiButtonGroupHandle] = []
 
     def show_alerts(self, alerts: Sequence[str]) -> None:
         boxes = (f'<div role="alert" style="{_ALERT_STYLE}">{escape(text)}</div>' for text in alerts)
@@ -51,42 +49,35 @@ class MovePanel:
         if list(moves) == self._moves:
             return
         self._moves = list(moves)
-        for row in self._rows:
-            row.remove()
+        for group in self._groups:
+            group.remove()
         with self._folder:
-            self._rows = [self._add_row(row, self._perform) for row in arrange_in_rows(moves)]
+            self._groups = [
+                self._add_group(label, names, self._perform) for label, names in group_by_side(moves).items()
+            ]
 
-    def _add_row(
-        self, names: Sequence[str], choose: Callable[[str], None], order: float | None = None
+    def _add_group(
+        self, label: str, names: Sequence[str], choose: Callable[[str], None], order: float | None = None
     ) -> viser.GuiButtonGroupHandle:
         by_title = {_title(name): name for name in names}
-        row = self._gui.add_button_group(None, list(by_title), order=order)  # type: ignore[arg-type]
-        row.on_click(partial(_on_click, by_title, choose))
-        return row
+        group = self._gui.add_button_group(label, list(by_title), order=order)
+        group.on_click(partial(_on_click, by_title, choose))
+        return group
 
 
 async def _on_click(by_title: dict[str, str], choose: Callable[[str], None], event: Any) -> None:
-    """As a coroutine it runs at once, before another click in the row can change the value."""
+    """As a coroutine it runs at once, before another click in the group can change the value."""
     if event.target.value in by_title:
         choose(by_title[event.target.value])
 
 
-def arrange_in_rows(moves: Sequence[str]) -> list[list[str]]:
-    """A move's left and right form share a row of their own, and come after the others, which are packed."""
-    pairs = [
-        [move, twin]
-        for move in moves
-        if move.startswith("left_") and (twin := move.replace("left_", "right_", 1)) in moves
-    ]
-    paired = {move for pair in pairs for move in pair}
-    rows: list[list[str]] = []
+def group_by_side(moves: Sequence[str]) -> dict[str, list[str]]:
+    """The moves of no side, then the left ones, then the right ones. The page wraps each group's buttons."""
+    groups: dict[str, list[str]] = {label: [] for label in ("general", *SIDES)}
     for move in moves:
-        if move in paired:
-            continue
-        if not rows or sum(len(name) + BUTTON_CHARACTERS for name in [*rows[-1], move]) > ROW_CHARACTERS:
-            rows.append([])
-        rows[-1].append(move)
-    return rows + pairs
+        side = move.partition("_")[0]
+        groups[side if side in SIDES else "general"].append(move)
+    return {label: group for label, group in groups.items() if group}
 
 
 def queue_html(current: str, following: str, waiting: Sequence[str]) -> str:

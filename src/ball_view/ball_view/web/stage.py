@@ -60,8 +60,9 @@ class Stage:
 
     def show_body(self, pose: Take, who: str = "body") -> None:
         """As two batches, of spheres and of tubes, so that a frame is three small messages."""
-        axes = body_of(pose.skeleton).axes(pose)[0].astype(np.float32)
+        axes = body_of(pose.skeleton).axes(pose)[0]
         rotations = _wxyz(rot.between(rot.UP, axes[:, 1] - axes[:, 0]))
+        axes = axes.astype(np.float32)  # Only now: in single precision, a limb that hangs straight down would point up.
         if pose.skeleton is not self._skeletons.get(who):
             self._add_body(who, pose.skeleton, axes, rotations)
         tips, tubes = self._bodies[who]
