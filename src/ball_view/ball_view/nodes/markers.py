@@ -160,7 +160,7 @@ def _body_markers(skeleton: Skeleton, prefix: str, who: str) -> list[Marker]:
     for joint, (start, end), radius, material in zip(body.joints, body.ends, body.radii, body.materials):
         diameter = 2 * radius
         for kind, centre, length in (
-            (Marker.CYLINDER, (start + end) / 2, rot.norm(end - start)),
+            (Marker.CYLINDER, (start + end) / 2, float(rot.norm(end - start))),
             (Marker.SPHERE, start, diameter),
             (Marker.SPHERE, end, diameter),
         ):
