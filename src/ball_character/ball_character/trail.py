@@ -6,6 +6,8 @@ from collections import deque
 import numpy as np
 
 from ball_character.state import FPS, TICK
+from ball_motion import rotations as rot
+from ball_motion.rotations import Array
 from ball_motion.take import Take, join
 
 KEPT_POSES = 6
@@ -31,13 +33,26 @@ class PoseTrail:
         return Recent(tuple(self._times), tuple(self._poses))
 
     def at(self, time: float) -> Take:
-        """By a cubic through the poses around a second."""
+        """By a cubic through the poses around a second. It is `Take.at` for one frame, at half the cost."""
         if time >= self._times[-1] - 1e-9:
             return self._poses[-1]
         index = max(bisect_right(self._times, time) - 1, 0)
         share = max(time - self._times[index], 0) / (self._times[index + 1] - self._times[index])
-        first = max(index - 1, 0)
-        return join(list(self._poses)[first : index + 3]).at(np.array([index - first + share]))
+        last = len(self._poses) - 1
+        near = [self._poses[min(max(index + step, 0), last)] for step in (-1, 0, 1, 2)]
+        weights = _catmull_rom(share)
+        rotations = np.concatenate([pose.rotations for pose in near])
+        signs = np.copysign(1.0, (rotations * rotations[1]).sum(axis=2))  # q and -q are the same rotation.
+        mixed = np.einsum("pj,pjq->jq", signs * weights[:, None], rotations)
+        root = weights @ np.concatenate([pose.root for pose in near])
+        return near[1].with_motion(root[None], rot.unit(mixed)[None])
+
+
+def _catmull_rom(share: float) -> Array:
+    """The weights of four samples, at a share of the way from the second to the third."""
+    square, cube = share**2, share**3
+    doubled = -share + 2 * square - cube, 2 - 5 * square + 3 * cube, share + 4 * square - 3 * cube, cube - square
+    return np.array(doubled) / 2
 
 
 class Recent:
