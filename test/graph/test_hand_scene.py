@@ -25,6 +25,7 @@ def test_three_balls_are_juggled_with_no_device_and_the_exercise_is_summed_up(gr
         graph.record(Muscles, "muscles", qos.NEWEST),
     )
     scene = graph.launch("hands", "record:=run")
+    graph.until(lambda: tallies and tallies[-1].throws)  # The recorder gives up on a scene that is slow to start.
     recorder = graph.start(sys.executable, "-m", "ball_bringup", "hands", "record", "--seconds", "4")
     graph.until(lambda: tallies and tallies[-1].catches >= 10 and recorder.poll() is not None and balls and muscles)
     assert (len(balls[-1].balls), recorder.returncode) == (3, 0)
