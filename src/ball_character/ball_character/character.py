@@ -64,6 +64,8 @@ class Character:
         self.reset()
 
     def reset(self) -> None:
+        for skill in filter(None, (*self.skills, self.travel, self.response)):
+            skill.reset()
         self.agenda = Agenda()
         self.playing: Skill | None = None
         self.last_played: Skill = self.travel

@@ -161,6 +161,9 @@ class Skill(ABC):
         self.warnings: list[str] = []
         """What is doubtful in the files that it has read."""
 
+    def reset(self) -> None:  # noqa: B027
+        """The scene starts again: forget whatever is kept from one `enter` to the next."""
+
     def spell(self, name: str) -> str | None:
         """The known spelling of a name that no list could hold, such as a siteswap. BallError says why it is none."""
         return None

@@ -212,6 +212,8 @@ class Recorder(BallNode):
         for name, kinds in self._tapper.get_topic_names_and_types():
             if name in self._taps or not (name.startswith(self._prefix) or name in self._others):
                 continue
+            if "/_action/" in name:  # An action's own topics are hidden. Its goals are on `move`, and end on `outcome`.
+                continue
             if message_type := message_class(kinds[0]):
                 self._taps[name] = _Tap(self._tapper, name, kinds[0], message_type)
             else:

@@ -53,6 +53,9 @@ class KickedBall:
     def is_ready(self, time: float) -> bool:
         return self.kicked_at is None and time > self._lands_at
 
+    def is_hopping(self, time: float) -> bool:
+        return time <= self._lands_at
+
     def on_spot(self, time: float) -> Contact:
         return self._placement.contact(lying(FOOTBALL, SPOT, time))
 
@@ -62,9 +65,11 @@ class KickedBall:
             return []
         state = world.balls[self.number]
         self.kicked_at = None
-        self._lands_at = state.time + HOP_SECONDS
+        metres = float(rot.norm(self.on_spot(world.time).centre - state.centre))
+        seconds = max(HOP_SECONDS, metres / FASTEST_KICK)
+        self._lands_at = state.time + seconds
         landing = self.on_spot(self._lands_at)
-        velocity = flight.launch_velocity(state.centre, landing.centre, HOP_SECONDS)
+        velocity = flight.launch_velocity(state.centre, landing.centre, seconds)
         return [Contact(Kind.RELEASE, state.time, "", state.centre, state.rotation, velocity), landing]
 
     def kick(self, toe_before: Array, toe: Array, seconds: float, world: WorldState) -> list[Contact]:

@@ -55,9 +55,11 @@ class Touching(Skill):
     def models(self) -> TouchModels:
         return load_models(listed(self.options["motion"]), **reading_options(self.options))
 
+    def reset(self) -> None:
+        self._football = None
+
     def begin(self, world: WorldState) -> bool:
         self._start(Placement(world.home, world.home_heading), None, world.time, ready_at=world.time)
-        self._football = None
         for ball in world.balls_for_me(FOOTBALL.kind)[:1]:
             if ball.holder:
                 self._football = KickedBall(ball.number, self.placement)
@@ -141,7 +143,7 @@ class Touching(Skill):
             self._has_performed = False
             intent.taken = [self._request]
         if self._request is None:
-            intent.done = inputs.leave
+            intent.done = inputs.leave and not (self._football and self._football.is_hopping(time))
             return
 
         name = self._request.name
