@@ -74,7 +74,8 @@ def test_the_page_directs_play_and_shows_what_is_refused(graph, browser):
 
 def test_both_viewers_draw_props_and_an_unknown_ball_until_they_are_gone(graph, browser):
     def count(page, test):
-        return test(*np.array(Image.open(io.BytesIO(page.screenshot())).convert("RGB"), dtype=int)[:, :450].T).sum()
+        picture = np.array(Image.open(io.BytesIO(page.screenshot())).convert("RGB"), dtype=int)
+        return test(*picture[160:, :450].T).sum()  # Below the page's orange notice, and left of its panel.
 
     def is_green(red, green, blue):
         return (green > red + 80) & (green > blue + 80)
