@@ -16,7 +16,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from ball_synthesis.skills.recovery.reactions import Reactions
-from ball_synthesis.skills.recovery.responder import Responder
+from ball_synthesis.skills.recovery.skill import Recovery
 from standing import STANDING, capture_limit, random_push_faults, settled, stands_up_to
 
 
@@ -53,6 +53,6 @@ def main(plot: str) -> None:
 
 if __name__ == "__main__":
     if len(sys.argv) > 2:
-        print("faults:", random_push_faults(Responder(), range(int(sys.argv[1]), int(sys.argv[2]))))
+        print("faults:", random_push_faults(Recovery(), range(int(sys.argv[1]), int(sys.argv[2]))))
     else:
         main(sys.argv[1])

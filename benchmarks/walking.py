@@ -11,8 +11,8 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 import numpy as np
 
+from ball_character import Request, load_scene, run
 from ball_motion.formats.path import read_path
-from ball_synthesis.skills.clips.sequencer import Request
 from ball_synthesis.skills.locomotion.loading import load_graph
 from ball_synthesis.skills.locomotion.motion_graph import MotionGraph
 from ball_synthesis.skills.locomotion.walker import Walker
@@ -20,15 +20,13 @@ from ball_synthesis.skills.locomotion.walker import Walker
 
 def response_seconds() -> list[float]:
     """Until a joint is 10 cm from where it would have been, with the 0.05 s that a request waits."""
-    graph, seconds = load_graph("spar"), []
-    for number, move in enumerate(Walker(graph, rival=0.88).moves[1:] * 4):
-        idle, told, now = Walker(graph, rival=0.88), Walker(graph, rival=0.88), 0.02 * number
-        for walker, requests in ((idle, []), (told, [Request(move)])):
-            walker.waiting.extend(requests)
-            walker.advance(now)
-        times = now + np.arange(60) / 60
-        apart = np.linalg.norm(told.poses(times).positions() - idle.poses(times).positions(), axis=2).max(axis=1)
-        seconds.append(0.05 + (apart > 0.1).argmax() / 60)
+    world = load_scene("spar").world()
+    idle = run(world, seconds=3)["player"].take.positions()
+    seconds = []
+    for number, move in enumerate(world.characters["player"].moves[1:] * 4):
+        told = run(world, [Request(move, time=number / 60)], number / 60 + 1)["player"].take.positions()
+        apart = np.linalg.norm(told - idle[: len(told)], axis=2).max(axis=1)
+        seconds.append(0.05 + (apart[number:] > 0.1).argmax() / 60)
     return seconds
 
 
@@ -41,8 +39,11 @@ def main(takes: str, copies: str, *paths: str) -> None:
     print(f"{len(graph.rows)} frames: {time.process_time() - began:.1f} s, {peak:.0f} MB")
     for path in paths:
         points = read_path(Path(path)) @ [1, 1j]
-        walker, began = Walker(graph, place=points[0]), time.process_time()
+        walker = Walker(graph, place=points[0])
+        began = time.process_time()
         walker.follow(points)
+        while walker.journey:
+            walker.step()
         print(f"{abs(np.diff(points)).sum():.0f} m: planned and animated in {time.process_time() - began:.2f} s")
     print(f"an action shows within {np.percentile(response_seconds(), 95):.2f} s (95th percentile)")
 

@@ -5,6 +5,7 @@ from unittest.mock import patch
 
 import numpy as np
 
+from ball_character import Character, Push, World
 from ball_motion import rotations as rot
 from ball_motion.skeleton import JOINTS
 from ball_motion.take import join, on_floor
@@ -12,7 +13,8 @@ from ball_physics.anatomy import RANGES
 from ball_physics.articulated import ArticulatedBody, hinge_angles, within_ranges
 from ball_physics.balance import Balancer, room, support
 from ball_synthesis.mime.standing import standing_take
-from ball_synthesis.skills.recovery.play import pushed
+from ball_synthesis.skills.locomotion.footwork import Footwork
+from ball_synthesis.skills.recovery.responder import Responder
 
 MOST_GIVE = np.radians(15)
 """How far a simulated hinge may pass its range. Bullet's limits are soft, and give for a moment in a hard fall."""
@@ -50,7 +52,20 @@ def stands_up_to(angle, share):
     return bool(moved < 0.03 and np.linalg.norm(balancer.velocity) < 0.1 and balancer.centre[2] > 0.85)
 
 
-def unclamped(responder, joint, impulse):
+def pushed(recovery, pushes, seconds, skills=(), **placing):
+    """A character's motion under some pushes, and the stage that `balance` last reported by each frame."""
+    world = World([Character("player", skills, travel=Footwork(), response=recovery, **placing)])
+    world.send(pushes)
+    poses = []
+    stages = [""]
+    for tick in range(round(seconds * 60)):
+        frame = world.step((tick - 1) / 60 - 1e-6)  # The world runs a tick ahead of what is asked for.
+        poses.append(world.trails["player"].newest)
+        stages.append(next((report.stage for _, topic, report in frame.reports if topic == "balance"), stages[-1]))
+    return join(poses), stages[1:]
+
+
+def unclamped(recovery, joint, impulse):
     """A push's poses before they are brought within range and out of the floor, and which of them are simulated."""
     poses, simulated = [], []
 
@@ -59,14 +74,21 @@ def unclamped(responder, joint, impulse):
         simulated.append(responder.stage in ("passive", "active", "fall"))
         return within_ranges(pose)
 
-    with patch("ball_synthesis.skills.recovery.responder.within_ranges", note):
-        pushed(STANDING, responder, [(0.0, joint, impulse)], 1.6)
+    def remember(*arguments):
+        nonlocal responder
+        responder = Responder(*arguments)
+        return responder
+
+    responder = None
+    package = "ball_synthesis.skills.recovery"
+    with patch(f"{package}.responder.within_ranges", note), patch(f"{package}.skill.Responder", remember):
+        pushed(recovery, [Push(joint, impulse, time=0.01)], 1.6)
     return poses, simulated
 
 
-def push_faults(responder, joint, impulse):
+def push_faults(recovery, joint, impulse):
     """What no body could do, each with its size. The poses that are shown are clamped, so they would hide it."""
-    poses, simulated = unclamped(responder, joint, impulse)
+    poses, simulated = unclamped(recovery, joint, impulse)
     take = join(poses)
     angles = np.array([hinge_angles(rotations) for rotations in take.rotations[simulated]])
     corrected = join([within_ranges(pose) for pose in poses])
@@ -79,12 +101,12 @@ def push_faults(responder, joint, impulse):
     return {name: round(float(size), 3) for name, (size, most) in figures.items() if not size <= most}
 
 
-def random_push_faults(responder, seeds):
+def random_push_faults(recovery, seeds):
     """The seeds whose push, of 5 to 400 N s on any part from any side, leaves a body that cannot be."""
     faults = []
     for seed in seeds:
         random = np.random.default_rng(seed)
         impulse = rot.unit(random.normal(size=3) * [1, 1, 0.4]) * np.exp(random.uniform(np.log(5), np.log(400)))
-        if found := push_faults(responder, random.choice(JOINTS), impulse):
+        if found := push_faults(recovery, random.choice(JOINTS), impulse):
             faults.append((seed, found))
     return faults

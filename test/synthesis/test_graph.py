@@ -6,21 +6,18 @@ from functools import cache
 import numpy as np
 import pytest
 
+from ball_character import Cancel, Push, Request, Status, load_scene, run
 from ball_motion import limits, read_take
 from ball_motion import rotations as rot
 from ball_motion.files import user_file
 from ball_motion.formats.path import read_path
 from ball_motion.mass import centre_of_mass
-from ball_motion.performance import Performance
-from ball_motion.take import join, on_floor
-from ball_synthesis.skills.clips.sequencer import Request
-from ball_synthesis.skills.locomotion.loading import load_graph
-from ball_synthesis.skills.locomotion.play import play_moves, walk_path
-from ball_synthesis.skills.locomotion.walker import Walker
+from ball_motion.take import on_floor
+from ball_synthesis.skills.locomotion.directing import along_path, in_turn, start_of
 from ball_synthesis.stunts import flight_of, stunt, whole_turn
 from soundness import assert_sound
 
-graph_of = cache(lambda kind, *motion: load_graph(kind, motion))
+SHOVE = np.array([0, 70.0, 0])
 PATH_FIGURES = {
     "mean_stray_cm": 10,
     "worst_missed_cm": 60,
@@ -30,12 +27,34 @@ PATH_FIGURES = {
 }
 
 
-def run(walker, start, seconds):
-    poses = []
-    for time in start + np.arange(round(seconds * 60)) / 60:
-        walker.advance(time)
-        poses.append(walker.poses(np.array([time])).positions()[0])
-    return np.array(poses)
+@cache
+def loaded(scene, motion, dribble):
+    return load_scene(scene).world({"motion": motion, "dribble": dribble})
+
+
+def world_of(scene="walk", motion="", *, dribble=False, start=(0j, 0.0)):
+    world = loaded(scene, motion, dribble)
+    player = world.characters["player"]
+    player.home, player.home_heading = start
+    return world
+
+
+def walker_of(world):
+    return world.characters["player"].skills[0].walker
+
+
+def walk_path(points, motion="", *, quick=False, dribble=False):
+    world = world_of(motion=motion, dribble=dribble, start=start_of(points))
+    return run(world, seconds=600, director=along_path(world, points, run=quick))["player"]
+
+
+def play_in_turn(moves, seconds, power=1.0):
+    world = world_of()
+    return run(world, seconds=seconds, director=in_turn(world, moves, seconds, power))["player"]
+
+
+def endings(world):
+    return [(outcome.request.name, outcome.status) for outcome in world.outcomes]
 
 
 @pytest.mark.parametrize("takes", ["", "16_*.bvh"])
@@ -44,7 +63,7 @@ def test_a_path_is_sound_by_the_yardstick(data, tmp_path, takes, name):
     from ball_bringup.outputs import write
 
     path = data / "paths" / f"{name}.csv"
-    performance = walk_path(graph_of("walk", *[f"{data}/cmu/{takes}"] * bool(takes)), read_path(path))
+    performance = walk_path(read_path(path), f"{data}/cmu/{takes}" if takes else "")
     assert_sound(performance)
     write(performance, tmp_path / "t.csv")
     figures = json.loads(
@@ -55,8 +74,8 @@ def test_a_path_is_sound_by_the_yardstick(data, tmp_path, takes, name):
 
 @pytest.mark.parametrize("takes", ["", "06_0[2456].bvh"])
 def test_the_ball_is_kept_along_a_path(request, takes):
-    motion = [f"{request.getfixturevalue('data')}/cmu/{takes}"] if takes else []
-    performance = walk_path(graph_of("dribble", *motion), np.array([[0, 0], [6, 0], [8, 5]]), dribble=True)
+    motion = f"{request.getfixturevalue('data')}/cmu/{takes}" if takes else ""
+    performance = walk_path(np.array([[0, 0], [6, 0], [8, 5]]), motion, dribble=True)
     assert_sound(performance, down=0.3)
     assert rot.norm((performance.balls[0].centres - performance.take.root)[:, :2]).max() < 1.2
 
@@ -65,17 +84,16 @@ def test_a_run_is_quicker_and_a_spreadsheets_path_reads_the_same(tmp_path):
     (tmp_path / "a.csv").write_text("My path\n\nX (m);Y (m)\n0;0\n8,5;0\n\n8,5;9,25\n")
     points = read_path(tmp_path / "a.csv")
     assert points.tolist() == [[0, 0], [8.5, 0], [8.5, 9.25]]
-    walked, ran = (walk_path(graph_of("walk"), points, run=quick) for quick in (False, True))
+    walked, ran = (walk_path(points, quick=quick) for quick in (False, True))
     assert len(ran.take) < 0.5 * len(walked.take)
     assert_sound(ran, down=0)
     assert ran.take.root[-1, :2] == pytest.approx(points[-1], abs=0.3)
 
 
 def test_steering_starts_turns_backs_and_stops():
-    walker, ends = Walker(graph_of("walk")), [np.zeros(3)]
-    for number, steering in enumerate([(1, 0), (1, np.pi / 6), (-1, 0), (0, 0), (0, 0)]):
-        walker.steer(*steering)
-        ends.append(run(walker, 3 * number, 3)[-1, 0])
+    steerings = [(1, 0), (1, np.pi / 6), (-1, 0)]  # The last one lapses.
+    requests = [Request("steer", data=(*steering, 3.0), time=3 * number) for number, steering in enumerate(steerings)]
+    ends = run(world_of(), requests, 15.1)["player"].take.root[::180]
     ahead, turning, back, _, still = np.diff(ends, axis=0)[:, :2]
     assert ahead == pytest.approx([2.8, 0], abs=0.4)
     assert turning == pytest.approx([1.9, 1.8], abs=0.5)
@@ -84,20 +102,19 @@ def test_steering_starts_turns_backs_and_stops():
 
 
 def test_every_move_plays_soundly():
-    moves = [move for move in Walker(graph_of("walk")).moves for move in ("walk", move)]
-    performance = play_moves(graph_of("walk"), 2.4 * len(moves), moves, spar=False, power=1.3)
+    moves = [move for own in world_of().characters["player"].moves for move in ("walk", own)]
+    performance = play_in_turn(moves, 2.4 * len(moves), power=1.3)
     assert_sound(performance, down=0.25)
 
 
 @pytest.mark.parametrize("takes", [[], ["135_04.bvh", "14_02.bvh"]])
 def test_from_guard_an_action_shows_within_three_tenths_of_a_second(request, takes):
-    graph = graph_of("spar", *(f"{request.getfixturevalue('data')}/cmu/{take}" for take in takes))
-    for number, move in enumerate(Walker(graph, rival=0.88).moves[1:]):
-        idle, told = Walker(graph, rival=0.88), Walker(graph, rival=0.88)
-        for walker in (idle, told):
-            run(walker, 0, now := 0.2 + 0.05 * number)
-        told.request(Request(move))
-        assert rot.norm(run(told, now, 0.3) - run(idle, now, 0.3)).max() > 0.1, move
+    world = world_of("spar", ",".join(f"{request.getfixturevalue('data')}/cmu/{take}" for take in takes))
+    idle = run(world, seconds=2)["player"].take.positions()
+    for number, move in enumerate(world.characters["player"].moves[1:]):
+        now = 0.2 + 0.05 * number
+        told = run(world, [Request(move, time=now)], now + 0.3)["player"].take.positions()
+        assert rot.norm(told - idle[: len(told)]).max() > 0.1, move
 
 
 @pytest.mark.parametrize(
@@ -138,7 +155,7 @@ def test_the_graph_is_cached_plotted_and_survives_a_damaged_cache(ball, tmp_path
 
 
 def test_moves_that_do_not_fit_are_named():
-    take = play_moves(graph_of("walk"), 2, ["jump", "flip", "kick"], spar=False).take
+    take = play_in_turn(["jump", "flip", "kick"], 2).take
     assert take.warnings == ("2 s leave no time for flip, kick; give more seconds",)
 
 
@@ -152,24 +169,90 @@ def test_what_cannot_be_done_is_told_why(refusal, tmp_path):
 
 
 def test_a_long_path_is_planned_a_few_seconds_at_a_time():
-    walker = Walker(graph_of("walk"))
-    walker.ask_for_path(np.array([0, 2500, 2500 + 2500j]))
-    for second in range(0, 20, 2):
-        pelvis = run(walker, second, 2)[-1, 0]
-        assert len(walker.motion[0]) < 15 * 60
-    assert pelvis[0] > 17
-    assert walker.busy_until == pytest.approx(5000 / (pelvis[0] / 20), rel=0.15)
+    world = world_of()
+    world.reset()
+    world.send([Request("path", data=np.array([0, 2500, 2500 + 2500j]))])
+    for second in range(2, 22, 2):
+        frame = world.step(second)
+        assert len(walker_of(world).plan.frames) < 15 * 60
+    metres = frame.poses["player"].root[0, 0]
+    assert metres > 17
+    assert frame.activities["player"].until == pytest.approx(5000 / (metres / 20), rel=0.15)
 
 
 @pytest.mark.parametrize(
     "goal_at", [lambda t: 4 + 2j + 0.01 * np.sin(90 * t), lambda t: 0.6 + 0.4 * t, lambda t: 3 * np.exp(0.2j * t)]
 )
 def test_a_stream_of_goals_is_followed_soundly_with_few_plans(goal_at):
-    walker, poses = Walker(graph_of("walk")), []
-    for time in np.arange(16 * 60) / 60:
-        walker.ask_for_path(np.array([goal_at(min(time, 10))], dtype=complex))
-        walker.advance(time)
-        poses.append(walker.poses(np.array([time])))
-    assert_sound(Performance(join(poses)))
-    assert abs(on_floor(poses[-1].root[0]) - goal_at(10)) < 0.3
-    assert walker.version < 3 * 16
+    world = world_of()
+    goals = [Request("path", data=np.array([goal_at(min(time, 10))]), time=time) for time in np.arange(16 * 30) / 30]
+    performance = run(world, goals, 16)["player"]
+    assert_sound(performance)
+    assert abs(on_floor(performance.take.root[-1]) - goal_at(10)) < 0.3
+    assert walker_of(world).plan.version < 3 * 16
+
+
+@pytest.mark.parametrize(("stamp", "begins"), [(0.0, 2.0), (0.5, 0.5)])
+def test_a_queue_shows_a_gait_but_a_later_command_is_obeyed_at_once(stamp, begins):
+    world = world_of()
+    world.reset()
+    world.send([Request("walk"), Request("flip", time=stamp)])
+    moves = [world.step(tick / 60).activities["player"].move for tick in range(300)]
+    assert moves.index("flip") / 60 == pytest.approx(begins, abs=0.06)
+    assert moves[0] == moves[-1] == "walk"
+
+
+def test_a_later_move_or_a_cancel_ends_a_path():
+    world = world_of()
+    path = Request("path", data=np.array([0, 20]))
+    for ending in (Request("stand", time=2), Cancel(path, time=2)):
+        take = run(world, [path, ending], 5)["player"].take
+        assert endings(world)[0] == ("path", Status.CANCELLED)
+        assert 1 < take.root[-1, 0] < 3
+
+
+def test_a_path_goes_on_after_a_push_from_where_it_was():
+    world = world_of()
+    path = Request("path", data=np.array([0, 5, 5 + 2j]))
+    take = run(world, [path, Push("chest", SHOVE, time=3)], 13)["player"].take
+    assert endings(world) == [("path", Status.PLAYED)]
+    assert take.root[180:, 0].min() > 2
+    assert abs(on_floor(take.root[-1]) - (5 + 2j)) < 0.3
+
+
+def test_a_gait_goes_on_after_a_push():
+    take = run(world_of(), [Request("walk"), Push("chest", SHOVE, time=1)], 6)["player"].take
+    assert rot.norm(take.root[-1] - take.root[-60]) > 0.7
+
+
+def test_a_dribbled_ball_that_is_lost_is_fetched_and_the_path_goes_on():
+    world = world_of(dribble=True)
+    performance = run(world, [Request("path", data=np.array([0, 6])), Push("chest", SHOVE, time=3)], 30)["player"]
+    (ball,) = performance.balls
+    assert endings(world) == [("path", Status.PLAYED)]
+    assert rot.norm(np.diff(ball.centres, axis=0)).max() * 60 < 15
+    assert rot.norm((ball.centres - performance.take.root)[-60:, :2]).max() < 1
+    assert np.ptp(ball.centres[-60:, 2]) > 0.5
+
+
+@pytest.mark.parametrize(
+    ("name", "data"),
+    [
+        ("path", None),
+        ("path", "north"),
+        ("path", [1, 1]),
+        ("path", [np.nan]),
+        ("path", [0, 1e9]),
+        ("steer", None),
+        ("steer", (np.inf, 0, 1)),
+    ],
+)
+def test_bad_data_is_refused_or_dropped_with_a_warning(name, data):
+    world = world_of()
+    bad = Request(name, data=data, time=0.1)
+    take = run(world, [bad], 0.3)["player"].take
+    assert endings(world) == [(name, Status.CANCELLED)]
+    assert take.warnings[0].startswith(f"dropped {name}: ")
+
+    run(world, [Push("chest", SHOVE, time=0.05), bad], 3)
+    assert endings(world) == [(name, Status.REFUSED)]

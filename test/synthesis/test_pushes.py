@@ -3,6 +3,7 @@ from functools import cache
 import numpy as np
 import pytest
 
+from ball_character import Push, Request, load_scene, run
 from ball_motion import limits, read_take
 from ball_motion import rotations as rot
 from ball_motion.mass import centre_of_mass
@@ -10,22 +11,20 @@ from ball_motion.skeleton import JOINTS, both
 from ball_physics.anatomy import HINGES, SHARES
 from ball_physics.articulated import ArticulatedBody
 from ball_synthesis.blending import jolts
-from ball_synthesis.skills.clips.sequencer import Request
-from ball_synthesis.skills.locomotion.loading import load_graph
-from ball_synthesis.skills.locomotion.walker import STRIKING_DISTANCE, Walker
-from ball_synthesis.skills.puppet.puppeteer import POSES, Puppeteer
+from ball_synthesis.skills.locomotion.guard import Guard
+from ball_synthesis.skills.locomotion.walker import STRIKING_DISTANCE
 from ball_synthesis.skills.recovery.blows import blow
-from ball_synthesis.skills.recovery.play import pushed
 from ball_synthesis.skills.recovery.reactions import Reactions
-from ball_synthesis.skills.recovery.responder import Responder
-from standing import STANDING, push_faults, random_push_faults, settled, stands_up_to
+from ball_synthesis.skills.recovery.skill import Recovery
+from standing import STANDING, push_faults, pushed, random_push_faults, settled, stands_up_to
 
-responder = cache(Responder)
+recovery = cache(Recovery)
 ANGLES = np.arange(8) * np.pi / 4
 
 
 def hit(size, angle, seconds, joint="chest"):
-    return pushed(STANDING, responder(), [(0.1, joint, size * np.array([np.cos(angle), np.sin(angle), 0]))], seconds)
+    impulse = size * np.array([np.cos(angle), np.sin(angle), 0])
+    return pushed(recovery(), [Push(joint, impulse, time=0.1)], seconds)
 
 
 def test_simulation_alone_stands_for_a_minute():
@@ -53,8 +52,8 @@ def test_nothing_but_the_floor_holds_it_up_and_a_blow_sums_to_its_impulse():
 
 @pytest.mark.parametrize("angle", ANGLES)
 def test_steps_take_a_shove_with_no_jolt_at_the_hand_over(angle):
-    performance, stages = hit(60, angle, 2.5)
-    take, over = performance.take, stages.index("step")
+    take, stages = hit(60, angle, 2.5)
+    over = stages.index("step")
     assert list(dict.fromkeys(stages)) == ["", "passive", "step"]
     assert take.root[:, 2].min() > 0.65
     assert 0.15 < (take.root[-1] - take.root[0])[:2] @ [np.cos(angle), np.sin(angle)] < 0.8
@@ -65,38 +64,38 @@ def test_steps_take_a_shove_with_no_jolt_at_the_hand_over(angle):
 
 @pytest.mark.parametrize("angle", ANGLES[[0, 2, 4]])
 def test_a_hard_blow_fells_it_and_it_gets_up(angle):
-    performance, stages = hit(300, angle, 8)
-    heights, over = performance.take.position("head")[:, 2], stages.index("rise")
+    take, stages = hit(300, angle, 8)
+    heights, over = take.position("head")[:, 2], stages.index("rise")
     assert heights.min() < 0.3 < 1.35 < heights[-1]
     assert stages[-1] == ""
-    assert jolts(performance.take)[over - 1 : over + 2].max() < jolts(performance.take)[:20].max()
-    assert jolts(performance.take)[over:].max() < 150
-    assert limits.excess(performance.take.rotations[over:]).max() < np.radians(5)
+    assert jolts(take)[over - 1 : over + 2].max() < jolts(take)[:20].max()
+    assert jolts(take)[over:].max() < 150
+    assert limits.excess(take.rotations[over:]).max() < np.radians(5)
 
 
 def test_after_a_light_push_it_stands_as_it_did():
-    performance, stages = hit(20, 0, 5)
+    take, stages = hit(20, 0, 5)
     assert list(dict.fromkeys(stages)) == ["", "passive", "active", "return"]
-    assert rot.norm(performance.take.positions()[-1] - STANDING.positions()[0]).max() < 0.03
+    over = stages.index("", stages.index("return"))
+    assert rot.norm(take.positions()[over] - STANDING.positions()[0]).max() < 0.03
 
 
 def test_different_pushes_look_different():
-    head, hip = (hit(40, np.pi, 0.5, joint)[0].take.positions() for joint in ("head", "l_hip"))
+    head, hip = (hit(40, np.pi, 0.5, joint)[0].positions() for joint in ("head", "l_hip"))
     assert rot.norm(head - hip).max() > 0.1
 
 
 def test_random_pushes_leave_a_legal_body():
-    assert random_push_faults(responder(), range(12)) == []
+    assert random_push_faults(recovery(), range(12)) == []
 
 
 def test_a_body_whose_hinges_have_no_limits_is_found_out(monkeypatch):
     monkeypatch.setattr("ball_physics.anatomy.RANGES", 100 * np.outer([-1, 1], np.ones(len(HINGES))))
-    assert "give" in push_faults(Responder(), "chest", np.array([300.0, 0, 0]))
+    assert "give" in push_faults(Recovery(), "chest", np.array([300.0, 0, 0]))
 
 
 def test_a_push_does_not_depend_on_the_run_before_it():
-    push = [(0.0, "chest", np.array([60.0, 0, 0]))]
-    first, second = (pushed(STANDING, responder(), push, 1)[0].take for _ in range(2))
+    first, second = (hit(60, 0, 1)[0] for _ in range(2))
     assert rot.norm(first.positions() - second.positions()).max() < 0.02
 
 
@@ -108,34 +107,30 @@ def test_the_coarse_search_agrees_with_brute_force_on_real_reactions(data):
     assert "wd2" in reactions.bent(STANDING, -0.9 + 0j).name
 
 
-def test_a_more_powerful_punch_sends_the_rival_farther():
-    graph, distances = load_graph("spar"), []
-    rival = Walker(graph, place=STRIKING_DISTANCE, heading=np.pi, rival=0).poses(np.zeros(1))
+def test_a_light_push_to_a_walker_is_a_flinch_and_its_end_is_reported():
+    world = load_scene("walk").world()
+    world.send([Request("walk"), Push("chest", np.array([0, 10.0, 0]), time=1.5)])
+    frames = [world.step(tick / 60) for tick in range(180)]
+    stages = [report.stage for frame in frames for _, topic, report in frame.reports if topic == "balance"]
+    assert stages == ["flinch"] * (len(stages) - 1) + [""]
+    assert {frame.activities["player"].move for frame in frames} == {"walk"}
+
+
+def test_a_more_powerful_punch_sends_the_rival_farther_and_it_comes_back():
+    world = load_scene("spar").world()
+    rival = {"skills": [Guard()], "place": STRIKING_DISTANCE, "heading": np.pi}
+    target = pushed(recovery(), [], 0.1, **rival)[0][:1]
+    distances = []
     for power in (1, 2):
-        walker = Walker(graph, rival=STRIKING_DISTANCE)
-        walker.request(Request("right_punch", power))
-        walker.advance(0)
-        take = walker.poses(np.arange(60) / 60)
-        hits = [blow(take[[n]], take[[n + 1]], 1 / 60, rival, power) for n in range(59)]
+        take = run(world, [Request("right_punch", power)], 1)["player"].take
+        hits = [blow(take[[n]], take[[n + 1]], 1 / 60, target, power) for n in range(59)]
         joint, impulse = next(filter(None, hits))
         assert joint in JOINTS[:5] or joint[2:] in ("hand", "elbow", "shoulder")
-        centres = centre_of_mass(pushed(rival, responder(), [(0.05, joint, impulse)], 1.5)[0].take.positions())
-        distances.append(centres[:, 0].max() - centres[0, 0])
+        struck, _ = pushed(recovery(), [Push(joint, impulse, time=0.05)], 7, **rival)
+        centres = centre_of_mass(struck.positions())
+        distances.append(centres[:90, 0].max() - centres[0, 0])
+        assert rot.norm(centres[-1] - centres[0]) < 0.15
     assert distances[1] > distances[0] + 0.15
-
-
-def test_the_puppet_reaches_each_pose_on_strings_that_only_pull():
-    puppeteer = Puppeteer()
-    for number, name in enumerate(POSES):
-        puppeteer.switch(name, start := 2.5 * number)
-        for time in start + np.arange(150) / 60:
-            pose = puppeteer.pose(time)
-            assert puppeteer.puppet.forces[:, 2].min() >= 0
-        assert (
-            rot.norm(pose.positions() - puppeteer.target(time).positions())[0, both("hand") + both("ankle")].max()
-            < 0.05
-        )
-    assert puppeteer.puppet.forces[:, 2].sum() == pytest.approx(65.1 * 9.81, rel=0.05)
 
 
 def test_the_command_pushes_and_refuses(ball, refusal, tmp_path):

@@ -1,18 +1,57 @@
-"""Finding punches, kicks, jumps and flips in a take."""
+"""Finding punches, kicks, jumps and flips in a take. Lengths are in metres, and times in seconds."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
 from ball_motion import curves, feet
 from ball_motion import rotations as rot
+from ball_motion.rotations import Array
 from ball_motion.skeleton import INDEX, SIDE_WORD, SIDES
 from ball_motion.take import Take
 from ball_synthesis.stunts import whole_turn
 
+AIRBORNE_HEIGHT = 0.05
+SHORTEST_FLIGHT = 0.22
+RUNNING_SPEED = 1.9
+"""A faster flight that stays upright is a running stride."""
+CARTWHEEL_HEIGHT = 0.15
+"""Some joint of a cartwheel is always lower than this."""
+SPIN_RADIANS = 2.5
+SPIN_MARGIN_FRAMES = 20
+"""A spin begins and ends on the floor."""
+
+LIFTED_HEIGHT = 0.06
 KICK_HEIGHT = 0.5
-PUNCH_SPEED = 1.8
+KICK_REACH = 0.55
+FASTEST_KICKER = 1.6
+LONGEST_KICK = 2.0
+LONGEST_WIND_UP = 0.6
+
 PUNCH_REACH = 0.86
+PUNCH_SPEED = 1.8
+"""In arm's lengths, and arm's lengths a second."""
+BENT_SHARE = 0.8
+"""A punch starts from an arm that is at most this share as long."""
+PUNCH_PEAK_SECONDS = 0.15
+LONGEST_PUNCH_HOLD = 0.6
+
+
+class Margins(NamedTuple):
+    """The seconds of a take that belong to an action, before and after its flight, lift or reach."""
+
+    before: float
+    after: float
+
+
+FLIP = Margins(0.65, 0.6)
+FLYING_KICK = Margins(0.6, 0.5)
+JUMP = Margins(0.55, 0.5)
+KICK = Margins(0.12, 0.25)
+PUNCH = Margins(0.3, 0.3)
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,67 +69,87 @@ class Action:
         return f"{SIDE_WORD[self.side]}_{self.kind}" if self.side else self.kind
 
 
+class _Sighting(NamedTuple):
+    """An action's frames in the whole take, which may lie beyond its ends."""
+
+    kind: str
+    side: str
+    joint: str
+    first: float
+    peak: int
+    last: float
+
+
 def find_actions(take: Take) -> list[tuple[Action, range]]:
-    """Each with its frames in the take."""
-    positions, fps, found = take.positions(), take.fps, list[tuple[Action, range]]()
-    soles, scale = feet.sole_heights(take, positions), take.skeleton.scale
-    speed = rot.norm(curves.rate_of(curves.smooth(take.root, 0.3 * fps), fps)[:, :2])
-    inverted = positions[:, INDEX["head"], 2] < take.root[:, 2]
-
-    def add(kind: str, side: str, joint: str, first: float, peak: int, last: float) -> None:
-        frames = range(max(round(first), 0), min(round(last), len(take) - 1) + 1)
-        if not any(peak in own for _, own in found) and frames.start + 3 < peak < frames.stop - 4:
-            found.append((Action(kind, side, take[frames.start : frames.stop], joint, peak - frames.start), frames))
-
-    for first, last in curves.runs(soles.min(axis=1) > 0.05):
-        air = slice(first, last + 1)
-        if last - first < 0.22 * fps or (speed[air].mean() > 1.9 and not inverted[air].any()):
-            continue
-        peak, kicking = first + int(take.root[air, 2].argmax()), int(soles[air].max(axis=0).argmax())
-        turn = whole_turn(take[max(first - 20, 0) : last + 20])
-        if inverted[air].any():
-            add(
-                "cartwheel" if positions[air, :, 2].min(axis=1).max() < 0.15 else "flip",
-                "",
-                "pelvis",
-                first - 0.65 * fps,
-                peak,
-                last + 0.6 * fps,
-            )
-        elif np.ptp(soles[air], axis=1).max() > KICK_HEIGHT:
-            side, peak = SIDES[kicking], first + int(soles[air, kicking].argmax())
-            add(
-                "spin_kick" if abs(turn[2]) > 2.5 else "jump_kick",
-                "",
-                f"{side}_ankle",
-                first - 0.6 * fps,
-                peak,
-                last + 0.5 * fps,
-            )
-        else:
-            add("twist" if abs(turn[2]) > 2.5 else "jump", "", "pelvis", first - 0.55 * fps, peak, last + 0.5 * fps)
-    for foot, side in enumerate(SIDES):
-        for first, last in curves.runs(soles[:, foot] > 0.06):
-            peak = first + int(soles[first : last + 1, foot].argmax())
-            ahead = rot.norm(
-                (positions[first : last + 1, INDEX[f"{side}_ankle"]] - take.root[first : last + 1])[:, :2]
-            ).max()
-            if (
-                soles[peak, foot] > KICK_HEIGHT * scale
-                and ahead > 0.55 * scale
-                and speed[peak] < 1.6
-                and last - first < 2 * fps
-            ):
-                add("kick", side, f"{side}_ankle", max(first - 0.12 * fps, peak - 0.6 * fps), peak, last + 0.25 * fps)
-    for side in SIDES:
-        arm = positions[:, INDEX[f"{side}_wrist"]] - positions[:, INDEX[f"{side}_shoulder"]]
-        reach = curves.smooth(rot.norm(arm[:, :2]), 1.0) / (
-            take.skeleton.length("l_elbow") + take.skeleton.length("l_wrist")
-        )
-        for first, last in curves.runs(reach > PUNCH_REACH):
-            peak = first + int(reach[first : min(last, first + round(0.15 * fps)) + 1].argmax())
-            lead = slice(max(peak - round(0.3 * fps), 0), peak + 1)
-            bent = rot.norm(arm[lead]).min() < 0.8 * rot.norm(arm[peak])
-            if bent and np.diff(reach[lead]).max(initial=0) * fps > PUNCH_SPEED:
-                add("punch", side, f"{side}_hand", peak - 0.3 * fps, peak, min(last, peak + 0.6 * fps) + 0.3 * fps)
+    """Each with its frames in the take. A kick or punch within an earlier action is a part of that."""
+    positions = take.positions()
+    soles = feet.sole_heights(take, positions)
+    speeds = rot.norm(curves.rate_of(curves.smooth(take.root, 0.3 * take.fps), take.fps)[:, :2])
+    sightings = chain(
+        _flights(take, positions, soles, speeds), _kicks(take, positions, soles, speeds), _punches(take, positions)
+    )
+    found: list[tuple[Action, range]] = []
+    for seen in sightings:
+        frames = range(max(round(seen.first), 0), min(round(seen.last), len(take) - 1) + 1)
+        is_whole = frames.start + 3 < seen.peak < frames.stop - 4
+        if is_whole and not any(seen.peak in earlier for _, earlier in found):
+            own = take[frames.start : frames.stop]
+            found.append((Action(seen.kind, seen.side, own, seen.joint, seen.peak - frames.start), frames))
     return found
+
+
+def _flights(take: Take, positions: Array, soles: Array, speeds: Array) -> Iterator[_Sighting]:
+    for first, last in curves.runs(soles.min(axis=1) > AIRBORNE_HEIGHT):
+        air = slice(first, last + 1)
+        is_inverted = (positions[air, INDEX["head"], 2] < take.root[air, 2]).any()
+        if last - first < SHORTEST_FLIGHT * take.fps or (speeds[air].mean() > RUNNING_SPEED and not is_inverted):
+            continue
+        yaw = whole_turn(take[max(first - SPIN_MARGIN_FRAMES, 0) : last + SPIN_MARGIN_FRAMES])[2]
+        spins = abs(yaw) > SPIN_RADIANS
+        joint = "pelvis"
+        heights = take.root[air, 2]
+        if is_inverted:
+            kind = "cartwheel" if positions[air, :, 2].min(axis=1).max() < CARTWHEEL_HEIGHT else "flip"
+            margins = FLIP
+        elif np.ptp(soles[air], axis=1).max() > KICK_HEIGHT:
+            kind = "spin_kick" if spins else "jump_kick"
+            margins = FLYING_KICK
+            foot = int(soles[air].max(axis=0).argmax())
+            joint = f"{SIDES[foot]}_ankle"
+            heights = soles[air, foot]
+        else:
+            kind = "twist" if spins else "jump"
+            margins = JUMP
+        peak = first + int(heights.argmax())
+        yield _Sighting(kind, "", joint, first - margins.before * take.fps, peak, last + margins.after * take.fps)
+
+
+def _kicks(take: Take, positions: Array, soles: Array, speeds: Array) -> Iterator[_Sighting]:
+    fps = take.fps
+    scale = take.skeleton.scale
+    for foot, side in enumerate(SIDES):
+        joint = f"{side}_ankle"
+        reaches = rot.norm((positions[:, INDEX[joint]] - take.root)[:, :2])
+        for first, last in curves.runs(soles[:, foot] > LIFTED_HEIGHT):
+            lifted = slice(first, last + 1)
+            peak = first + int(soles[lifted, foot].argmax())
+            is_large = soles[peak, foot] > KICK_HEIGHT * scale and reaches[lifted].max() > KICK_REACH * scale
+            if is_large and speeds[peak] < FASTEST_KICKER and last - first < LONGEST_KICK * fps:
+                start = max(first - KICK.before * fps, peak - LONGEST_WIND_UP * fps)
+                yield _Sighting("kick", side, joint, start, peak, last + KICK.after * fps)
+
+
+def _punches(take: Take, positions: Array) -> Iterator[_Sighting]:
+    fps = take.fps
+    arm_length = take.skeleton.length("l_elbow") + take.skeleton.length("l_wrist")
+    for side in SIDES:
+        arms = positions[:, INDEX[f"{side}_wrist"]] - positions[:, INDEX[f"{side}_shoulder"]]
+        reaches = curves.smooth(rot.norm(arms[:, :2]), 1.0) / arm_length
+        for first, last in curves.runs(reaches > PUNCH_REACH):
+            latest_peak = min(last, first + round(PUNCH_PEAK_SECONDS * fps))
+            peak = first + int(reaches[first : latest_peak + 1].argmax())
+            lead = slice(max(peak - round(PUNCH.before * fps), 0), peak + 1)
+            was_bent = rot.norm(arms[lead]).min() < BENT_SHARE * rot.norm(arms[peak])
+            if was_bent and np.diff(reaches[lead]).max(initial=0) * fps > PUNCH_SPEED:
+                end = min(last, peak + LONGEST_PUNCH_HOLD * fps) + PUNCH.after * fps
+                yield _Sighting("punch", side, f"{side}_hand", peak - PUNCH.before * fps, peak, end)

@@ -1,4 +1,4 @@
-"""What the skills that play a motion graph share: gaits, turns and actions on request, and when each counts as played."""
+"""What the skills that play a motion graph share: gaits, turns and actions on request, and when each is played."""
 
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
@@ -68,6 +68,7 @@ class GraphSkill(Skill):
         self.moves = [*self._gaits_and_turns(), *action_names(self.graph)]
         self.aliases = dict.fromkeys(NAMES_FOR_REST, self.moves[0])
         self.aliases |= {name: move for name, move in OTHER_NAMES.items() if move in self.moves}
+        self._entered_for: Request | None = None
         self._playing: Playing | None = None
         self._activity = Activity("", number=-1)
 
@@ -80,6 +81,10 @@ class GraphSkill(Skill):
     @abstractmethod
     def _new_walker(self, world: WorldState, recent: Take | None) -> Walker:
         """One that goes on from two poses, or with none, starts at home."""
+
+    def reset(self) -> None:
+        self._entered_for = None
+        self._playing = None
 
     def begin(self, world: WorldState) -> bool:
         self._activity = Activity("", number=-1)

@@ -122,7 +122,7 @@ def _generated_rest(kind: str) -> Take:
 
 
 def _looped(take: Take) -> Take:
-    """One stride that ends as it began, as PyBullet's do, is played several times over. Other takes stay as they are."""
+    """One stride that ends as it began, as PyBullet's do, is played several times over. Other takes are kept."""
     first, last = take[[0, -1]].positions()
     yaw, shift = align(last, first, np.ones(len(JOINTS)))
     closes = rot.norm(take[:1].placed(yaw, shift).positions() - last).mean() < LOOP_GAP

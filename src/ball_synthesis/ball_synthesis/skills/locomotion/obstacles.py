@@ -41,7 +41,7 @@ class Obstacles:
         return cls(places, np.array([state.ball.radius for state in balls]))
 
     def way_round(self, start: complex, end: complex, room: float) -> Array:
-        """The points of the shortest way that leaves `room`. From or to a place with less, it goes no nearer than that."""
+        """The shortest way that leaves `room`, as points. From or to a place with less, it goes no nearer."""
         ring = np.exp(2j * np.pi * np.arange(CORNERS) / CORNERS) / np.cos(np.pi / CORNERS)
         corners = (self.places[:, None] + np.outer(self.radii + room, ring)).ravel()
         points = np.concatenate([[start, end], corners[self._room_at(corners) >= room]])

@@ -28,7 +28,7 @@ NO_SOURCE = -1
 
 @dataclass(frozen=True, eq=False)
 class Course:
-    """By frame: the smooth `places` (x + iy) and `headings` that rows play along, and the metres of a route behind them."""
+    """By frame: the smooth `places` (x + iy) and `headings` that rows play along, and the route's metres so far."""
 
     places: Array
     headings: Array
@@ -65,7 +65,7 @@ class Frames:
 
 
 class Plan:
-    """Frames are numbered from the first that is shown. `now` is the last shown so far, and `version` counts changes."""
+    """Frames are numbered from the first that is shown. `now` is the last so far, and `version` counts changes."""
 
     def __init__(self, graph: MotionGraph, lead_in: Frames) -> None:
         self.graph = graph

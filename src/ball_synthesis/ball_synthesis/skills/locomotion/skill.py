@@ -67,6 +67,10 @@ class Locomotion(GraphSkill):
         self._to_go_on_with: tuple[str, Array | None] | None = ("rest", None)
         """The gait and the points that the next step takes up."""
 
+    def reset(self) -> None:
+        super().reset()
+        self._to_go_on_with = ("rest", None)
+
     def spell(self, name: str) -> str | None:
         return name.lower() if name.lower() in (PATH, STEER) else None
 

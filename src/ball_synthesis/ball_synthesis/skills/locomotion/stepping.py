@@ -1,4 +1,4 @@
-"""Generated motion for a short way: a few steps from a body as it is, and the breathing stand that follows. At 60 fps."""
+"""Generated motion for a short way: a few steps from a body as it is, and then a breathing stand. At 60 fps."""
 
 from cmath import exp, phase
 from dataclasses import dataclass
@@ -62,7 +62,7 @@ COURSE_BLUR_FRAMES = 8
 
 @dataclass(frozen=True, eq=False)
 class _Feet:
-    """By frame and foot, (frames, 2): as in a Footprint, then the toe's height, the pitch in degrees, and the footing."""
+    """By frame and foot, (frames, 2): as in a Footprint, then the toe's height, degrees of pitch, and footing."""
 
     places: Array
     yaws: Array
@@ -102,7 +102,7 @@ def stand_over_feet(pose: Take) -> tuple[complex, float]:
 def steps_along(recent: Take, points: Array, heading: float, *, swinging: int | None = None) -> tuple[Take, Array]:
     """What follows two `recent` poses: steps by way of points x + iy, to a stand at the last that faces `heading`.
 
-    A body that is walking names the foot that is just `swinging` off. Also gives how firmly the feet stand, (frames, 2).
+    A body that is walking names the foot that is just `swinging` off. Also gives the feet's footing, (frames, 2).
     """
     pose = recent[1:]
     start = _footprints_of(pose)
@@ -187,7 +187,8 @@ def _add_swing(
 
     heel_off = (HEEL_OFF + HEEL_OFF_A_METRE * ahead) * curves.bump(times, lifted - 0.16, lifted + 0.06, landed - 0.05)
     heel_strike = HEEL_STRIKE_A_METRE * ahead * curves.bump(times, landed - 0.2, landed - 0.04, landed + 0.1)
-    lift = (LIFT + LIFT_A_METRE * abs(shift)) * curves.bump(times, lifted - 0.04, lifted + 0.35 * seconds, landed + 0.04)
+    highest = LIFT + LIFT_A_METRE * abs(shift)
+    lift = highest * curves.bump(times, lifted - 0.04, lifted + 0.35 * seconds, landed + 0.04)
     tracks.pitches[:, foot] += heel_off - heel_strike
     tracks.lifts[:, foot] += lift + SOLE_LENGTH * np.sin(np.radians(np.maximum(heel_strike - heel_off, 0)))
     tracks.planted[:, foot] -= curves.ease(np.minimum(times - lifted, landed - times) / PLANTING_SECONDS + 1)

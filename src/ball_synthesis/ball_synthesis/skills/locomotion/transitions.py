@@ -76,7 +76,7 @@ def _minima(gaps: Array, node_frames: Array, ends: Array) -> Transitions:
 
 
 def _thinned(minima: Transitions, frame_count: int) -> Transitions:
-    """A node keeps its nearest, and as many again from all the rest, so that a straight stride also leads into turns."""
+    """A node keeps its nearest, and as many again from the rest, so that a straight stride also leads into turns."""
     rows, frames, gaps = minima
     order = np.lexsort((gaps, rows))
     neighbourhoods = rows * frame_count + frames // (3 * SPACING)

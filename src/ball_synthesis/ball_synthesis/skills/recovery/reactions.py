@@ -1,6 +1,8 @@
 """A database of reactions to pushes, searched by momentum and pose (Quan, sections 3.3 and 3.4)."""
 
+from cmath import exp, phase, rect
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -12,41 +14,50 @@ from ball_motion.mass import centre_of_mass
 from ball_motion.rotations import Array
 from ball_motion.skeleton import INDEX, JOINTS, both
 from ball_motion.take import Take, from_floor, on_floor
-from ball_synthesis.skills.recovery.stepping import stagger
+from ball_synthesis.skills.recovery.stagger import stagger
 
 SPEEDS = (0.35, 0.7, 1.1, 1.6, 2.2)
 DIRECTIONS = 12
 ENTRY_FRAMES = (0, 3, 6)
 MOMENTUM_WEIGHT = 1.5
 """Metres of pose that 1 m/s counts for."""
+GENERATED_COST = 0.15
+"""Square metres. It favours a captured reaction wherever one fits."""
 SHORTLIST = 40
+SCALE_RANGE = (0.6, 1.5)
+WIDEST_BEND = 0.6
+"""How far a reaction's travel may be scaled, and turned in radians, to fit a push."""
+
+STILL_SPEED = 0.2
+SUDDEN_SPEED = 0.45
 STEP_METRES = 0.12
 _COARSE = [0, INDEX["head"], *both("hand"), *both("ankle")]
 
 
-def _seen_from_pelvis(pose: Take) -> Array:
-    """Every joint, as the first frame's pelvis stands and faces: (frames, joints, 3)."""
-    return rot.rotate(
-        rot.about(rot.UP, -rot.heading(pose.rotations[0, 0])), pose.positions() - pose.root[0] * [1, 1, 0]
-    )
+@dataclass(frozen=True, eq=False)
+class _Entries:
+    """Each is one of the `frames` of a take, by `numbers`. Velocity (x + iy) and joints are in the pelvis's frame."""
 
-
-def _velocities(take: Take) -> Array:
-    return curves.rate_of(curves.smooth(on_floor(centre_of_mass(take.positions())), 0.03 * take.fps), take.fps)
+    numbers: Array
+    frames: Array
+    velocities: Array
+    joints: Array
+    costs: Array
 
 
 def reactions_in(take: Take) -> list[Take]:
     """Each from the peak of a sudden movement out of stillness that ends in a step, until it is still again."""
-    speed, toes, fps = abs(_velocities(take)), take.positions()[:, feet.TOES], round(take.fps)
+    speeds = abs(_velocities(take))
+    toes = take.positions()[:, feet.TOES]
+    second = round(take.fps)
     found = []
-    for first, last in curves.runs(speed > 0.2):
-        peak, end = (
-            first + int(speed[first : min(last, first + fps // 2) + 1].argmax()),
-            min(last + fps // 4, len(take) - 1),
-        )
-        sudden = first > fps // 3 and speed[first - fps // 3 : first - fps // 8].max() < 0.2 and speed[peak] > 0.45
-        if sudden and end - peak > fps // 3 and rot.norm(toes[end] - toes[first]).max() > STEP_METRES:
-            found.append(take[max(peak - fps // 10, first) : end])
+    for first, last in curves.runs(speeds > STILL_SPEED):
+        peak = first + int(speeds[first : min(last, first + second // 2) + 1].argmax())
+        end = min(last + second // 4, len(take) - 1)
+        was_still = first > second // 3 and speeds[first - second // 3 : first - second // 8].max() < STILL_SPEED
+        steps = end - peak > second // 3 and rot.norm(toes[end] - toes[first]).max() > STEP_METRES
+        if was_still and speeds[peak] > SUDDEN_SPEED and steps:
+            found.append(take[max(peak - second // 10, first) : end])
     return found
 
 
@@ -54,60 +65,72 @@ class Reactions:
     """The generated ones, and any that are found in `takes` at 60 fps, with their mirrors."""
 
     def __init__(self, takes: Sequence[Take] = ()) -> None:
-        real = [reaction for take in takes for reaction in reactions_in(take)]
-        if takes and not real:
+        captured = [reaction for take in takes for reaction in reactions_in(take)]
+        if takes and not captured:
             raise BallError(f"{takes[0].name}: it holds no reaction: a sudden step out of stillness; use other takes")
-        self._real = real + [reaction.mirrored() for reaction in real]
+        self._captured = captured + [reaction.mirrored() for reaction in captured]
 
     @cached_property
     def takes(self) -> list[Take]:
-        ways = np.exp(1j * np.linspace(0, np.pi, DIRECTIONS // 2 + 1))
-        left = [stagger(speed * way, 0) for speed in SPEEDS for way in ways]
-        return self._real + left + [take.mirrored() for take in left]
-
-    @cached_property
-    def _entries(self) -> tuple[Array, Array, Array, Array]:
-        """Which take and frame, the velocity there as x + iy, the joints, and a cost that favours what is real."""
-        where = np.array([(number, frame) for number in range(len(self.takes)) for frame in ENTRY_FRAMES])
-        poses = [self.takes[number][frame : frame + 8] for number, frame in where]
-        velocities = np.array(
-            [_velocities(pose)[1] * np.exp(-1j * rot.heading(pose.rotations[0, 0])) for pose in poses]
-        )
-        joints = np.array([_seen_from_pelvis(pose[:1])[0] / pose.skeleton.scale for pose in poses])
-        return where, velocities, joints, 0.15 * (where[:, 0] >= len(self._real))
+        directions = np.exp(1j * np.linspace(0, np.pi, DIRECTIONS // 2 + 1))
+        to_the_left = [stagger(speed * direction) for speed in SPEEDS for direction in directions]
+        return self._captured + to_the_left + [take.mirrored() for take in to_the_left]
 
     def search(self, pose: Take, velocity: complex, *, exhaustive: bool = False) -> int:
         """The best entry for a pose that moves at x + iy in the world: by six joints first, and then by all."""
-        _, velocities, joints, bias = self._entries
-        own, moving = (
-            _seen_from_pelvis(pose)[0] / pose.skeleton.scale,
-            velocity * np.exp(-1j * rot.heading(pose.rotations[0, 0])),
-        )
-        costs, kept = (MOMENTUM_WEIGHT * abs(velocities - moving)) ** 2 + bias, np.arange(len(joints))
-        if not exhaustive:
-            coarse = ((joints[:, _COARSE] - own[_COARSE]) ** 2).sum(axis=(1, 2)) * len(JOINTS) / len(_COARSE)
+        entries = self._entries
+        joints = _seen_from_pelvis(pose)
+        costs = (MOMENTUM_WEIGHT * abs(entries.velocities - velocity * exp(-1j * _heading(pose)))) ** 2 + entries.costs
+        if exhaustive:
+            kept = np.arange(len(costs))
+        else:
+            coarse = ((entries.joints[:, _COARSE] - joints[_COARSE]) ** 2).sum(axis=(1, 2)) * len(JOINTS) / len(_COARSE)
             kept = np.argpartition(costs + coarse / 2, SHORTLIST)[:SHORTLIST]
-        return int(kept[(costs[kept] + ((joints[kept] - own) ** 2).sum(axis=(1, 2))).argmin()])
+        fine = ((entries.joints[kept] - joints) ** 2).sum(axis=(1, 2))
+        return int(kept[(costs[kept] + fine).argmin()])
 
     def bent(self, pose: Take, velocity: complex) -> Take:
         """The best reaction where the pose stands, with its travel turned and scaled to the push."""
+        entries = self._entries
         entry = self.search(pose, velocity)
-        number, frame = self._entries[0][entry]
-        take = self.takes[number][frame:]
-        take = Take(
-            pose.skeleton,
-            take.root * pose.skeleton.scale / take.skeleton.scale,
-            take.rotations.copy(),
-            take.fps,
-            take.name,
-        )
-        heading = float(rot.heading(pose.rotations[0, 0]))
-        turn = heading - float(rot.heading(take.rotations[0, 0]))
-        take = take.placed(turn, complex(on_floor(pose.root[0]) - on_floor(take.root[0]) * np.exp(1j * turn)))
-        ratio = velocity * np.exp(-1j * heading) / self._entries[1][entry]
-        ratio = np.clip(abs(ratio), 0.6, 1.5) * np.exp(1j * np.clip(np.angle(ratio), -0.6, 0.6))
+        take = _in_place_of(pose, self.takes[entries.numbers[entry]][entries.frames[entry] :])
+        wanted = velocity * exp(-1j * _heading(pose)) / entries.velocities[entry]
+        ratio = rect(np.clip(abs(wanted), *SCALE_RANGE), np.clip(phase(wanted), -WIDEST_BEND, WIDEST_BEND))
+
         ankles = take.positions()[:, feet.ANKLES]
-        take.root[:] += from_floor(on_floor(take.root - take.root[0]) * (ratio - 1))
         ankles += from_floor(on_floor(ankles - ankles[0]) * (ratio - 1))
+        take.root[:] += from_floor(on_floor(take.root - take.root[0]) * (ratio - 1))
         ik.reach_legs(take, ankles - take.positions()[:, both("hip")])
         return take
+
+    @cached_property
+    def _entries(self) -> _Entries:
+        numbers = np.repeat(np.arange(len(self.takes)), len(ENTRY_FRAMES))
+        frames = np.tile(ENTRY_FRAMES, len(self.takes))
+        starts = [self.takes[number][frame : frame + 8] for number, frame in zip(numbers, frames)]
+        velocities = np.array([_velocities(start)[1] * exp(-1j * _heading(start)) for start in starts])
+        joints = np.array([_seen_from_pelvis(start) for start in starts])
+        return _Entries(numbers, frames, velocities, joints, np.where(numbers < len(self._captured), 0, GENERATED_COST))
+
+
+def _heading(take: Take) -> float:
+    return float(rot.heading(take.rotations[0, 0]))
+
+
+def _seen_from_pelvis(take: Take) -> Array:
+    """The first frame's joints, (joints, 3), as its pelvis stands and faces, and at the standard size."""
+    positions = take[:1].positions()[0] - take.root[0] * [1, 1, 0]
+    return rot.rotate(rot.about(rot.UP, -_heading(take)), positions) / take.skeleton.scale
+
+
+def _velocities(take: Take) -> Array:
+    """Of the centre of mass, as x + iy."""
+    return curves.rate_of(curves.smooth(on_floor(centre_of_mass(take.positions())), 0.03 * take.fps), take.fps)
+
+
+def _in_place_of(pose: Take, take: Take) -> Take:
+    """A copy of a take on a pose's skeleton, which starts at its place and heading."""
+    root = take.root * pose.skeleton.scale / take.skeleton.scale
+    yaw = _heading(pose) - _heading(take)
+    shift = complex(on_floor(pose.root[0]) - on_floor(root[0]) * exp(1j * yaw))
+    return Take(pose.skeleton, root, take.rotations, take.fps, take.name).placed(yaw, shift)

@@ -17,29 +17,44 @@ from ball_synthesis.hand_rests import rest_hands
 
 STILL_FRAMES = 25
 GATHER_FRAMES = 50
+"""A fallen body first draws its limbs in to the take's first pose. The take waits for half of that time."""
+GROUNDING_FRAMES = 10
+TRUNK_JOINTS = 5
 _BEARING = tuple(set(INDEX.values()) - {*below("l_clavicle"), *below("r_clavicle")})
-
-
-@cache
-def _get_up(face_up: bool) -> Take:
-    return read_take(f"pybullet:getup_face{'up' if face_up else 'down'}").resampled(60)
+"""The joints whose parts may rest on the floor. The arms are fitted to it afterwards."""
 
 
 def rise_from(pose: Take) -> Take:
     """From a one-frame take that lies still, until it stands."""
-    face_up = bool(rot.rotate(pose.rotations[0, INDEX["chest"]], rot.FORWARD)[2] > 0)
-    rise = on_skeleton(_get_up(face_up), pose.skeleton)
-    rise = rise.placed(*align(pose.positions()[0, :5], rise.positions()[0, :5], np.ones(5)))
-    rise = join([rise[[0] * STILL_FRAMES], rise])
-    share = curves.ease(np.arange(len(rise)) / GATHER_FRAMES)
-    gathered = pose[[0] * len(rise)].blended(rise, share)
-    # Joint by joint, since the short way round in the world can take an arm through a twist that it cannot make.
-    lying, rising = limits.joint_vectors(pose.rotations), limits.joint_vectors(rise.rotations)
-    local = rot.from_rotvec(lying + (rising - lying) * share[:, None, None])
-    local[:, 0] = gathered.rotations[:, 0]
-    rise = rise.with_motion(gathered.root, to_world(local))
-    resting, body = rise.copy(), part_of(pose.skeleton, _BEARING)
-    resting.root[:, 2] -= curves.smooth((body.axes(rise)[..., 2].min(axis=2) - body.radii).min(axis=1), 3)
-    rest_hands(resting)  # The takes have no wrists.
-    rise = rise.blended(resting, curves.ease(np.arange(len(rise)) / 10))
+    is_face_up = bool(rot.rotate(pose.rotations[0, INDEX["chest"]], rot.FORWARD)[2] > 0)
+    rise = on_skeleton(_get_up(is_face_up), pose.skeleton)
+    trunks = [take.positions()[0, :TRUNK_JOINTS] for take in (pose, rise[:1])]
+    rise = rise.placed(*align(trunks[0], trunks[1], np.ones(TRUNK_JOINTS)))
+    rise = _grounded(_gathered(pose, join([rise[[0] * STILL_FRAMES], rise])))
     return rise.with_motion(rise.root, limits.within(rise.rotations, SLACK))
+
+
+@cache
+def _get_up(is_face_up: bool) -> Take:
+    return read_take("pybullet:getup_faceup" if is_face_up else "pybullet:getup_facedown").resampled(60)
+
+
+def _gathered(pose: Take, rise: Take) -> Take:
+    """Joint by joint, since the short way round in the world can take an arm through a twist that it cannot make."""
+    share = curves.ease(np.arange(len(rise)) / GATHER_FRAMES)
+    lying = limits.joint_vectors(pose.rotations)
+    rising = limits.joint_vectors(rise.rotations)
+    local = rot.from_rotvec(lying + (rising - lying) * share[:, None, None])
+    in_the_world = pose[[0] * len(rise)].blended(rise, share)
+    local[:, 0] = in_the_world.rotations[:, 0]
+    return rise.with_motion(in_the_world.root, to_world(local))
+
+
+def _grounded(rise: Take) -> Take:
+    """With its lowest part on the floor, and its hands flat on that, since the takes have no wrists."""
+    body = part_of(rise.skeleton, _BEARING)
+    lowest = (body.axes(rise)[..., 2].min(axis=2) - body.radii).min(axis=1)
+    resting = rise.copy()
+    resting.root[:, 2] -= curves.smooth(lowest, 3)
+    rest_hands(resting)
+    return rise.blended(resting, curves.ease(np.arange(len(rise)) / GROUNDING_FRAMES))

@@ -79,6 +79,9 @@ class Recovery(Response):
         self._point = np.zeros(3)
         self._impulse = np.zeros(3)
 
+    def reset(self) -> None:
+        self._flinches = []
+
     def check(self, push: Push) -> Push:
         try:
             impulse = np.array(push.impulse, dtype=float).reshape(3)
