@@ -16,9 +16,9 @@ from ball_physics.balls import Kind
 from ball_synthesis import load_library, perform
 from ball_synthesis.blending import jolts
 from ball_synthesis.skills.basketball.dribbling import Dribbling
+from ball_synthesis.skills.clips.sequencer import Sequencer
 from ball_synthesis.skills.clips.timeline import AREA
 from ball_synthesis.skills.football.juggling import Juggling
-from ball_synthesis.skills.clips.sequencer import Sequencer
 
 CASES = [("juggle", ""), ("dribble", ""), ("juggle", "144_05"), ("dribble", "06_10"), ("dribble", "06_12")]
 library_of = cache(lambda sport, *paths: load_library(sport, paths))

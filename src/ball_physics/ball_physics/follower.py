@@ -9,11 +9,14 @@ from ball_motion import rotations as rot
 from ball_motion.mass import GRAVITY
 from ball_motion.rotations import Array
 from ball_motion.take import Take
-from ball_physics.balls import Contact, Kind
+from ball_physics.balls import Ball, Contact, Kind
 from ball_physics.loose import LooseBalls
 from ball_physics.plan import Plan, follow
 
 CIRCLING_RATE = 18.0
+LONGEST_STEP = 0.5
+"""Seconds. Poses that are further apart say nothing of the body's speed."""
+USUAL_FPS = 60.0
 
 
 class BallNow(NamedTuple):
@@ -38,53 +41,63 @@ class Follower:
     def take_plan(self, plan: Plan, elapsed: float = 0.0) -> None:
         """Its clock starts `elapsed` seconds into the old one's. A known ball with no contacts goes on freely."""
         self._time -= elapsed
-        self.plan = []
-        for number, (ball, contacts) in enumerate(plan):
-            if not contacts and number < len(self._states):
-                contacts = [self._loose.get(number) or Contact(Kind.SERVE, self._time, "", *self._states[number][:4])]
-            self.plan.append((ball, contacts or [Contact(Kind.SERVE, self._time, "", np.array([1.0, 0, ball.radius]))]))
+        self.plan = [
+            (ball, contacts or [self._unplanned(number, ball)]) for number, (ball, contacts) in enumerate(plan)
+        ]
         for number in [number for number in self._loose if number >= len(plan)]:
             self._take_back(number)
 
+    def needs_body(self, time: float) -> bool:
+        """Whether the body's pose matters at a second. It does not to a ball in planned flight."""
+        for _, contacts in self.plan:
+            current = next((contact for contact in reversed(contacts) if contact.time <= time + 1e-9), contacts[0])
+            if current.kind == Kind.CATCH or contacts[-1].kind == Kind.SERVE:
+                return True
+        return False
+
     def at(self, time: float, pose: Take) -> list[BallNow]:
-        step, self._time = time - self._time, time
-        follows = 0 < step < 0.5
-        pose = Take(pose.skeleton, pose.root, pose.rotations, 1 / step if follows else 60.0)
+        step = time - self._time
+        self._time = time
+        follows_on = 0 < step < LONGEST_STEP
+        pose = Take(pose.skeleton, pose.root, pose.rotations, 1 / step if follows_on else USUAL_FPS)
         if self._world:
-            self._world.advance(step if follows else 0.0, pose)
-        states = []
-        for number, (ball, contacts) in enumerate(self.plan):
-            last = contacts[-1]
-            loose = last.kind == Kind.SERVE and time >= last.time
-            if (
-                self._world
-                and loose
-                and number in self._loose
-                and np.array_equal(self._loose[number].centre, last.centre)
-            ):
-                states.append(BallNow(*self._world.state(number)))
-                continue
-            self._take_back(number)
-            motion = follow(ball, contacts, np.array([time]), pose)
-            state = BallNow(
-                motion.track.centres[0],
-                motion.track.rotations[0],
-                motion.velocities[0],
-                motion.spins[0],
-                motion.track.contacts[0],
-            )
-            if np.isnan(state.velocity[0]):  # Carried: it moves as the limb has since the last pose.
-                was = self._states[number] if follows and number < len(self._states) else state
-                spin = rot.to_rotvec(rot.multiply(state.rotation, rot.inverse(was.rotation))) * pose.fps
-                state = state._replace(velocity=(state.centre - was.centre) * pose.fps, spin=spin)
-            if self._circling and not state.contact and not loose:
-                state = state._replace(centre=state.centre + self._circling * _circle(contacts, time))
-            if loose:
-                self._world, self._loose[number] = self._world or LooseBalls(), last
-                self._world.drop(number, ball, *state[:4])
-            states.append(state)
-        self._states = states
-        return states
+            self._world.advance(step if follows_on else 0.0, pose)
+        before = self._states if follows_on else []
+        self._states = [
+            self._state_of(number, pose, before[number] if number < len(before) else None)
+            for number in range(len(self.plan))
+        ]
+        return self._states
+
+    def _unplanned(self, number: int, ball: Ball) -> Contact:
+        """A ball goes on as it is. One that has not been seen lies a metre ahead."""
+        if number < len(self._states):
+            return self._loose.get(number) or Contact(Kind.SERVE, self._time, "", *self._states[number][:4])
+        return Contact(Kind.SERVE, self._time, "", np.array([1.0, 0, ball.radius]))
+
+    def _state_of(self, number: int, pose: Take, before: BallNow | None) -> BallNow:
+        ball, contacts = self.plan[number]
+        last = contacts[-1]
+        is_loose = last.kind == Kind.SERVE and self._time >= last.time
+        is_simulated = number in self._loose and np.array_equal(self._loose[number].centre, last.centre)
+        if self._world and is_loose and is_simulated:
+            return BallNow(*self._world.state(number))
+        self._take_back(number)
+
+        motion = follow(ball, contacts, np.array([self._time]), pose)
+        track = motion.track
+        state = BallNow(track.centres[0], track.rotations[0], motion.velocities[0], motion.spins[0], track.contacts[0])
+        if np.isnan(state.velocity[0]):  # Carried: it moves as the limb has since the last pose.
+            was = before or state
+            spin = rot.to_rotvec(rot.multiply(state.rotation, rot.inverse(was.rotation))) * pose.fps
+            state = state._replace(velocity=(state.centre - was.centre) * pose.fps, spin=spin)
+        if self._circling and not state.contact and not is_loose:
+            state = state._replace(centre=state.centre + self._circling * _circle(contacts, self._time))
+        if is_loose:
+            self._world = self._world or LooseBalls()
+            self._world.drop(number, ball, *state[:4])
+            self._loose[number] = last
+        return state
 
     def _take_back(self, number: int) -> None:
         if self._world and self._loose.pop(number, None):
@@ -94,6 +107,9 @@ class Follower:
 def _circle(contacts: Sequence[Contact], time: float) -> Array:
     """Equation 13, with a radius that fades in and out, so that the ball does not jump at either hand."""
     last = max((contact for contact in contacts if contact.time <= time), key=lambda c: c.time, default=contacts[0])
-    since, seconds = time - last.time, max(2 * last.velocity[2] / GRAVITY, 1e-3)
-    fade = np.sin(np.pi * np.clip(since / seconds, 0, 1)) ** 2 * (last.kind == Kind.RELEASE)
+    if last.kind != Kind.RELEASE:
+        return np.zeros(3)
+    since = time - last.time
+    flight_seconds = max(2 * last.velocity[2] / GRAVITY, 1e-3)
+    fade = np.sin(np.pi * np.clip(since / flight_seconds, 0, 1)) ** 2
     return fade * np.array([np.sin(CIRCLING_RATE * since), 0, np.cos(CIRCLING_RATE * since)])

@@ -44,7 +44,7 @@ def rows_at(values: Array, frames: Array) -> Array:
     return curves.linear(np.arange(len(values)), values, frames)
 
 
-def crossfade(
+def splice(
     leaving: Take, leaving_planted: Array, coming: Take, coming_planted: Array, section: int, frames: int
 ) -> tuple[Take, Array]:
     """`coming` in the place of `leaving`, with its first `section` frames warped to last `frames`.

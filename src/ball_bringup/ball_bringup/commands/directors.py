@@ -133,8 +133,7 @@ def _over_equal_times(world: World, options: Namespace) -> Direction:
 
 def _by_fingers(world: World, options: Namespace) -> Direction:
     """By the strokes of the `demo` sensor, unless moves are asked for."""
-    from ball_synthesis.skills.touch.directing import by_fingers
-
     from ball_sensors.scripted_fingers import fingers_at
+    from ball_synthesis.skills.touch.directing import by_fingers
 
     return (_moves(options), None) if _moves(options) else ([], by_fingers(world, fingers_at))

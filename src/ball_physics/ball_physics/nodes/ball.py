@@ -6,6 +6,7 @@ from ball_msgs.msg import AvatarPose, Ball, BallState, BallStates, ContactPlan
 from geometry_msgs.msg import PoseArray, TransformStamped
 from tf2_msgs.msg import TFMessage
 
+from ball_motion.take import Take
 from ball_physics.follower import Follower
 from ball_physics.nodes.plan_messages import decode_plan
 from ball_ros import qos
@@ -24,6 +25,7 @@ class BallFlight(BallNode):
         )
         self._follower = Follower(circling)
         self._plan_stamp = 0  # In nanoseconds.
+        self._pose: Take | None = None  # The last one that a ball needed.
         # These messages are made once for each plan and refilled, which is much faster than making them anew.
         self._states = BallStates()
         self._poses = PoseArray()
@@ -47,7 +49,9 @@ class BallFlight(BallNode):
     def _move(self, message: AvatarPose) -> None:
         header = message.header
         time = (nanoseconds(header.stamp) - self._plan_stamp) / 1e9
-        balls = self._follower.at(time, self._codec.decode(message))
+        if self._pose is None or self._follower.needs_body(time):
+            self._pose = self._codec.decode(message)
+        balls = self._follower.at(time, self._pose)
         if not balls:
             return
         header.frame_id = WORLD

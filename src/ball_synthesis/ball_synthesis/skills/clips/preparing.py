@@ -18,7 +18,7 @@ from ball_motion.skeleton import INDEX
 from ball_motion.take import Take, join
 from ball_physics.balls import BASKETBALL
 from ball_physics.passing import clear_way
-from ball_synthesis.blending import cloud_weights, crossfade, rows_at
+from ball_synthesis.blending import cloud_weights, rows_at, splice
 
 TURN_SECONDS = 0.25
 """A foot or a palm turns to face the ball in this time before a touch, and turns back in as long after it."""
@@ -194,7 +194,7 @@ def _spliced(push: Clip, catch: Clip) -> Clip:
     coming = slice(catch.entry_end, None)
     flight_frames = catch.exit_start - catch.entry_end
     blend_frames = round(CROSSING_STRETCH * flight_frames)
-    rest, rest_planted = crossfade(
+    rest, rest_planted = splice(
         push.take[leaving],
         push.planted[leaving],
         catch.take[coming],

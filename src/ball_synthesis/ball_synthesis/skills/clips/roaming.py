@@ -27,7 +27,7 @@ def steer_home(take: Take, area: float, home: Placement, *, travels: bool) -> No
     if travels:
         turn, drift = _toward_the_middle(take, track, area)
     else:
-        facing = _wrapped(rot.heading(take.rotations[-1, 0]) - home.heading)
+        facing = _wrapped(float(rot.heading(take.rotations[-1, 0])) - home.heading)
         turn = -RETURN_SHARE * (facing - np.clip(facing, -FREE_RADIANS, FREE_RADIANS))
         drift = RETURN_SHARE * np.clip(abs(end) - FREE_METRES, 0, LONGEST_RETURN)
     if turn or drift:

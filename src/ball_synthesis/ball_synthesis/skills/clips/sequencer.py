@@ -7,8 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ball_analysis.clips import Clip
-from ball_character.character import POWER_RANGE as POWER_RANGE
-from ball_character.events import Request as Request
+from ball_character.events import Request
 from ball_motion.rotations import Array
 from ball_synthesis.skills.clips.library import Library
 

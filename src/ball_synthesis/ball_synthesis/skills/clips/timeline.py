@@ -19,7 +19,7 @@ from ball_motion.rotations import Array
 from ball_motion.take import Take, join, on_floor
 from ball_physics.balls import Contact
 from ball_physics.plan import BallMotion, follow
-from ball_synthesis.blending import calmed, crossfade
+from ball_synthesis.blending import calmed, splice
 from ball_synthesis.skills.clips import gaze_and_dodge
 from ball_synthesis.skills.clips.library import FPS, Library
 from ball_synthesis.skills.clips.roaming import steer_home
@@ -109,7 +109,7 @@ class Timeline(ABC):
         kept = start - self._first_frame
         if self.slots:
             frames = self._blend_frames(clip, power, random)
-            motion, planted = crossfade(
+            motion, planted = splice(
                 self._from(start), self._planted[kept:], clip.take, clip.planted, clip.entry_end, frames
             )
             steer_home(motion, self.area, self.home, travels=self.library.travels)
