@@ -56,13 +56,14 @@ def pushed(recovery, pushes, seconds, skills=(), **placing):
     """A character's motion under some pushes, and the stage that `balance` last reported by each frame."""
     world = World([Character("player", skills, travel=Footwork(), response=recovery, **placing)])
     world.send(pushes)
-    poses = []
+    world.tick()
+    poses = [world.trails["player"].newest]
     stages = [""]
-    for tick in range(round(seconds * 60)):
-        frame = world.step((tick - 1) / 60 - 1e-6)  # The world runs a tick ahead of what is asked for.
+    for tick in range(1, round(seconds * 60)):
+        frame = world.step((tick - 1.001) / 60)  # The world runs a tick ahead of what is asked for.
         poses.append(world.trails["player"].newest)
         stages.append(next((report.stage for _, topic, report in frame.reports if topic == "balance"), stages[-1]))
-    return join(poses), stages[1:]
+    return join(poses), stages
 
 
 def unclamped(recovery, joint, impulse):

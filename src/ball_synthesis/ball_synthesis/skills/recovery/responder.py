@@ -12,8 +12,9 @@ from ball_motion import rotations as rot
 from ball_motion.foot_lock import plant_feet
 from ball_motion.mass import GRAVITY, centre_of_mass
 from ball_motion.rotations import Array
+from ball_motion.skeleton import below
 from ball_motion.take import Take, join, on_floor
-from ball_motion.transition import inertialized
+from ball_motion.transition import HALF_LIVES, inertialized
 from ball_physics.articulated import ArticulatedBody, within_ranges
 from ball_physics.balance import Balancer, room, support
 from ball_synthesis.skills.recovery.reactions import Reactions
@@ -41,10 +42,17 @@ BALANCED_METRES = 0.04
 SHORTEST_FALL = 1.3
 LYING_SPEED = 0.15
 """m/s of the fastest part, under which a fallen body gets up."""
+TWITCHING_SPEED = 0.5
+"""m/s of any joint, over which it waits."""
 
-STEP_HALF_LIFE = 0.14
-RETURN_HALF_LIFE = 0.14
-RETURN_FRAMES = 42
+HALF_LIFE = 0.2
+ARM_HALF_LIFE = 0.3
+"""Seconds. The arms have further to catch up than the legs, and no floor to meet in time."""
+RISE_HALF_LIFE = 0.05
+UPPER_BODY_BLUR = 0.06
+"""Seconds. A reaction throws its trunk and arms, which the simulated blow has begun to do already."""
+RETURN_FRAMES = 62
+_ARMS = [*below("l_clavicle"), *below("r_clavicle")]
 
 
 class Stage(str, Enum):
@@ -130,13 +138,13 @@ class Responder:
             self.stage = Stage.STEP
         elif self.stage == Stage.ACTIVE and self._is_balanced():
             held = self._pose_before[[0] * RETURN_FRAMES]
-            self._play(Stage.RETURN, _joined(held, join([recent[1:], pose]), RETURN_HALF_LIFE))
-        elif self.stage == Stage.FALL and self._lies_still():
-            self._play(Stage.RISE, rise_from(pose)[1:])
+            self._play(Stage.RETURN, _joined(held, join([recent[1:], pose])))
+        elif self.stage == Stage.FALL and self._lies_still(recent):
+            self._play(Stage.RISE, inertialized(rise_from(pose)[1:], join([recent[1:], pose]), RISE_HALF_LIFE))
 
         if self.stage == Stage.STEP:
             reaction = self._reactions.bent(pose, complex(on_floor(self._balancer.velocity)) + 1e-6)
-            self._play(Stage.STEP, _joined(reaction[1:], join([recent[1:], pose]), STEP_HALF_LIFE))
+            self._play(Stage.STEP, _staggering(reaction[1:], join([recent[1:], pose])))
         return pose
 
     def _capture_offset(self) -> complex:
@@ -154,11 +162,14 @@ class Responder:
         is_still = rot.norm(self._balancer.velocity) < BALANCED_SPEED and abs(self._capture_offset()) < BALANCED_METRES
         return bool(is_still) or self._seconds_since_push > LONGEST_STAGE
 
-    def _lies_still(self) -> bool:
+    def _lies_still(self, recent: Take) -> bool:
         if self._seconds_since_push <= SHORTEST_FALL:
             return False
         _, velocities = self._body.parts()[:2]
-        return bool(abs(velocities).max() < LYING_SPEED) or self._seconds_since_push > LONGEST_STAGE
+        # A light foot can still twitch when the parts' centres have stopped.
+        twitch = rot.norm(np.diff(recent.positions(), axis=0)).max() * FPS
+        is_still = abs(velocities).max() < LYING_SPEED and twitch < TWITCHING_SPEED
+        return bool(is_still) or self._seconds_since_push > LONGEST_STAGE
 
     def _play(self, stage: Stage, take: Take) -> None:
         self.stage = stage
@@ -177,10 +188,20 @@ def _above_floor(take: Take) -> Take:
     return take
 
 
-def _joined(take: Take, recent: Take, half_life: float) -> Take:
+def _joined(take: Take, recent: Take) -> Take:
     """A take that follows on from two poses, with its feet locked wherever it had them down."""
     is_down = np.pad(feet.planted(take).astype(float), ((1, 1), (0, 0)), "edge")
     planted = curves.ease(1.5 * curves.smooth(is_down, 1.5)[1:-1])
-    joined = inertialized(take, recent, half_life)
+    joined = inertialized(take, recent, HALF_LIFE)
     plant_feet(joined, planted, continues=True)
+    return joined
+
+
+def _staggering(reaction: Take, recent: Take) -> Take:
+    """A reaction that follows on from two simulated poses."""
+    upper_body = below("spine")
+    reaction.rotations[:, upper_body] = reaction.smoothed(UPPER_BODY_BLUR).rotations[:, upper_body]
+    joined = _joined(reaction, recent)
+    half_life = min(ARM_HALF_LIFE, len(reaction) / FPS / HALF_LIVES)
+    joined.rotations[:, _ARMS] = inertialized(reaction, recent, half_life).rotations[:, _ARMS]
     return joined

@@ -13,12 +13,15 @@ from ball_motion.retarget.mapping import on_skeleton
 from ball_motion.skeleton import INDEX, below, to_world
 from ball_motion.take import Take, join
 from ball_physics.articulated import SLACK
+from ball_synthesis.blending import calmed
 from ball_synthesis.hand_rests import rest_hands
 
 STILL_FRAMES = 25
 GATHER_FRAMES = 50
 """A fallen body first draws its limbs in to the take's first pose. The take waits for half of that time."""
 GROUNDING_FRAMES = 10
+ROUGHEST_RISE = 120.0
+"""m/s^2. A hand that is laid flat on the floor can flip over faster."""
 TRUNK_JOINTS = 5
 _BEARING = tuple(set(INDEX.values()) - {*below("l_clavicle"), *below("r_clavicle")})
 """The joints whose parts may rest on the floor. The arms are fitted to it afterwards."""
@@ -31,6 +34,7 @@ def rise_from(pose: Take) -> Take:
     trunks = [take.positions()[0, :TRUNK_JOINTS] for take in (pose, rise[:1])]
     rise = rise.placed(*align(trunks[0], trunks[1], np.ones(TRUNK_JOINTS)))
     rise = _grounded(_gathered(pose, join([rise[[0] * STILL_FRAMES], rise])))
+    rise = calmed(rise, ROUGHEST_RISE)
     return rise.with_motion(rise.root, limits.within(rise.rotations, SLACK))
 
 
