@@ -145,7 +145,7 @@ def test_live_and_offline_choose_the_same_from_the_same_stamps(graph):
     world.send([character.Request(name, time=second + delay) for second, name in asked])
     world.send([character.Push("chest", impulse, time=pushed_at + delay)])
     chosen = [value for _, topic, value in world.step(seconds - 2).reports if topic == "clip"]
-    assert len(chosen) > 8
+    assert {"left_heel", "inside"} <= {choice.request for choice in chosen}
     assert [(c.clip, c.request) for c in clips[: len(chosen)]] == [(c.clip, c.request) for c in chosen]
 
 
