@@ -247,12 +247,13 @@ def test_a_dribbled_ball_that_is_lost_is_fetched_and_the_path_goes_on():
         ("steer", (np.inf, 0, 1)),
     ],
 )
-def test_bad_data_is_refused_or_dropped_with_a_warning(name, data):
+def test_bad_data_is_refused_both_while_walking_and_after_a_push(name, data):
     world = world_of()
     bad = Request(name, data=data, time=0.1)
-    take = run(world, [bad], 0.3)["player"].take
-    assert endings(world) == [(name, Status.CANCELLED)]
-    assert take.warnings[0].startswith(f"dropped {name}: ")
+    run(world, [bad], 0.3)
+    assert endings(world) == [(name, Status.REFUSED)]
+    reason = world.outcomes[0].reason
 
     run(world, [Push("chest", SHOVE, time=0.05), bad], 3)
     assert endings(world) == [(name, Status.REFUSED)]
+    assert world.outcomes[0].reason == reason

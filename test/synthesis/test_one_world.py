@@ -94,6 +94,17 @@ def test_a_users_take_fetches_its_ball_too(data):
     assert jolts(performance.take).max() < 300
 
 
+def test_a_dribbling_walk_that_waits_has_its_ball_on_the_floor_from_the_start():
+    world = load_scene("walk").world({"dribble": True, "idle": "wait"})
+    run(world, [], 0.5)
+    assert len(world.balls) == 1
+    performance = run(world, [Request("path", data=np.array([0, 4 + 0j]), time=1.0)], 10)["player"]
+    (ball,) = performance.balls
+    assert ball.centres[:60, 2] == pytest.approx(BASKETBALL.radius)
+    assert ball.centres[:, 2].max() > 0.6
+    assert_no_ball_jumps(performance)
+
+
 def random_events(random, seconds, moves):
     events, time = [], 0.0
     while (time := time + random.exponential(3.0)) < seconds:

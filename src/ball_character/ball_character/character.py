@@ -288,6 +288,9 @@ class Character:
         for request in intent.abandoned:
             if job := agenda.find(request):
                 agenda.end(job, Status.CANCELLED, time, "a later request has taken over")
+        for request, reason in intent.refused:
+            if job := agenda.find(request):
+                agenda.end(job, Status.REFUSED, time, reason)
         self.warnings += intent.warnings
         if not intent.done:
             return

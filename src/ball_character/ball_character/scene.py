@@ -89,6 +89,8 @@ class Scene:
             if kind not in kinds:
                 raise UnknownNameError("ball", kind, kinds, where=self.path)
             balls.append((kinds[kind], place))
+        if characters and not balls:
+            balls = [(ball, None) for ball in _balls_to_wait_by(characters[0])]
         return World(characters, balls, seed=options.get(SEED.name, SEED.default))
 
     def _skill_class(self, name: str) -> type[Skill]:
@@ -125,6 +127,13 @@ class Scene:
             except ValueError as wanted:
                 raise BallError(f"{self.path}: {name}'s {key} is not usable; give {wanted}") from None
         return checked
+
+
+def _balls_to_wait_by(character: Character) -> list[Ball]:
+    """A skill that would open the scene with a ball of its own finds it on the floor, if the character waits."""
+    if not character.waits:
+        return []
+    return [skill.ball for skill in character.skills[:1] if skill.ball and not skill.adds_balls]
 
 
 def load_scene(name_or_file: str | Path) -> Scene:

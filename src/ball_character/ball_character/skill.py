@@ -107,8 +107,9 @@ class Intent:
     ball. A plan that ends in a SERVE lets the ball go at that time.
 
     `taken` are requests that leave the queue, and `played` those that have now been played. `abandoned` were taken, but
-    will not be. When a skill is `done`, what it had taken counts as played, and the balls that it does not carry are
-    loose. With `again` as well, nothing counts as played, and the skill is entered anew, as when it has more to fetch.
+    will not be, and `refused` cannot be, each with its reason. When a skill is `done`, what it had taken counts as
+    played, and the balls that it does not carry are loose. With `again` as well, nothing counts as played, and the
+    skill is entered anew, as when it has more to fetch.
 
     `reports` are sent on the topic of each name, and each of `warnings` is said once. With `prompt`, a live scene steps
     the skill whenever a sample comes, and not on the ticks, so that a person's hand is answered at once.
@@ -121,6 +122,7 @@ class Intent:
     taken: Sequence[Request] = ()
     played: Sequence[Request] = ()
     abandoned: Sequence[Request] = ()
+    refused: Sequence[tuple[Request, str]] = ()
     done: bool = False
     again: bool = False
     reports: Mapping[str, Any] = field(default_factory=dict)

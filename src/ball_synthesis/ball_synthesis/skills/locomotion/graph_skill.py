@@ -51,6 +51,7 @@ class News:
     taken: list[Request] = field(default_factory=list)
     played: list[Request] = field(default_factory=list)
     abandoned: list[Request] = field(default_factory=list)
+    refused: list[tuple[Request, str]] = field(default_factory=list)
     reports: dict[str, Any] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
 
@@ -133,8 +134,7 @@ class GraphSkill(Skill):
         try:
             self._play(request, time, news)
         except BallError as error:
-            news.warnings.append(f"dropped {request.name}: {error}")
-            news.abandoned.append(request)
+            news.refused.append((request, str(error)))
 
     def _play(self, request: Request, time: float, news: News) -> None:
         name = request.name
