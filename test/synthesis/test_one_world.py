@@ -128,7 +128,7 @@ def test_ten_minutes_of_random_events_end_every_request_and_no_pose_jumps():
     requests = [event for event in events if isinstance(event, Request)]
     assert sorted(map(id, requests)) == sorted(id(outcome.request) for outcome in world.outcomes)
     assert {outcome.status for outcome in world.outcomes} == set(Status)
-    assert sum(outcome.status == Status.PLAYED for outcome in world.outcomes) > len(requests) / 3
+    assert sum(outcome.status == Status.PLAYED for outcome in world.outcomes) > 40
     assert largest_jump(performance.take.positions()) < 0.05
     assert_no_ball_jumps(performance)
 

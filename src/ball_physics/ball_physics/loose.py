@@ -18,6 +18,16 @@ BODY_RESTITUTION = 0.6
 DEEPEST_TOUCH = 0.002
 ROLL_DAMPING = 0.8
 """The share of its speed that a rolling ball loses in a second, about."""
+THINNEST_SOLID = 0.015
+"""Metres of radius. Thinner parts of the body, such as a thumb, stop no ball."""
+THINNEST_LIMB = 0.025
+SMALLEST_BATTED = 0.08
+"""Metres of radius. A smaller ball slips through the hands, or one that is dropped would stay in the palm."""
+BALL_GROUP = 1
+HAND_GROUP = 64
+SMALL_BALL_GROUP = 128
+EVERY_GROUP = -1
+"""Collision groups, as bits. Bullet gives moving bodies the first, and keeps the next five for itself."""
 
 
 class LooseBalls:
@@ -51,6 +61,8 @@ class LooseBalls:
             localInertiaDiagonal=shell,
         )
         world.resetBaseVelocity(body, velocity, spin)
+        if ball.radius < SMALLEST_BATTED:
+            world.setCollisionFilterGroupMask(body, -1, SMALL_BALL_GROUP, EVERY_GROUP & ~HAND_GROUP)
 
     def take_away(self, number: int) -> None:
         if number in self._balls:
@@ -109,7 +121,7 @@ class LooseBalls:
 
     def _place_body(self, pose: Take, seconds: float) -> None:
         world, body = self._world, body_of(pose.skeleton)
-        solid = body.radii > 0.025
+        solid = body.radii > THINNEST_SOLID
         if pose.skeleton is not self._skeleton:
             while self._capsules:
                 world.removeBody(self._capsules.popitem()[0])
@@ -118,6 +130,8 @@ class LooseBalls:
                 shape = world.createCollisionShape(world.GEOM_CAPSULE, radius=radius, height=rot.norm(end - start))
                 self._capsules[capsule := world.createMultiBody(0, shape, useMaximalCoordinates=True)] = joint
                 world.changeDynamics(capsule, -1, restitution=BODY_RESTITUTION, lateralFriction=0.4)
+                if radius < THINNEST_LIMB:
+                    world.setCollisionFilterGroupMask(capsule, -1, HAND_GROUP, BALL_GROUP)
         axes = body.axes(pose)[0, solid]
         centres, turns = axes.mean(axis=1), rot.between(rot.UP, axes[:, 1] - axes[:, 0])
         velocities = (

@@ -52,6 +52,9 @@ RISE_HALF_LIFE = 0.05
 UPPER_BODY_BLUR = 0.06
 """Seconds. A reaction throws its trunk and arms, which the simulated blow has begun to do already."""
 RETURN_FRAMES = 62
+NEAR_FLOOR = 0.08
+RAISED_FOOT = 0.4
+"""Metres. A foot that was caught in a kick is locked only as it comes down between these, or it would snap down."""
 _ARMS = [*below("l_clavicle"), *below("r_clavicle")]
 
 
@@ -193,7 +196,9 @@ def _joined(take: Take, recent: Take) -> Take:
     is_down = np.pad(feet.planted(take).astype(float), ((1, 1), (0, 0)), "edge")
     planted = curves.ease(1.5 * curves.smooth(is_down, 1.5)[1:-1])
     joined = inertialized(take, recent, HALF_LIFE)
-    plant_feet(joined, planted, continues=True)
+    soles = feet.sole_heights(joined, joined.positions())
+    is_near_floor = 1 - curves.ease((soles - NEAR_FLOOR) / (RAISED_FOOT - NEAR_FLOOR))
+    plant_feet(joined, planted * is_near_floor, continues=True)
     return joined
 
 
