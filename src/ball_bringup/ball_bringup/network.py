@@ -10,7 +10,9 @@ Environment = Mapping[str, str]
 RANGE = "ROS_AUTOMATIC_DISCOVERY_RANGE"
 LOCALHOST_ONLY = "ROS_LOCALHOST_ONLY"
 """All that Humble has. Later distributions still obey it when it is 1, over the range, and call it deprecated."""
-FAST_DDS, CYCLONE, ZENOH = "Fast DDS", "Cyclone DDS", "Zenoh"
+FAST_DDS = "Fast DDS"
+CYCLONE = "Cyclone DDS"
+ZENOH = "Zenoh"
 _MIDDLEWARES = {"fastrtps": FAST_DDS, "fastdds": FAST_DDS, "cyclonedds": CYCLONE, "zenoh": ZENOH}
 _PROFILE_VARIABLES = {2: "FASTRTPS_DEFAULT_PROFILES_FILE", 3: "FASTDDS_DEFAULT_PROFILES_FILE"}
 

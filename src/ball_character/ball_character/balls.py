@@ -46,7 +46,8 @@ class BallState:
     def _now(self) -> tuple[Array, Array, Array, Array]:
         step = 1 / self._recent().fps
         motion = follow(self.ball, self.contacts, np.array([self.time - step, self.time]), self._recent())
-        centres, rotations = motion.track.centres, motion.track.rotations
+        centres = motion.track.centres
+        rotations = motion.track.rotations
         if self.carrier:
             spin = rot.to_rotvec(rot.multiply(rotations[1], rot.inverse(rotations[0]))) / step
             return centres[1], rotations[1], (centres[1] - centres[0]) / step, spin

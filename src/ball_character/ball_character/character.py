@@ -109,7 +109,8 @@ class Character:
         assert skill is not None
         self.last_played = skill
 
-        arrivals, self._arrivals = self._arrivals, _Arrivals([], [], [])
+        arrivals = self._arrivals
+        self._arrivals = _Arrivals([], [], [])
         requests = self.agenda.next_for(skill) if self.agenda.waiting else []
         leave = self._should_leave(skill, bool(requests), world.time)
         intent = skill.step(
@@ -179,7 +180,8 @@ class Character:
             self.agenda.end(job, Status.CANCELLED, time, reason)
 
     def _take_push(self, push: Push, world: WorldState) -> None:
-        body, skill = world.bodies.get(self.name), self.playing
+        body = world.bodies.get(self.name)
+        skill = self.playing
         if self.response is None or body is None:
             self.warnings.append(f"a push at {push.time:.2f} s finds no body that can take it")
             return
@@ -226,9 +228,11 @@ class Character:
         """False if the goal had to be given up."""
         skill, request = (goal.skill, goal.request) if isinstance(goal, Job) else (goal, None)
         if goal is not self._goal:
-            self._goal, self._approaches = goal, 0
+            self._goal = goal
+            self._approaches = 0
         if self._carrying_for not in (None, skill):  # Its balls must first be seen to fall.
-            self._carrying_for, self.drops_balls = None, True
+            self._carrying_for = None
+            self.drops_balls = True
             return True
         try:
             entry = skill.entry(body, request, world)
@@ -257,7 +261,8 @@ class Character:
         goal = self._goal
         if self.playing is not self.travel:
             self._switch_to(self.travel, body, world)
-        self._goal, self._is_going = goal, True
+        self._goal = goal
+        self._is_going = True
 
     def _switch_to(self, skill: Skill, body: BodyState, world: WorldState) -> None:
         self.playing = skill

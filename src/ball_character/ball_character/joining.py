@@ -32,7 +32,8 @@ class Join:
         self.is_over = False
 
     def apply(self, time: float, pose: Take, planted: Array | None) -> Take:
-        seconds, self._time = time - self._time, time
+        seconds = time - self._time
+        self._time = time
         most = PLANTING_PER_SECOND * seconds
         self._planted += np.clip((planted_in(pose) if planted is None else planted) - self._planted, -most, most)
         joined = self._transition.apply(time, pose).copy()

@@ -44,7 +44,8 @@ def run(
         if director:
             directed = director(world)
             if directed is None:
-                seconds, director = tick / FPS, None
+                seconds = tick / FPS
+                director = None
             world.send(directed or ())
         world.tick()
         tick += 1

@@ -21,7 +21,8 @@ FORMAT = 1
 LAUNCH_KEYS = ("nodes", "sensors", "inputs", "bindings", "parameters")
 """What a scene says of its graph. The launchers read these."""
 PLAYER_KEYS = ("at", "facing", "skeleton", "skills", "travel", "response")
-USUAL_TRAVEL, USUAL_RESPONSE = "footwork", "recovery"
+USUAL_TRAVEL = "footwork"
+USUAL_RESPONSE = "recovery"
 FURTHEST = 1000.0
 """Metres from the origin within which things are placed."""
 
@@ -104,7 +105,8 @@ class Scene:
             fixed = self._checked_options(name, kind, player.skills.get(name, {}))
             made[name] = kind(ChainMap(fixed, options), skeleton)  # type: ignore[arg-type]
             skeleton = skeleton or made[name].skeleton
-        travel, response = made[player.travel], made.get(player.response)
+        travel = made[player.travel]
+        response = made.get(player.response)
         if not isinstance(travel, Travel) or not isinstance(response, Response | None):
             raise BallError(f"{self.path}: {player.name}'s travel must be a Travel skill, and its response a Response")
         return Character(
@@ -118,7 +120,8 @@ class Scene:
         )
 
     def _checked_options(self, name: str, kind: type[Skill], fixed: Mapping[str, Any]) -> dict[str, Any]:
-        arguments, checked = {argument.name: argument for argument in kind.arguments}, {}
+        arguments = {argument.name: argument for argument in kind.arguments}
+        checked = {}
         for key, value in fixed.items():
             if key not in arguments:
                 raise UnknownNameError(f"option of {name}", key, arguments or ["(it has none)"], where=self.path)

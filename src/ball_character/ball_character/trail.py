@@ -50,7 +50,8 @@ class PoseTrail:
 
 def _catmull_rom(share: float) -> Array:
     """The weights of four samples, at a share of the way from the second to the third."""
-    square, cube = share**2, share**3
+    square = share**2
+    cube = share**3
     doubled = -share + 2 * square - cube, 2 - 5 * square + 3 * cube, share + 4 * square - 3 * cube, cube - square
     return np.array(doubled) / 2
 
@@ -65,9 +66,11 @@ class Recent:
 
     def __call__(self) -> Take:
         if self._take is None:
-            newest, now = self._poses[-1], self._times[-1]
+            newest = self._poses[-1]
+            now = self._times[-1]
             earlier = max((index for index, time in enumerate(self._times) if time < now - TICK / 2), default=0)
-            before, seconds = self._poses[earlier], now - self._times[earlier]
+            before = self._poses[earlier]
+            seconds = now - self._times[earlier]
             if seconds and abs(seconds - TICK) > 1e-6:  # A prompt skill is stepped at uneven times.
                 before = newest.blended(before, np.array([TICK / seconds]))
             both = join([before, newest])

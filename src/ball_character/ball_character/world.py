@@ -123,7 +123,8 @@ class World:
             self.tick()
         if self._is_prompt and time > self.time + 1e-4:
             self._advance(time)
-        outcomes, self.outcomes = self.outcomes, []
+        outcomes = self.outcomes
+        self.outcomes = []
         frame = Frame(
             time,
             {name: trail.at(time) for name, trail in self.trails.items()},
@@ -242,7 +243,8 @@ class World:
         for number, ball in enumerate(self.balls):
             if not ball.holder:
                 continue
-            last, intent = ball.contacts[-1], intents[ball.holder]
+            last = ball.contacts[-1]
+            intent = intents[ball.holder]
             if last.kind == Kind.SERVE and last.time <= self.time:
                 self._loosen(number, last)
             elif is_opening and number not in intent.contacts:

@@ -8,7 +8,8 @@ from ball_motion.rotations import Array
 from ball_motion.skeleton import TOE_HEIGHT, both
 from ball_motion.take import Take
 
-ANKLES, TOES = both("ankle"), both("toe")
+ANKLES = both("ankle")
+TOES = both("toe")
 PLANTED_SPEED = 0.42
 PLANTED_HEIGHT = 0.06
 """A foot under this speed in m/s and this height in metres stands on the floor. Both allow for a tracker's noise."""

@@ -67,10 +67,12 @@ class FootLock:
 
     def _track(self, toes: Array, planted: Array, fps: float) -> Array:
         """Where the ball of each foot goes, as x + iy: (frames, 2)."""
-        firmness, tracks = planted.T.tolist(), []
+        firmness = planted.T.tolist()
+        tracks = []
         step_frames = round(STEP_SECONDS * fps)
         for frame, places in enumerate(toes.tolist()):
-            animated, locked = self._animated or places, list(self._locked or places)
+            animated = self._animated or places
+            locked = list(self._locked or places)
             for foot in (0, 1):
                 gap = animated[foot] - locked[foot]
                 if abs(gap) > self._widest_gap and not any(self._steps):
@@ -82,7 +84,8 @@ class FootLock:
                     firmness[foot][frame] = min(firmness[foot][frame], self._steps[foot].pop(0))
                 free = 1 - firmness[foot][frame]
                 locked[foot] += free * (places[foot] - animated[foot] + free * gap * CATCH_UP_PER_SECOND / fps)
-            self._animated, self._locked = places, locked
+            self._animated = places
+            self._locked = locked
             tracks.append(locked)
         planted[:] = np.transpose(firmness)
         return np.array(tracks)

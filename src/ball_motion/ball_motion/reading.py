@@ -29,7 +29,8 @@ RIG_READERS: dict[str, Callable[[Path], Rig]] = {
     ".txt": read_deepmimic,
 }
 SUFFIXES = (*RIG_READERS, ".csv")
-LOWEST_FPS, HIGHEST_FPS = 0.5, 10_000
+LOWEST_FPS = 0.5
+HIGHEST_FPS = 10_000
 _ADVICE = {
     ".fbx": "FBX is not read; in Blender use File > Import > FBX, then File > Export > glTF 2.0, and give the .glb",
     ".asf": "an ASF file holds only a skeleton; give the .amc motion beside it",

@@ -184,7 +184,8 @@ def about(axis: Array, angle: ArrayLike) -> Array:
 
 def between(a: Array, b: Array) -> Array:
     """Return the shortest rotation from direction a to direction b."""
-    a, b = unit(a), unit(b)
+    a = unit(a)
+    b = unit(b)
     q = np.concatenate([cross(a, b), 1 + dot(a, b)[..., None]], axis=-1)
     opposite = q[..., 3] < 1e-12
     if opposite.any():  # Half a turn about any square axis will do.

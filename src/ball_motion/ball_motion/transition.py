@@ -56,7 +56,8 @@ def started_as(take: Take, old: Take, half_life: float) -> Take:
     rate = (_step(old) - _step(take)) * take.fps
     count = min(int(HALF_LIVES * half_life * take.fps) + 1, len(take))
     offsets = decayed(offset, rate, np.arange(count) / take.fps, half_life)
-    eased, bent = take.copy(), with_offset(take[:count], offsets)
+    eased = take.copy()
+    bent = with_offset(take[:count], offsets)
     eased.root[:count] = bent.root
     eased.rotations[:count] = bent.rotations
     return eased

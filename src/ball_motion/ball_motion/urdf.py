@@ -209,7 +209,8 @@ def _joint(element: Any) -> Joint:
     limit = element.find("limit")
     lower, upper, speed = (float(_numbers(limit, name, "0")[0]) for name in ("lower", "upper", "velocity"))
     if kind == "continuous":
-        lower, upper = -2 * np.pi, 2 * np.pi
+        lower = -2 * np.pi
+        upper = 2 * np.pi
     return Joint(
         name=element.attrib["name"],
         kind=kind if kind in _MOVING_KINDS else "fixed",

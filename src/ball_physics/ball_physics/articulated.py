@@ -21,7 +21,8 @@ BLOW_WIDTH, BLOW_WIDENING = 0.16, 0.002
 """The standard deviation with which a blow spreads over the body: metres, and further metres for each N s."""
 SLACK = np.radians(4)
 """How far past its range a hinge may be shown."""
-FOOT_FRICTION, BODY_FRICTION = 1.0, 0.6
+FOOT_FRICTION = 1.0
+BODY_FRICTION = 0.6
 FASTEST_START = 15
 """The most rad/s with which a hinge is placed. More than that is a glitch in the motion."""
 STANDING_HEIGHT = 0.02
@@ -41,7 +42,10 @@ _HINGE_AXES = np.array(["xyz".index(axis) for _, axis in HINGES])
 # Toes keep none of their bend, since the simulated foot is one box.
 _KEEPS_BEND = [joint for joint in range(len(JOINTS)) if joint not in PART_JOINTS and joint not in both("toe")]
 # The fields of PyBullet's link state.
-_CENTRE, _FRAME_POSITION, _FRAME_ROTATION, _VELOCITY = 0, 4, 5, 6
+_CENTRE = 0
+_FRAME_POSITION = 4
+_FRAME_ROTATION = 5
+_VELOCITY = 6
 
 
 def hinge_angles(rotations: Array) -> Array:

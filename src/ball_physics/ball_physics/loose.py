@@ -103,7 +103,9 @@ class LooseBalls:
             self._world.stepSimulation()
             for number, body in self._balls.items():
                 for point in self._world.getContactPoints(body):
-                    other, depth, force = point[2], -point[8], point[9]
+                    other = point[2]
+                    depth = -point[8]
+                    force = point[9]
                     is_felt = force * STEP / balls[number][0].mass > least or depth > DEEPEST_TOUCH
                     if other != self._world.floor and is_felt:
                         touched[number] = JOINTS[self._capsules[other]] if other in self._capsules else ""
@@ -111,7 +113,8 @@ class LooseBalls:
 
     def state(self, number: int) -> tuple[Array, Array, Array, Array, str]:
         """Centre, rotation, velocity, spin, and what it touches."""
-        world, body = self._world, self._balls[number]
+        world = self._world
+        body = self._balls[number]
         centre, rotation, velocity, spin = map(
             np.array, (*world.getBasePositionAndOrientation(body), *world.getBaseVelocity(body))
         )
@@ -120,7 +123,8 @@ class LooseBalls:
         return centre, rotation, velocity, spin, joints[0] if joints else FLOOR * (world.floor in touched)
 
     def _place_body(self, pose: Take, seconds: float) -> None:
-        world, body = self._world, body_of(pose.skeleton)
+        world = self._world
+        body = body_of(pose.skeleton)
         solid = body.radii > THINNEST_SOLID
         if pose.skeleton is not self._skeleton:
             while self._capsules:
@@ -133,7 +137,8 @@ class LooseBalls:
                 if radius < THINNEST_LIMB:
                     world.setCollisionFilterGroupMask(capsule, -1, HAND_GROUP, BALL_GROUP)
         axes = body.axes(pose)[0, solid]
-        centres, turns = axes.mean(axis=1), rot.between(rot.UP, axes[:, 1] - axes[:, 0])
+        centres = axes.mean(axis=1)
+        turns = rot.between(rot.UP, axes[:, 1] - axes[:, 0])
         velocities = (
             0 * centres if self._centres is None else np.clip((centres - self._centres) / max(seconds, STEP), -8, 8)
         )

@@ -40,7 +40,8 @@ def follow(ball: Ball, contacts: Sequence[Contact], times: Array, poses: Take) -
     waits there, and after its last it bounces and rolls to rest.
     """
     contacts = with_free_bounces(ball, contacts, float(times[-1]))
-    centres, rotations = np.empty((len(times), 3)), np.empty((len(times), 4))
+    centres = np.empty((len(times), 3))
+    rotations = np.empty((len(times), 4))
     velocities, spins = np.full((2, len(times), 3), np.nan)
     labels = np.full(len(times), "", dtype=object)
     edges = [0, *np.searchsorted(times, [contact.time - 1e-9 for contact in contacts[1:]]).tolist(), len(times)]
@@ -59,7 +60,8 @@ def follow(ball: Ball, contacts: Sequence[Contact], times: Array, poses: Take) -
             pace = np.exp(-since / ROLL_SECONDS)[:, None]
             since = ROLL_SECONDS * (1 - pace[:, 0])
             centres[rows] = contact.centre + contact.velocity * [1, 1, 0] * since[:, None]
-            velocities[rows], labels[rows] = contact.velocity * [1, 1, 0] * pace, FLOOR
+            velocities[rows] = contact.velocity * [1, 1, 0] * pace
+            labels[rows] = FLOOR
         else:
             centres[rows] = flight.fly(contact.centre, contact.velocity, since)
             velocities[rows] = contact.velocity - rot.UP * GRAVITY * since[:, None]
@@ -105,7 +107,8 @@ def with_free_bounces(ball: Ball, contacts: Sequence[Contact], until: float) -> 
 
 def _carried(ball: Ball, catch: Contact, release: Contact | None, since: Array, poses: Take) -> tuple[Array, Array]:
     """The ball rolls from the catch's grip to the release's. Fingers give it what speed the limb lacks."""
-    grip, flick = catch.grip, np.zeros(3)
+    grip = catch.grip
+    flick = np.zeros(3)
     if release is not None and release.kind == Kind.RELEASE:
         seconds = max(release.time - catch.time, 1e-6)
         share = curves.ease(since / seconds)[:, None]

@@ -18,7 +18,8 @@ PIVOT = 0.5
 """Radians by which the avatar's foot may yaw before the planted foot pivots after it."""
 WIDEST_GAP = 0.14
 """Metres. A foot that is pinned further than this from the avatar's lifts, and catches up."""
-PIN_SECONDS, RELEASE_SECONDS = 0.05, 0.12
+PIN_SECONDS = 0.05
+RELEASE_SECONDS = 0.12
 REPLANT_HOLD = 0.3
 """A lifted foot is not planted again until its hold has fallen to this share, so that it makes a real step."""
 CATCH_UP_SECONDS = 0.09

@@ -25,7 +25,9 @@ FURTHEST = 1e4
 _GIVE_RANGES = 'give each a <limit> with lower and upper, or type="continuous"'
 _SINGLE_ARM_KEYS = ("follows", "scale", "workspace")
 # A row of `Retargeter.whole` has the time, and then these.
-_BASE_POSITION, _BASE_ROTATION, _ANGLES = slice(1, 4), slice(4, 8), slice(8, None)
+_BASE_POSITION = slice(1, 4)
+_BASE_ROTATION = slice(4, 8)
+_ANGLES = slice(8, None)
 
 
 @dataclass(frozen=True, eq=False)

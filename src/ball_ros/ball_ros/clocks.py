@@ -16,7 +16,8 @@ class Restamper:
         # After a stall, old samples come in a burst and catch up. Another clock stays behind.
         self._late = (self._late or now) if behind > SAME_CLOCK else 0
         if behind < -SAME_CLOCK or behind > 20 * SAME_CLOCK or (self._late and now - self._late > SAME_CLOCK):
-            self._offset, self._late = 0 if abs(now - stamp) < SAME_CLOCK else now - stamp, 0
+            self._offset = 0 if abs(now - stamp) < SAME_CLOCK else now - stamp
+            self._late = 0
         elif behind < 0 and self._offset:
             self._offset += behind  # The quickest message shows the offset best.
         return self.ours(stamp)

@@ -22,7 +22,8 @@ class _Event(ctypes.Structure):
 def succeed_within(seconds: int) -> None:
     """End the process with status 0 if it still runs by then. On Linux only: a POSIX timer calls C's `_exit`."""
     if sys.platform == "linux":
-        library, timer = ctypes.CDLL("librt.so.1"), ctypes.c_void_p()
+        library = ctypes.CDLL("librt.so.1")
+        timer = ctypes.c_void_p()
         event = _Event(notify=_SIGEV_THREAD, function=ctypes.cast(library._exit, ctypes.c_void_p))
         if not library.timer_create(_CLOCK_MONOTONIC, ctypes.byref(event), ctypes.byref(timer)):
             library.timer_settime(timer, 0, (ctypes.c_long * 4)(0, 0, seconds, 0), None)

@@ -14,7 +14,8 @@ FURTHEST = 10.0
 
 def encode_hands(hands: list[Hand], stamp: int, frame: str) -> TrackedHands:
     message = TrackedHands(hands=[TrackedHand(side=_SIDES.index(hand.side), id=hand.id) for hand in hands])
-    message.header.stamp, message.header.frame_id = to_stamp(stamp), frame
+    message.header.stamp = to_stamp(stamp)
+    message.header.frame_id = frame
     for hand, own in zip(hands, message.hands):
         for part in _PARTS:
             filled(getattr(own, part), getattr(hand, part))

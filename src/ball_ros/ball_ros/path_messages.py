@@ -19,7 +19,8 @@ _POSE_BYTES = 7 * 8
 def decode_path(data: bytes) -> Array:
     """Each pose's place on the floor, as x + iy. In CDR, a number's offset is a multiple of its own size."""
     order = "<" if data[1] % 2 else ">"
-    read_count, read_place = struct.Struct(f"{order}I").unpack_from, struct.Struct(f"{order}2d").unpack_from
+    read_count = struct.Struct(f"{order}I").unpack_from
+    read_place = struct.Struct(f"{order}2d").unpack_from
     body = memoryview(data)[_PREAMBLE_BYTES:]
 
     def after_header(offset: int) -> int:

@@ -28,7 +28,8 @@ def decode_touches(message: Touches) -> list[Finger]:
     for touch in message.touches[:MOST_FINGERS]:
         if touch.joint not in INDEX:
             raise UnknownNameError("body part", touch.joint[:60], JOINTS)
-        origin, direction = to_array(touch.origin), to_array(touch.direction)
+        origin = to_array(touch.origin)
+        direction = to_array(touch.direction)
         if max(abs(origin).max(), abs(direction).max()) > FURTHEST:
             raise BadMessageError("it holds a ray that is nowhere near")
         fingers.append(Finger(touch.id, touch.joint, origin, rot.unit(direction), touch.pinned))

@@ -54,7 +54,8 @@ def read_recording(path: Path) -> Stroke:
         name = next((name for name in _BEST_FIRST if name in files), None)
         if name is None:
             raise BallError(f"{path}: holds no Accelerometer.csv or TotalAcceleration.csv; give the CSV itself")
-        path, gyroscope = files[name], files.get("gyroscope")
+        path = files[name]
+        gyroscope = files.get("gyroscope")
     stroke = _read_file(path)
     rates = stroke.rates
     if gyroscope and (other := _read_file(gyroscope)).rates is not None:

@@ -52,7 +52,8 @@ class Bindings:
         """The user's file is read again when it changes. If it is bad, that is said once, and it is passed over."""
         version = own_file().stat().st_mtime_ns if own_file().exists() else 0
         if version != self._own_version:
-            self._own, self._own_version = {}, version
+            self._own = {}
+            self._own_version = version
             self._own = read_bindings(own_file()) if version else {}
         for table in (self._own, self._scene):
             yield from table.get(kind, {}).get(name, [])

@@ -15,7 +15,10 @@ ROUGHEST = 150.0
 MOST_HASTE = 1.25
 """A section this much longer than its blend is cut short instead of hurried further."""
 HALF_LIVES_A_BLEND = 3.0
-PELVIS_WEIGHT, FOOT_WEIGHT, PLANTED_WEIGHT, ARM_WEIGHT = 4.0, 1.5, 12.0, 0.3
+PELVIS_WEIGHT = 4.0
+FOOT_WEIGHT = 1.5
+PLANTED_WEIGHT = 12.0
+ARM_WEIGHT = 0.3
 CALMING_SECONDS = (0.015, 0.025, 0.04)
 """Blurs that are tried in turn on what jolts too much."""
 LOWEST_JOINT = 0.01

@@ -18,9 +18,11 @@ STRING_LENGTH = 1.6
 SLACK_NEWTONS = 1.0
 ARROW_GAP = 0.14
 """The arrow stops this far short of the joint, so that its head stays outside the body."""
-SHORTEST_ARROW, LONGEST_ARROW = 0.15, 1.5
+SHORTEST_ARROW = 0.15
+LONGEST_ARROW = 1.5
 ARROW_IMPULSE_A_METRE = 100.0
-BARB_LENGTH, BARB_SPREAD = 0.1, 0.05
+BARB_LENGTH = 0.1
+BARB_SPREAD = 0.05
 CROSS_ARM = 0.04
 ABOVE_FLOOR = 0.005
 """Lines on the floor are lifted by this, so that they do not flicker in it."""

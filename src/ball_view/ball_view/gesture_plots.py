@@ -29,7 +29,8 @@ def shapes_svg(lit: str = "", *, columns: int = 5) -> str:
             + "".join(f'<text x="50" y="{80 + 12 * row}">{escape(text)}</text>' for row, text in enumerate(words))
             + "</g>"
         )
-    box, font = f"0 0 {100 * columns} {100 * -(-len(cells) // columns)}", 'font-family="sans-serif" font-size="11.5"'
+    box = f"0 0 {100 * columns} {100 * -(-len(cells) // columns)}"
+    font = 'font-family="sans-serif" font-size="11.5"'
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{box}" {font} text-anchor="middle">{"".join(cells)}</svg>\n'
     )

@@ -18,7 +18,8 @@ from ball_motion.rotations import Array
 from ball_motion.skeleton import JOINTS
 from ball_view import looks, meshes
 
-_VERTICES, _INDICES = 34962, 34963
+_VERTICES = 34962
+_INDICES = 34963
 
 
 class _File:

@@ -14,9 +14,11 @@ MOST_LINES = 3000
 
 
 def plot_graph(graph: MotionGraph, path: Path) -> None:
-    figure, edges = Figure(figsize=(14, 7), layout="constrained"), graph.edges
+    figure = Figure(figsize=(14, 7), layout="constrained")
+    edges = graph.edges
     matrix, ring = figure.subplots(1, 2)
-    clouds, jumps = graph.clouds[:MATRIX_FRAMES], np.flatnonzero(edges.gap > 0)
+    clouds = graph.clouds[:MATRIX_FRAMES]
+    jumps = np.flatnonzero(edges.gap > 0)
     figure.colorbar(matrix.imshow(graph.apart(clouds, clouds), cmap="gray", vmax=0.3), label="metres apart", shrink=0.7)
     matrix.plot(edges.start[jumps], graph.nodes[edges.source[jumps]], "^", color="orange", markersize=2)
     matrix.set(

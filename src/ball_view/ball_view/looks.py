@@ -30,14 +30,17 @@ PATCH_CENTRES /= np.linalg.norm(PATCH_CENTRES[0])
 _PATCH_COSINE = 0.95
 """A patch reaches 18 degrees from its centre."""
 # Half the width of each kind of line, in radii.
-_BAND, _STRAIGHT_SEAM, _CURVED_SEAM = 0.08, 0.035, 0.03
+_BAND = 0.08
+_STRAIGHT_SEAM = 0.035
+_CURVED_SEAM = 0.03
 
 _USUAL_ACTIVATIONS = (0.3, 0.7)
 """The range that an elbow's muscles mostly work in, which is stretched over the whole scale of colours."""
 _MUSCLE_SPAN = (0.48, 0.74)
 """Where a muscle's patch begins and ends, as shares of the upper arm."""
 # Metres, on a body of the standard size: the patch shows through the front or the back of the arm.
-_MUSCLE_OFFSET, _MUSCLE_RADIUS = 0.019, 0.035
+_MUSCLE_OFFSET = 0.019
+_MUSCLE_RADIUS = 0.035
 
 
 def colours_of(who: str) -> dict[str, Colour]:

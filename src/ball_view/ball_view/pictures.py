@@ -24,7 +24,8 @@ VIDEO_FPS = 30.0
 POSE_SIZE = 240, 330
 """The width and height of a strip's cell, in pixels."""
 # Metres of room above the head, and above the balls.
-HEAD_ROOM, BALL_ROOM = 0.3, 0.2
+HEAD_ROOM = 0.3
+BALL_ROOM = 0.2
 STILL_CAMERA_RANGE = 0.8
 """Metres. A film of an avatar that roams less than this loses nothing by a still camera."""
 FILM_LAG = 0.6

@@ -25,7 +25,9 @@ NEAREST_DEPTH = 0.2
 TRAIL_SECONDS = 0.2
 TRAIL_RADIUS = 0.006
 # Shares of a surface's colour: from all round, from the sun, and from the camera.
-AMBIENT_LIGHT, SUN_LIGHT, CAMERA_LIGHT = 0.42, 0.42, 0.3
+AMBIENT_LIGHT = 0.42
+SUN_LIGHT = 0.42
+CAMERA_LIGHT = 0.3
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,8 @@ class Camera:
 
 class _Canvas:
     def __init__(self, camera: Camera, size: tuple[int, int]) -> None:
-        self.width, self.height = size[0] * OVERSAMPLE, size[1] * OVERSAMPLE
+        self.width = size[0] * OVERSAMPLE
+        self.height = size[1] * OVERSAMPLE
         back = rot.rotate(rot.from_euler("zy", np.array([camera.azimuth, -camera.elevation])), rot.FORWARD)
         right = rot.unit(rot.cross(rot.UP, back))
         self.basis = np.stack([right, rot.cross(right, back), -back])  # Right, down and ahead.
@@ -93,7 +96,8 @@ class _Canvas:
         low = np.maximum(np.minimum(a, b)[:2] - size, 0).astype(int)
         high = np.maximum(np.minimum(np.maximum(a, b)[:2] + size + 2, [self.width, self.height]).astype(int), low)
         y, x = np.ogrid[low[1] : high[1], low[0] : high[0]]
-        x, y = x - a[0], y - a[1]
+        x = x - a[0]
+        y = y - a[1]
         along = (b - a) * [1, 1, size / radius]  # The axis in pixels, its depth too.
         # For each pixel: the share of the way along the axis, and its squared distance aside of it.
         flat = max(along[0] ** 2 + along[1] ** 2, 1e-6)
@@ -102,7 +106,8 @@ class _Canvas:
         # On a slanted axis, the sphere that reaches nearest the eye is not the one nearest the pixel.
         share -= along[2] * np.sqrt(np.maximum(size**2 - aside, 0) / (flat * (flat + along[2] ** 2)))
         share = np.clip(share, 0, 1)
-        dx, dy = (x - share * along[0]) / size, (y - share * along[1]) / size
+        dx = (x - share * along[0]) / size
+        dy = (y - share * along[1]) / size
         rise = 1 - dx * dx - dy * dy
         depth = a[2] + share * (b[2] - a[2]) - radius * np.sqrt(np.maximum(rise, 0))
         rows, columns = np.nonzero((rise > 0) & (depth < self.depth[low[1] : high[1], low[0] : high[0]]))

@@ -20,7 +20,9 @@ def plot_analysis(analysis: Analysis, path: Path) -> None:
         faint = {"alpha": 0.35, "linestyle": "--"} if joint.endswith("knee") else {}
         curves.plot(take.times, velocity, color=_COLOURS[joint[0]], linewidth=1, label=joint, **faint)
     for touch in analysis.touches:
-        colour, velocity, frames = _COLOURS[touch.joint[0]], velocities[touch.joint], [touch.first, touch.last]
+        colour = _COLOURS[touch.joint[0]]
+        velocity = velocities[touch.joint]
+        frames = [touch.first, touch.last]
         if touch.first == touch.last:
             near = slice(max(touch.first - round(0.4 * take.fps), 0), touch.first + round(0.4 * take.fps))
             frames += [near.start + int(velocity[near].argmax()), near.start + int(velocity[near].argmin())]

@@ -26,7 +26,9 @@ class BallSample:
     @classmethod
     def of(cls, state: Any) -> "BallSample":
         """From a ball_msgs/BallState."""
-        centre, velocity, rotation = state.pose.position, state.twist.linear, state.pose.orientation
+        centre = state.pose.position
+        velocity = state.twist.linear
+        rotation = state.pose.orientation
         numbers = (centre.x, centre.y, centre.z, velocity.x, velocity.y, velocity.z)
         numbers_of_rotation = (rotation.x, rotation.y, rotation.z, rotation.w)
         return cls(state.ball.kind, state.ball.radius, state.contact, numbers + numbers_of_rotation)
@@ -67,7 +69,8 @@ def _track(samples: list[BallSample], indices: Array, pose_times: Array, frame_t
     in_long_gap = missed_poses & (times[after] - times[before] > LONGEST_DROPOUT)
     absent = in_long_gap | (frame_times < times[0]) | (frame_times > times[-1])
     absent[nearest_frames] = False
-    kind, radius = samples[0].kind, samples[0].radius
+    kind = samples[0].kind
+    radius = samples[0].radius
     centres[absent] = numbers[before[absent], :3]
     centres[absent, 2] = radius
     rotations[absent] = numbers[before[absent], 6:]

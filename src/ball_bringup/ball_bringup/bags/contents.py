@@ -91,7 +91,8 @@ def performance_of(bag: Bag, fps: float | None = None) -> Performance:
     frame_times = np.arange(int(times[-1] * fps) + 1) / fps
 
     table = np.array([poses[stamp] for stamp in stamps])
-    positions, rotations = table[..., :3], table[..., 3:]
+    positions = table[..., :3]
+    rotations = table[..., 3:]
     flat_rotations = rot.continuous(rotations).reshape(len(table), -1)
     take = Take(
         skeleton=Skeleton.of_pose(positions[0], rotations[0]),
@@ -111,7 +112,8 @@ def _poses_and_balls(bag: Bag) -> tuple[dict[int, Array], dict[int, list[BallSam
     """Both by stamp. A pose has a row for each joint: its position, then its rotation."""
     pose_topic = _topic_if_typed(bag, "pose", POSE_TYPE)
     ball_topic = _topic_if_typed(bag, "ball_states", "ball_msgs/msg/BallStates")
-    poses, balls = {}, {}
+    poses = {}
+    balls = {}
     for topic, _, message in bag.messages(pose_topic, ball_topic):
         if topic == ball_topic:
             balls[stamp_of(message)] = [BallSample.of(state) for state in message.balls]
@@ -126,7 +128,8 @@ def _without_ragged_ends(stamps: list[int], balls: dict[int, list[BallSample]]) 
     with_balls = [index for index, stamp in enumerate(stamps) if stamp in balls]
     if len(with_balls) < 2:
         return stamps
-    first, last = with_balls[0], with_balls[-1]
+    first = with_balls[0]
+    last = with_balls[-1]
     if abs(stamps[-1] - stamps[last]) / 1e9 <= LONGEST_DROPOUT:
         stamps = stamps[: last + 1]
     if abs(stamps[first] - stamps[0]) / 1e9 <= LONGEST_DROPOUT:

@@ -13,7 +13,9 @@ from ball_motion.errors import BallError
 
 METADATA = "metadata.yaml"
 METADATA_KEY = "rosbag2_bagfile_information"
-MCAP, SQLITE, ROS1 = ".mcap", ".db3", ".bag"
+MCAP = ".mcap"
+SQLITE = ".db3"
+ROS1 = ".bag"
 PACKED = ".zstd"
 """What `ros2 bag record --compression-mode file` adds to a file's name."""
 

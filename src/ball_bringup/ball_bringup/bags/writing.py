@@ -59,7 +59,8 @@ def profile(*, reliable: bool, latched: bool, depth: int) -> dict[str, Any]:
 
 def metadata(files: Sequence[Mapping[str, Any]], topics: Sequence[Any], custom: Mapping[str, str]) -> dict[str, Any]:
     """The tree of metadata.yaml, from its entries for the files and the topics."""
-    starts, ends = [], []
+    starts = []
+    ends = []
     for file in files:
         if file["message_count"]:
             starts.append(file["starting_time"]["nanoseconds_since_epoch"])

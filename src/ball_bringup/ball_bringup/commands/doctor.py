@@ -90,7 +90,8 @@ def _libraries() -> Iterator[Finding]:
 
 def _installation() -> Iterator[Finding]:
     yield from _libraries()
-    sourced, wheels = os.environ.get("ROS_DISTRO"), "_ROS_WHEELS_BOOTSTRAP_COMPLETE" in os.environ
+    sourced = os.environ.get("ROS_DISTRO")
+    wheels = "_ROS_WHEELS_BOOTSTRAP_COMPLETE" in os.environ
     if sourced and wheels and Path("/opt/ros", sourced).is_dir():
         yield False, f"the ROS wheels are mixed with ROS {sourced}; use ./ball, or a shell where ROS is not sourced"
     for extra, modules in _EXTRAS.items():

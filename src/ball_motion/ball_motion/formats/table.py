@@ -132,7 +132,8 @@ def _poses(sheet: Sheet, names: tuple[str, ...]) -> tuple[Array, Array]:
     """Return the positions (rows, names, 3) and rotations (rows, names, 4) of some joints or balls."""
     columns = [f"{name}_{column}" for name in names for column in POSE_COLUMNS]
     values = sheet.numbers(columns).reshape(-1, len(names), len(POSE_COLUMNS))
-    positions, rotations = values[..., :3], values[..., 3:]
+    positions = values[..., :3]
+    rotations = values[..., 3:]
     faults = np.argwhere(abs(rot.norm(rotations) - 1) > LENGTH_TOLERANCE)
     if len(faults):
         row, index = faults[0]

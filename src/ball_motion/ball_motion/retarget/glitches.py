@@ -44,7 +44,9 @@ def without_spikes(take: Take) -> tuple[Take, Array]:
         return take, np.empty(0, dtype=int)
     positions = take.positions()
     kink = np.diff(positions, 2, axis=0)
-    before, here, after = kink[:-2], kink[1:-1], kink[2:]
+    before = kink[:-2]
+    here = kink[1:-1]
+    after = kink[2:]
     size = rot.norm(here)
     # A lone bad frame leaves the second differences 1, -2, 1. Real impacts have no such echo.
     echo_error = np.maximum(rot.norm(before + here / 2), rot.norm(after + here / 2))

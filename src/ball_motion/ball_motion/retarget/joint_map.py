@@ -30,9 +30,12 @@ EXTRA_JOINT_COST = 0.15
 """What each joint in an arm adds to its misfit, so that twist joints are assumed only where they fit better."""
 # Two branches are twins if the shorter has this share of the longer's reach, and this of the whole rig's, and if their
 # counts of joints differ by less than this share.
-TWIN_REACH, LEAST_LIMB_REACH, TWIN_DIFFERENCE = 0.85, 0.3, 0.3
+TWIN_REACH = 0.85
+LEAST_LIMB_REACH = 0.3
+TWIN_DIFFERENCE = 0.3
 # These bound the search on rigs with hair, cloth or tails.
-MOST_BRANCHES, MOST_LIMB_JOINTS = 8, 24
+MOST_BRANCHES = 8
+MOST_LIMB_JOINTS = 24
 
 # The next are all in leg lengths.
 ARM_PROPORTIONS = np.array([0.35, 0.28, 0.42])
@@ -41,7 +44,9 @@ SPINE_HEIGHT = 0.14
 """Above the hips."""
 NECK_HEIGHT, JAW_HEIGHT, CROWN_HEIGHT = 0.05, 0.1, 0.32
 """Above the shoulders."""
-SHORTEST_NECK, SHORTEST_CLAVICLE, SHORTEST_FOOT = 0.05, 0.05, 0.09
+SHORTEST_NECK = 0.05
+SHORTEST_CLAVICLE = 0.05
+SHORTEST_FOOT = 0.09
 SAME_POSITION = 0.01
 
 _HELPERS = {"ik", "fk", "pole", "target", "ctrl", "end", "twist", "roll", "nub", "tip", "top", "share", "effector"}

@@ -19,7 +19,8 @@ def turned(degrees: Array) -> Array:
 
 def wander(times: Array, dimensions: int, random: np.random.Generator) -> Array:
     """Slow noise of about unit size, (frames, dimensions)."""
-    pace, phase = random.uniform(0.8, 3.2, (3, dimensions)), random.uniform(0, 2 * np.pi, (3, dimensions))
+    pace = random.uniform(0.8, 3.2, (3, dimensions))
+    phase = random.uniform(0, 2 * np.pi, (3, dimensions))
     return np.sin(times[:, None, None] * pace + phase).sum(axis=1) / 1.5
 
 
@@ -48,7 +49,8 @@ def place_leg(take: Take, side: str, toe: Array, foot: Array, knee_toward: Array
 def swing_arm(take: Take, side: str, degrees: Array) -> None:
     """Pose an arm against the chest by (frames, 4): forward, outward, inward twist and elbow bend."""
     forward, outward, twist, bend = np.radians(degrees).T
-    sign, chest = SIDE_SIGN[side], take.rotations[:, INDEX["chest"]]
+    sign = SIDE_SIGN[side]
+    chest = take.rotations[:, INDEX["chest"]]
     take.rotations[:, INDEX[f"{side}_clavicle"]] = rot.multiply(
         chest, rot.from_euler("xz", sign * np.stack([outward, -forward], 1) * 0.14)
     )
@@ -57,5 +59,6 @@ def swing_arm(take: Take, side: str, degrees: Array) -> None:
     # The hand trails the arm's swing, and hangs a little from the wrist.
     trail = np.clip(np.gradient(outward) * FPS * 0.08, -0.3, 0.3) + 0.15
     hand = rot.multiply(forearm, rot.from_euler("zx", -sign * np.stack([np.full_like(trail, 0.45), trail], axis=1)))
-    take.rotations[:, INDEX[f"{side}_shoulder"]], take.rotations[:, INDEX[f"{side}_elbow"]] = upper, forearm
+    take.rotations[:, INDEX[f"{side}_shoulder"]] = upper
+    take.rotations[:, INDEX[f"{side}_elbow"]] = forearm
     take.rotations[:, below(f"{side}_wrist")] = hand[:, None]

@@ -116,7 +116,8 @@ class Animator(BallNode):
             self._answered = self._shown
 
     def _show(self) -> None:
-        now, clock = self.now(), self._scene_clock
+        now = self.now()
+        clock = self._scene_clock
         if not clock.has_begun:
             clock.begin(now)
         elif clock.has_gone_back(now):

@@ -35,7 +35,8 @@ class Health:
                 self._node.warn_once(TWIN)
 
     def _report(self) -> None:
-        steps, self._steps = self._steps, []
+        steps = self._steps
+        self._steps = []
         if sum(steps) <= 0:
             return
         rate = len(steps) / sum(steps)

@@ -30,7 +30,8 @@ from ball_synthesis.skills.recovery.blows import blow
 
 TWIST_SECONDS, STICK_SECONDS = 0.6, 2.0
 """With no further word on `cmd_vel`, or from a stick, the avatar stops after this long."""
-STICK_SPEED, STICK_TURN_RATE = 3.0, 2.0
+STICK_SPEED = 3.0
+STICK_TURN_RATE = 2.0
 STICK_DEAD_ZONE = 0.1
 CLOCK_DRIFT = 1e-5
 """Seconds a sample by which a tracker's clock is allowed to fall behind ours."""
@@ -91,7 +92,8 @@ class Sensing:
 
     def _take_hands(self, message: TrackedHands) -> None:
         """The filter needs the device's own spacing of samples. Its clock is tied to ours by the quickest of them."""
-        hands, time = decode_hands(message), self._time()
+        hands = decode_hands(message)
+        time = self._time()
         if self._clock.is_paused or not self._clock.has_begun:
             return
         sent = ((nanoseconds(message.header.stamp) or self._node.now()) - self._clock.origin) / 1e9
@@ -127,7 +129,8 @@ class Sensing:
         if len(joy.axes) < 2 or len(joy.axes) == 3:  # A Wii Remote's three axes are its accelerometer, and no stick.
             return
         left, ahead = joy.axes[:2]
-        was_held, self._stick_is_held = self._stick_is_held, max(abs(left), abs(ahead)) > STICK_DEAD_ZONE
+        was_held = self._stick_is_held
+        self._stick_is_held = max(abs(left), abs(ahead)) > STICK_DEAD_ZONE
         if self._stick_is_held:
             self._steer(ahead * STICK_SPEED, left * STICK_TURN_RATE, STICK_SECONDS)
         elif was_held:
@@ -135,7 +138,8 @@ class Sensing:
 
     def _steer(self, speed: float, turn_rate: float, seconds: float) -> None:
         finite(np.array([speed, turn_rate]))
-        was_steering, self._is_steering = self._is_steering, bool(speed or turn_rate)
+        was_steering = self._is_steering
+        self._is_steering = bool(speed or turn_rate)
         if self._is_steering or was_steering:  # An idle driver's stream of zeros must not end other moves.
             self._send(Request("steer", data=(speed, turn_rate, seconds), time=self._time()))
 
@@ -157,8 +161,10 @@ class _Blows:
         self._power = float(finite(np.array(clip.power)).clip(0, POWER_RANGE[1]))
 
     def _collide(self, message: AvatarPose) -> None:
-        stamp, pose = nanoseconds(message.header.stamp), self._codec.decode(message)
-        before, self._before = self._before, (stamp, pose)
+        stamp = nanoseconds(message.header.stamp)
+        pose = self._codec.decode(message)
+        before = self._before
+        self._before = (stamp, pose)
         own = next(iter(self._world.trails.values()))
         if not (before and self._power and own):
             return

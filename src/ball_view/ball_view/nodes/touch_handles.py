@@ -27,7 +27,8 @@ SHOWN_HANDLES = HANDLES[:6]
 FIRST_FINGER_ID = 100
 """Ours count from here, so that they differ from a touch pad's."""
 # Metres across, so that each shows round its body part.
-TRUNK_HANDLE, LIMB_HANDLE = 0.3, 0.16
+TRUNK_HANDLE = 0.3
+LIMB_HANDLE = 0.16
 
 
 class TouchHandles:

@@ -26,8 +26,15 @@ from ball_synthesis.skills.fetching import entry_for as entry_for
 HAND = "r_hand"
 # The frames at which the right foot lifts and lands, the palms meet the ball, the ball leaves the floor, is at the
 # waist, and is held ready at the side. Then the clip ends.
-LIFT, LAND, GRASP, RAISE, WAIST, READY, END = 6, 26, 56, 60, 94, 114, 128
-LEFT_TOE, RIGHT_TOE = 0.10 + 0.125j, 0.10 - 0.385j
+LIFT = 6
+LAND = 26
+GRASP = 56
+RAISE = 60
+WAIST = 94
+READY = 114
+END = 128
+LEFT_TOE = 0.10 + 0.125j
+RIGHT_TOE = 0.10 - 0.385j
 MIDDLE = np.array([0, -0.13, 0])
 """Between the feet, once they are apart."""
 UPRIGHT_PELVIS = np.array([0, 0, 0.9])
@@ -114,7 +121,8 @@ def _figure(skeleton: Skeleton, start: Array, lying: Array) -> Take:
 
 def _hold(take: Take, side: str, centres: Array, spread: Array, on_top: Array, share: Array) -> None:
     """Bring a palm a `share` of the way to `spread` metres from a ball's side, or with `on_top`, from its top."""
-    sign, hand = SIDE_SIGN[side], f"{side}_hand"
+    sign = SIDE_SIGN[side]
+    hand = f"{side}_hand"
     raised = curves.ease((centres[:, 2:] - centres[0, 2]) / 0.6)
     roll = np.radians(20 + 70 * on_top)
     outward = sign * np.cos(roll) * rot.LEFT + np.sin(roll) * rot.UP

@@ -101,7 +101,8 @@ class Library:
 
     def ball_as_seen(self, clip: Clip) -> Array:
         """Where a clip's last touch meets the ball, as seen from the body's place and heading at its exit."""
-        touch, stand = clip.touches[-1], clip.take[[clip.seams[1]]]
+        touch = clip.touches[-1]
+        stand = clip.take[[clip.seams[1]]]
         facing = rot.about(rot.UP, rot.heading(stand.rotations[0, 0]))
         return rot.unrotate(facing, clip.take.position(touch.joint)[touch.first] - stand.root[0] * [1, 1, 0])
 

@@ -23,7 +23,8 @@ from ball_synthesis.skills.clips.timeline import AREA, HEIGHT, Timeline
 from ball_synthesis.skills.fetching import entry_for
 from ball_synthesis.takes import TAKE_ARGUMENTS, listed, reading_options, warnings_of
 
-FETCH, DROP = "fetch", "drop"
+FETCH = "fetch"
+DROP = "drop"
 CHOOSE_AHEAD = 2 / FPS
 """Seconds before the timeline needs its next clip at which that is chosen, so that it can be prepared in between."""
 DECIDE_AHEAD = 0.18
@@ -116,7 +117,8 @@ class ClipSkill(Skill):
         self._run.waiting += [request] if request else []
 
     def step(self, time: float, inputs: Inputs, world: WorldState) -> Intent:
-        run, timeline = self._run, self._run.timeline
+        run = self._run
+        timeline = self._run.timeline
         self.prepare()
         warnings = self._take_offers(inputs)
         for request in inputs.cancelled:
@@ -143,12 +145,15 @@ class ClipSkill(Skill):
             intent.contacts = {run.ball_number: list(timeline.contacts)}
             intent.reports = {"clip": run.selection} if run.selection else {}
             intent.warnings = [*warnings, *self._height_warnings()]
-            run.has_changed, run.selection = False, None
+            run.has_changed = False
+            run.selection = None
         return intent
 
     def prepare(self) -> None:
-        run, timeline = self._run, self._run.timeline
-        choice, run.chosen = run.chosen, None
+        run = self._run
+        timeline = self._run.timeline
+        choice = run.chosen
+        run.chosen = None
         if choice is None:
             return
         run.has_changed = True
@@ -159,7 +164,8 @@ class ClipSkill(Skill):
         timeline.append(choice.clip, choice.power)
         if follows_a_clip:
             run.rise_ratios = [*run.rise_ratios, timeline.rise_ratio][-FLIGHTS_TO_JUDGE:]
-        slot, request = timeline.slots[-1], choice.request
+        slot = timeline.slots[-1]
+        request = choice.request
         if request:
             run.playing.append((slot.end, request))
         asked = request.name if request else ""
@@ -188,7 +194,8 @@ class ClipSkill(Skill):
 
     def _choose(self, requests: list[Request], leave: bool, time: float) -> list[Request]:
         """Set the run's `chosen`. Gives the requests that this takes from the character's queue."""
-        run, timeline = self._run, self._run.timeline
+        run = self._run
+        timeline = self._run.timeline
         timeline.height = self.options.get("height", HEIGHT)
         timeline.area = self.options["area"]
         due = run.waiting + [request for request in requests if request.time <= self._decide_time() + 1e-9]
@@ -219,7 +226,9 @@ class ClipSkill(Skill):
 
     def _take_offers(self, inputs: Inputs) -> list[str]:
         """Gives what is wrong with them."""
-        library, timeline, warnings = self.library, self._run.timeline, []
+        library = self.library
+        timeline = self._run.timeline
+        warnings = []
         for sample in inputs.samples:
             offer: Selection = sample.value
             if offer.number != timeline.next_number or not timeline.slots:
@@ -235,7 +244,8 @@ class ClipSkill(Skill):
 
     def _activity(self) -> Activity:
         timeline = self._run.timeline
-        playing, last = timeline.slots[0], timeline.slots[-1]
+        playing = timeline.slots[0]
+        last = timeline.slots[-1]
         opening = Opening(timeline.next_number, last.like.name, last.end, self._decide_time())
         return Activity(
             playing.clip.move,
@@ -248,7 +258,8 @@ class ClipSkill(Skill):
 
     def _height_warnings(self) -> tuple[str, ...]:
         """Of a height that the user has set, and that several flights in a row have missed. It is said once a spell."""
-        run, height = self._run, self._run.timeline.height
+        run = self._run
+        height = self._run.timeline.height
         misses = [height_warnings(1, ratio) for ratio in run.rise_ratios]
         if height == HEIGHT or len(misses) < FLIGHTS_TO_JUDGE or not all(misses) or run.judged_height == height:
             return ()

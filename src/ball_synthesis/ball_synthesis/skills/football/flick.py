@@ -31,20 +31,18 @@ JOINT = "r_toe"
 # The frames at which the right foot leaves the floor, is over the ball, has it under the sole, starts to roll it,
 # leaves it, is down behind it, meets it, has it on the instep, lets it go, is at its highest, and lands. Then the clip
 # ends.
-LIFT, OVER, SOLE, ROLL, LEAVE, DOWN, MEET, ON_TOP, RELEASE, TOP, LAND, END = (
-    14,
-    30,
-    41,
-    46,
-    52,
-    66,
-    70,
-    79,
-    88,
-    96,
-    114,
-    132,
-)
+LIFT = 14
+OVER = 30
+SOLE = 41
+ROLL = 46
+LEAVE = 52
+DOWN = 66
+MEET = 70
+ON_TOP = 79
+RELEASE = 88
+TOP = 96
+LAND = 114
+END = 132
 TOE = 0.10 + 0.115j
 """The ball of the left foot. The right one mirrors it."""
 MEETING_PLACE = 0.33 - 0.12j
@@ -64,7 +62,8 @@ class Flick:
     """From the body's last pose, at a `time`. `contacts` end in the toes' catch, and the ball leaves from `surface`."""
 
     def __init__(self, body: BodyState, ball: BallState, time: float) -> None:
-        skeleton, radius = body.pose.skeleton, ball.ball.radius
+        skeleton = body.pose.skeleton
+        radius = ball.ball.radius
         centre, rotation = ball_at(ball, body, time + ROLL / FPS)
         stance = stance_of(body, centre, TOE * skeleton.scale)
         lying = stance.inverse.point(centre)

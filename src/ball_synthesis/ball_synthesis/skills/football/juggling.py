@@ -39,7 +39,8 @@ class Juggling(Timeline):
         return frames
 
     def _play(self, clip: Clip, touches: list[Touch], power: float) -> None:
-        touch, surface = touches[0], self.library.surface(clip)
+        touch = touches[0]
+        surface = self.library.surface(clip)
         target = self._limb(touch.first, touch.joint, surface).centre
         if self._touches:
             self._send_last(target, touch.first)
@@ -81,7 +82,8 @@ class Juggling(Timeline):
 
     def _meet(self, touch: Touch, surface: Surface) -> list[Contact]:
         """A touch's contacts, with the ball sent straight up until its next target is known."""
-        last, limb = self.contacts[-1], self._limb(touch.last, touch.joint, surface)
+        last = self.contacts[-1]
+        limb = self._limb(touch.last, touch.joint, surface)
         if touch.first == touch.last:
             struck = planner.strike(self.ball, last, touch.last / FPS, limb, self._upward())
             return [replace(struck, joint=surface.nearest)]
@@ -90,7 +92,8 @@ class Juggling(Timeline):
 
     def _send(self, touch: Touch, surface: Surface, target: Array, arrives: int) -> Contact:
         """Turn and hasten the limb, about the ball, so that it sends the ball to the target."""
-        time, limb = touch.last / FPS, self._limb(touch.last, touch.joint, surface)
+        time = touch.last / FPS
+        limb = self._limb(touch.last, touch.joint, surface)
         velocity = flight.launch_velocity(limb.centre, target, arrives / FPS - time)
         if touch.first < touch.last:
             self._correct(touch, surface, rot.IDENTITY, velocity - limb.velocity)

@@ -23,7 +23,9 @@ LOWEST_CUP = np.array([0.2, -0.7, 0.85])
 HIGHEST_CUP = np.array([0.65, 0.7, 1.9])
 """The corners of the box in which the arms can follow."""
 # How much of each tracked direction bends the avatar's hand, or its elbow.
-FINGER_GAIN, PALM_GAIN, ELBOW_GAIN = 0.6, 0.4, 1.5
+FINGER_GAIN = 0.6
+PALM_GAIN = 0.4
+ELBOW_GAIN = 1.5
 
 USUAL_THROW = 1.0
 """m/s of a hand whose assisted throw rises by the `height` that is set."""
@@ -52,7 +54,12 @@ HOP_STAGGER_SECONDS = 0.1
 TOSS_AWAY = np.array([0.8, 0, 0.5])
 
 # The seconds over which each of these follows its target.
-PULL_LAG, PULL_BACK_LAG, SPACING_LAG, USUAL_CUP_LAG, TRUNK_LAG, GAZE_LAG = 0.04, 0.12, 0.3, 0.7, 0.08, 0.3
+PULL_LAG = 0.04
+PULL_BACK_LAG = 0.12
+SPACING_LAG = 0.3
+USUAL_CUP_LAG = 0.7
+TRUNK_LAG = 0.08
+GAZE_LAG = 0.3
 TRUNK_SECONDS = 0.012
 """The trunk is posed no more often than this, however fast the samples come."""
 
@@ -127,7 +134,8 @@ class DirectPlay:
                 self._hop_back(time, ball)
         self._follow(time - self._time, pulls, centres)
         self._time = time
-        plans, self._plans = self._plans, {}
+        plans = self._plans
+        self._plans = {}
         return pose, plans
 
     def prepare(self) -> None:
@@ -263,7 +271,8 @@ class DirectPlay:
         return centre
 
     def _can_catch(self, time: float, side: int, ball: _Ball, centre: Array) -> bool:
-        release, cup = ball.contacts[-1], self._cups[side]
+        release = ball.contacts[-1]
+        cup = self._cups[side]
         if release.joint == HANDS[side] and time < release.time + LOCK_OUT_SECONDS:
             return False
         return CATCH_HEIGHTS[0] < centre[2] - cup[2] < CATCH_HEIGHTS[1] and dist(centre[:2], cup[:2]) < CATCH_RADIUS

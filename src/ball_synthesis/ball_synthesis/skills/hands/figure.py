@@ -20,7 +20,8 @@ from ball_synthesis.mime import figure
 
 BALL = JUGGLING_BALL
 HANDS = ("l_hand", "r_hand")
-LEFT, RIGHT = 0, 1
+LEFT = 0
+RIGHT = 1
 HOME = np.array([0.37, 0.0, 1.15])
 """Midway between balls that rest in the hands."""
 CUP_HEIGHT = BALL.radius + PALM_RADIUS

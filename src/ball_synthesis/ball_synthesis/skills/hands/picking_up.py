@@ -42,7 +42,9 @@ CARRYING_SLOTS = (figure.PALM, figure.WRIST, figure.ON_WRIST, figure.ON_FINGERS,
 
 STANDING_PELVIS = np.array([0, 0, 0.9])
 STOOPED_PELVIS = np.array([-0.2, 0, 0.56])
-HIPS_PITCH, CHEST_PITCH, HEAD_PITCH = 58.0, 84.0, 62.0
+HIPS_PITCH = 58.0
+CHEST_PITCH = 84.0
+HEAD_PITCH = 62.0
 SHOULDER_DIP = np.radians(22)
 """The chest twists by this much, which brings the reaching shoulder down."""
 ARM_REACH = 0.525

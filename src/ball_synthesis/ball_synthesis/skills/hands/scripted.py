@@ -46,8 +46,10 @@ SCOOP = 0.08
 """Metres from its middle to where a hand catches, on the outside, and to where it throws, on the inside."""
 LEAST_ASIDE = 0.085
 """Metres from the body's middle that keep the hands clear of each other."""
-EMPTY_DIP, THROW_LIFT = 0.03, 0.02
-FASTEST_THROW, FASTEST_CATCH = 2.6, 0.9
+EMPTY_DIP = 0.03
+THROW_LIFT = 0.02
+FASTEST_THROW = 2.6
+FASTEST_CATCH = 0.9
 THROW_SHARE, CATCH_SHARE = 0.85, 0.25
 """The share of a ball's velocity that the hand has, up to those m/s."""
 CLEARANCE = 2.4 * BALL.radius
@@ -161,7 +163,8 @@ class ScriptedPlay:
 
         lagged = np.concatenate([times - lag for lag in (0, *_TRUNK_LAGS)])
         rows = np.stack([track.at(lagged) for track in self._tracks], axis=1).reshape(-1, len(times), 2, 6)
-        cups, fingers = rows[0, ..., :3], rows[0, ..., 3:]
+        cups = rows[0, ..., :3]
+        fingers = rows[0, ..., 3:]
         shifted = np.concatenate([times + shift for shift in _GAZE_SHIFTS])
         watched = curves.linear(self._gaze[:, 0], self._gaze[:, 1:], shifted).reshape(-1, len(times), 3).mean(axis=0)
         take = figure.trunk(times, rows[1:, ..., :3].mean(axis=0), watched)

@@ -26,7 +26,10 @@ from ball_synthesis.skills.hands.scripted import ScriptedPlay
 from ball_synthesis.skills.hands.settings import MOST_BALLS, Settings, Tally
 from ball_synthesis.skills.showing import Showing
 
-DIRECT, CLIPS, FETCH, DROP = "direct", "clips", "fetch", "drop"
+DIRECT = "direct"
+CLIPS = "clips"
+FETCH = "fetch"
+DROP = "drop"
 WAYS = (DIRECT, CLIPS, "3", "441", "531", "5")
 """The ways to play that viewers offer."""
 

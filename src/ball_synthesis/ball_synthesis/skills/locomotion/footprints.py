@@ -11,7 +11,8 @@ import numpy as np
 
 from ball_motion.rotations import Array
 
-LEFT, RIGHT = 0, 1
+LEFT = 0
+RIGHT = 1
 OUTWARD = (1, -1)
 """By foot: the sign of y, and of a yaw, away from the other foot."""
 STANCE = np.array([0.11 + 0.125j, 0.11 - 0.125j])

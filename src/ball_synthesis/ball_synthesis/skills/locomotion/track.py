@@ -16,7 +16,9 @@ from ball_motion.take import Take, from_floor, on_floor
 from ball_motion.transition import HALF_LIVES, decayed
 
 FPS = 60.0
-AHEAD, ASIDE, TURN = 0, 1, 2
+AHEAD = 0
+ASIDE = 1
+TURN = 2
 PLANTED = slice(3, 5)
 ROOT = slice(5, 8)
 ROTATIONS = slice(8, None)

@@ -86,7 +86,8 @@ class Puppetry(Skill):
         for push in inputs.pushes:
             self._puppet.body.strike(push.joint, push.impulse)
         self._puppet.advance(time - self._simulated_since, self.target(time))
-        activity, self._activity = self._activity, None
+        activity = self._activity
+        self._activity = None
         return Intent(
             replace(self._puppet.body.pose(), fps=FPS),
             activity=activity,

@@ -122,7 +122,8 @@ def _trained(own: list[Take]) -> TouchModels:
 
 def _modelled(action: Action) -> ActionModel:
     """Standing at the origin, and aimed along +x. A flip is led by the head, which goes furthest of the trunk."""
-    take, joint = action.take, action.joint
+    take = action.take
+    joint = action.joint
     if joint == "pelvis":
         aim = float(rot.heading(take.rotations[0, 0]))
         if action.kind != "jump" and take.position("head")[:, 2].min() < take.root[:, 2].max() - UPSIDE_DOWN:

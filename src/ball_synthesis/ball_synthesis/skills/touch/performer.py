@@ -18,7 +18,8 @@ from ball_synthesis.skills.touch.models import TouchModels
 from ball_synthesis.skills.touch.posing import Posing
 from ball_synthesis.skills.touch.strokes import ActionModel, begun_action
 
-POSE, RETURN = "pose", "return"
+POSE = "pose"
+RETURN = "return"
 SILENCE_SECONDS = 0.5
 """Fingers that are not heard of for this long have lifted, or lost their connection."""
 STROKE_SECONDS = 1.5
@@ -32,7 +33,9 @@ COMMITTED = 0.7
 ENTRY_FRAMES = 12
 WIDEST_PULL = 0.3
 """Metres by which a finger can lead a part higher or wider than the action's take goes."""
-DRIVE_LAG, PULL_LAG, PULL_BACK_LAG = 0.03, 0.06, 0.2
+DRIVE_LAG = 0.03
+PULL_LAG = 0.06
+PULL_BACK_LAG = 0.2
 AIRBORNE_METRES = 0.25
 """The whole body follows a pull only as its feet rise to this height."""
 

@@ -19,7 +19,8 @@ LONGEST_STEP = 0.25
 """Metres by which a finger may be missed, and the most of a miss that one step tries to close."""
 WIDEST_CHANGE = 0.7
 """Radians that one step may turn a joint."""
-PIN_WEIGHT, BALANCE_WEIGHT = 5.0, 0.6
+PIN_WEIGHT = 5.0
+BALANCE_WEIGHT = 0.6
 BALANCE_ROOM, BALANCE_TOLERANCE = 0.06, 0.01
 """Metres that the weight may be from the middle of the planted feet, and by which that may be missed."""
 LEAST_DAMPING, MISS_DAMPING = 1e-4, 0.15
