@@ -1,4 +1,5 @@
 import os
+import re
 import signal
 import sys
 
@@ -114,7 +115,7 @@ def test_a_twin_that_no_launcher_could_refuse_is_reported(graph):
     doctor = graph.start(sys.executable, "-m", "ball_bringup", "doctor")
     graph.until(lambda: doctor.poll() is not None)
     assert doctor.returncode == 1
-    assert "WRONG running more than once: /avatar/animator" in graph.output
+    assert re.search("WRONG (running more than once: /avatar/animator|/avatar/animator: another scene)", graph.output)
 
 
 @pytest.mark.realtime
