@@ -24,7 +24,10 @@ _FINITE_ATTRIBUTES = {"xyz", "rpy", "lower", "upper", "multiplier", "offset", "s
 
 @dataclass(frozen=True, eq=False)
 class Joint:
-    """`origin` (4, 4) is in the parent link. `mimic` is the joint that it follows, with a factor and an offset."""
+    """`origin` (4, 4) is in the parent link. `mimic` is the joint that it follows, with a factor and an offset.
+
+    `effort` is its top torque or force, and 0 if it states none.
+    """
 
     name: str
     kind: str
@@ -35,6 +38,7 @@ class Joint:
     limits: tuple[float, float]
     speed: float
     mimic: tuple[str, float, float] | None
+    effort: float = 0.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,7 +83,7 @@ class Urdf:
             robot = xml.fromstring(text)
             _check_finite(robot, name)
             listed = [_joint(element) for element in robot.findall("joint")]
-            self.visuals = _visuals(robot)
+            self.visuals = _shapes(robot, "visual")
             links = [link.attrib["name"] for link in robot.findall("link")]
         except xml.ParseError as error:
             raise _invalid(name, error) from None
@@ -110,6 +114,13 @@ class Urdf:
         for mesh in robot.iter("mesh"):
             mesh.set("filename", to_address(find_mesh(mesh.get("filename", ""), path)))
         return cls(xml.tostring(robot, encoding="unicode"), str(path))
+
+    def collisions(self) -> list[Visual]:
+        """Return the shapes by which the links collide. Only physics needs them, so only it is held to them."""
+        try:
+            return _shapes(xml.fromstring(self.text), "collision")
+        except (IndexError, TypeError, ValueError):
+            raise _invalid(self.name, "a collision shape is incomplete") from None
 
     def chain(self, link: str) -> list[Joint]:
         """Return the moving joints from the root to a link."""
@@ -221,7 +232,17 @@ def _joint(element: Any) -> Joint:
         limits=(min(lower, upper), max(lower, upper)),
         speed=abs(speed) if 0 < abs(speed) < np.inf else USUAL_SPEED,
         mimic=_mimic(element.find("mimic")),
+        effort=_effort(limit),
     )
+
+
+def _effort(limit: Any) -> float:
+    """Only physics needs it, so a damaged one counts as none."""
+    try:
+        effort = abs(float(limit.get("effort")))
+    except (AttributeError, TypeError, ValueError):
+        return 0.0
+    return effort if effort < np.inf else 0.0
 
 
 def _mimic(element: Any) -> tuple[str, float, float] | None:
@@ -230,11 +251,11 @@ def _mimic(element: Any) -> tuple[str, float, float] | None:
     return element.attrib["joint"], float(element.get("multiplier", 1)), float(element.get("offset", 0))
 
 
-def _visuals(robot: Any) -> list[Visual]:
+def _shapes(robot: Any, tag: str) -> list[Visual]:
     named_colours = {material.get("name"): material.find("color") for material in robot.findall("material")}
     visuals = []
     for link in robot.findall("link"):
-        for element in link.findall("visual"):
+        for element in link.findall(tag):
             shape = element.find("geometry")[0]
             file = from_address(shape.get("filename", ""))
             colour = _colour(element.find("material"), named_colours)

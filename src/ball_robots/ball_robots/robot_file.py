@@ -18,8 +18,25 @@ PRESETS = Path(__file__).parent / "presets"
 LIMBS = ("left_hand", "right_hand", "left_foot", "right_foot", "head", "tool")
 LARGEST_ACCELERATION = 1e6
 LARGEST_SCALE = 100
+PADDLE_RANGES = {"radius": (0.03, 0.3), "mass": (0.01, 5.0)}
 _SHARE_FOLDERS = ("", "cmeel.prefix/share", "../../../share")
 """Where a package's data may be, from an entry of sys.path: in it, in a cmeel wheel, or in the prefix above it."""
+
+
+@dataclass(frozen=True)
+class Paddle:
+    """The bat with which an arm keeps a ball up: a disc on a handle, fixed to a `link`.
+
+    Its `centre` and the `normal` of its face are in that link's frame. `home` is where that centre plays, in the
+    root link's frame. What is empty is guessed. Lengths are in metres, and the `mass` in kilograms.
+    """
+
+    link: str = ""
+    centre: tuple[float, ...] = ()
+    normal: tuple[float, ...] = ()
+    home: tuple[float, ...] = ()
+    radius: float = 0.1
+    mass: float = 0.2
 
 
 @dataclass(frozen=True)
@@ -27,7 +44,8 @@ class Overrides:
     """What a robot's YAML file says. What is empty or zero is guessed.
 
     `links` end the limbs. `rest` has joints' angles, and `acceleration` their limit in rad/s^2. The others are for
-    a single arm: the hand that it `follows`, its metres for each of that hand's, and its `workspace`'s corners.
+    a single arm: the hand that it `follows`, its metres for each of that hand's, its `workspace`'s corners, and
+    its `paddle`.
     """
 
     links: dict[str, str] = field(default_factory=dict)
@@ -36,6 +54,7 @@ class Overrides:
     follows: str = "right"
     scale: float = 0.0
     workspace: list[list[float]] = field(default_factory=list)
+    paddle: Paddle = field(default_factory=Paddle)
 
     def rest_angles(self, urdf: Urdf, guessed: Array) -> Array:
         """Return the rest angles of the moving joints: those that are stated, and the guessed ones for the others."""
@@ -60,7 +79,7 @@ def robot_file(name: str) -> Path:
 
 
 def load_robot(name: str | Path) -> RobotDescription:
-    """Read a robot for `retarget`: `g1`, `talos`, `panda`, a URDF or xacro file, or a YAML file that names one."""
+    """Read a robot for `retarget`: a preset such as `g1`, a URDF or xacro file, or a YAML file that names one."""
     path = robot_file(str(name))
     if not all(importlib.util.find_spec(module) for module in ("pinocchio", "daqp")):
         raise BallError("a robot needs ball's extra `robot`; install it, as with pip install '.[robot]' in a clone")
@@ -75,7 +94,7 @@ def load_robot(name: str | Path) -> RobotDescription:
     _check_names("key", settings, ["format", "urdf", *(key.name for key in fields(Overrides))], path)
     overrides = _parse_overrides(settings, path)
     _check_names("limb", overrides.links, LIMBS, path)
-    _check_names("link", overrides.links.values(), urdf.above, path)
+    _check_names("link", filter(None, [*overrides.links.values(), overrides.paddle.link]), urdf.above, path)
     _check_names("joint", overrides.rest, urdf.names, path)
     _check_names("hand", [overrides.follows], ("left", "right"), path)
     return RobotDescription(urdf, overrides)
@@ -97,6 +116,7 @@ def _parse_overrides(settings: dict[str, Any], path: Path) -> Overrides:
             follows=str(settings.get("follows", "right")).lower(),
             scale=float(settings.get("scale", 0)),
             workspace=[[float(x), float(y), float(z)] for x, y, z in settings.get("workspace") or []],
+            paddle=_parse_paddle(settings.get("paddle") or {}, path),
         )
     except (AttributeError, TypeError, ValueError):
         raise wrong_kind from None
@@ -109,6 +129,26 @@ def _parse_overrides(settings: dict[str, Any], path: Path) -> Overrides:
     if not all(math.isfinite(value) for corner in overrides.workspace for value in corner):
         raise BallError(f"{path}: the workspace is not finite; give a number")
     return overrides
+
+
+def _parse_paddle(settings: dict[str, Any], path: Path) -> Paddle:
+    _check_names("key of the paddle", settings.keys(), [key.name for key in fields(Paddle)], path)
+    vectors = {key: tuple(map(float, settings.get(key) or ())) for key in ("centre", "normal", "home")}
+    for key, vector in vectors.items():
+        if vector and (len(vector) != 3 or not 0 < math.hypot(*vector) < math.inf):
+            raise BallError(f"{path}: the paddle's {key} is not usable; give three numbers that are not all zero")
+    sizes = {key: float(settings.get(key, getattr(Paddle, key))) for key in PADDLE_RANGES}
+    for key, (low, high) in PADDLE_RANGES.items():
+        if not low <= sizes[key] <= high:
+            raise BallError(f"{path}: the paddle's {key} is not usable; give a number from {low:g} to {high:g}")
+    return Paddle(
+        link=str(settings.get("link", "")),
+        centre=vectors["centre"],
+        normal=vectors["normal"],
+        home=vectors["home"],
+        radius=sizes["radius"],
+        mass=sizes["mass"],
+    )
 
 
 def _find_urdf(address: str, yaml_file: Path) -> Path:
