@@ -13,6 +13,7 @@
   <exec_depend>ball_motion</exec_depend>
   <exec_depend>ball_msgs</exec_depend>
   <exec_depend>ball_physics</exec_depend>
+  <exec_depend>ball_robots</exec_depend>
   <exec_depend>ball_ros</exec_depend>
   <exec_depend>geometry_msgs</exec_depend>
   <exec_depend>sensor_msgs</exec_depend>

@@ -10,7 +10,7 @@ Colour = tuple[float, float, float]
 
 GAMMA = 2.2
 """A colour to this power is in linear light."""
-BALL_COLOURS = {"football": (0.96, 0.96, 0.95), "basketball": (0.90, 0.42, 0.12)}
+BALL_COLOURS = {"football": (0.96, 0.96, 0.95), "basketball": (0.90, 0.42, 0.12), "tennis": (0.78, 0.88, 0.1)}
 PLAIN_BALLS = ((0.97, 0.78, 0.1), (0.9, 0.15, 0.15), (0.15, 0.7, 0.3), (0.65, 0.25, 0.85), (1.0, 0.5, 0.1))
 """A ball of any other kind takes one of these, by its number."""
 RIVAL_COLOURS = {"shirt": (0.8, 0.17, 0.15), "shoe": (0.15, 0.15, 0.18)}
@@ -18,6 +18,7 @@ TRAIL_COLOUR = (1.0, 0.72, 0.2)
 PATH_COLOUR = (0.2, 0.7, 0.4)
 ARC_COLOUR = (0.35, 0.75, 0.95)
 PATTERN_COLOUR = (0.10, 0.10, 0.12)
+TENNIS_SEAM_COLOUR = (0.98, 0.98, 0.95)
 BALL_SIDES = 96
 """How many faces go round a ball's mesh. The pattern is painted on its vertices, so fewer would blur the seams."""
 
@@ -33,6 +34,7 @@ _PATCH_COSINE = 0.95
 _BAND = 0.08
 _STRAIGHT_SEAM = 0.035
 _CURVED_SEAM = 0.03
+_TENNIS_SEAM = 0.1
 
 _USUAL_ACTIVATIONS = (0.3, 0.7)
 """The range that an elbow's muscles mostly work in, which is stretched over the whole scale of colours."""
@@ -53,10 +55,17 @@ def main_colour(kind: str, number: int) -> Colour:
     return BALL_COLOURS.get(kind, PLAIN_BALLS[number % len(PLAIN_BALLS)])
 
 
+def pattern_colour(kind: str) -> Colour:
+    return TENNIS_SEAM_COLOUR if kind == "tennis" else PATTERN_COLOUR
+
+
 def is_pattern(kind: str, directions: Array) -> Array:
-    """Where a ball has its dark patches or seams, which show its spin, for unit vectors (..., 3) in its frame."""
+    """Where a ball has its patches or seams, which show its spin, for unit vectors (..., 3) in its frame."""
     if kind == "football":
         return (directions @ PATCH_CENTRES.T).max(axis=-1) > _PATCH_COSINE
+    if kind == "tennis":
+        x, y, z = np.moveaxis(directions, -1, 0)
+        return abs(z - 2 * x * y) < _TENNIS_SEAM  # A saddle cuts a sphere along much the same curve.
     x, _, z = np.moveaxis(abs(directions), -1, 0)
     if kind == "basketball":
         on_straight_seam = np.minimum(x, z) < _STRAIGHT_SEAM
@@ -67,7 +76,7 @@ def is_pattern(kind: str, directions: Array) -> Array:
 
 def ball_colours(kind: str, directions: Array, number: int = 0) -> Array:
     """A ball's colour (..., 3) in each of the directions."""
-    return np.where(is_pattern(kind, directions)[..., None], PATTERN_COLOUR, main_colour(kind, number))
+    return np.where(is_pattern(kind, directions)[..., None], pattern_colour(kind), main_colour(kind, number))
 
 
 def muscle_colour(activation: float) -> Colour:
