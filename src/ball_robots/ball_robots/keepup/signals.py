@@ -6,6 +6,7 @@ import numpy as np
 
 from ball_motion.mass import GRAVITY
 from ball_motion.rotations import IDENTITY, UP, Array
+from ball_robots.keepup.cubic import Cubic
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,6 +66,17 @@ class Trajectory:
     times: Array
     angles: Array
     speeds: Array
+
+    def at(self, time: float) -> tuple[Array, Array, Array]:
+        """Return the angles, speeds and accelerations. Cubics join the points, as they do in ros2_control."""
+        after = int(self.times.searchsorted(time, side="right"))
+        if after in (0, len(self.times)):
+            angles = self.angles[max(after - 1, 0)]
+            return angles, np.zeros_like(angles), np.zeros_like(angles)
+        before = after - 1
+        start = (self.angles[before], self.speeds[before])
+        end = (self.angles[after], self.speeds[after])
+        return Cubic.between(start, end, self.times[after] - self.times[before]).at(time - self.times[before])
 
 
 @dataclass(frozen=True, eq=False)

@@ -104,6 +104,16 @@ class Model:
         """Return the inertia (v, v), and the torques (v,) of gravity and of the motion. Ask for any `drift` first."""
         return pin.crba(self.pin, self.data, self.q), pin.nonLinearEffects(self.pin, self.data, self.q, self.v)
 
+    def torques(self, q: Array, v: Array, accelerations: Array) -> Array:
+        """Return those that a motion needs. It must be placed anew afterwards."""
+        return pin.rnea(self.pin, self.data, q, v, accelerations)
+
+    def felt_mass(self, frame: int, direction: Array) -> float:
+        """Return the kilograms that a blow on a frame meets, with every joint free."""
+        row = direction @ self.jacobian(frame)[:3]
+        inertia, _ = self.dynamics()
+        return float(1 / (row @ np.linalg.solve(inertia, row)))
+
     def moved(self, q: Array, step: Array) -> Array:
         return pin.integrate(self.pin, q, step)
 

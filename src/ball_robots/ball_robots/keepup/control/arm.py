@@ -1,0 +1,180 @@
+"""Keeps a ball up with a paddle, by joint trajectories.
+
+Each trajectory goes on from the one before, passes through the strike, and ends at rest. It is sent only if it keeps
+all the limits. So an arm that hears no more, for whatever reason, comes to rest within them.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ball_motion.errors import BallError
+from ball_motion.rotations import UP, Array
+from ball_physics.balls import Ball
+from ball_robots.keepup.balls import CONTACT_SECONDS
+from ball_robots.keepup.control.arm_kinematics import ArmKinematics
+from ball_robots.keepup.control.controller import USUAL_HEIGHT, Controller
+from ball_robots.keepup.control.impact import Impact, Strike
+from ball_robots.keepup.control.rally import Court
+from ball_robots.keepup.cubic import Cubic
+from ball_robots.keepup.paddle import PADDLE
+from ball_robots.keepup.player import Player
+from ball_robots.keepup.signals import RobotState, Trajectory
+from ball_robots.solver import acceleration_limits
+
+PERIOD = 0.02
+LEAD = 0.04
+"""Seconds after a measurement at which a new trajectory parts from the old. It must have arrived by then."""
+COMMITMENT = LEAD + 0.05
+REACH = 0.25
+LIMIT_SHARE = 0.75
+"""Of each joint's top speed and acceleration, that a trajectory may use."""
+TORQUE_SHARE = 0.7
+"""The same of its effort. The rest is for the servo, and for what the model has wrong."""
+RANGE_MARGIN = 0.05
+"""Radians."""
+SHORTEST_STOP = 0.15
+TRAVEL_SHARE = 0.2
+"""Of the limits, on the way to the ready pose."""
+SHORTEST_TRAVEL = 0.5
+SIDE_STEP = 0.1
+"""Metres by which `left` and `right` move the home, along y. It goes at most `SIDE_STEPS` of them either way."""
+SIDE_STEPS = 2
+LAGGING = 0.2
+"""Radians. An arm that is further from its trajectory is not following it, so the next one starts where it is."""
+ARRIVED = 0.002
+"""Radians."""
+STRIKE_ROUNDS, WAITING_ROUNDS = 3, 12
+CHECKS_PER_CUBIC = 5
+
+
+class ArmController(Controller):
+    period = PERIOD
+    limb = PADDLE
+
+    def __init__(self, player: Player, ball: Ball, height: float = USUAL_HEIGHT) -> None:
+        super().__init__(height)
+        self._kinematics = ArmKinematics(player, ball)
+        self._model = self._kinematics.model
+        self._accelerations = acceleration_limits(self._model.top_speeds, player.overrides.acceleration)
+        self._model.place(self._kinematics.ready)
+        recoil = ball.mass / self._model.felt_mass(self._kinematics.striker, UP)
+        self.court = Court(self._kinematics.home, REACH, COMMITMENT, Impact(ball.restitution, recoil))
+        self._side_steps = 0
+        self._waiting_angles = self._kinematics.ready
+        self._strike_angles = self._kinematics.ready
+        self._trajectory: Trajectory | None = None
+        self._followed: Strike | None = None
+        self._has_arrived = False
+
+    def step(self, state: RobotState) -> Trajectory | None:
+        measured = state.angles[self._model.order]
+        trajectory = self._trajectory
+        if trajectory is None or abs(trajectory.at(state.time)[0] - measured).max() > LAGGING:
+            self.rally.give_up()
+            self._has_arrived = False
+            trajectory = Trajectory(np.array([state.time]), measured[None], np.zeros((1, len(measured))))
+        self._trajectory = trajectory
+        if self.wants_play and self._has_arrived:
+            self.rally.update(state.time, self.court)
+
+        start_time = state.time + LEAD
+        strike = self.rally.strike
+        if strike:
+            return self._send(self._through(strike, trajectory, start_time))
+        if self._followed:
+            return self._send(self._stopping(trajectory, start_time))
+        if not self.is_enabled:
+            self._has_arrived = False
+            return self._send(self._stopping(trajectory, start_time))
+        return self._send(self._travelling(trajectory, start_time))
+
+    def step_blind(self, time: float) -> Trajectory | None:
+        self.rally.give_up()
+        self._has_arrived = False
+        return self._send(self._stopping(self._trajectory, time + LEAD)) if self._trajectory else None
+
+    def _is_ready(self) -> bool:
+        return self._has_arrived
+
+    def _go_to_side(self, side: str) -> None:
+        steps = self._side_steps + (1 if side == "left" else -1)
+        kinematics = self._kinematics
+        home = kinematics.home + np.array([0, steps * SIDE_STEP, 0])
+        angles = kinematics.solve(home, UP, start=kinematics.ready, rounds=WAITING_ROUNDS)
+        if abs(steps) > SIDE_STEPS or angles is None:
+            raise BallError(f"the paddle can go no further to the {side}")
+        self._side_steps = steps
+        self._waiting_angles = angles
+        self.court = replace(self.court, home=home)
+
+    def _send(self, trajectory: Trajectory | None) -> Trajectory | None:
+        if trajectory is None:
+            return None
+        self._trajectory = trajectory
+        order = self._model.player_order
+        return Trajectory(trajectory.times, trajectory.angles[:, order], trajectory.speeds[:, order])
+
+    def _through(self, strike: Strike, last: Trajectory, start_time: float) -> Trajectory | None:
+        if strike is self._followed or strike.time - start_time < PERIOD:
+            return None
+        self._followed = strike
+        angles = self._kinematics.solve(strike.centre, strike.normal, start=self._strike_angles, rounds=STRIKE_ROUNDS)
+        self._strike_angles = self._model.q
+        if angles is None:
+            return None
+        speeds = self._kinematics.speeds(strike.speed * strike.normal)
+        swing = Cubic.between(last.at(start_time)[:2], (angles, speeds), strike.time - start_time)
+        swing = swing.limited(LIMIT_SHARE * self._accelerations)
+        angles, speeds = swing.end
+        follow_through = Cubic(angles, speeds, np.zeros_like(speeds), np.zeros_like(speeds), CONTACT_SECONDS)
+        cubics = [swing, follow_through, self._stop(*follow_through.end)]
+        return _joined(start_time, cubics) if self._keeps_limits(cubics[0]) and self._keeps_limits(cubics[2]) else None
+
+    def _stop(self, angles: Array, speeds: Array) -> Cubic:
+        seconds = max(float((abs(speeds) / (TORQUE_SHARE * self._accelerations / 2)).max()), SHORTEST_STOP)
+        return Cubic(angles, speeds, -speeds / seconds, -speeds / seconds, seconds)
+
+    def _stopping(self, last: Trajectory, start_time: float) -> Trajectory | None:
+        self._followed = None
+        if last.times[-1] <= start_time + SHORTEST_STOP:
+            return None
+        stop = self._stop(*last.at(start_time)[:2])
+        is_sooner = start_time + stop.seconds < last.times[-1] - PERIOD
+        return _joined(start_time, [stop]) if is_sooner and self._keeps_limits(stop) else None
+
+    def _travelling(self, last: Trajectory, start_time: float) -> Trajectory | None:
+        """Go gently to where the ball is awaited, once the last trajectory has run out."""
+        if last.times[-1] > start_time:
+            return None
+        way = abs(self._waiting_angles - last.angles[-1])
+        self._has_arrived = bool(way.max() < ARRIVED)
+        self._strike_angles = self._waiting_angles
+        if self._has_arrived:
+            return None
+        # A cubic from rest to rest peaks at 1.5 times its mean speed, and starts at an acceleration of 6 way / t^2.
+        for_speed = 1.5 * way / (TRAVEL_SHARE * self._model.top_speeds)
+        for_acceleration = np.sqrt(6 * way / (TRAVEL_SHARE * self._accelerations))
+        seconds = max(for_speed.max(), for_acceleration.max(), SHORTEST_TRAVEL)
+        still = np.zeros_like(way)
+        return _joined(start_time, [Cubic.between((last.angles[-1], still), (self._waiting_angles, still), seconds)])
+
+    def _keeps_limits(self, cubic: Cubic) -> bool:
+        model = self._model
+        low, high = model.ranges
+        for seconds in np.linspace(0, cubic.seconds, CHECKS_PER_CUBIC):
+            angles, speeds, accelerations = cubic.at(seconds)
+            is_in_range = (angles > low + RANGE_MARGIN).all() and (angles < high - RANGE_MARGIN).all()
+            is_slow_enough = (abs(speeds) < LIMIT_SHARE * model.top_speeds).all()
+            is_strong_enough = (abs(model.torques(angles, speeds, accelerations)) < TORQUE_SHARE * model.efforts).all()
+            if not (is_in_range and is_slow_enough and is_strong_enough):
+                return False
+        return True
+
+
+def _joined(start_time: float, cubics: list[Cubic]) -> Trajectory:
+    """The last of the cubics ends at rest."""
+    times = start_time + np.cumsum([0, *(cubic.seconds for cubic in cubics)])
+    angles = [cubic.position for cubic in cubics] + [cubics[-1].end[0]]
+    speeds = [cubic.velocity for cubic in cubics] + [np.zeros_like(angles[0])]
+    return Trajectory(times, np.array(angles), np.array(speeds))

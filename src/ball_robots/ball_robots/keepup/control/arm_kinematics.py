@@ -1,0 +1,112 @@
+"""Where an arm's joints must be for its paddle to meet a ball. Positions are those of the ball's centre."""
+
+import numpy as np
+
+from ball_motion import rotations as rot
+from ball_motion.errors import BallError
+from ball_motion.rotations import UP, Array
+from ball_physics.balls import Ball
+from ball_robots.keepup.control.model import Model, Residual
+from ball_robots.keepup.paddle import PADDLE
+from ball_robots.keepup.player import Player
+
+TILT_WEIGHT = 0.5
+"""Metres of error that count as much as a radian."""
+POSTURE_WEIGHT = 0.005
+REACHED = 0.001
+"""The error, in those metres, within which a pose is reached."""
+SEARCH_ROUNDS = 60
+SEARCH_STARTS = 40
+HOME_OUT, HOME_UP = 0.55, 0.15
+"""Where an arm plays if its YAML does not say: ahead of and above its second joint, as shares of its length."""
+RANGE_MARGIN = 0.25
+"""Radians of room that each joint has in the ready pose."""
+LOWEST_JOINT = 0.08
+"""Metres above the mount."""
+CLEAR_COLUMN = 0.15
+"""Metres around the ball's path, in which no joint may be above the paddle."""
+
+
+class ArmKinematics:
+    """`ready` has the angles, in the model's order, with which the level paddle holds a ball at `home`."""
+
+    def __init__(self, player: Player, ball: Ball) -> None:
+        self.model = Model(player)
+        ball_to_paddle = np.eye(4)
+        ball_to_paddle[2, 3] = ball.radius
+        self.striker = self.model.add_frame(PADDLE, ball_to_paddle)
+        self._joint_frames = [self.model.add_frame(joint.child, np.eye(4)) for joint in player.joints]
+        rest = player.rest[player.driven][self.model.order]
+        stated = player.overrides.paddle.home
+        self.home = (np.array(stated) if stated else self._usual_home(rest)) + UP * ball.radius
+        ready = self._search(rest)
+        if ready is None:
+            x, y, z = self.home - UP * ball.radius
+            raise BallError(
+                f"{player.urdf.name}: the arm cannot hold its paddle level at [{x:.2f}, {y:.2f}, {z:.2f}]; "
+                "give the paddle another `home` or `normal` in a YAML file, as docs/keepup.md shows"
+            )
+        self.ready = ready
+
+    def solve(self, centre: Array, normal: Array, *, start: Array, rounds: int) -> Array | None:
+        """Return the angles that are nearest the ready ones, or None if they do not get there."""
+        return self._solve(centre, normal, start, self.ready, rounds)
+
+    def speeds(self, velocity: Array) -> Array:
+        """Return the joints' speeds that move the paddle without tilting it, in the pose that was last solved."""
+        jacobian = self.model.jacobian(self.striker)[:5]
+        return np.linalg.lstsq(jacobian, np.append(velocity, [0, 0]), rcond=None)[0]
+
+    def _solve(self, centre: Array, normal: Array, start: Array, posture: Array, rounds: int) -> Array | None:
+        model = self.model
+        model.place(start)
+        for _ in range(rounds):
+            model.ik_step([self._residual(centre, normal), model.posture_residual(posture, POSTURE_WEIGHT)])
+        return model.q if rot.norm(self._residual(centre, normal).error[:3]) < REACHED and self._faces(normal) else None
+
+    def _faces(self, normal: Array) -> bool:
+        _, rotation = self.model.pose(self.striker)
+        return bool(TILT_WEIGHT * rot.norm(rotation[:, 2] - normal) < REACHED)
+
+    def _residual(self, centre: Array, normal: Array) -> Residual:
+        """The paddle is round, so its turn about its normal is left free."""
+        position, rotation = self.model.pose(self.striker)
+        jacobian = self.model.jacobian(self.striker)
+        across = TILT_WEIGHT * rotation[:, :2].T
+        tilt = rot.cross(rotation[:, 2], normal)
+        return Residual(np.vstack([jacobian[:3], across @ jacobian[3:]]), np.append(centre - position, across @ tilt))
+
+    def _joint_positions(self) -> Array:
+        return np.array([self.model.pose(frame)[0] for frame in self._joint_frames])
+
+    def _usual_home(self, rest: Array) -> Array:
+        self.model.place(rest)
+        points = np.vstack([self._joint_positions()[1:], self.model.pose(self.striker)[0]])
+        length = rot.norm(np.diff(points, axis=0)).sum()
+        return points[0] + length * np.array([HOME_OUT, 0, HOME_UP])
+
+    def _search(self, rest: Array) -> Array | None:
+        """Return the pose nearest to `rest` if that will do, and otherwise the one that needs the least speed."""
+        low, high = self.model.ranges.clip(-np.pi, np.pi)
+        random = np.random.default_rng(0)
+        nearest = self._ready_from(rest)
+        if nearest is not None:
+            return nearest
+        found = [self._ready_from(random.uniform(low, high)) for _ in range(SEARCH_STARTS)]
+        return min((angles for angles in found if angles is not None), key=self._busyness, default=None)
+
+    def _ready_from(self, start: Array) -> Array | None:
+        angles = self._solve(self.home, UP, start, start, SEARCH_ROUNDS)
+        if angles is None:
+            return None
+        low, high = self.model.ranges
+        has_room = ((angles > low + RANGE_MARGIN) & (angles < high - RANGE_MARGIN)).all()
+        joints = self._joint_positions()[2:]
+        from_home = joints - self.home
+        is_in_the_way = (from_home[:, 2] > 0) & (rot.norm(from_home[:, :2]) < CLEAR_COLUMN)
+        return angles if has_room and joints[:, 2].min() > LOWEST_JOINT and not is_in_the_way.any() else None
+
+    def _busyness(self, angles: Array) -> float:
+        """Return the largest share of its top speed that a joint needs to move the paddle at 1 m/s along any axis."""
+        self.model.place(angles)
+        return max(float((abs(self.speeds(axis)) / self.model.top_speeds).max()) for axis in rot.AXES)
