@@ -12,7 +12,7 @@ from ball_motion.urdf import Urdf, Visual
 
 SOLE_THICKNESS = 0.002
 """Metres above a foot's lowest point within which its shapes count as the sole."""
-INSTEP_SHARE = 0.68
+INSTEP_SHARE = 0.8
 """How far from the ankle to the toes the strike lands. Nearer, the ball meets the shin; further, the ankle gives."""
 INSTEP_PATCH = 3e-4
 """Metres. The facets that lie within this of the struck point give its normal together."""

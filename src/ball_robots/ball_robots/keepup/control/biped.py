@@ -40,6 +40,8 @@ class Biped:
         self.feet = [measure_foot(urdf, leg.end, anatomy.facing) for leg in anatomy.legs]
         if min(foot.normal[2] for foot in self.feet) < np.cos(STEEPEST_INSTEP):
             raise BallError(f"{urdf.name}: its feet have no instep flat enough to strike with; use another robot")
+        self.leg_joints = {joint.name for leg in anatomy.legs for joint in leg.joints}
+        self.ankles = [[model.names.index(joint.name) for joint in leg.joints[-2:]] for leg in anatomy.legs]
         self.soles = [model.add_frame(foot.link, foot.sole_to_link) for foot in self.feet]
         self.strikers = []
         for foot in self.feet:

@@ -97,6 +97,10 @@ class Model:
         """Return its position, its velocity and its drift."""
         return self.data.com[0].copy(), self.data.vcom[0].copy(), self.data.acom[0].copy()
 
+    def angular_momentum_per_mass(self) -> Array:
+        """Return it (3,) about the centre of mass, in m^2/s."""
+        return pin.computeCentroidalMomentum(self.pin, self.data).angular / self.data.mass[0]
+
     def centre_of_mass_jacobian(self) -> Array:
         return pin.jacobianCenterOfMass(self.pin, self.data, self.q)
 
