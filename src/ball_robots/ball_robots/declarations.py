@@ -3,7 +3,7 @@
 from ball_character import Argument, LaunchContext, NodeDeclaration
 
 MODEL = Argument(
-    "robot", "", "A robot that performs the scene too: g1, talos, panda, a URDF, or a YAML file that names one"
+    "robot", "", "A robot that performs the scene too: g1, talos, panda, ur5, a URDF, or a YAML file that names one"
 )
 
 

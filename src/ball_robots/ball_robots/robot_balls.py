@@ -20,6 +20,8 @@ from ball_physics import flight
 from ball_physics.balls import Contact, Kind
 from ball_physics.follower import BallNow, Follower
 from ball_physics.plan import Plan
+from ball_robots.single_arm import SingleArm
+from ball_robots.tossing import Toss
 
 HOMING_SECONDS = 0.25
 """The end of a flight, in which the ball makes for where the robot's limb truly is."""
@@ -29,7 +31,10 @@ REPLAN_SECONDS = 0.02
 """About a frame. A flight that is planned anew in the air goes on from the shift that it had this long ago."""
 SHORTEST_GUESS = 0.1
 """The least seconds of a flight whose catch is guessed."""
-TOSS_SECONDS = 0.5
+SLOWEST_THROW = 0.5
+"""m/s upward. A ball that leaves the avatar's hand more slowly is dropped or dribbled, and starts no toss."""
+SAME_INSTANT, LONGEST_GAP = 1e-6, 0.5
+"""Seconds between two poses. Outside these, they say nothing of a single arm's speed."""
 CUP_DEPTH = 0.012
 """Metres between a single arm's tool and the ball that it holds."""
 
@@ -144,47 +149,39 @@ class RobotBalls:
 
 
 class OneHandBall:
-    """A single arm has nobody to throw to. It tosses one ball to itself, whenever the avatar's `hand` throws."""
+    """A single arm has nobody to throw to. It tosses one ball to itself, whenever the hand that it follows throws."""
 
-    def __init__(self, locate: Locate, hand: str) -> None:
-        self._locate = locate
-        self._hand = hand
+    def __init__(self, arm: SingleArm) -> None:
+        self._hand = arm.hand
+        self._toss = Toss(arm)
         self._follower = Follower()
         self._has_ball = False
-        self._held_count = 0
-        self._toss_time = -np.inf
-        self._toss_start = np.zeros(3)
+        self._held: list[int] = []
+        self._time = -np.inf
 
     def take_plan(self, plan: Plan, elapsed: float = 0.0) -> None:
         """Follow a new plan, whose clock starts `elapsed` seconds into the old one's."""
         self._follower.take_plan(plan, elapsed)
-        self._toss_time -= elapsed
+        self._time -= elapsed
 
     def at(self, time: float, pose: Take, scale: float) -> list[BallNow]:
-        """Return the arm's ball, or none until the avatar's hand has held one."""
+        """Return the arm's ball, or none until the avatar's hand has held one. Call it after each step of the arm."""
+        seconds = time - self._time
+        self._time = time
+        if not 0 <= seconds < LONGEST_GAP:
+            self._toss.reset()
+        elif seconds > SAME_INSTANT:
+            self._toss.step(seconds)
+
         states = self._follower.at(time, pose)
-        held_count = [state.contact for state in states].count(self._hand)
-        if held_count:
+        was_held = [state for number, state in enumerate(states) if number in self._held]
+        if any(state.contact != self._hand and state.velocity[2] > SLOWEST_THROW for state in was_held):
+            self._toss.ask()
+        self._held = [number for number, state in enumerate(states) if state.contact == self._hand]
+        if self._held:
             self._has_ball = True
-        found = self._locate(self._hand)
-        if not (self._has_ball and found and states):
+        if not (self._has_ball and states):
             return []
 
-        tool, _ = found
         ball, _ = self._follower.plan[0]
-        cup = tool + rot.UP * (ball.radius + CUP_DEPTH)
-        if held_count < self._held_count and not self._is_tossed(time):
-            self._toss_time = time
-            self._toss_start = cup
-        self._held_count = held_count
-        centre = self._tossed_centre(time, cup) if self._is_tossed(time) else cup
-        return [states[0]._replace(centre=centre)]
-
-    def _is_tossed(self, time: float) -> bool:
-        return 0 <= time - self._toss_time < TOSS_SECONDS
-
-    def _tossed_centre(self, time: float, cup: Array) -> Array:
-        """The ball goes straight up and down, and drifts to where the cup has gone meanwhile."""
-        seconds = time - self._toss_time
-        centre = flight.fly(self._toss_start, rot.UP * GRAVITY * TOSS_SECONDS / 2, seconds)
-        return centre + (cup - self._toss_start) * curves.ease(seconds / TOSS_SECONDS)
+        return [states[0]._replace(centre=self._toss.position + rot.UP * (ball.radius + CUP_DEPTH))]

@@ -4,6 +4,7 @@ import numpy as np
 
 from ball_motion import rotations as rot
 from ball_motion.body import palm_normal
+from ball_motion.mass import GRAVITY
 from ball_motion.rotations import Array
 from ball_motion.skeleton import INDEX
 from ball_motion.take import Take
@@ -31,12 +32,17 @@ DAMPING = 0.1
 BRAKING = 0.15
 """How hard the tool can brake, in m/s^2 for each rad/s^2 of the slowest joint's acceleration."""
 SETTLING_STEPS = 40
+STEERED_WEIGHTS = np.array([30.0, 30.0, 10.0])
+"""The cost of a metre along each axis in a toss. An arm at its limits gives up height before it gives up its aim."""
+_FLOOR_AND_CEILING = [2, 5]  # Among the six walls of the box.
 
 
 class SingleArm:
     """Makes an arm's tool follow the avatar's `hand`, inside the box `workspace` (2, 3).
 
     The hand's position is taken against the avatar's shoulder and heading, so that the avatar may walk and turn.
+    While `steered_velocity` is set, in m/s, the tool takes that instead, as nearly as its limits and its box allow,
+    and keeps its cup level.
     """
 
     def __init__(self, tree: Tree, tool: str, overrides: Overrides) -> None:
@@ -61,6 +67,7 @@ class SingleArm:
         self.target = self._rest_position
         self._last_target = self._rest_position
         self._rotation_target = self._rest_rotation
+        self.steered_velocity: Array | None = None
 
     def aim(self, pose: Take, seconds: float) -> None:
         """Set the targets from a one-frame take."""
@@ -90,28 +97,42 @@ class SingleArm:
 
         target_step = self.target - self._last_target
         self._last_target = self.target
-        (move,) = approach(self.target - solver.positions, target_step[None], seconds, braking)
-        turn_needed = rotation_errors(self._rotation_target[None], solver.rotations)
+        wall_braking = np.full(6, braking)
+        if self.steered_velocity is None:
+            (move,) = approach(self.target - solver.positions, target_step[None], seconds, braking)
+            weights = np.full(3, POSITION_WEIGHT)
+            rotation_target = self._rotation_target
+        else:
+            move = self.steered_velocity * seconds
+            weights = STEERED_WEIGHTS
+            rotation_target = self._rest_rotation
+            wall_braking[_FLOOR_AND_CEILING] = GRAVITY  # An arm is steered only where it can brake harder than this.
+        turn_needed = rotation_errors(rotation_target[None], solver.rotations)
         (turn,) = approach(turn_needed, np.zeros_like(turn_needed), seconds, braking)
 
         solver.step(
             seconds,
-            rows=np.vstack([POSITION_WEIGHT * linear, ROTATION_WEIGHT * angular]),
-            wanted=np.concatenate([POSITION_WEIGHT * move, ROTATION_WEIGHT * turn]),
+            rows=np.vstack([weights[:, None] * linear, ROTATION_WEIGHT * angular]),
+            wanted=np.concatenate([weights * move, ROTATION_WEIGHT * turn]),
             guards=np.vstack([linear, -linear]),
-            least=-self._room_to_move(seconds, braking),
+            least=-self._room_to_move(seconds, wall_braking),
             posture=POSTURE_WEIGHT,
             damping=DAMPING,
             limited=limited,
         )
 
-    def _room_to_move(self, seconds: float, braking: float) -> Array:
+    def _room_to_move(self, seconds: float, braking: Array) -> Array:
         """Return the metres (6,) that the tool may move toward each wall in one step, and still stop before it."""
         position = self.solver.positions[0]
         low, high = self.workspace
         room = np.concatenate([position - low, high - position])
         safe_speeds = np.sqrt(2 * braking * np.maximum(room - STOPPING_MARGIN, 0))
         return np.minimum(seconds * safe_speeds, room / 2)
+
+    @property
+    def tool_position(self) -> Array:
+        """Metres, in the frame of the arm's base."""
+        return self.solver.positions[0]
 
     def locate(self, joint: str) -> tuple[Array, float] | None:
         """Return the tool's position and the scale for the hand that it follows, and None for any other joint."""

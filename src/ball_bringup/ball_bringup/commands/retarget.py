@@ -12,7 +12,7 @@ from ball_robots.robot_file import load_robot
 def add_arguments(parser: ArgumentParser) -> None:
     add_take(parser)
     add_rate(parser)
-    parser.add_argument("--robot", required=True, help="g1, talos, panda, a URDF, or a YAML file that names one")
+    parser.add_argument("--robot", required=True, help="g1, talos, panda, ur5, a URDF, or a YAML file that names one")
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="CSV")
 
 

@@ -41,7 +41,7 @@ class Robot(BallNode):
 
     def __init__(self) -> None:
         super().__init__("robot")
-        name = self.parameter("robot", "", "g1, talos, panda, a URDF, or a YAML file that names one")
+        name = self.parameter("robot", "", "g1, talos, panda, ur5, a URDF, or a YAML file that names one")
         urdf, overrides = load_robot(name)
         self._beside = rot.LEFT * self.parameter("beside", 1.3, "Metres to the avatar's left", within=(-100.0, 100.0))
         self._retargeter = Retargeter(urdf, overrides)
@@ -49,7 +49,7 @@ class Robot(BallNode):
         for warning in self._retargeter.warnings:
             self.warn_once(warning)
         body = self._retargeter.body
-        self._balls = OneHandBall(body.locate, body.hand) if isinstance(body, SingleArm) else RobotBalls(body.locate)
+        self._balls = OneHandBall(body) if isinstance(body, SingleArm) else RobotBalls(body.locate)
         self._codec = PoseCodec()
         self._pose_stamp = 0  # In nanoseconds, as the next is.
         self._plan_stamp = 0
