@@ -1,4 +1,5 @@
 import io
+from itertools import groupby
 
 import numpy as np
 import pytest
@@ -7,28 +8,40 @@ from geometry_msgs.msg import Vector3
 from PIL import Image
 
 from ball_physics.anatomy import USUAL_KG
+from ball_physics.balls import FOOTBALL
 from ball_ros import qos
-from live import PATIENCE, free_port
+from ball_ros.convert import to_array
+from live import PATIENCE, free_port, stamp_of
 
 
-def test_a_push_costs_the_ball_until_it_is_served_again(graph):
-    balls, stages = graph.record(BallStates, "ball_states", qos.NEWEST), graph.record(Balance, "balance")
+def test_a_ball_lost_to_a_push_is_fetched_from_where_it_rolled(graph):
+    def plays_on():
+        moves = [state.move for state in states]
+        return "fetch" in moves and states[-1].number >= states[moves.index("fetch")].number + 2
+
+    balls = graph.record(BallStates, "ball_states", qos.NEWEST)
+    stages = graph.record(Balance, "balance")
     states = graph.record(AnimatorState, "animator_state", qos.LATCHED)
     graph.launch("juggle", "sensor:=none")
     pushes = graph.publisher(Push, "push")
     graph.until(lambda: len(balls) > 30)
     for joint, size in (("tail", 5.0), ("chest", 1e7), ("chest", -70.0)):
         pushes.publish(Push(joint=joint, impulse=Vector3(x=size)))
-    graph.until(lambda: stages and not stages[-1].stage and states[-1].source == "clips" and states[-1].number >= 2)
+    graph.until(plays_on)
     graph.ends_cleanly()
-    assert {"step", "return"} <= {message.stage for message in stages}
-    assert (
-        min(state.balls[0].pose.position.z for state in balls)
-        < 0.3
-        < max(s.balls[0].pose.position.z for s in balls[-60:])
-    )
+    # A body that has stepped plays on from where it stands. Only one that kept its feet has the stage `return`.
+    assert [stage for stage, _ in groupby(message.stage for message in stages)] == ["passive", "step", ""]
     assert "unknown body part 'tail'" in graph.output
     assert "1000 N s" in graph.output
+
+    times = np.array([stamp_of(message) for message in balls]) / 1e9
+    centres = np.array([to_array(message.balls[0].pose.position) for message in balls])
+    fetch_time = next(stamp_of(state) for state in states if state.move == "fetch") / 1e9
+    fetch = np.searchsorted(times, fetch_time)
+    assert centres[fetch, 2] == pytest.approx(FOOTBALL.radius, abs=0.01)
+    assert centres[-60:, 2].max() > 0.8
+    speeds = np.linalg.norm(np.diff(centres, axis=0), axis=1) / np.diff(times)
+    assert speeds.max() < 10  # A ball that was served anew would jump.
 
 
 def test_the_rival_takes_a_punch(graph):
