@@ -66,6 +66,15 @@ class Player:
         per_effort = LEGGED_ROTOR_INERTIA if self.anatomy else ARM_ROTOR_INERTIA
         return np.maximum(per_effort * self.efforts, LEAST_ROTOR_INERTIA)
 
+    @property
+    def warnings(self) -> list[str]:
+        """What in the robot's YAML file cannot be met."""
+        return [
+            f"{self.urdf.name}: the rest angle of {joint.name} is outside its range, so the nearest is used"
+            for joint in self.urdf.moving
+            if not joint.limits[0] <= self.overrides.rest.get(joint.name, joint.limits[0]) <= joint.limits[1]
+        ]
+
     def bare_urdf(self) -> str:
         """Return a URDF of only the masses and joints, in which every joint that is not driven is fixed."""
         robot = xml.Element("robot", name="player")

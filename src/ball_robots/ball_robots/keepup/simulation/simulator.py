@@ -24,6 +24,8 @@ from ball_robots.keepup.simulation.referee import ARM_HOLD, HUMANOID_HOLD, Phase
 TICK = 0.005
 """Seconds by which `Simulator.step` goes on."""
 BALL = "ball"
+SERVER = "server"
+"""What touches a ball that is held before its serve."""
 PUSH_SECONDS = 0.05
 HARDEST_PUSH = 100.0
 """N s on the robot. The ball takes at most what gives it `FASTEST_NUDGE`, in m/s."""
@@ -43,7 +45,7 @@ _BALL_QVEL = slice(-6, None)
 
 @dataclass(frozen=True, eq=False)
 class TrueBall:
-    """In the world. `contact` is the link that it met in the last tick, `floor`, or empty."""
+    """In the world. `contact` is the link that it met in the last tick, `floor`, `server`, or empty."""
 
     position: Array
     rotation: Array
@@ -138,6 +140,7 @@ class Simulator:
             self._step_physics()
         if self._referee.phase == Phase.HELD:
             self._put_ball(self._referee.hand, np.zeros(3))
+            self._contact = SERVER
         elif self._referee.phase == Phase.AWAY:
             self._put_ball(_AWAY, np.zeros(3))
         if self._steps % round(camera.PERIOD / STEP) == 0 and self._referee.phase != Phase.AWAY:
