@@ -51,6 +51,20 @@ def to_array(message: Any) -> Array:
     return finite(np.array([getattr(message, field) for field in "xyzw" if hasattr(message, field)]))
 
 
+def to_rotation(message: Quaternion) -> Array:
+    rotation = to_array(message)
+    squared_length = rotation @ rotation
+    if abs(squared_length - 1) > 0.01:
+        raise BadMessageError("it holds a quaternion that is not of unit length")
+    return rotation / squared_length**0.5
+
+
+def check_in_world(header: Header) -> None:
+    """A header that names no frame is taken to mean the world."""
+    if header.frame_id not in ("", WORLD):
+        raise BadMessageError(f"its frame must be {WORLD}")
+
+
 def finite(values: Array) -> Array:
     if not np.isfinite(values).all():
         raise BadMessageError("it holds a number that is not finite")

@@ -11,6 +11,7 @@ from rclpy.clock import Clock, ClockType
 from rclpy.exceptions import ParameterException
 from rclpy.node import Node
 from rclpy.qos import QoSProfile, ReliabilityPolicy
+from std_srvs.srv import Trigger
 
 from ball_motion.errors import BallError
 from ball_ros import qos
@@ -43,9 +44,27 @@ class BallNode(Node):
         self._input_types: dict[str, tuple[str, str]] = {}
         self.wall_timer(TYPE_CHECK_SECONDS, self._warn_of_other_types)
 
-    def wall_timer(self, seconds: float, callback: Callable[[], object]) -> None:
+    def wall_timer(self, seconds: float, callback: Callable[[], object]) -> Any:
         """One that goes on while simulated time stands still."""
-        self.create_timer(seconds, callback, clock=Clock(clock_type=ClockType.STEADY_TIME))
+        return self.create_timer(seconds, callback, clock=Clock(clock_type=ClockType.STEADY_TIME))
+
+    def serve_trigger(self, name: str, act: Callable[[], str]) -> None:
+        """Serve a std_srvs/Trigger. `act` gives the answer's text, or refuses by raising BallError."""
+
+        def answer(_: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
+            try:
+                response.message = act()
+                response.success = True
+            except BallError as error:
+                response.message = str(error)
+            return response
+
+        self.create_service(Trigger, name, answer)
+
+    @property
+    def is_simulated(self) -> bool:
+        """Whether its time is that of /clock."""
+        return self.get_parameter("use_sim_time").value
 
     def wait_for_listener(self, name: str, topic: str) -> bool:
         """Until a node in or above this namespace would get all that we publish on a topic, or LONGEST_WAIT is up.

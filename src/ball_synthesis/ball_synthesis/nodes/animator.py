@@ -1,13 +1,11 @@
 """The one animator: it steps a scene's world on the node's clock, and sends each pose."""
 
-from collections.abc import Callable, Iterable
-from functools import partial
+from collections.abc import Iterable
 from typing import Any
 
 from ball_msgs.msg import AvatarPose
 from rcl_interfaces.msg import SetParametersResult
 from rclpy.parameter import Parameter
-from std_srvs.srv import Trigger
 
 from ball_character import Argument, Status, load_scene
 from ball_character.events import Event
@@ -59,7 +57,7 @@ class Animator(BallNode):
             "reset": self._reset,
             "clear": self._clear,
         }.items():
-            self.create_service(Trigger, name, partial(_trigger, act))
+            self.serve_trigger(name, act)
 
     def spin(self) -> None:
         for name in filter(None, self.parameter("waits_for", "", "Nodes that must hear the scene begin").split(",")):
@@ -169,9 +167,3 @@ class Animator(BallNode):
 
     def _clear(self) -> str:
         return f"cancelled {self._world.cancel()} requests"
-
-
-def _trigger(act: Callable[[], str], _: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
-    response.success = True
-    response.message = act()
-    return response

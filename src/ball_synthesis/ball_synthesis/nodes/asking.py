@@ -1,6 +1,5 @@
 """An animator's requests and pushes, from topics to the world's events."""
 
-from collections import deque
 from collections.abc import Callable
 from weakref import WeakKeyDictionary
 
@@ -11,17 +10,15 @@ from std_msgs.msg import Header
 from ball_character import Outcome, Push, Request, Status
 from ball_character.events import Event
 from ball_motion.errors import UnknownNameError
-from ball_ros import qos
 from ball_ros.convert import nanoseconds, to_array, to_header
-from ball_ros.errors import BadMessageError
+from ball_ros.move_messages import GoalEchoes, checked_power
 from ball_ros.node import BallNode
-from ball_synthesis.nodes.requests import RequestTopics, checked_power, declare_bindings
+from ball_synthesis.nodes.requests import RequestTopics, declare_bindings
 from ball_synthesis.scene_clock import SceneClock
 
 GESTURE_IMPULSE = 45.0
 """N s of a push by a gesture of ordinary power."""
 WAYS = {"forward": (1, 0, 0), "left": (0, 1, 0), "back": (-1, 0, 0), "right": (0, -1, 0)}
-MOST_ECHOES = 64
 
 
 class Asking:
@@ -34,8 +31,7 @@ class Asking:
         self._delay = node.parameter("delay", 0.05, "Seconds from a request's stamp to its effect", within=(0.0, 2.0))
         self._bindings = declare_bindings(node)
         self._sources: WeakKeyDictionary[Request, str] = WeakKeyDictionary()
-        self._echoes: deque[tuple[int, str]] = deque(maxlen=MOST_ECHOES)
-        self._moves = node.create_publisher(msg.Move, "move", qos.STREAM)
+        self._echoes = GoalEchoes(node)
         node.listen(msg.MoveRequest, "request", self._take_request)
         if not node.parameter("selector", False, "Take requests only from the selector"):
             RequestTopics(node, self._bindings, self._take_unless_selected)
@@ -48,12 +44,11 @@ class Asking:
         return self._clock.time_of(stamp, self._node.now()) + self._delay
 
     def ask(self, name: str, power: float, target: str) -> Request:
-        """For a goal of the action. It also goes out on `move`, so that a bag holds it and a demo gives way to it."""
+        """For a goal of the action."""
         header = to_header(self._node.now())
         request = Request(name, checked_power(power), target, time=self.effective(header))
         self._send(request)
-        self._echoes.append((nanoseconds(header.stamp), name))
-        self._moves.publish(msg.Move(header=header, name=name, power=request.power))
+        self._echoes.announce(header, name, request.power)
         return request
 
     def warn_of(self, refusal: Outcome) -> None:
@@ -69,12 +64,9 @@ class Asking:
             self._take_request(message)
 
     def _take_request(self, message: msg.MoveRequest) -> None:
-        if not message.names:
-            raise BadMessageError("it names no move")
-        name, *alternatives = message.names
-        if (echo := (nanoseconds(message.header.stamp), name)) in self._echoes:
-            self._echoes.remove(echo)
+        if not self._echoes.is_new(message):
             return
+        name, *alternatives = message.names
         power = checked_power(message.power)
         request = Request(name, power, alternatives=tuple(alternatives), time=self.effective(message.header))
         self._sources[request] = message.source

@@ -10,11 +10,9 @@ from rclpy.task import Future
 
 from ball_character import Outcome, Request, Status, World
 from ball_motion.errors import BallError
+from ball_ros.move_messages import RESULT_SECONDS
 from ball_ros.node import BallNode
 from ball_synthesis.nodes.asking import Asking
-
-RESULT_SECONDS = 60
-"""How long a client may take to ask for a result."""
 
 
 @dataclass

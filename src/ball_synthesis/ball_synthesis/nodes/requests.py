@@ -1,7 +1,6 @@
 """Gestures, buttons, commands and moves, as one kind of request."""
 
 from collections.abc import Callable
-from math import isfinite
 from pathlib import Path
 
 from ball_msgs.msg import Gesture, Move, MoveRequest
@@ -9,7 +8,7 @@ from sensor_msgs.msg import Joy
 from std_msgs.msg import Header, String
 
 from ball_ros.convert import to_header
-from ball_ros.errors import BadMessageError
+from ball_ros.move_messages import checked_power
 from ball_ros.node import BallNode
 from ball_synthesis.bindings import Bindings
 
@@ -17,12 +16,6 @@ from ball_synthesis.bindings import Bindings
 def declare_bindings(node: BallNode) -> Bindings:
     path = node.parameter("bindings", "", "A YAML file that binds gestures and buttons to moves")
     return Bindings(Path(path) if path else None)
-
-
-def checked_power(power: float) -> float:
-    if not isfinite(power) or power < 0:
-        raise BadMessageError("its power must be a number, 0 or more")
-    return power or 1.0
 
 
 class RequestTopics:
