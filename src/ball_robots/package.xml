@@ -2,7 +2,7 @@
 <package format="3">
   <name>ball_robots</name>
   <version>0.1.0</version>
-  <description>Puts the avatar's motion on a humanoid or an arm, and commands a real one.</description>
+  <description>Puts the avatar's motion on a humanoid or an arm, commands a real one, and has one keep a ball up.</description>
   <maintainer email="maintainers@users.noreply.ball.example">The ball maintainers</maintainer>
   <license>MIT</license>
 
@@ -13,6 +13,9 @@
   <exec_depend>ball_ros</exec_depend>
   <exec_depend>builtin_interfaces</exec_depend>
   <exec_depend>geometry_msgs</exec_depend>
+  <exec_depend>nav_msgs</exec_depend>
+  <exec_depend>rclpy</exec_depend>
+  <exec_depend>rosgraph_msgs</exec_depend>
   <exec_depend>sensor_msgs</exec_depend>
   <exec_depend>std_msgs</exec_depend>
   <exec_depend>std_srvs</exec_depend>

@@ -112,7 +112,7 @@ class SceneGraph:
             choices = ", ".join([*self.devices, NO_SENSOR])
             found[SENSOR.name] = replace(
                 SENSOR,
-                default=next(iter(self.devices), NO_SENSOR),
+                default=str(self.parameters.get(SENSOR.name, next(iter(self.devices), NO_SENSOR))),
                 description=f"{SENSOR.description}: {choices}, or the path of a bag or a recording",
             )
         else:

@@ -128,9 +128,12 @@ def _parse_arguments(graph: SceneGraph, launch: LaunchContext) -> bool:
 
 def _plan_nodes(graph: SceneGraph, launch: LaunchContext, has_skill_arguments: bool) -> list[NodePlan]:
     """Every node of the scene, checked, wherever it is to run."""
-    declared = graph.nodes | choose_sensor(graph, launch)
-    declared |= {name: node for name, node in graph.optional_nodes.items() if node.joins and node.joins(launch)}
+    declared = {name: node for name, node in graph.nodes.items() if not (node.stays_out and node.stays_out(launch))}
+    declared |= choose_sensor(graph, launch)
     launch.nodes.extend(declared)
+    joining = {name: node for name, node in graph.optional_nodes.items() if node.joins and node.joins(launch)}
+    declared |= joining
+    launch.nodes.extend(joining)
 
     from_checks = {}
     for name in launch.nodes:  # A check may append nodes, and the loop then comes to those too.

@@ -64,3 +64,5 @@ class NodeDeclaration:
     """A sensor's topics. `sensor:=` offers it in each scene that takes one of them, or in all if it names none."""
     plays: Callable[[Path], bool] | None = None
     """For a sensor that plays files, whether it can play this one. It then takes the path as `sensor`."""
+    stays_out: Callable[[LaunchContext], bool] | None = None
+    """Whether it is left out of a scene that lists it, as a simulator is where hardware takes its place."""

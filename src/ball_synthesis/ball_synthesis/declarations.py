@@ -26,14 +26,19 @@ def _arguments_of_scene(launch: LaunchContext) -> Iterator[Argument]:
         yield TWIST_STAMPED
 
 
+def _check_bindings(launch: LaunchContext) -> None:
+    is_users_file = launch.reference != launch.scene.name
+    if is_users_file or launch.given.get("bindings"):
+        read_bindings(Path(launch.values["bindings"]))
+
+
 def _check_animator(launch: LaunchContext) -> dict[str, Any]:
     if launch.given.get("bag"):
         raise BallError("bag:= is for the scene replay; to drive this scene from a bag, give it as sensor:=")
     if not launch.scene.players:
         raise BallError(f"{launch.scene.path}: it has no players; add `players: {{player: {{skills: [football]}}}}`")
     is_users_file = launch.reference != launch.scene.name
-    if is_users_file or launch.given.get("bindings"):
-        read_bindings(Path(launch.values["bindings"]))
+    _check_bindings(launch)
     if is_users_file or _has_text_to_check(launch):
         _check_world(launch)
     if "motion" not in launch.values and not is_users_file:
@@ -74,6 +79,8 @@ RIVAL = NodeDeclaration(
     takes=("rate", "mass", "reactions"),
     check=lambda launch: {"scene": str(scene_files.RIVAL)},
 )
-SELECTOR = NodeDeclaration("ball_synthesis.nodes.selector:Selector", niceness=5, takes=("bindings",))
+SELECTOR = NodeDeclaration(
+    "ball_synthesis.nodes.selector:Selector", niceness=5, arguments=(BINDINGS,), check=_check_bindings
+)
 # Its class is in ball_physics, which lies below ball_character and so cannot declare it.
 BALL = NodeDeclaration("ball_physics.nodes.ball:BallFlight", niceness=3, arguments=(CIRCLING,))

@@ -52,6 +52,8 @@ def plan_replay(values: dict[str, Any], viewer: str) -> list[str]:
     values["use_sim_time"] = True
     if values["namespace"] == "/avatar" and bag.namespace:
         values["namespace"] = bag.namespace
+    if "keepup_state" in played:
+        return [] if "markers" in played else ["markers"]
     if "pose" not in played:
         return []
     return [node for node, topic in _MADE_FROM_POSES.items() if topic not in played]

@@ -3,7 +3,6 @@
 from ball_bringup.bags.reading import Bag
 from ball_bringup.bags.writing import SHARED_TOPICS
 
-_TRAJECTORY = "robot/joint_trajectory"
 _MEASUREMENTS = "robot/measured_joint_states"
 NEVER_PLAYED = (
     "/rosout",
@@ -14,6 +13,8 @@ NEVER_PLAYED = (
     "/measured_joint_states",
 )
 """Endings of names. The last two would move a real robot."""
+COMMAND_TYPES = ("trajectory_msgs/msg/JointTrajectory", "ball_msgs/msg/JointCommand")
+"""These would move one too, under whatever name they were recorded."""
 
 
 def foreign_topics(bag: Bag) -> list[str]:
@@ -28,7 +29,7 @@ def replay_names(bag: Bag, *, original_topics: bool = False) -> dict[str, str]:
     moved = [] if original_topics else foreign_topics(bag)
     names = {}
     for name in bag.topics:
-        if name.endswith(NEVER_PLAYED) or name == bag.scene_topic(_TRAJECTORY):
+        if name.endswith(NEVER_PLAYED) or bag.topics[name].msgtype in COMMAND_TYPES:
             continue
         if name in moved:
             names[name] = _name_in_namespace(bag, name)

@@ -32,7 +32,7 @@ _NEEDED = (
     "transforms3d",
     "viser",
 )
-_EXTRAS = {"robot": ("pinocchio", "daqp"), "camera": ("mediapipe",)}
+_EXTRAS = {"robot": ("pinocchio", "daqp", "mujoco"), "camera": ("mediapipe",)}
 _PROBE = "import rclpy, time; rclpy.init(); node = rclpy.create_node('doctor_probe'); time.sleep(15)"
 _IMPORTS = """
 import importlib, sys

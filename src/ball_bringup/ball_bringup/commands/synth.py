@@ -107,7 +107,7 @@ def run(options: Namespace) -> None:
 
 
 def _scene_names() -> list[str]:
-    return sorted({*registry.names("scene"), STUNT, PUSH} - {"replay"})
+    return sorted({*registry.names("scene"), STUNT, PUSH} - {"keepup", "replay"})
 
 
 def _scene(options: Namespace, skeleton: Skeleton | None) -> Performance:
