@@ -19,6 +19,7 @@ setup(
             "avatar_publisher = ball_view.declarations:AVATAR_PUBLISHER",
             "markers = ball_view.declarations:MARKERS",
             "rival_publisher = ball_view.declarations:RIVAL_PUBLISHER",
+            "robot_publisher = ball_view.declarations:ROBOT_PUBLISHER",
             "web_viewer = ball_view.declarations:WEB_VIEWER",
         ],
         "ball.sensors": [

@@ -24,6 +24,7 @@ def _offer_hands(launch: LaunchContext) -> None:
 
 AVATAR_PUBLISHER = NodeDeclaration(_PUBLISHER_CLASS)
 RIVAL_PUBLISHER = NodeDeclaration(_PUBLISHER_CLASS, name="rival/avatar_publisher", niceness=5)
+ROBOT_PUBLISHER = NodeDeclaration("ball_view.nodes.robot_publisher:RobotPublisher", niceness=10, takes=("robot",))
 MARKERS = NodeDeclaration("ball_view.nodes.markers:Markers", group="viewer", niceness=12, takes=("handles",))
 WEB_VIEWER = NodeDeclaration(
     "ball_view.nodes.web_viewer:WebViewer",

@@ -35,7 +35,8 @@ def balance_lines(balance: Any) -> dict[str, tuple[Array, Colour]]:
     """Of a Balance message: the push as an arrow, the centre of mass with its plumb line, and the support area."""
     arrow = plumb_line = outline = _NO_LINE
     if balance.stage:
-        arrow = _arrow(_xyz(balance.point), _xyz(balance.impulse))
+        impulse = _xyz(balance.impulse)
+        arrow = _arrow(_xyz(balance.point), impulse) if impulse.any() else _NO_LINE
         plumb_line = _plumb_line(_xyz(balance.centre_of_mass))
         corners = [*balance.support, *balance.support[:1]]
         outline = np.array([_xyz(corner) for corner in corners]).reshape(-1, 3) + ABOVE_FLOOR * rot.UP

@@ -1,7 +1,6 @@
 """One frame of a robot's motion as a picture, with its ball."""
 
 from dataclasses import replace
-from itertools import product
 
 import numpy as np
 from PIL import Image
@@ -13,8 +12,8 @@ from ball_motion.rotations import Array
 from ball_motion.urdf import Urdf
 from ball_robots import RobotMotion
 from ball_view.canvas import TRAIL_RADIUS, Camera, Canvas
-from ball_view.robot_links import links_to_world
 from ball_view.robot_mesh import RobotMesh
+from ball_view.robot_pose import RobotPose
 
 BODY_DETAIL = 1.2
 SHADOW_DETAIL = 5.0
@@ -36,18 +35,13 @@ class RobotScene:
         self.motion = motion
         self.ball = _in_every_frame(ball, len(motion.times)) if ball else None
         self.shapes = shapes
-        self._boxes = [(visual.link, np.array(list(product(*shape.bounds.T)))) for visual, shape in shapes.items()]
 
-    def links(self, frame: int) -> dict[str, Array]:
+    def pose(self, frame: int) -> RobotPose:
         motion = self.motion
-        return links_to_world(
-            self.urdf, motion.base_positions[frame], motion.base_rotations[frame], motion.angles[frame]
-        )
+        return RobotPose(self.urdf, motion.base_positions[frame], motion.base_rotations[frame], motion.angles[frame])
 
     def corners(self, frame: int) -> Array:
-        """Return those (n, 3) of a box round each of the robot's shapes, in the world."""
-        links = self.links(frame)
-        return np.concatenate([box @ links[link][:3, :3].T + links[link][:3, 3] for link, box in self._boxes])
+        return self.pose(frame).corners({visual: shape.bounds for visual, shape in self.shapes.items()})
 
 
 class RobotRenderer:
@@ -62,7 +56,7 @@ class RobotRenderer:
         self._floor: tuple[Camera, Canvas] | None = None
 
     def render(self, frame: int, camera: Camera) -> Image.Image:
-        links = self._scene.links(frame)
+        links = self._scene.pose(frame).links_to_world()
         ball = self._scene.ball
         balls = [ball] if ball and np.isfinite(ball.centres[frame]).all() else []
         canvas = self._bare_floor(camera)

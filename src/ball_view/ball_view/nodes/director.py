@@ -1,8 +1,8 @@
-"""Directs the avatar for a viewer as any script would: by the action `perform`, and four services."""
+"""Directs the avatar or a robot for a viewer as any script would: by the action `perform`, and by services."""
 
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -14,7 +14,9 @@ from std_srvs.srv import Trigger
 from ball_ros.node import BallNode
 
 CONTROLS = ("pause", "resume", "reset", "clear")
-"""The animator's services."""
+"""The animator's services. A simulator has some of them."""
+ROBOT_CONTROLS = ("enable", "disable")
+"""The services, under `robot/`, of a controller that plays with no animator."""
 NOTICE_SECONDS = 8.0
 """How long a refusal stays in view: long enough to read a sentence twice."""
 MOST_NOTICES = 3
@@ -30,6 +32,10 @@ class Director:
     def __init__(self, node: BallNode) -> None:
         self.has_animator = False
         """Whether anything takes requests. In a replay nothing does."""
+        self.controls: dict[str, Sequence[str]] = {}
+        """Those that are worth offering, by the title of their group."""
+        self._node = node
+        self._directs_robot = False
         self._action = ActionClient(node, Perform, "perform")
         self._services = {name: node.create_client(Trigger, name) for name in CONTROLS}
         self._waiting: deque[Callable[[], None]] = deque()
@@ -37,11 +43,18 @@ class Director:
         node.listen(Outcome, "outcome", self._note_outcome)
         node.wall_timer(LOOK_SECONDS, self._look_for_animator)
 
+    def direct_robot(self) -> None:
+        """From now on a robot's controller stands for the animator."""
+        self._directs_robot = True
+        for name in ROBOT_CONTROLS:
+            self._services[name] = self._node.create_client(Trigger, f"robot/{name}")
+        self._look_for_animator()
+
     def perform(self, move: str) -> None:
         self._waiting.append(partial(self._send_goal, move))
 
     def control(self, name: str) -> None:
-        """Call one of the CONTROLS."""
+        """Call one of the `controls`."""
         self._waiting.append(partial(self._call, name))
 
     def send_waiting(self) -> None:
@@ -55,19 +68,31 @@ class Director:
 
     def _look_for_animator(self) -> None:
         self.has_animator = self._action.server_is_ready()
+        if not self._directs_robot:
+            self.controls = {"scene": CONTROLS} if self.has_animator else {}
+            return
+        served = {"scene": self._served(CONTROLS), "robot": self._served(ROBOT_CONTROLS)}
+        self.controls = {title: names for title, names in served.items() if names}
+
+    def _served(self, names: Sequence[str]) -> list[str]:
+        return [name for name in names if self._services[name].service_is_ready()]
+
+    def _note_absence(self, name: str) -> None:
+        cause = "the node that takes it is not running" if self._directs_robot else "no animator is running"
+        self._note(f"{name} was not asked for: {cause}")
 
     def _send_goal(self, move: str) -> None:
         if self._action.server_is_ready():
             self._action.send_goal_async(Perform.Goal(name=move))  # How it ends comes on `outcome`.
         else:
-            self._note(f"{move} was not asked for: no animator is running")
+            self._note_absence(move)
 
     def _call(self, name: str) -> None:
         if self._services[name].service_is_ready():
             answer = self._services[name].call_async(Trigger.Request())
             answer.add_done_callback(partial(self._note_answer, name))
         else:
-            self._note(f"{name} was not asked for: no animator is running")
+            self._note_absence(name)
 
     def _note_answer(self, name: str, answer: Any) -> None:
         if not answer.result().success:

@@ -17,7 +17,7 @@ from visualization_msgs.srv import GetInteractiveMarkers
 from ball_ros import qos
 from ball_ros.convert import filled
 from ball_ros.node import WORLD, BallNode
-from ball_view.nodes.director import CONTROLS, Director
+from ball_view.nodes.director import Director
 
 BUTTON_POSITION = (0.0, 1.2, 1.4)
 """Metres in the world: to the left of an avatar at the origin, and in RViz's first view."""
@@ -32,6 +32,7 @@ class MoveMenu:
     def __init__(self, node: BallNode, director: Director) -> None:
         self._director = director
         self._moves: list[str] = []
+        self._controls: dict[str, Sequence[str]] = {}
         self._entries: list[MenuEntry] = []
         self._actions: dict[int, Callable[[], None]] = {}
         self._update = InteractiveMarkerUpdate(
@@ -43,10 +44,11 @@ class MoveMenu:
 
     def offer(self, moves: Sequence[str]) -> None:
         """The menu appears once there is an animator to take its requests, so a replay has none."""
-        is_current = bool(self._entries) and list(moves) == self._moves
+        is_current = list(moves) == self._moves and self._director.controls == self._controls
         if is_current or not moves or not self._director.has_animator:
             return
         self._moves = list(moves)
+        self._controls = self._director.controls
         self._fill_entries()
         self._update.markers = [_button(self._entries)]
         self._update.seq_num += 1
@@ -64,9 +66,10 @@ class MoveMenu:
                     submenus[side] = self._add_entry(f"{side} side", _TOP_LEVEL)
                 parent = submenus[side]
             self._actions[self._add_entry(move, parent)] = partial(self._director.perform, move)
-        scene = self._add_entry("scene", _TOP_LEVEL)
-        for control in CONTROLS:
-            self._actions[self._add_entry(control, scene)] = partial(self._director.control, control)
+        for title, controls in self._controls.items():
+            group = self._add_entry(title, _TOP_LEVEL)
+            for control in controls:
+                self._actions[self._add_entry(control, group)] = partial(self._director.control, control)
 
     def _add_entry(self, title: str, parent: int) -> int:
         """Gives its id. Those count from 1."""

@@ -24,10 +24,15 @@ class PushPanel:
     def __init__(self, node: BallNode, server: viser.ViserServer, stage: Stage) -> None:
         self._node = node
         self._pushes = node.create_publisher(Push, "push", qos.STREAM)
-        with server.gui.add_folder("Push: click or drag the body", order=7):
+        self._folder = server.gui.add_folder("Push: click or drag the body", order=7, visible=False)
+        with self._folder:
             self._size = server.gui.add_slider("N s", min=5, max=STRONGEST_IMPULSE, step=5, initial_value=USUAL_IMPULSE)
         stage.on_body_click = self._click
         stage.on_body_drag = self._drag
+
+    def show(self) -> None:
+        """Call it once there is a body to push."""
+        self._folder.visible = True
 
     def _click(self, joint: str, event: viser.SceneNodePointerEvent[Any]) -> None:
         level_direction = rot.unit(np.multiply(event.ray_direction, [1, 1, 0]))

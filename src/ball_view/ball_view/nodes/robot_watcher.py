@@ -7,12 +7,13 @@ from geometry_msgs.msg import PoseArray, PoseStamped
 from sensor_msgs.msg import JointState
 from std_msgs.msg import String
 
-from ball_motion import rotations as rot
 from ball_motion.rotations import Array
 from ball_motion.urdf import Urdf
 from ball_ros import qos
-from ball_ros.convert import finite, to_array
 from ball_ros.node import BallNode
+from ball_view.nodes.newest import Newest
+from ball_view.nodes.robot_messages import decode_angles, decode_pose
+from ball_view.robot_pose import RobotPose
 
 
 class RobotWatcher:
@@ -23,29 +24,27 @@ class RobotWatcher:
         self._follows_links = links
         self.urdf: Urdf | None = None
         self.balls = PoseArray()
-        self._state = JointState()
-        self._base = PoseStamped()
+        self._joints: Newest[dict[str, float]] | None = None
+        self._base: Newest[tuple[Array, Array]] | None = None
         node.listen(String, "robot/robot_description", self._describe, qos.LATCHED)
 
-    def link_poses(self) -> dict[str, Array]:
-        """In the world: (4, 4) each. Empty until they are known."""
-        if not self.urdf or self._state.name != self.urdf.names or not self._base.header.frame_id:
-            return {}
-        base_to_world = np.eye(4)
-        base_to_world[:3, :3] = rot.to_matrix(to_array(self._base.pose.orientation))
-        base_to_world[:3, 3] = to_array(self._base.pose.position)
-        links_to_base = self.urdf.link_poses(finite(np.array(self._state.position)))
-        return {link: base_to_world @ link_to_base for link, link_to_base in links_to_base.items()}
+    def pose(self) -> RobotPose | None:
+        """None until it is known."""
+        joints = self._joints.value() if self._joints else None
+        base = self._base.value() if self._base else None
+        if not self.urdf or not joints or not base or list(joints) != self.urdf.names:
+            return None
+        return RobotPose(self.urdf, *base, np.array(list(joints.values())))
+
+    def _decode_angles(self, state: JointState) -> dict[str, float]:
+        return decode_angles(state, self.urdf.names if self.urdf else [])
 
     def _describe(self, message: String) -> None:
         is_first = self.urdf is None
         self.urdf = Urdf(message.data, "robot/robot_description")
         if not is_first:
             return
-        self._keep_newest(PoseArray, "robot/ball_poses", "balls")
+        self._node.listen(PoseArray, "robot/ball_poses", partial(setattr, self, "balls"), qos.NEWEST)
         if self._follows_links:
-            self._keep_newest(JointState, "robot/joint_states", "_state")
-            self._keep_newest(PoseStamped, "robot/base_pose", "_base")
-
-    def _keep_newest(self, kind: type, topic: str, attribute: str) -> None:
-        self._node.listen(kind, topic, partial(setattr, self, attribute), qos.NEWEST)
+            self._joints = Newest(self._node, JointState, "robot/joint_states", self._decode_angles)
+            self._base = Newest(self._node, PoseStamped, "robot/base_pose", lambda base: decode_pose(base.pose))

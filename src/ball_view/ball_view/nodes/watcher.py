@@ -33,6 +33,7 @@ from ball_ros.node import BallNode
 from ball_view.force_lines import balance_lines, string_lines
 from ball_view.looks import Colour
 from ball_view.nodes.director import Director
+from ball_view.nodes.keepup_watcher import KeepUpWatcher
 from ball_view.nodes.prop_messages import decode_props
 from ball_view.nodes.robot_watcher import RobotWatcher
 
@@ -55,6 +56,7 @@ class Watcher(BallNode):
         super().__init__(name)
         self.director = Director(self)
         self.robot = RobotWatcher(self, links=draws_links)
+        self.keepup = KeepUpWatcher(self, on_first_state=self.director.direct_robot)
         self.state = AnimatorState()
         self.queue = MoveQueue()
         self.balls = BallStates()
@@ -64,7 +66,7 @@ class Watcher(BallNode):
         self.path = np.zeros((0, 3))
         self.props: list[Prop] = []
         self.rival: Take | None = None
-        self._balance = Balance()
+        self.balance = Balance()
         self._strings = PuppetStrings()
         self._codec = PoseCodec()
         self._rival_codec = PoseCodec()
@@ -81,7 +83,7 @@ class Watcher(BallNode):
             (Gesture, "gesture", "gesture", qos.INPUT),
             (Muscles, "muscles", "muscles", qos.NEWEST),
             (Tally, "tally", "tally", qos.LATCHED),
-            (Balance, "balance", "_balance", qos.RECENT),
+            (Balance, "balance", "balance", qos.RECENT),
             (PuppetStrings, "strings", "_strings", qos.NEWEST),
         ):
             self.listen(kind, topic, partial(setattr, self, attribute), profile)
@@ -106,7 +108,15 @@ class Watcher(BallNode):
 
     def forces(self) -> dict[str, tuple[Array, Colour]]:
         """Lines to draw, by name."""
-        return balance_lines(self._balance) | string_lines(self._strings)
+        return balance_lines(self.balance) | string_lines(self._strings)
+
+    def keepup_lines(self) -> dict[str, tuple[Array, Colour]]:
+        """Further lines to draw, where a robot keeps a ball up."""
+        return self.keepup.lines(self.balls.balls[0].ball.radius if self.balls.balls else None)
+
+    def estimated_ball(self) -> Array | None:
+        """Its centre, where there is no true ball to show, as on hardware."""
+        return None if self.balls.balls else self.keepup.estimate()
 
     def pose(self) -> Take | None:
         """The one with the stamp of `balls` if there is one, or else the newest. None until there is a good one."""
@@ -141,6 +151,9 @@ class Watcher(BallNode):
     def _take_balls(self, balls: BallStates) -> None:
         for state in balls.balls:
             to_array(state.pose.position)  # It refuses a number that is not finite.
+            to_array(state.pose.orientation)
+            if not 0 <= state.ball.radius < np.inf:
+                raise BadMessageError("a ball's radius is negative or not finite")
         self.balls = balls
         self._ball_history.append(balls)
         now = nanoseconds(balls.header.stamp)

@@ -9,16 +9,22 @@ from contextlib import redirect_stdout
 import viser
 
 from ball_motion.errors import BallError
+from ball_motion.rotations import Array
 from ball_motion.take import Take
 from ball_ros.convert import to_array
-from ball_view import looks
-from ball_view.nodes.director import CONTROLS
+from ball_view import keepup_lines, looks
+from ball_view.keepup_text import keepup_facts
 from ball_view.nodes.gesture_panel import GesturePanel
 from ball_view.nodes.hand_panel import HandPanel
+from ball_view.nodes.keepup_watcher import ESTIMATE_RADIUS
+from ball_view.nodes.nudge_panel import NudgePanel
 from ball_view.nodes.path_panel import PathPanel
 from ball_view.nodes.playback_panel import PlaybackPanel
 from ball_view.nodes.push_panel import PushPanel
 from ball_view.nodes.watcher import Watcher
+from ball_view.robot_pose import RobotPose
+from ball_view.web.cameras import WIDE_VIEW, view_of
+from ball_view.web.keepup_panel import KeepUpPanel
 from ball_view.web.move_panel import MovePanel
 from ball_view.web.stage import Stage
 
@@ -42,11 +48,14 @@ class WebViewer(Watcher):
             self._server = viser.ViserServer(host=host, port=port, label="ball", verbose=False)
         self._server.gui.configure_theme(show_share_button=False, show_logo=False, control_width="medium")
         self._stage = Stage(self._server)
-        self._moves = MovePanel(self._server, self.director.perform, CONTROLS, self.director.control)
+        self._moves = MovePanel(self._server, self.director.perform, self.director.control)
         self._gestures = GesturePanel(self, self._server)
         self._hands = HandPanel(self, self._server, mouse=has_mouse_hands)
         self._paths = PathPanel(self, self._server) if draws_paths else None
         self._pushes = PushPanel(self, self._server, self._stage)
+        self._keepup = KeepUpPanel(self._server)
+        self._nudges = NudgePanel(self, self._server, self._stage.robot)
+        self._robot_view: Array | None = None
         self._playback = PlaybackPanel(self, self._server)
         self.watch()
         self.wall_timer(1 / rate, self._update)
@@ -61,25 +70,56 @@ class WebViewer(Watcher):
         if not self._server.get_clients():
             return
         self._moves.show_alerts(self.alerts())
-        self._moves.show_queue(self.state.move, self.state.next_move, self.queue.moves)
+        self._moves.offer_controls(self.director.controls)
         self._moves.offer(self.state.moves, enabled=self.director.has_animator)
-        if pose := self.pose():
-            with self._server.atomic():
-                self._draw(pose)
+        if self.keepup.state:
+            self._moves.hide_queue()
+            self._keepup.show(keepup_facts(self.keepup.state), has_balance=bool(self.balance.stage))
+        else:
+            self._moves.show_queue(self.state.move, self.state.next_move, self.queue.moves)
+        with self._server.atomic():
+            self._draw(self.pose(), self.robot.pose())
 
-    def _draw(self, pose: Take) -> None:
-        self._stage.show_body(pose)
-        self._stage.show_props(self.props, pose)
+    def _draw(self, avatar: Take | None, robot: RobotPose | None) -> None:
+        if avatar:
+            self._draw_avatar(avatar)
+        if robot:
+            self._draw_robot(robot)
+        if self.keepup.state:
+            self._draw_keepup()
         self._draw_balls()
-        if self.rival:
-            self._stage.show_body(self.rival, "rival")
         for name, (points, colour) in self.forces().items():
             self._stage.show_line(name, points, colour, segments=1 if name.startswith("string") else FORCE_SEGMENTS)
-        self._draw_robot()
-        self._stage.cameras.follow(pose.root[0])
+        self._aim(avatar, robot)
+
+    def _aim(self, avatar: Take | None, robot: RobotPose | None) -> None:
+        cameras = self._stage.cameras
+        if avatar:
+            if robot:
+                cameras.use(WIDE_VIEW)
+            cameras.follow(avatar.root[0])
+        elif robot:
+            if self._robot_view is None:
+                self._robot_view = view_of(robot, self._stage.robot.bounds)
+            cameras.use(self._robot_view)
+            cameras.follow(robot.position)
+
+    def _draw_avatar(self, pose: Take) -> None:
+        self._stage.show_body(pose)
+        self._stage.show_props(self.props, pose)
+        if self.rival:
+            self._stage.show_body(self.rival, "rival")
         if self._paths:
             self._paths.show(self._stage)
         self._hands.show(self._stage, pose)
+        self._pushes.show()
+
+    def _draw_keepup(self) -> None:
+        for name, (points, colour) in self.keepup_lines().items():
+            self._stage.show_line(name, points, colour, segments=keepup_lines.MOST_SEGMENTS)
+        self._stage.show_estimate(self.estimated_ball(), ESTIMATE_RADIUS, looks.ESTIMATE_COLOUR)
+        if self.balls.balls:
+            self._nudges.show(self.balls.balls[0])
 
     def _draw_balls(self) -> None:
         for number, state in enumerate(self.balls.balls):
@@ -92,10 +132,9 @@ class WebViewer(Watcher):
             self._stage.hide_line(f"trail{number}")
             self._stage.hide_line(f"arc{number}")
 
-    def _draw_robot(self) -> None:
+    def _draw_robot(self, robot: RobotPose) -> None:
         try:
-            if self.robot.urdf:
-                self._stage.show_robot(self.robot.urdf, self.robot.link_poses())
+            self._stage.robot.show(robot)
             for number, (pose, state) in enumerate(zip(self.robot.balls.poses, self.balls.balls)):
                 centre = to_array(pose.position)
                 rotation = to_array(pose.orientation)

@@ -1,16 +1,30 @@
-"""Each page's camera follows the avatar, and keeps whatever angle its user gives it."""
+"""Each page's camera follows the avatar or a robot that plays alone, and keeps whatever angle its user gives it."""
 
 import time
+from collections.abc import Mapping
 
 import numpy as np
 import viser
 
 from ball_motion import rotations as rot
 from ball_motion.rotations import Array
+from ball_motion.urdf import Visual
+from ball_robots.keepup.paddle import PADDLE
+from ball_view.robot_pose import RobotPose
 
 # From the avatar's feet to the camera, and to what it looks at. The panel covers the right of the page.
 NEAR_VIEW = np.array([[3.4, -1.3, 1.6], [0.0, 0.7, 1.0]])
 WIDE_VIEW = np.array([[4.6, -0.4, 1.7], [0.0, 1.5, 1.0]])
+FIELD_OF_VIEW = 0.8
+"""Radians, from the bottom of the page to its top."""
+ROBOT_DIRECTION = rot.unit(np.array([0.6, -0.75, 0.3]))
+"""From a robot that plays alone to the camera: ahead of it, to its right, and high enough to see a paddle's face."""
+ROBOT_SHARE = 0.72
+"""How much of the page's height it takes up, with the room for its ball."""
+PADDLE_ROOM = 0.65
+"""Metres above an arm's paddle, for the ball."""
+PANEL_SHIFT = 0.25
+"""How far to its right the camera looks, as a share of its size."""
 LEASH = 0.7
 """Metres that the avatar may stray from the middle of the view before the camera follows."""
 CATCH_UP = 0.15
@@ -20,25 +34,43 @@ OVERVIEW = 8.0
 """A camera that is zoomed out further than this many metres stays where it is."""
 
 
+def view_of(robot: RobotPose, bounds: Mapping[Visual, Array]) -> Array:
+    """A view like NEAR_VIEW of a robot that plays alone. `bounds` are those of its visuals."""
+    links_to_world = robot.links_to_world()
+    points = [*robot.corners(bounds), *(link_to_world[:3, 3] for link_to_world in links_to_world.values())]
+    if PADDLE in links_to_world:
+        points.append(links_to_world[PADDLE][:3, 3] + PADDLE_ROOM * rot.UP)
+    floor = robot.position * [1, 1, 0]
+    low = np.min(points, axis=0) - floor
+    high = np.max(points, axis=0) - floor
+    size = (high - low).max()
+    right = rot.unit(rot.cross(rot.UP, ROBOT_DIRECTION))
+    aim = (low + high) / 2 + PANEL_SHIFT * size * right
+    distance = size / ROBOT_SHARE / (2 * np.tan(FIELD_OF_VIEW / 2))
+    return np.array([aim + distance * ROBOT_DIRECTION, aim])
+
+
 class Cameras:
     def __init__(self, server: viser.ViserServer) -> None:
         self._server = server
         self._view = NEAR_VIEW
         server.initial_camera.position, server.initial_camera.look_at = NEAR_VIEW
-        server.initial_camera.fov = 0.8
+        server.initial_camera.fov = FIELD_OF_VIEW
         # A page that is starting reports cameras that it never shows, so each is placed until it reports our view.
         self._placed: set[int] = set()
         self._sent = 0.0
         server.on_client_connect(self._greet)
         server.on_client_disconnect(lambda client: self._placed.discard(client.client_id))
 
-    def widen(self) -> None:
-        """To take in a robot too."""
-        self._view = WIDE_VIEW
-        self._placed = set()
+    def use(self, view: Array) -> None:
+        """Every page's camera goes to a view that is another than the last."""
+        if view is not self._view:
+            self._view = view
+            self._placed = set()
+            self._server.initial_camera.position, self._server.initial_camera.look_at = view
 
-    def follow(self, pelvis: Array) -> None:
-        position, aim = self._view + pelvis * [1, 1, 0]
+    def follow(self, root: Array) -> None:
+        position, aim = self._view + root * [1, 1, 0]
         is_retry_due = time.monotonic() > self._sent + RETRY_SECONDS
         for client in self._server.get_clients().values():
             camera = client.camera

@@ -1,6 +1,6 @@
 """The page's alerts, controls and move buttons, and the queue as the paper shows it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from html import escape
 from typing import Any
@@ -15,21 +15,18 @@ _QUEUE_STYLE = "display:grid;grid-template:40px 36px 60px/4em 1fr;align-items:ba
 
 
 class MovePanel:
-    """A click on a move calls `perform` with its name, and a click on one of the `controls` calls `control`."""
+    """A click on a move calls `perform` with its name, and a click on a control calls `control`."""
 
     def __init__(
-        self,
-        server: viser.ViserServer,
-        perform: Callable[[str], None],
-        controls: Sequence[str],
-        control: Callable[[str], None],
+        self, server: viser.ViserServer, perform: Callable[[str], None], control: Callable[[str], None]
     ) -> None:
         self._gui = server.gui
         self._perform = perform
+        self._control = control
         self._alerts = server.gui.add_html("", order=-2)
-        self._controls = self._add_group("scene", controls, control, order=-0.5)
-        self._controls.visible = False
-        self._queue = server.gui.add_html(queue_html("", "", []), order=0)
+        self._controls: Mapping[str, Sequence[str]] = {}
+        self._control_groups: list[viser.GuiButtonGroupHandle] = []
+        self._queue = server.gui.add_html("", order=0)
         self._folder = server.gui.add_folder("Moves", order=0.7, visible=False)
         self._moves: list[str] = []
         self._groups: list[viser.GuiButtonGroupHandle] = []
@@ -41,11 +38,24 @@ class MovePanel:
     def show_queue(self, current: str, following: str, waiting: Sequence[str]) -> None:
         self._queue.content = queue_html(current, following, waiting)
 
+    def hide_queue(self) -> None:
+        self._queue.content = ""
+
+    def offer_controls(self, controls: Mapping[str, Sequence[str]]) -> None:
+        """A row of buttons for each title."""
+        if controls == self._controls:
+            return
+        self._controls = controls
+        for group in self._control_groups:
+            group.remove()
+        self._control_groups = [
+            self._add_group(title, names, self._control, order=-0.5 + row / 100)
+            for row, (title, names) in enumerate(controls.items())
+        ]
+
     def offer(self, moves: Sequence[str], *, enabled: bool) -> None:
         """Unless `enabled`, as in a replay, no button is shown."""
-        if self._controls.visible != enabled:
-            self._controls.visible = enabled
-            self._folder.visible = enabled
+        self._folder.visible = enabled
         if list(moves) == self._moves:
             return
         self._moves = list(moves)
@@ -75,8 +85,8 @@ def group_by_side(moves: Sequence[str]) -> dict[str, list[str]]:
     """The moves of no side, then the left ones, then the right ones. The page wraps each group's buttons."""
     groups: dict[str, list[str]] = {label: [] for label in ("general", *SIDES)}
     for move in moves:
-        side = move.partition("_")[0]
-        groups[side if side in SIDES else "general"].append(move)
+        side, _, kind = move.partition("_")
+        groups[side if side in SIDES and kind else "general"].append(move)
     return {label: group for label, group in groups.items() if group}
 
 

@@ -17,10 +17,11 @@ from ball_motion.body import body_of
 from ball_motion.rotations import Array
 from ball_motion.skeleton import INDEX, JOINTS, Skeleton
 from ball_motion.take import Take
-from ball_motion.urdf import Urdf
 from ball_view import looks, meshes
 from ball_view.looks import Colour
+from ball_view.web.arrays import linear_bytes, to_wxyz
 from ball_view.web.cameras import Cameras
+from ball_view.web.robot_figure import RobotFigure
 
 BODY_SIDES = 20
 """How many faces go round a limb."""
@@ -45,6 +46,7 @@ class Stage:
             shadow_opacity=0.3,
         )
         self.cameras = Cameras(server)
+        self.robot = RobotFigure(server.scene)
         self.on_body_click: BodyCallback | None = None
         self.on_body_drag: BodyCallback | None = None
         self._skeletons: dict[str, Skeleton] = {}
@@ -53,15 +55,14 @@ class Stage:
         self._prop_handles: list[viser.BatchedMeshHandle] = []
         self._balls: dict[tuple[str, int], viser.BatchedGlbHandle] = {}
         self._ball_kinds: dict[tuple[str, int], tuple[str, float]] = {}
+        self._estimate: viser.IcosphereHandle | None = None
         self._lines: dict[str, viser.LineSegmentsHandle] = {}
         self._capsules: dict[str, viser.BatchedMeshHandle] = {}
-        self._urdf: Urdf | None = None
-        self._robot_parts: list[tuple[str, viser.MeshHandle]] = []
 
     def show_body(self, pose: Take, who: str = "body") -> None:
         """As two batches, of spheres and of tubes, so that a frame is three small messages."""
         axes = body_of(pose.skeleton).axes(pose)[0]
-        rotations = _wxyz(rot.between(rot.UP, axes[:, 1] - axes[:, 0]))
+        rotations = to_wxyz(rot.between(rot.UP, axes[:, 1] - axes[:, 0]))
         axes = axes.astype(np.float32)  # Only now: in single precision, a limb that hangs straight down would point up.
         if pose.skeleton is not self._skeletons.get(who):
             self._add_body(who, pose.skeleton, axes, rotations)
@@ -72,7 +73,7 @@ class Stage:
 
     def _add_body(self, who: str, skeleton: Skeleton, axes: Array, rotations: Array) -> None:
         body = body_of(skeleton)
-        colours = _linear_bytes([looks.colours_of(who)[material] for material in body.materials])
+        colours = linear_bytes([looks.colours_of(who)[material] for material in body.materials])
         lengths = rot.norm(axes[:, 1] - axes[:, 0])
         tips = self._scene.add_batched_meshes_simple(
             f"/{who}/tips",
@@ -109,7 +110,7 @@ class Stage:
         for prop, handle in zip(props, self._prop_handles):
             joint_rotation = pose.rotations[:, INDEX[prop.joint]]
             handle.batched_positions = pose.point(prop.joint, np.array(prop.position)).astype(np.float32)
-            handle.batched_wxyzs = _wxyz(rot.multiply(joint_rotation, np.array(prop.rotation)))
+            handle.batched_wxyzs = to_wxyz(rot.multiply(joint_rotation, np.array(prop.rotation)))
 
     def _add_prop(self, number: int, prop: Prop) -> viser.BatchedMeshHandle:
         vertices, faces = meshes.solid(prop.shape)
@@ -117,9 +118,9 @@ class Stage:
             f"/prop{number}",
             vertices * prop.size,
             faces,
-            _wxyz(rot.IDENTITY[None]),
+            to_wxyz(rot.IDENTITY[None]),
             np.zeros((1, 3)),
-            batched_colors=_linear_bytes([prop.colour]),
+            batched_colors=linear_bytes([prop.colour]),
             flat_shading=prop.shape != "sphere",
             lod="off",
         )
@@ -127,10 +128,10 @@ class Stage:
     def show_ball(self, number: int, kind: str, radius: float, centre: Array, rotation: Array, owner: str = "") -> None:
         key = owner, number
         positions = centre[None].astype(np.float32)
-        rotations = _wxyz(rotation[None])
+        rotations = to_wxyz(rotation[None])
         if self._ball_kinds.get(key) != (kind, radius):
             directions, faces = meshes.sphere(looks.BALL_SIDES)
-            colours = _linear_bytes(looks.ball_colours(kind, directions, number))
+            colours = linear_bytes(looks.ball_colours(kind, directions, number))
             mesh = trimesh.Trimesh(
                 directions * radius, faces, vertex_normals=directions, vertex_colors=colours, process=False
             )
@@ -148,29 +149,13 @@ class Stage:
             del self._ball_kinds[key]
         return {number for _, number in gone}
 
-    def show_robot(self, urdf: Urdf, links: dict[str, Array]) -> None:
-        """`links` has each one's (4, 4) pose in the world."""
-        if not links:
-            return
-        if urdf is not self._urdf:
-            self._add_robot(urdf)
-        if self._robot_parts:
-            poses = np.array([links[link] for link, _ in self._robot_parts])
-            rotations = _wxyz(rot.from_matrix(poses[:, :3, :3]))
-            for (_, handle), pose, rotation in zip(self._robot_parts, poses, rotations):
-                handle.position = pose[:3, 3]
-                handle.wxyz = rotation
-
-    def _add_robot(self, urdf: Urdf) -> None:
-        self._urdf = urdf
-        self._robot_parts = []
-        self.cameras.widen()
-        for number, visual in enumerate(urdf.visuals):
-            mesh = visual.mesh()
-            handle = self._scene.add_mesh_simple(
-                f"/robot/{number}", mesh.vertices, mesh.faces, color=_linear_bytes(visual.colour), flat_shading=True
-            )
-            self._robot_parts.append((visual.link, handle))
+    def show_estimate(self, centre: Array | None, radius: float, colour: Colour) -> None:
+        """A plain ball, which is hidden while it has no centre."""
+        if centre is not None:
+            self._estimate = self._estimate or self._scene.add_icosphere("/estimate", radius, linear_bytes(colour))
+            self._estimate.position = centre
+        if self._estimate:
+            self._estimate.visible = centre is not None
 
     def show_capsule(self, name: str, ends: Array, radius: float, colour: Colour) -> None:
         """Its length and radius stay as they first were."""
@@ -178,12 +163,12 @@ class Stage:
         if name not in self._capsules:
             vertices, _, faces = meshes.capsule(np.zeros(3), rot.UP * rot.norm(axis), radius)
             self._capsules[name] = self._scene.add_batched_meshes_simple(
-                f"/{name}", vertices, faces, _wxyz(rot.IDENTITY[None]), ends[:1], lod="off"
+                f"/{name}", vertices, faces, to_wxyz(rot.IDENTITY[None]), ends[:1], lod="off"
             )
         handle = self._capsules[name]
         handle.batched_positions = ends[:1].astype(np.float32)
-        handle.batched_wxyzs = _wxyz(rot.between(rot.UP, axis)[None])
-        handle.batched_colors = _linear_bytes([colour])
+        handle.batched_wxyzs = to_wxyz(rot.between(rot.UP, axis)[None])
+        handle.batched_colors = linear_bytes([colour])
 
     def show_line(
         self, name: str, points: Array, colour: Colour, *, thickness: float = 0.008, segments: int = 40
@@ -191,7 +176,7 @@ class Stage:
         """Always with the same number of segments, so that the browser keeps its buffers."""
         if name not in self._lines:
             self._lines[name] = self._scene.add_line_segments(
-                f"/{name}", np.zeros((segments, 2, 3)), _linear_bytes(colour), thickness=thickness
+                f"/{name}", np.zeros((segments, 2, 3)), linear_bytes(colour), thickness=thickness
             )
         line = self._lines[name]
         line.visible = len(points) > 1
@@ -202,16 +187,6 @@ class Stage:
     def hide_line(self, name: str) -> None:
         if name in self._lines:
             self._lines[name].visible = False
-
-
-def _wxyz(rotations: Array) -> Array:
-    """Our xyzw quaternions (n, 4), as viser takes them."""
-    return rotations[:, [3, 0, 1, 2]].astype(np.float32)
-
-
-def _linear_bytes(colours: object) -> Array:
-    """Colours from 0 to 1, in linear light from 0 to 255, as the page's materials take them."""
-    return (255 * np.array(colours) ** looks.GAMMA).astype(np.uint8)
 
 
 def _call_with_joint(callback: BodyCallback, joints: Array, event: Any) -> None:
