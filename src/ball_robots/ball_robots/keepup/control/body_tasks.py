@@ -12,7 +12,7 @@ from ball_robots.keepup.control.model import rotation_error
 from ball_robots.keepup.control.swing import Swing
 from ball_robots.keepup.control.whole_body import Task
 
-SOLE_WEIGHTS = np.array([200.0, 200.0, 200.0, 10.0, 30.0, 30.0])
+SOLE_WEIGHTS = np.array([200.0, 200.0, 200.0, 2.0, 30.0, 10.0])
 """A sole's roll gives way first, since an ankle has little range that way."""
 SOLE_DAMPING = 40.0
 """1/s at which a planted sole's motion is stopped."""

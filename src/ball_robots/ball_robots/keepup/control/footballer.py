@@ -223,8 +223,8 @@ class Footballer(Controller):
             self._waiting_place = self.court.home - UP * WIND_UP
 
         if footwork.phase == Phase.STEPPING:
-            aim = self._balance.way_round(stance, footwork.free, footwork.foothold)
-            self._swing.step(self._time, PERIOD, self._in_world(aim), (footwork.step_start, footwork.step_end))
+            aim = self._in_world(footwork.aim(stance))
+            self._swing.step(self._time, PERIOD, aim, (footwork.step_start, footwork.step_end))
         elif self.rally.strike:
             self._swing.strike(self._time, PERIOD, self.rally.strike)
         else:

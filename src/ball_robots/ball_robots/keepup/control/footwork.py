@@ -8,6 +8,7 @@ from ball_motion import rotations as rot
 from ball_motion.rotations import Array
 from ball_robots.keepup.control.balance import Balance, Stance
 from ball_robots.keepup.control.biped import OUTWARD, Biped
+from ball_robots.keepup.control.footholds import Footholds
 
 SHIFT_SPEED = 0.3
 """m/s at which the weight is moved from foot to foot."""
@@ -15,14 +16,18 @@ ON_ONE_FOOT = np.array([0.025, 0.008])
 """Metres from the middle of a sole within which the capture point must be, before the other foot is lifted."""
 TOLERATED_ON_ONE, TOLERATED_ON_TWO = 0.003, 0.01
 """Metres by which the capture point may leave the feet before a step is taken."""
-CALM_STEP, QUICK_STEP = 0.6, 0.24
+CALM_STEP = 0.6
 """Seconds."""
+RETHINKING = 0.06
+"""Seconds from the start of a hurried step, in which it may still be changed for another, as a push goes on."""
 LAST_AIM = 0.05
 """Seconds before it lands, from which a foot's place is fixed."""
 TOUCHDOWN = 0.003
 """Metres above the floor at which a sole counts as planted."""
 LATEST_TOUCHDOWN = 0.15
 """Seconds after which a foot that is late is taken to have landed on something."""
+JUST_LANDED = 0.1
+"""Seconds after a step in which the next is the other foot's."""
 SETTLING_SECONDS = 0.5
 """For which the robot stands still after a step."""
 SQUARE = 0.03
@@ -44,6 +49,7 @@ class Footwork:
 
     def __init__(self, biped: Biped, balance: Balance, stance: Stance) -> None:
         self._balance = balance
+        self._footholds = Footholds(biped, balance)
         self._width = biped.stance_width
         self.phase = Phase.STANDING
         self.free = 1
@@ -53,10 +59,16 @@ class Footwork:
         self.step_end = -np.inf
         self.is_recovering = False
         self._is_hurried = False
+        self._crosses = False
+        self._hurry_time = -np.inf
 
     @property
     def planted(self) -> list[int]:
         return [0, 1] if self.phase in (Phase.STANDING, Phase.SHIFTING) else [1 - self.free]
+
+    def aim(self, stance: Stance) -> Array:
+        """Return the place that the stepping foot should now make for."""
+        return self._footholds.way_round(stance, self.free, self.foothold)
 
     def update(self, time: float, seconds: float, stance: Stance, raised: int | None) -> None:
         """Go on by so many seconds. `raised` is the side whose foot is wanted in the air, if any."""
@@ -64,21 +76,27 @@ class Footwork:
             self._go_on_stepping(time, stance)
         elif self.phase == Phase.RAISED:
             if self._balance.excess(stance, self.planted) > TOLERATED_ON_ONE:
-                self._hurry(time, stance)
+                self._hurry(time, stance, [self.free])
             elif raised != self.free:
                 self._step_calmly(time, stance)
         elif self._balance.excess(stance, self.planted) > TOLERATED_ON_TWO:
-            self.free = int(rot.norm(stance.soles - stance.capture).argmax())
-            self._hurry(time, stance)
+            has_just_landed = time < self.step_end + JUST_LANDED
+            self._hurry(time, stance, [1 - self.free] if has_just_landed else [0, 1])
         else:
             self._stand(time, stance, raised)
 
-        if self.phase == Phase.STANDING:
-            way = stance.soles.mean(axis=0) - self.goal
+        self._move_goal(seconds, stance)
+
+    def _move_goal(self, seconds: float, stance: Stance) -> None:
+        planted = stance.soles[1 - self.free]
+        if self.phase == Phase.STEPPING and self._is_hurried:
+            self.goal = self._footholds.goal(stance, self.free, self._crosses)
+        elif len(self.planted) == 1:
+            self.goal = planted
         else:
-            way = stance.soles[1 - self.free] - self.goal
-        stride = SHIFT_SPEED * seconds
-        self.goal = self.goal + (way * stride / max(rot.norm(way), stride) if len(self.planted) == 2 else way)
+            way = (planted if self.phase == Phase.SHIFTING else stance.soles.mean(axis=0)) - self.goal
+            stride = SHIFT_SPEED * seconds
+            self.goal = self.goal + way * stride / max(rot.norm(way), stride)
 
     def _stand(self, time: float, stance: Stance, raised: int | None) -> None:
         if time < self.step_end + SETTLING_SECONDS:
@@ -112,28 +130,32 @@ class Footwork:
         self.step_end = time + CALM_STEP
         self.foothold = self._beside(stance, self.free)
 
-    def _hurry(self, time: float, stance: Stance) -> None:
-        is_under_way = self.phase == Phase.STEPPING
-        self.phase = Phase.STEPPING
-        self._is_hurried = True
-        self.is_recovering = True
-        if is_under_way:
-            self.step_end = min(self.step_end, time + QUICK_STEP)
-        else:
+    def _hurry(self, time: float, stance: Stance, sides: list[int]) -> None:
+        if self.phase != Phase.STEPPING:
             self.step_start = time
-            self.step_end = time + QUICK_STEP
-        self._aim(time, stance)
+        self.phase = Phase.STEPPING
+        self.is_recovering = True
+        self._is_hurried = True
+        self._hurry_time = time
+        self._choose_step(stance, sides)
 
-    def _aim(self, time: float, stance: Stance) -> None:
-        if self.step_end - time > LAST_AIM:
-            self.foothold = self._balance.foothold(stance, self.free, self.step_end - time)
+    def _choose_step(self, stance: Stance, sides: list[int]) -> None:
+        step = self._footholds.best(stance, sides)
+        self.free = step.side
+        self.foothold = step.place
+        self.step_end = self._hurry_time + step.seconds
+        self._crosses = step.crosses
 
     def _go_on_stepping(self, time: float, stance: Stance) -> None:
         is_down = stance.heights[self.free] < TOUCHDOWN and time > self.step_end - LAST_AIM
         if is_down or time > self.step_end + LATEST_TOUCHDOWN:
             self.phase = Phase.STANDING
+            self.step_end = time
             self.goal = self._balance.nearest_support(stance.capture, stance.soles)
-        elif self._is_hurried:
-            self._aim(time, stance)
-        elif self._balance.excess(stance, self.planted) > TOLERATED_ON_ONE:
-            self._hurry(time, stance)
+        elif not self._is_hurried:
+            if self._balance.excess(stance, self.planted) > TOLERATED_ON_ONE:
+                self._hurry(time, stance, [self.free])
+        elif time < self._hurry_time + RETHINKING:
+            self._choose_step(stance, [self.free])
+        elif time < self.step_end - LAST_AIM:
+            self.foothold = self._footholds.aimed(stance, self.free, self.step_end - time, self._crosses).place

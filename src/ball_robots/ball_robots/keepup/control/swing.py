@@ -18,6 +18,8 @@ CLEARANCE = 0.045
 RISING_SHARE = 0.45
 LANDING_SPEED = 0.15
 """m/s."""
+LATE_SECONDS = 0.04
+"""In which a late foot closes its gap to the floor."""
 LIFT_SECONDS, RAISE_SECONDS = 0.15, 0.8
 """From the floor to the clearance, and to where the foot waits for the ball."""
 WAITING_HORIZON = 0.25
@@ -32,6 +34,7 @@ class Swing:
 
     def __init__(self, model: Model, frame: int, heading: Array) -> None:
         self.frame = frame
+        self._model = model
         self._heading = heading
         position, rotation = model.pose(frame)
         self.pose = np.append(position, pin.log3(rotation @ heading.T))
@@ -65,13 +68,20 @@ class Swing:
         pose = np.append(foothold, np.zeros(3))
         landing = np.array([0, 0, -LANDING_SPEED, 0, 0, 0])
         if end - time < SHORTEST_CUBIC:
-            self.acceleration = (landing - self.velocity) / (2 * SHORTEST_CUBIC)
+            self._press_down()
             return
         self.acceleration = self._toward(pose, landing, end - time, period)
         top_time = start + RISING_SHARE * (end - start)
         if time < top_time and self.pose[2] < foothold[2] + CLEARANCE:
             pose[2] += CLEARANCE
             self.acceleration[2] = self._toward(pose, np.zeros(6), top_time - time, period)[2]
+
+    def _press_down(self) -> None:
+        """A foot that is late may be caught on the other leg, so it goes down from wherever it is."""
+        position, _ = self._model.pose(self.frame)
+        self.pose[:2] = position[:2]
+        falling = LANDING_SPEED + max(position[2], 0) / LATE_SECONDS
+        self.acceleration = (np.append(-falling * UP, np.zeros(3)) - self.velocity) / (2 * SHORTEST_CUBIC)
 
     def _toward(self, pose: Array, velocity: Array, seconds: float, period: float) -> Array:
         """Return the mean acceleration over the next period, on the cubic to this pose and velocity."""
