@@ -1,16 +1,12 @@
 """`pose` and `contacts` in; the same scene on a robot out, under `robot/`."""
 
 import time
-from array import array
 
-import numpy as np
 from ball_msgs.msg import AvatarPose, ContactPlan
 from builtin_interfaces.msg import Duration
-from geometry_msgs.msg import PoseArray, PoseStamped, TransformStamped
+from geometry_msgs.msg import PoseArray
 from sensor_msgs.msg import JointState
-from std_msgs.msg import Header, String
 from std_srvs.srv import Trigger
-from tf2_msgs.msg import TFMessage
 from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
 
 from ball_motion import rotations as rot
@@ -18,13 +14,14 @@ from ball_motion.errors import BallError
 from ball_motion.rotations import Array
 from ball_physics.nodes.plan_messages import decode_plan
 from ball_robots.commander import NO_ROBOT, Commander
+from ball_robots.nodes.robot_display import RobotDisplay
 from ball_robots.retargeter import Retargeter
 from ball_robots.robot_balls import OneHandBall, RobotBalls
 from ball_robots.robot_file import load_robot
 from ball_robots.single_arm import SingleArm
 from ball_ros import qos
-from ball_ros.convert import PoseCodec, filled, nanoseconds, to_pose
-from ball_ros.node import WORLD, BallNode
+from ball_ros.convert import PoseCodec, nanoseconds, to_pose
+from ball_ros.node import BallNode
 
 COMMAND_RATE = 50.0
 """Trajectory points a second."""
@@ -54,19 +51,8 @@ class Robot(BallNode):
         self._pose_stamp = 0  # In nanoseconds, as the next is.
         self._plan_stamp = 0
 
-        # These messages are made once and refilled, which is much faster than making them anew.
-        self._joint_state = JointState(name=urdf.names)
-        self._link_frames = TFMessage()
-        self._add_link_frame(WORLD, urdf.root)
-        for joint in urdf.joints:
-            self._add_link_frame(self.frame(f"robot/{joint.parent}"), joint.child)
-
-        self._description = self.create_publisher(String, "robot/robot_description", qos.LATCHED)
-        self._description.publish(String(data=urdf.text))
-        self._joint_states = self.create_publisher(JointState, "robot/joint_states", qos.STREAM)
-        self._bases = self.create_publisher(PoseStamped, "robot/base_pose", qos.STREAM)
+        self._display = RobotDisplay(self, urdf)
         self._ball_poses = self.create_publisher(PoseArray, "robot/ball_poses", qos.STREAM)
-        self._tf = self.create_publisher(TFMessage, "/tf", qos.STREAM)
         self._trajectories = self.create_publisher(JointTrajectory, "robot/joint_trajectory", qos.STREAM)
         self.listen(ContactPlan, "contacts", self._take_plan, qos.LATCHED)
         self.listen(AvatarPose, "pose", self._follow, qos.RECENT)
@@ -76,11 +62,6 @@ class Robot(BallNode):
         # A real robot lives in real time, whatever the scene's clock does.
         self.wall_timer(1 / COMMAND_RATE, lambda: self._send(self._commander.step(time.monotonic())))
         self.wall_timer(1.0, self._report)
-
-    def _add_link_frame(self, parent_frame: str, link: str) -> None:
-        frame = TransformStamped(child_frame_id=self.frame(f"robot/{link}"))
-        frame.header.frame_id = parent_frame
-        self._link_frames.transforms.append(frame)
 
     def _take_plan(self, message: ContactPlan) -> None:
         stamp = nanoseconds(message.header.stamp)
@@ -97,31 +78,11 @@ class Robot(BallNode):
             self._retargeter.reset()
         base, angles = self._retargeter.follow(pose, min(max(seconds, SHORTEST_STEP), LONGEST_STEP))
         self._commander.lead(time.monotonic(), angles)
-
-        self._joint_state.header.stamp = header.stamp
-        self._joint_state.position = array("d", angles.tobytes())
-        self._joint_states.publish(self._joint_state)
-
-        base_position = base[:3] + self._beside
-        base_rotation = base[3:]
-        self._bases.publish(PoseStamped(header=header, pose=to_pose(base_position, base_rotation)))
+        self._display.show(header.stamp, base[:3] + self._beside, base[3:], angles)
 
         balls = self._balls.at((stamp - self._plan_stamp) / 1e9, pose, self._retargeter.body.scale)
         ball_poses = [to_pose(ball.centre + self._beside, ball.rotation) for ball in balls]
         self._ball_poses.publish(PoseArray(header=header, poses=ball_poses))
-
-        if self._tf.get_subscription_count():
-            self._publish_link_frames(header, base_position, base_rotation, angles)
-
-    def _publish_link_frames(self, header: Header, base_position: Array, base_rotation: Array, angles: Array) -> None:
-        child_to_parent = self._retargeter.urdf.joint_transforms(angles)
-        positions = np.vstack([base_position, child_to_parent[:, :3, 3]])
-        rotations = np.vstack([base_rotation, rot.from_matrix(child_to_parent[:, :3, :3])])
-        for frame, position, rotation in zip(self._link_frames.transforms, positions.tolist(), rotations.tolist()):
-            frame.header.stamp = header.stamp
-            filled(frame.transform.translation, position)
-            filled(frame.transform.rotation, rotation)
-        self._tf.publish(self._link_frames)
 
     def _measure(self, state: JointState) -> None:
         self._commander.measure(time.monotonic(), dict(zip(state.name, state.position)))

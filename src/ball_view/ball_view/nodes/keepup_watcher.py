@@ -23,6 +23,7 @@ LOOK_SECONDS = 1.0
 """How often the graph is asked for the type of `measured_ball`."""
 ESTIMATE_RADIUS = 0.035
 """Metres. With no simulator, nothing says how large the ball is."""
+_POINT_TYPE = "geometry_msgs/msg/PointStamped"
 _NO_LINE = np.zeros((0, 3))
 
 
@@ -34,19 +35,24 @@ class KeepUpWatcher:
         self._on_first_state = on_first_state
         self.state: KeepUpState | None = None
         self._strike: tuple[Array, Array] | None = None
-        self._points: dict[str, _FreshPoint] = {}
-        self._is_watching = False
+        self._measured = _FreshPoint(node, PointStamped, "measured_ball", "point")
+        self._estimate = _FreshPoint(node, BallEstimate, "ball_estimate", "position")
+        self._serve_point = _FreshPoint(node, PointStamped, "serve_point", "point")
+        self._camera_sends_points = False
         node.listen(KeepUpState, "keepup_state", self._take_state, qos.LATCHED)
 
     def lines(self, ball_radius: float | None) -> dict[str, tuple[Array, Colour]]:
-        """To draw, by name: the measured ball, the coming strike, and where a ball is wanted."""
+        """To draw, by name: the measured ball, the coming strike, and where a ball is wanted.
+
+        `ball_radius` is None where there is no true ball. The estimate may then stand for the measurement.
+        """
         if not self.state:
             return {}
         radius = ball_radius or ESTIMATE_RADIUS
-        measured = self._point("measured_ball")
-        if measured is None:
+        measured = self._measured.position() if self._camera_sends_points else None
+        if measured is None and ball_radius is None:
             measured = self.estimate()
-        serve_point = self._point("serve_point")
+        serve_point = self._serve_point.position()
         cross = _NO_LINE if measured is None else keepup_lines.cross(measured, radius)
         ring = _NO_LINE if serve_point is None else keepup_lines.ring(serve_point, radius)
         strike = keepup_lines.strike_mark(*self._strike, radius) if self._strike else _NO_LINE
@@ -57,36 +63,22 @@ class KeepUpWatcher:
         }
 
     def estimate(self) -> Array | None:
-        """Where the tracker takes the ball to be. It is listened to only once a viewer has had nothing better."""
-        if self.state and "ball_estimate" not in self._points:
-            self._points["ball_estimate"] = _FreshPoint(self._node, BallEstimate, "ball_estimate", "position")
-        return self._point("ball_estimate")
+        """Where the tracker takes the ball to be."""
+        return self._estimate.position() if self.state else None
 
-    def _point(self, topic: str) -> Array | None:
-        self._watch()
-        return self._points[topic].position() if topic in self._points else None
-
-    def _watch(self) -> None:
-        """Subscribe to the fast streams once somebody looks."""
-        if self.state and not self._is_watching:
-            self._is_watching = True
-            self._points["serve_point"] = _FreshPoint(self._node, PointStamped, "serve_point", "point")
-            self._look_for_measurements()
-            self._node.wall_timer(LOOK_SECONDS, self._look_for_measurements)
-
-    def _look_for_measurements(self) -> None:
-        """A tracker may send poses instead, and a subscription to points would then give its topic two types."""
-        if "measured_ball" in self._points:
-            return
-        publishers = self._node.get_publishers_info_by_topic(self._node.resolve_topic_name("measured_ball"))
-        if any(publisher.topic_type == "geometry_msgs/msg/PointStamped" for publisher in publishers):
-            self._points["measured_ball"] = _FreshPoint(self._node, PointStamped, "measured_ball", "point")
+    def _look_for_points(self) -> None:
+        """A camera may send poses instead, and a subscription to points would then give its topic two types."""
+        if not self._camera_sends_points:
+            publishers = self._node.get_publishers_info_by_topic(self._node.resolve_topic_name("measured_ball"))
+            self._camera_sends_points = any(publisher.topic_type == _POINT_TYPE for publisher in publishers)
 
     def _take_state(self, state: KeepUpState) -> None:
         self._strike = _decode_strike(state)
         is_first = self.state is None
         self.state = state
         if is_first:
+            self._look_for_points()
+            self._node.wall_timer(LOOK_SECONDS, self._look_for_points)
             self._on_first_state()
 
 

@@ -13,7 +13,10 @@ Value = TypeVar("Value")
 
 
 class Newest(Generic[Value]):
-    """A message is kept as bytes, and is decoded only if it is asked for. `decode` drops one by raising BallError."""
+    """It subscribes at the first look, and keeps a message as bytes until the next, so what nobody sees costs little.
+
+    `decode` drops a message by raising BallError.
+    """
 
     def __init__(self, node: BallNode, kind: type, topic: str, decode: Callable[[Any], Value]) -> None:
         self._node = node
@@ -22,10 +25,13 @@ class Newest(Generic[Value]):
         self._decode = decode
         self._unread: bytes | None = None
         self._value: Value | None = None
-        node.create_subscription(kind, topic, self._keep, qos.NEWEST, raw=True)
+        self._is_subscribed = False
 
     def take(self) -> Value | None:
         """Return what has come since the last look, if anything good has."""
+        if not self._is_subscribed:
+            self._is_subscribed = True
+            self._node.create_subscription(self._kind, self._topic, self._keep, qos.NEWEST, raw=True)
         if self._unread is None:
             return None
         message = deserialize_message(self._unread, self._kind)

@@ -6,13 +6,9 @@ import numpy as np
 from geometry_msgs.msg import Pose
 from sensor_msgs.msg import JointState
 
-from ball_motion import rotations as rot
 from ball_motion.rotations import Array
-from ball_ros.convert import finite, to_array
+from ball_ros.convert import finite, to_array, to_rotation
 from ball_ros.errors import BadMessageError
-
-UNIT_TOLERANCE = 0.01
-"""How far a quaternion's length may be from 1."""
 
 
 def decode_angles(state: JointState, names: Sequence[str]) -> dict[str, float]:
@@ -28,7 +24,4 @@ def decode_angles(state: JointState, names: Sequence[str]) -> dict[str, float]:
 
 def decode_pose(pose: Pose) -> tuple[Array, Array]:
     """Return its position and rotation."""
-    rotation = to_array(pose.orientation)
-    if abs(rot.norm(rotation) - 1) > UNIT_TOLERANCE:
-        raise BadMessageError("it holds a quaternion that is not of unit length")
-    return to_array(pose.position), rot.unit(rotation)
+    return to_array(pose.position), to_rotation(pose.orientation)

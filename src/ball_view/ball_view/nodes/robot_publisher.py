@@ -1,21 +1,19 @@
 """A robot's own `joint_states` and odometry in; what viewers need to draw it out, under `robot/` and on TF."""
 
-from array import array
-
 import numpy as np
 from ball_msgs.msg import BallStates
 from builtin_interfaces.msg import Time
-from geometry_msgs.msg import PoseStamped, TransformStamped
+from geometry_msgs.msg import TransformStamped
 from nav_msgs.msg import Odometry
 from sensor_msgs.msg import JointState
-from std_msgs.msg import Header, String
+from std_msgs.msg import Header
 from tf2_msgs.msg import TFMessage
 
 from ball_motion import rotations as rot
 from ball_motion.rotations import Array
 from ball_robots.keepup.player import load_player
-from ball_ros import qos
-from ball_ros.convert import filled, nanoseconds, to_pose, to_stamp
+from ball_robots.nodes.robot_display import RobotDisplay
+from ball_ros.convert import filled, nanoseconds, to_stamp
 from ball_ros.node import WORLD, BallNode
 from ball_view.nodes.newest import Newest
 from ball_view.nodes.robot_messages import decode_angles, decode_pose
@@ -27,34 +25,16 @@ class RobotPublisher(BallNode):
     def __init__(self) -> None:
         super().__init__("robot_publisher")
         name = self.parameter("robot", "panda", "panda, ur5, g1, a URDF, or a YAML file that names one")
-        rate = self.parameter("robot_rate", 50.0, "The most poses of the robot a second", within=(1.0, 200.0))
+        rate = self.parameter("robot_rate", 30.0, "The most poses of the robot a second", within=(1.0, 200.0))
         player = load_player(name)
         self._urdf = player.urdf
         self._rest = player.rest
         self._measured: dict[str, float] = {}
-
-        # These messages are made once and refilled, which is much faster than making them anew.
-        self._joint_state = JointState(name=self._urdf.names)
-        self._link_frames = TFMessage()
-        self._add_link_frame(WORLD, self._urdf.root)
-        for joint in self._urdf.joints:
-            self._add_link_frame(self.frame(f"robot/{joint.parent}"), joint.child)
-
-        self._description = self.create_publisher(String, "robot/robot_description", qos.LATCHED)
-        self._description.publish(String(data=self._urdf.text))
-        self._joint_states = self.create_publisher(JointState, "robot/joint_states", qos.STREAM)
-        self._bases = self.create_publisher(PoseStamped, "robot/base_pose", qos.STREAM)
-        self._tf = self.create_publisher(TFMessage, "/tf", qos.STREAM)
-
+        self._display = RobotDisplay(self, player.urdf)
         self._joints = Newest(self, JointState, "joint_states", self._decode_joints)
         self._odometry = Newest(self, Odometry, "robot/odometry", _decode_odometry) if player.anatomy else None
         self._balls = Newest(self, BallStates, "ball_states", self._ball_frames)
         self.wall_timer(1 / rate, self._publish)
-
-    def _add_link_frame(self, parent_frame: str, link: str) -> None:
-        frame = TransformStamped(child_frame_id=self.frame(f"robot/{link}"))
-        frame.header.frame_id = parent_frame
-        self._link_frames.transforms.append(frame)
 
     def _decode_joints(self, state: JointState) -> tuple[Time, dict[str, float]]:
         stamp = state.header.stamp if nanoseconds(state.header.stamp) else to_stamp(self.now())
@@ -73,25 +53,17 @@ class RobotPublisher(BallNode):
         return frames
 
     def _publish(self) -> None:
-        is_tf_wanted = self._tf.get_subscription_count() > 0
-        if is_tf_wanted and (ball_frames := self._balls.take()):
-            self._tf.publish(ball_frames)
-        if not (is_tf_wanted or self._joint_states.get_subscription_count() or self._bases.get_subscription_count()):
+        if not self._display.is_watched():
             return
+        if self._display.tf.get_subscription_count() and (ball_frames := self._balls.take()):
+            self._display.tf.publish(ball_frames)
         base = self._odometry.value() if self._odometry else (np.zeros(3), rot.IDENTITY)
         if not base or not (joints := self._joints.take()):
             return
         stamp, measured = joints
         base_position, base_rotation = base
         self._measured |= measured
-        angles = self._angles()
-        self._joint_state.header.stamp = stamp
-        self._joint_state.position = array("d", angles.tobytes())
-        self._joint_states.publish(self._joint_state)
-        base_pose = to_pose(base_position, base_rotation)
-        self._bases.publish(PoseStamped(header=Header(stamp=stamp, frame_id=WORLD), pose=base_pose))
-        if is_tf_wanted:
-            self._publish_link_frames(stamp, base_position, base_rotation, angles)
+        self._display.show(stamp, base_position, base_rotation, self._angles())
 
     def _angles(self) -> Array:
         """A joint that is not measured follows the one that it mimics, or rests. A measured one may pass its limits."""
@@ -99,16 +71,6 @@ class RobotPublisher(BallNode):
         is_unknown = np.isnan(measured)
         guessed = self._urdf.with_mimics(np.where(is_unknown, self._rest, measured))
         return np.where(is_unknown, guessed, measured)
-
-    def _publish_link_frames(self, stamp: Time, base_position: Array, base_rotation: Array, angles: Array) -> None:
-        child_to_parent = self._urdf.joint_transforms(angles)
-        positions = np.vstack([base_position, child_to_parent[:, :3, 3]])
-        rotations = np.vstack([base_rotation, rot.from_matrix(child_to_parent[:, :3, :3])])
-        for frame, position, rotation in zip(self._link_frames.transforms, positions.tolist(), rotations.tolist()):
-            frame.header.stamp = stamp
-            filled(frame.transform.translation, position)
-            filled(frame.transform.rotation, rotation)
-        self._tf.publish(self._link_frames)
 
 
 def _decode_odometry(odometry: Odometry) -> tuple[Array, Array]:

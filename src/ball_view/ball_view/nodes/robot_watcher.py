@@ -48,3 +48,4 @@ class RobotWatcher:
         if self._follows_links:
             self._joints = Newest(self._node, JointState, "robot/joint_states", self._decode_angles)
             self._base = Newest(self._node, PoseStamped, "robot/base_pose", lambda base: decode_pose(base.pose))
+            self.pose()  # It subscribes, so that a page which is opened during a pause has a robot to show.

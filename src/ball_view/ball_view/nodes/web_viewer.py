@@ -3,6 +3,7 @@
 import io
 import os
 import threading
+import time
 import webbrowser
 from contextlib import redirect_stdout
 
@@ -30,6 +31,9 @@ from ball_view.web.stage import Stage
 
 FORCE_SEGMENTS = 16
 """Enough for the outline of the support area. A string is straight, and needs one."""
+ROBOT_PERIOD = 0.025
+"""Seconds between two pictures, at least, where there is no avatar. At the usual rate that skips every other one,
+and leaves the time to the robot's simulator and controller."""
 
 
 class WebViewer(Watcher):
@@ -56,6 +60,7 @@ class WebViewer(Watcher):
         self._keepup = KeepUpPanel(self._server)
         self._nudges = NudgePanel(self, self._server, self._stage.robot)
         self._robot_view: Array | None = None
+        self._robot_due = 0.0
         self._playback = PlaybackPanel(self, self._server)
         self.watch()
         self.wall_timer(1 / rate, self._update)
@@ -69,6 +74,11 @@ class WebViewer(Watcher):
         self.director.send_waiting()
         if not self._server.get_clients():
             return
+        avatar = self.pose()
+        if not avatar:
+            if time.monotonic() < self._robot_due:
+                return
+            self._robot_due = time.monotonic() + ROBOT_PERIOD
         self._moves.show_alerts(self.alerts())
         self._moves.offer_controls(self.director.controls)
         self._moves.offer(self.state.moves, enabled=self.director.has_animator)
@@ -78,7 +88,7 @@ class WebViewer(Watcher):
         else:
             self._moves.show_queue(self.state.move, self.state.next_move, self.queue.moves)
         with self._server.atomic():
-            self._draw(self.pose(), self.robot.pose())
+            self._draw(avatar, self.robot.pose())
 
     def _draw(self, avatar: Take | None, robot: RobotPose | None) -> None:
         if avatar:

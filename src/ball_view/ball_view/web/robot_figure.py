@@ -16,7 +16,7 @@ from ball_motion.urdf import Urdf, Visual
 from ball_view.robot_pose import RobotPose
 from ball_view.web.arrays import linear_bytes, to_wxyz
 
-LEAST_MOVE = 1e-3
+LEAST_MOVE = 2e-3
 """Radians or metres that a joint must move for the page to be told. Less would not show."""
 LinkCallback = Callable[[str, Any], None]
 """It is called with the link that the pointer is on, and viser's event."""
