@@ -60,7 +60,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> None:
     suffix = options.output.suffix.lower()
     if suffix not in SUFFIXES:
-        raise BallError(f"{options.output}: cannot write this kind of file; end its name in one of {', '.join(SUFFIXES)}")
+        raise BallError(
+            f"{options.output}: cannot write this kind of file; end its name in one of {', '.join(SUFFIXES)}"
+        )
     with reserved(options.output):
         player = load_player(options.robot)
     # These need the extra `robot`, whose absence `load_player` has explained by now.
@@ -75,7 +77,9 @@ def run(options: Namespace) -> None:
     if suffix == ".csv":
         write_table(recording, options.output)
     else:
-        write_robot_pictures(player.urdf, recording.motion, options.output, ball=recording.ball, touches=recording.touches)
+        write_robot_pictures(
+            player.urdf, recording.motion, options.output, ball=recording.ball, touches=recording.touches
+        )
     _report(recording)
 
 

@@ -1,8 +1,6 @@
 """The smoothest way from one position and velocity to another: its acceleration changes at a steady rate."""
 
-from dataclasses import dataclass, replace
-
-import numpy as np
+from dataclasses import dataclass
 
 from ball_motion.rotations import Array
 
@@ -24,12 +22,6 @@ class Cubic:
         shortfall = (end[0] - position - velocity * seconds) * (6 / seconds**2)
         mean = (end[1] - velocity) / seconds
         return cls(position, velocity, shortfall - 2 * mean, 4 * mean - shortfall, seconds)
-
-    def limited(self, acceleration: Array | float) -> "Cubic":
-        """Return one that never accelerates harder than this, and so may fall short."""
-        first = np.minimum(np.maximum(self.first, -acceleration), acceleration)
-        last = np.minimum(np.maximum(self.last, -acceleration), acceleration)
-        return replace(self, first=first, last=last)
 
     def at(self, seconds: float) -> tuple[Array, Array, Array]:
         """Return the position, the velocity and the acceleration so long after its start."""

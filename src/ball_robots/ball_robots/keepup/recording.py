@@ -112,7 +112,9 @@ def write_table(recording: Recording, path: Path) -> None:
         *(f"ball0_{column}" for column in (*POSE_COLUMNS, "contact")),
     ]
     base = [motion.base_positions, motion.base_rotations]
-    numbers = np.column_stack([motion.times, *base, motion.angles, recording.efforts, _filled(ball.centres), ball.rotations])
+    numbers = np.column_stack(
+        [motion.times, *base, motion.angles, recording.efforts, _filled(ball.centres), ball.rotations]
+    )
     with written_whole(path) as scratch, scratch.open("w", encoding="utf-8") as file:
         writer = csv.writer(file, lineterminator="\n")
         writer.writerow(header)

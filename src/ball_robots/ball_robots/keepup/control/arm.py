@@ -9,10 +9,11 @@ from dataclasses import replace
 import numpy as np
 
 from ball_motion.errors import BallError
-from ball_motion.rotations import UP, Array
+from ball_motion.rotations import UP
 from ball_physics.balls import Ball
 from ball_robots.keepup.balls import CONTACT_SECONDS
 from ball_robots.keepup.control.arm_kinematics import ArmKinematics
+from ball_robots.keepup.control.arm_limits import ArmLimits
 from ball_robots.keepup.control.controller import USUAL_HEIGHT, Controller
 from ball_robots.keepup.control.impact import Impact, Strike
 from ball_robots.keepup.control.rally import Court
@@ -20,23 +21,12 @@ from ball_robots.keepup.cubic import Cubic
 from ball_robots.keepup.paddle import PADDLE
 from ball_robots.keepup.player import Player
 from ball_robots.keepup.signals import RobotState, Trajectory
-from ball_robots.solver import acceleration_limits
 
 PERIOD = 0.02
 LEAD = 0.04
 """Seconds after a measurement at which a new trajectory parts from the old. It must have arrived by then."""
 COMMITMENT = LEAD + 0.05
 REACH = 0.25
-LIMIT_SHARE = 0.75
-"""Of each joint's top speed and acceleration, that a trajectory may use."""
-TORQUE_SHARE = 0.7
-"""The same of its effort. The rest is for the servo, and for what the model has wrong."""
-RANGE_MARGIN = 0.05
-"""Radians."""
-SHORTEST_STOP = 0.15
-TRAVEL_SHARE = 0.2
-"""Of the limits, on the way to the ready pose."""
-SHORTEST_TRAVEL = 0.5
 SIDE_STEP = 0.1
 """Metres by which `left` and `right` move the home, along y. It goes at most `SIDE_STEPS` of them either way."""
 SIDE_STEPS = 2
@@ -45,7 +35,6 @@ LAGGING = 0.2
 ARRIVED = 0.002
 """Radians."""
 STRIKE_ROUNDS, WAITING_ROUNDS = 3, 12
-CHECKS_PER_CUBIC = 5
 
 
 class ArmController(Controller):
@@ -56,7 +45,7 @@ class ArmController(Controller):
         super().__init__(height)
         self._kinematics = ArmKinematics(player, ball)
         self._model = self._kinematics.model
-        self._accelerations = acceleration_limits(self._model.top_speeds, player.overrides.acceleration)
+        self._limits = ArmLimits(self._model, player.overrides.acceleration)
         self._model.place(self._kinematics.ready)
         recoil = ball.mass / self._model.felt_mass(self._kinematics.striker, UP)
         self.court = Court(self._kinematics.home, REACH, COMMITMENT, Impact(ball.restitution, recoil))
@@ -102,7 +91,7 @@ class ArmController(Controller):
         kinematics = self._kinematics
         home = kinematics.home + np.array([0, steps * SIDE_STEP, 0])
         angles = kinematics.solve(home, UP, start=kinematics.ready, rounds=WAITING_ROUNDS)
-        if abs(steps) > SIDE_STEPS or angles is None:
+        if abs(steps) > SIDE_STEPS or not kinematics.is_level_at(home):
             raise BallError(f"the paddle can go no further to the {side}")
         self._side_steps = steps
         self._waiting_angles = angles
@@ -119,57 +108,36 @@ class ArmController(Controller):
         if strike is self._followed or strike.time - start_time < PERIOD:
             return None
         self._followed = strike
-        angles = self._kinematics.solve(strike.centre, strike.normal, start=self._strike_angles, rounds=STRIKE_ROUNDS)
-        self._strike_angles = self._model.q
-        if angles is None:
+        kinematics = self._kinematics
+        angles = kinematics.solve(strike.centre, strike.normal, start=self._strike_angles, rounds=STRIKE_ROUNDS)
+        self._strike_angles = angles
+        end = (angles, kinematics.speeds(strike.speed * strike.normal))
+        swing = self._limits.swing(last.at(start_time)[:2], end, strike.time - start_time, kinematics.jacobian())
+        if swing is None:
             return None
-        speeds = self._kinematics.speeds(strike.speed * strike.normal)
-        swing = Cubic.between(last.at(start_time)[:2], (angles, speeds), strike.time - start_time)
-        swing = swing.limited(LIMIT_SHARE * self._accelerations)
-        angles, speeds = swing.end
-        follow_through = Cubic(angles, speeds, np.zeros_like(speeds), np.zeros_like(speeds), CONTACT_SECONDS)
-        cubics = [swing, follow_through, self._stop(*follow_through.end)]
-        return _joined(start_time, cubics) if self._keeps_limits(cubics[0]) and self._keeps_limits(cubics[2]) else None
-
-    def _stop(self, angles: Array, speeds: Array) -> Cubic:
-        seconds = max(float((abs(speeds) / (TORQUE_SHARE * self._accelerations / 2)).max()), SHORTEST_STOP)
-        return Cubic(angles, speeds, -speeds / seconds, -speeds / seconds, seconds)
+        still = np.zeros_like(angles)
+        follow_through = Cubic(*swing.end, still, still, CONTACT_SECONDS)
+        stop = self._limits.stop(*follow_through.end)
+        return _joined(start_time, [swing, follow_through, stop]) if stop else None
 
     def _stopping(self, last: Trajectory, start_time: float) -> Trajectory | None:
         self._followed = None
-        if last.times[-1] <= start_time + SHORTEST_STOP:
+        if last.times[-1] <= start_time:
             return None
-        stop = self._stop(*last.at(start_time)[:2])
-        is_sooner = start_time + stop.seconds < last.times[-1] - PERIOD
-        return _joined(start_time, [stop]) if is_sooner and self._keeps_limits(stop) else None
+        stop = self._limits.stop(*last.at(start_time)[:2])
+        if stop and start_time + stop.seconds < last.times[-1] - PERIOD:
+            return _joined(start_time, [stop])
+        return None
 
     def _travelling(self, last: Trajectory, start_time: float) -> Trajectory | None:
         """Go gently to where the ball is awaited, once the last trajectory has run out."""
         if last.times[-1] > start_time:
             return None
-        way = abs(self._waiting_angles - last.angles[-1])
-        self._has_arrived = bool(way.max() < ARRIVED)
         self._strike_angles = self._waiting_angles
+        self._has_arrived = bool(abs(self._waiting_angles - last.angles[-1]).max() < ARRIVED)
         if self._has_arrived:
             return None
-        # A cubic from rest to rest peaks at 1.5 times its mean speed, and starts at an acceleration of 6 way / t^2.
-        for_speed = 1.5 * way / (TRAVEL_SHARE * self._model.top_speeds)
-        for_acceleration = np.sqrt(6 * way / (TRAVEL_SHARE * self._accelerations))
-        seconds = max(for_speed.max(), for_acceleration.max(), SHORTEST_TRAVEL)
-        still = np.zeros_like(way)
-        return _joined(start_time, [Cubic.between((last.angles[-1], still), (self._waiting_angles, still), seconds)])
-
-    def _keeps_limits(self, cubic: Cubic) -> bool:
-        model = self._model
-        low, high = model.ranges
-        for seconds in np.linspace(0, cubic.seconds, CHECKS_PER_CUBIC):
-            angles, speeds, accelerations = cubic.at(seconds)
-            is_in_range = (angles > low + RANGE_MARGIN).all() and (angles < high - RANGE_MARGIN).all()
-            is_slow_enough = (abs(speeds) < LIMIT_SHARE * model.top_speeds).all()
-            is_strong_enough = (abs(model.torques(angles, speeds, accelerations)) < TORQUE_SHARE * model.efforts).all()
-            if not (is_in_range and is_slow_enough and is_strong_enough):
-                return False
-        return True
+        return _joined(start_time, [self._limits.travel(last.angles[-1], self._waiting_angles)])
 
 
 def _joined(start_time: float, cubics: list[Cubic]) -> Trajectory:

@@ -48,25 +48,31 @@ class ArmKinematics:
             )
         self.ready = ready
 
-    def solve(self, centre: Array, normal: Array, *, start: Array, rounds: int) -> Array | None:
-        """Return the angles that are nearest the ready ones, or None if they do not get there."""
+    def solve(self, centre: Array, normal: Array, *, start: Array, rounds: int) -> Array:
+        """Return the angles that come nearest, and among those the ones most like the ready ones.
+
+        The other methods answer for the pose that was last solved.
+        """
         return self._solve(centre, normal, start, self.ready, rounds)
 
-    def speeds(self, velocity: Array) -> Array:
-        """Return the joints' speeds that move the paddle without tilting it, in the pose that was last solved."""
-        jacobian = self.model.jacobian(self.striker)[:5]
-        return np.linalg.lstsq(jacobian, np.append(velocity, [0, 0]), rcond=None)[0]
+    def is_level_at(self, centre: Array) -> bool:
+        position, rotation = self.model.pose(self.striker)
+        return bool(max(rot.norm(centre - position), TILT_WEIGHT * rot.norm(rotation[:, 2] - UP)) < REACHED)
 
-    def _solve(self, centre: Array, normal: Array, start: Array, posture: Array, rounds: int) -> Array | None:
+    def jacobian(self) -> Array:
+        """Return (5, joints): the paddle's velocity, and its spin about the world's x and y."""
+        return self.model.jacobian(self.striker)[:5]
+
+    def speeds(self, velocity: Array) -> Array:
+        """Return the joints' speeds that move the paddle without tilting it."""
+        return np.linalg.lstsq(self.jacobian(), np.append(velocity, [0, 0]), rcond=None)[0]
+
+    def _solve(self, centre: Array, normal: Array, start: Array, posture: Array, rounds: int) -> Array:
         model = self.model
         model.place(start)
         for _ in range(rounds):
             model.ik_step([self._residual(centre, normal), model.posture_residual(posture, POSTURE_WEIGHT)])
-        return model.q if rot.norm(self._residual(centre, normal).error[:3]) < REACHED and self._faces(normal) else None
-
-    def _faces(self, normal: Array) -> bool:
-        _, rotation = self.model.pose(self.striker)
-        return bool(TILT_WEIGHT * rot.norm(rotation[:, 2] - normal) < REACHED)
+        return model.q
 
     def _residual(self, centre: Array, normal: Array) -> Residual:
         """The paddle is round, so its turn about its normal is left free."""
@@ -97,7 +103,7 @@ class ArmKinematics:
 
     def _ready_from(self, start: Array) -> Array | None:
         angles = self._solve(self.home, UP, start, start, SEARCH_ROUNDS)
-        if angles is None:
+        if not self.is_level_at(self.home):
             return None
         low, high = self.model.ranges
         has_room = ((angles > low + RANGE_MARGIN) & (angles < high - RANGE_MARGIN)).all()

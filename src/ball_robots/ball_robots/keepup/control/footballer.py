@@ -191,7 +191,9 @@ class Footballer(Controller):
         self._footwork.is_recovering = True
         self._accelerations = np.zeros(model.size)
         zeros = np.zeros(len(model.names))
-        return MotorCommand(model.angles[model.player_order], zeros, zeros, DAMPING * model.efforts[model.player_order], zeros)
+        return MotorCommand(
+            model.angles[model.player_order], zeros, zeros, DAMPING * model.efforts[model.player_order], zeros
+        )
 
     def _move_feet(self, stance: Stance) -> None:
         footwork = self._footwork

@@ -24,7 +24,6 @@ STEP_ACCELERATION = 70.0
 STEPS_AHEAD = 3
 STRIDE_COST = 0.3
 """A metre of stride counts as much as this of missing the capture point."""
-RUN_WEIGHTS = np.array([1.0, 1.0])
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +48,9 @@ class Footholds:
         longest = LONGEST_STEP * biped.leg_length
         # The corners of where a foot may land, ahead of the planted one and toward its own side.
         self._own_side = np.array([[-longest, self._passing[1]], [longest, WIDEST_STEP * biped.leg_length]])
-        self._across = np.array([[self._passing[0], -FURTHEST_CROSSING * biped.leg_length], [longest, self._passing[1]]])
+        self._across = np.array(
+            [[self._passing[0], -FURTHEST_CROSSING * biped.leg_length], [longest, self._passing[1]]]
+        )
 
     def best(self, stance: Stance, sides: list[int], steps_ahead: int = STEPS_AHEAD) -> Step:
         """Return the best step for a foot of one of these sides. Only one that is already ahead may cross."""
@@ -101,7 +102,7 @@ class Footholds:
         capture = self._capture_after(stance, step.side, step.seconds, step.crosses)
         landed = Stance(capture, stance.frequency, soles, np.zeros(2))
         miss = self._balance.excess(landed, [0, 1])
-        cost = miss + STRIDE_COST * float(rot.norm(RUN_WEIGHTS * (soles[0] - soles[1])))
+        cost = miss + STRIDE_COST * float(rot.norm(soles[0] - soles[1]))
         if miss > 0 and steps_ahead > 1:
             cost += self.best(landed, [1 - step.side], steps_ahead - 1).cost
         return replace(step, cost=cost)

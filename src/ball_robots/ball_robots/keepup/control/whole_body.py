@@ -61,7 +61,9 @@ def wrench_cone(half_size: Array) -> Array:
     return np.array([sign * np.eye(6)[axis] - most * upward for axis, most in per_newton.items() for sign in (1, -1)])
 
 
-def solve(model: Model, tasks: Sequence[Task], supports: Sequence[Support], pressure: Array) -> tuple[Array, Array] | None:
+def solve(
+    model: Model, tasks: Sequence[Task], supports: Sequence[Support], pressure: Array
+) -> tuple[Array, Array] | None:
     """Return the accelerations (v,) and the torques (joints,), or None if the limits leave no way.
 
     `pressure` (3,) is where on the floor the centre of pressure should be.

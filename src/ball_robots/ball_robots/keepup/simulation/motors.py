@@ -14,7 +14,7 @@ LAG = 0.002
 """The time constant of a motor's torque, in seconds."""
 FADE_SHARE = 0.1
 """Over this last share of its top speed, a motor's driving torque fades to nothing."""
-SERVO_FREQUENCY = 50.0
+SERVO_FREQUENCY = 30.0
 """rad/s with which an arm's position loop closes an error."""
 HOLD_STIFFNESS, HOLD_DAMPING = 8.0, 0.06
 """For each N m of a joint's effort. With these a humanoid holds its first pose, until it is commanded."""
