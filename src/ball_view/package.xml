@@ -15,6 +15,7 @@
   <exec_depend>ball_physics</exec_depend>
   <exec_depend>ball_robots</exec_depend>
   <exec_depend>ball_ros</exec_depend>
+  <exec_depend>builtin_interfaces</exec_depend>
   <exec_depend>geometry_msgs</exec_depend>
   <exec_depend>sensor_msgs</exec_depend>
   <exec_depend>std_msgs</exec_depend>

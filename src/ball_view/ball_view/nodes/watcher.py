@@ -38,6 +38,8 @@ from ball_view.nodes.prop_messages import decode_props
 from ball_view.nodes.robot_watcher import RobotWatcher
 
 TRAIL_NANOSECONDS = 400_000_000
+KEEPUP_TRAIL_NANOSECONDS = 80_000_000
+"""A ball that is kept up goes straight up and down, so a longer trail would hide the strike's normal."""
 MOST_TRAIL_POINTS = 400
 """A trail's worth at the highest rate, 1000 poses a second."""
 POSES_KEPT = 4
@@ -157,7 +159,8 @@ class Watcher(BallNode):
         self.balls = balls
         self._ball_history.append(balls)
         now = nanoseconds(balls.header.stamp)
-        while not 0 <= now - nanoseconds(self._ball_history[0].header.stamp) <= TRAIL_NANOSECONDS:
+        longest = KEEPUP_TRAIL_NANOSECONDS if self.keepup.state else TRAIL_NANOSECONDS
+        while not 0 <= now - nanoseconds(self._ball_history[0].header.stamp) <= longest:
             self._ball_history.popleft()
 
     def _take_plan(self, message: ContactPlan) -> None:
