@@ -78,13 +78,14 @@ def _check_controller(launch: LaunchContext) -> dict[str, bool]:
     return {"enabled": is_simulated and not may_reach_hardware}
 
 
-def _check_simulator(launch: LaunchContext) -> None:
+def _check_simulator(launch: LaunchContext) -> dict[str, bool]:
     require_mujoco()
     if launch.given.get("use_sim_time") and not launch.values["use_sim_time"]:
         launch.ignored.add("use_sim_time")
     launch.values["use_sim_time"] = True
     for argument in (LATENCY, WORLD_FRAME):  # The simulated camera stamps each exposure, and sees in the world.
         launch.values.pop(argument.name, None)
+    return {"fine_clock": True} if "wiimote" in launch.nodes else {}  # It takes a sample at each tick of the clock.
 
 
 ROBOT = NodeDeclaration(

@@ -25,8 +25,8 @@ from ball_robots.nodes.settings import declare, declare_player
 from ball_ros.convert import check_in_world, nanoseconds, to_array, to_stamp
 from ball_ros.node import BallNode
 
-CLOCK_PERIOD = 10_000_000
-"""Nanoseconds. Every node pays for each message on /clock."""
+CLOCK_PERIOD, FINE_CLOCK_PERIOD = 20_000_000, 10_000_000
+"""Nanoseconds. Every node pays for each message on /clock, so the fine one is only for a sensor that samples by it."""
 TRUE_BALL_PERIOD = 20_000_000
 TRACKER_LEAD = 10_000_000
 """Nanoseconds within which the tracker must have dealt with a sighting. That is one frame of the camera."""
@@ -61,6 +61,8 @@ class SimulatorNode(BallNode):
         # These are in nanoseconds.
         self._tick = round(TICK * 1e9)
         self._period = self._tick if player.anatomy else round(ArmController.period * 1e9)
+        is_fine = self.parameter("fine_clock", False, "Send /clock 100 times a second, instead of 50")
+        self._clock_period = FINE_CLOCK_PERIOD if is_fine else CLOCK_PERIOD
         self._origin = time.time_ns()
         self._elapsed = 0
 
@@ -144,7 +146,7 @@ class SimulatorNode(BallNode):
     def _publish(self) -> None:
         now = self._stamp
         stamp = to_stamp(now)
-        if self._elapsed % CLOCK_PERIOD == 0:
+        if self._elapsed % self._clock_period == 0:
             self._outputs.send_clock(stamp)
         if self._elapsed % self._period == 0:
             self._outputs.send_robot(stamp)
