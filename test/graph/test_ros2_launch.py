@@ -7,10 +7,12 @@ import signal
 import subprocess
 
 import pytest
+from ball_msgs.msg import KeepUpState
 from geometry_msgs.msg import PoseArray
 from tf2_msgs.msg import TFMessage
 
 import own_package
+from ball_ros import qos
 
 INCLUDING = """
 from ament_index_python.packages import get_package_share_directory
@@ -44,6 +46,14 @@ def test_it_runs_the_same_scene_and_says_who_can_see_it(graph):
     graph.ends_cleanly(stop=None)
     assert balls
     assert "only this machine can see the scene" in graph.output
+    assert "no effect" not in graph.output
+
+
+def test_a_robot_keeps_the_ball_up(graph):
+    states = graph.record(KeepUpState, "keepup_state", qos.LATCHED)
+    graph.start("ros2", "launch", "ball_bringup", "keepup.launch.py", "robot:=g1", "viewer:=none")
+    graph.until(lambda: states and states[-1].touches >= 3)
+    graph.ends_cleanly()
     assert "no effect" not in graph.output
 
 
