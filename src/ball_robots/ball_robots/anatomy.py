@@ -218,6 +218,9 @@ def find_tool(tree: Tree, links: dict[str, str]) -> str:
     if "tool" in links:
         return links["tool"]
     run = max(tree.runs(), key=len, default=[])
+    mimicked = {joint.mimic[0] for joint in tree.urdf.moving if joint.mimic}
+    if len(run) > FEWEST_JOINTS and run[-1].name in mimicked:
+        run = run[:-1]  # It is a gripper's jaw, which the other jaw follows.
     if len(run) < FEWEST_JOINTS:
         raise BallError(
             f"{tree.urdf.name}: it has no usable limbs: neither two legs, nor an arm of three joints; "

@@ -100,7 +100,9 @@ def _report(recording: "Recording") -> None:
     print(f"falls: {score.falls}")
     for limit, peak in recording.peaks.items():
         print(f"peak {limit}: {peak.share:.0%} of the limit ({peak.joint})")
-    if not score.rallies:
+    if score.falls:
+        warn("the robot fell; see `When it drops the ball` in docs/keepup.md")
+    elif not score.rallies:
         warn("the run ended before the first serve; give more --seconds")
     elif score.drops > 1 and score.best < 10:
         warn("the robot does not keep the ball up; see `When it drops the ball` in docs/keepup.md")

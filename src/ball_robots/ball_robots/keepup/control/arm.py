@@ -47,7 +47,7 @@ class ArmController(Controller):
         self._model = self._kinematics.model
         self._limits = ArmLimits(self._model, player.overrides.acceleration)
         self._model.place(self._kinematics.ready)
-        recoil = ball.mass / self._model.felt_mass(self._kinematics.striker, UP)
+        recoil = ball.mass * self._model.give(self._kinematics.striker, ball.radius)
         self.court = Court(self._kinematics.home, REACH, COMMITMENT, Impact(ball.restitution, recoil))
         self._side_steps = 0
         self._waiting_angles = self._kinematics.ready

@@ -15,10 +15,10 @@ TILT_WEIGHT = 0.5
 POSTURE_WEIGHT = 0.005
 REACHED = 0.001
 """The error, in those metres, within which a pose is reached."""
-SEARCH_ROUNDS = 60
-SEARCH_STARTS = 40
-HOME_OUT, HOME_UP = 0.55, 0.15
-"""Where an arm plays if its YAML does not say: ahead of and above its second joint, as shares of its length."""
+SEARCH_ROUNDS, SETTLING_ROUNDS = 50, 3
+SEARCH_STARTS = 30
+USUAL_HOMES = np.array([[0.55, 0, 0.15], [0.65, 0, 0.3], [0.5, 0, 0.45], [0.7, 0, 0.1]])
+"""Where an arm tries to play if its YAML does not say: from its second joint, as shares of its length."""
 RANGE_MARGIN = 0.25
 """Radians of room that each joint has in the ready pose."""
 LOWEST_JOINT = 0.08
@@ -38,15 +38,18 @@ class ArmKinematics:
         self._joint_frames = [self.model.add_frame(joint.child, np.eye(4)) for joint in player.joints]
         rest = player.rest[player.driven][self.model.order]
         stated = player.overrides.paddle.home
-        self.home = (np.array(stated) if stated else self._usual_home(rest)) + UP * ball.radius
-        ready = self._search(rest)
-        if ready is None:
-            x, y, z = self.home - UP * ball.radius
-            raise BallError(
-                f"{player.urdf.name}: the arm cannot hold its paddle level at [{x:.2f}, {y:.2f}, {z:.2f}]; "
-                "give the paddle another `home` or `normal` in a YAML file, as docs/keepup.md shows"
-            )
-        self.ready = ready
+        homes = np.array([stated]) if stated else self._usual_homes(rest)
+        for home in homes:
+            self.home = home + UP * ball.radius
+            ready = self._search(rest)
+            if ready is not None:
+                self.ready = ready
+                return
+        x, y, z = homes[0]
+        raise BallError(
+            f"{player.urdf.name}: the arm cannot hold its paddle level at [{x:.2f}, {y:.2f}, {z:.2f}]; "
+            "give the paddle another `home` or `normal` in a YAML file, as docs/keepup.md shows"
+        )
 
     def solve(self, centre: Array, normal: Array, *, start: Array, rounds: int) -> Array:
         """Return the angles that come nearest, and among those the ones most like the ready ones.
@@ -85,24 +88,25 @@ class ArmKinematics:
     def _joint_positions(self) -> Array:
         return np.array([self.model.pose(frame)[0] for frame in self._joint_frames])
 
-    def _usual_home(self, rest: Array) -> Array:
+    def _usual_homes(self, rest: Array) -> Array:
         self.model.place(rest)
         points = np.vstack([self._joint_positions()[1:], self.model.pose(self.striker)[0]])
         length = rot.norm(np.diff(points, axis=0)).sum()
-        return points[0] + length * np.array([HOME_OUT, 0, HOME_UP])
+        return points[0] + length * USUAL_HOMES
 
     def _search(self, rest: Array) -> Array | None:
         """Return the pose nearest to `rest` if that will do, and otherwise the one that needs the least speed."""
         low, high = self.model.ranges.clip(-np.pi, np.pi)
         random = np.random.default_rng(0)
-        nearest = self._ready_from(rest)
+        nearest = self._ready_from(rest, posture=rest)
         if nearest is not None:
             return nearest
-        found = [self._ready_from(random.uniform(low, high)) for _ in range(SEARCH_STARTS)]
+        found = [self._ready_from(random.uniform(low, high), posture=(low + high) / 2) for _ in range(SEARCH_STARTS)]
         return min((angles for angles in found if angles is not None), key=self._busyness, default=None)
 
-    def _ready_from(self, start: Array) -> Array | None:
-        angles = self._solve(self.home, UP, start, start, SEARCH_ROUNDS)
+    def _ready_from(self, start: Array, posture: Array) -> Array | None:
+        angles = self._solve(self.home, UP, start, posture, SEARCH_ROUNDS)
+        angles = self._solve(self.home, UP, angles, angles, SETTLING_ROUNDS)  # The posture pulls it a little off.
         if not self.is_level_at(self.home):
             return None
         low, high = self.model.ranges

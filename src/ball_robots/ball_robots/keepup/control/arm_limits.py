@@ -25,10 +25,10 @@ TRAVEL_SHARE = 0.2
 SHORTEST_TRAVEL = 0.5
 
 # Each weight is about the millimetres by which the ball then misses, for each unit of error.
-POSE_WEIGHTS = np.array([600.0, 600.0, 1000.0, 2000.0, 2000.0])
+POSE_WEIGHTS = np.array([1000.0, 1000.0, 1500.0, 2000.0, 2000.0])
 """For the paddle's position and tilt. It is wide, so it matters less where on it the ball lands."""
-VELOCITY_WEIGHTS = np.array([200.0, 200.0, 300.0, 50.0, 50.0])
-ANGLE_WEIGHT, SPEED_WEIGHT, ACCELERATION_WEIGHT = 30.0, 3.0, 0.1
+VELOCITY_WEIGHTS = np.array([200.0, 200.0, 300.0, 15.0, 15.0])
+ANGLE_WEIGHT, SPEED_WEIGHT, ACCELERATION_WEIGHT = 30.0, 2.0, 0.1
 """These settle what the paddle leaves free."""
 
 

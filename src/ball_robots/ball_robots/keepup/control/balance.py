@@ -8,10 +8,10 @@ Places are (2,) on the floor, in metres, along the axes of the robot's heading.
 """
 
 from dataclasses import dataclass
+from math import hypot
 
 import numpy as np
 
-from ball_motion import rotations as rot
 from ball_motion.rotations import Array
 from ball_robots.keepup.control.biped import Biped
 from ball_robots.keepup.control.whole_body import SOLE_SHARE
@@ -36,16 +36,17 @@ class Balance:
 
     def nearest_support(self, point: Array, soles: Array) -> Array:
         """Return the place nearest to a point where the pressure can be, on one sole (1, 2) or on and between two."""
-        first = soles[0]
-        between = soles[-1] - first
-        scaled = between / self._room
-        share = np.clip((point - first) / self._room @ scaled / (scaled @ scaled + 1e-9), 0, 1)
-        middle = first + share * between
-        return point.clip(middle - self._room, middle + self._room)
+        middle = soles[0]
+        if len(soles) == 2:
+            between = soles[1] - middle
+            scaled = between / self._room
+            share = (point - middle) / self._room @ scaled / (scaled @ scaled + 1e-9)
+            middle = middle + min(max(share, 0.0), 1.0) * between
+        return np.minimum(np.maximum(point, middle - self._room), middle + self._room)
 
     def excess(self, stance: Stance, planted: list[int]) -> float:
         """Return the metres by which the capture point is beyond what the planted feet can hold."""
-        return float(rot.norm(stance.capture - self.nearest_support(stance.capture, stance.soles[planted])))
+        return hypot(*(stance.capture - self.nearest_support(stance.capture, stance.soles[planted])))
 
     def pressure(self, stance: Stance, planted: list[int], goal: Array) -> Array:
         """Return the centre of pressure that takes the capture point to a goal."""

@@ -29,7 +29,7 @@ from ball_robots.keepup.signals import MotorCommand, RobotState
 
 PERIOD = 0.005
 COMMITMENT = 0.035
-HOME = np.array([0.74, 0.2, 0.5])
+HOME = np.array([0.8, 0.21, 0.56])
 """Where the instep strikes: ahead of, beside and above the planted sole, in leg lengths.
 
 The leg is well forward, so that the shin slopes away from the ball.
@@ -38,10 +38,10 @@ REACH = 0.25
 """In leg lengths."""
 WIND_UP = 0.03
 """Metres under the strike at which the foot waits for a serve."""
-RECOIL_SHARE = 0.6
-"""Of the recoil that a limp leg would have. The braced ankle takes up the rest."""
 BRACED_STIFFNESS, BRACED_DAMPING = 4.0, 0.09
 """As `STIFFNESS` and `DAMPING`, for the ankle that strikes."""
+BRACING_SECONDS = 0.005
+"""In a blow, that damping acts like an inertia of itself times this, which is half of the blow's length."""
 TRUST = 0.25
 """The share of the way to the measured motion that the motors' targets go in a period. A blow moves them little."""
 LINGERING_SECONDS = 0.5
@@ -52,8 +52,8 @@ STIFFNESS, DAMPING = 2.0, 0.03
 """For each N m of a joint's effort, in N m/rad and N m s/rad. The torques do the work, and these fill in between."""
 BLIND_STIFFNESS, BLIND_DAMPING = 10.0, 0.1
 """The same while there is no measurement, when only the motors' own loops keep the robot to the plan."""
-JUMP = 0.3
-"""Metres. A robot whose root has moved so far between two measurements has been set down anew."""
+JUMP = 0.4
+"""Metres or radians. A robot that is so far from where it was expected has been set down anew."""
 FALLEN_SHARE = 0.5
 """Of the hips' usual height. Lower, the robot has fallen, and its motors only damp."""
 _CORNERS = np.array([[1, 1], [-1, 1], [-1, -1], [1, -1]])
@@ -70,8 +70,7 @@ class Footballer(Controller):
         self._balance = Balance(biped)
         self._cones = [whole_body.wrench_cone(foot.half_size) for foot in biped.feet]
         self._model.place(biped.standing)
-        recoil = RECOIL_SHARE * ball.mass / self._model.felt_mass(biped.strikers[0], biped.feet[0].normal)
-        self._impacts = [Impact(ball.restitution, recoil) for _ in SIDES]
+        self._impacts = [Impact(ball.restitution, recoil=np.zeros(3)) for _ in SIDES]
         self._side = SIDES.index("right")
         self.limb = SIDES[self._side]
         self.court = Court(np.zeros(3), REACH * biped.leg_length, COMMITMENT, self._impacts[self._side])
@@ -81,7 +80,7 @@ class Footballer(Controller):
 
     def step(self, state: RobotState) -> MotorCommand:
         q, v = self._model.coordinates(state)
-        if not self._is_started or rot.norm(q[:3] - self._model.q[:3]) > JUMP:
+        if not self._is_started or self._has_jumped(q):
             self._model.place(q, v)
             self._begin()
             self._is_started = True
@@ -97,6 +96,10 @@ class Footballer(Controller):
         self._ball_time = -np.inf
         self._look_ahead(self._time, self._model.q, self._model.v)
         return self._command(BLIND_STIFFNESS, BLIND_DAMPING)
+
+    def _has_jumped(self, q: Array) -> bool:
+        change = abs(q - self._model.q)
+        return bool(max(change[:3].max(), change[7:].max()) > JUMP)
 
     def _begin(self) -> None:
         """Start on both feet, from the state in which the model is placed."""
@@ -210,7 +213,15 @@ class Footballer(Controller):
             self._ball_time = -np.inf
         if footwork.phase == Phase.STANDING:
             self._place_court(stance)
+        if is_in_place and rally.offered is not None and footwork.free == self._side:
+            self.court.impact.recoil = self._recoil()
         self._steer_free_foot(stance)
+
+    def _recoil(self) -> Array:
+        ankle = self._biped.ankles[self._side]
+        bracing = np.zeros(len(self._model.names))
+        bracing[ankle] = BRACING_SECONDS * BRACED_DAMPING * self._model.efforts[ankle]
+        return self._ball.mass * self._model.give(self._biped.strikers[self._side], self._ball.radius, bracing)
 
     def _steer_free_foot(self, stance: Stance) -> None:
         footwork = self._footwork

@@ -38,22 +38,31 @@ class Strike:
 
 
 class Impact:
-    """`recoil` is the ball's mass over that which it feels behind the limb. `bias` is level, in m/s."""
+    """`bias` (3,) is level, in m/s.
 
-    def __init__(self, restitution: float, recoil: float) -> None:
+    `recoil` (3,) is the velocity that the limb loses for each m/s upward that the ball gains.
+    """
+
+    def __init__(self, restitution: float, recoil: Array) -> None:
         self.restitution = restitution
         self.bias = np.zeros(3)
-        self._recoil = recoil
+        self.recoil = recoil
         self._bounces = 0
 
-    def solve(self, time: float, centre: Array, arriving: Array, leaving: Array, rolling: Array) -> Strike:
-        """Return the strike that gives a ball its `leaving` velocity. Its spin would roll it along at `rolling`."""
+    def solve(self, time: float, centre: Array, arriving: Array, leaving: Array, rolling: Array | None) -> Strike:
+        """Return the strike that gives a ball its `leaving` velocity.
+
+        `rolling` is the velocity along the limb at which it left the last strike, or None if it has no spin.
+        """
         change = leaving - self.bias - arriving
+        if rolling is None:
+            # A limb slips away under each blow. A ball that it has struck before already spins to match.
+            rolling = -change[2] * rot.reject(self.recoil, UP)
         normal = UP
         for _ in range(NORMAL_ROUNDS):
             friction = -GRIP * rot.reject(arriving - rolling, normal)
             normal = rot.unit(change - friction)
-        closing_speed = change @ normal * (1 + self._recoil) / (1 + self.restitution)
+        closing_speed = change @ normal * (1 + self.recoil[2]) / (1 + self.restitution)
         return Strike(time, centre, normal, float(closing_speed + arriving @ normal), arriving, leaving)
 
     def learn(self, strike: Strike, left_at: Array) -> None:
@@ -63,6 +72,6 @@ class Impact:
         surprise = left_at - strike.leaving
         upward = np.clip(surprise[2], -2 * LARGEST_SURPRISE, 2 * LARGEST_SURPRISE)
         closing_speed = strike.speed - strike.arriving @ strike.normal
-        correction = upward * (1 + self._recoil) / closing_speed
+        correction = upward * (1 + self.recoil[2]) / closing_speed
         self.restitution = float(np.clip(self.restitution + rate * correction, *RESTITUTIONS))
         self.bias[:2] += rate * surprise[:2].clip(-LARGEST_SURPRISE, LARGEST_SURPRISE)

@@ -11,7 +11,7 @@ import numpy as np
 import pinocchio as pin
 
 from ball_motion.errors import BallError
-from ball_motion.rotations import Array
+from ball_motion.rotations import UP, Array
 from ball_robots.keepup.player import Player
 from ball_robots.keepup.signals import RobotState
 
@@ -112,11 +112,17 @@ class Model:
         """Return those that a motion needs. It must be placed anew afterwards."""
         return pin.rnea(self.pin, self.data, q, v, accelerations)
 
-    def felt_mass(self, frame: int, direction: Array) -> float:
-        """Return the kilograms that a blow on a frame meets, with every joint free."""
-        row = direction @ self.jacobian(frame)[:3]
+    def give(self, frame: int, depth: float, added_inertia: Array | float = 0.0) -> Array:
+        """Return the velocity (3,) that a point, `depth` metres under a frame, gains from 1 N s straight upward.
+
+        The joints are free, but for any `added_inertia` (joints,) in kg m^2.
+        """
+        jacobian = self.jacobian(frame)
+        at_point = jacobian[:3] + pin.skew(UP * depth) @ jacobian[3:]
         inertia, _ = self.dynamics()
-        return float(1 / (row @ np.linalg.solve(inertia, row)))
+        added = np.zeros(self.size)
+        added[self.joints] = added_inertia
+        return at_point @ np.linalg.solve(inertia + np.diag(added), at_point[2])
 
     def moved(self, q: Array, step: Array) -> Array:
         return pin.integrate(self.pin, q, step)

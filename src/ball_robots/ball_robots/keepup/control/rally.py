@@ -106,7 +106,7 @@ class Rally:
         elif now - self._offer_time > STALE_SECONDS:
             self.offered = None
         elif not estimate.is_still:
-            self.strike = self._plan(now, estimate, np.zeros(3), court)
+            self.strike = self._plan(now, estimate, None, court)
             self._flight = estimate.flight
             if self.strike:
                 self.offered = None
@@ -117,14 +117,14 @@ class Rally:
             self._learn(court)
             self._last = strike
             self._is_confirmed = False
-        elif strike.time - now < court.commitment:
+        elif strike.time - now < court.commitment or estimate is self._trusted:
             return
 
         ball = self._best_guess(now, estimate)
         if ball is None:
             self.give_up()
             return
-        rolling = np.zeros(3)
+        rolling = None
         if self._last:
             _, self._left_at = ball.flown_to(self._last.time + CONTACT_SECONDS)
             rolling = rot.reject(self._left_at, self._last.normal)
@@ -159,7 +159,7 @@ class Rally:
         if self._last and self._is_confirmed:
             court.impact.learn(self._last, self._left_at)
 
-    def _plan(self, now: float, ball: BallEstimate, rolling: Array, court: Court) -> Strike | None:
+    def _plan(self, now: float, ball: BallEstimate, rolling: Array | None, court: Court) -> Strike | None:
         """Return None if the ball does not come down within reach."""
         self._trusted = ball
         squared_speed = ball.velocity[2] ** 2 + 2 * GRAVITY * (ball.position[2] - court.home[2])

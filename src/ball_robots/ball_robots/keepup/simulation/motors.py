@@ -14,27 +14,31 @@ LAG = 0.002
 """The time constant of a motor's torque, in seconds."""
 FADE_SHARE = 0.1
 """Over this last share of its top speed, a motor's driving torque fades to nothing."""
-SERVO_FREQUENCY = 30.0
+SERVO_FREQUENCY = 20.0
 """rad/s with which an arm's position loop closes an error."""
 HOLD_STIFFNESS, HOLD_DAMPING = 8.0, 0.06
 """For each N m of a joint's effort. With these a humanoid holds its first pose, until it is commanded."""
 PAST_POINT = 0.003
 """Seconds. A point of a trajectory that is due sooner than this when it arrives is passed over."""
+_LAG_SHARE = exp(-STEP / LAG)
 
 
 class Motors:
     def __init__(self, player: Player) -> None:
         self._efforts = player.efforts
-        self._top_speeds = player.top_speeds
-        self._fade = self._efforts / (FADE_SHARE * self._top_speeds)
+        self._least_torques = -self._efforts
+        self._fade_spans = FADE_SHARE * player.top_speeds
+        self._fading_speeds = player.top_speeds - self._fade_spans
         self.torques = np.zeros(len(player.joints))
 
     def drive(self, wanted: Array, speeds: Array) -> Array:
         """Return the torques of the next step."""
-        most = np.minimum(self._fade * (self._top_speeds - speeds), self._efforts)
-        least = np.maximum(self._fade * (-self._top_speeds - speeds), -self._efforts)
-        possible = np.minimum(np.maximum(wanted, np.minimum(least, self._efforts)), np.maximum(most, -self._efforts))
-        self.torques = possible + (self.torques - possible) * exp(-STEP / LAG)
+        possible = np.minimum(np.maximum(wanted, self._least_torques), self._efforts)
+        excess = abs(speeds) - self._fading_speeds
+        if excess.max() > 0:
+            kept = 1 - (excess / self._fade_spans).clip(0, 1)
+            possible = np.where(possible * speeds > 0, possible * kept, possible)
+        self.torques = possible + (self.torques - possible) * _LAG_SHARE
         return self.torques
 
 

@@ -16,7 +16,7 @@ from ball_robots.keepup.player import Player
 from ball_robots.keepup.signals import Base, MotorCommand, RobotState, Sighting, Trajectory
 from ball_robots.keepup.simulation import camera
 from ball_robots.keepup.simulation.bounce import STEP
-from ball_robots.keepup.simulation.building import build, set_pose, to_xyzw
+from ball_robots.keepup.simulation.building import build, set_pose, to_wxyz, to_xyzw
 from ball_robots.keepup.simulation.conditions import Conditions
 from ball_robots.keepup.simulation.motors import ImpedanceServo, Motors, TrajectoryServo
 from ball_robots.keepup.simulation.referee import ARM_HOLD, HUMANOID_HOLD, Phase, Referee, Score
@@ -157,8 +157,9 @@ class Simulator:
         base = state.base
         if self.player.anatomy:
             shift, turn, velocity, spin = BASE_NOISE * self._sensor_random.normal(size=(4, 3))
-            rotation = rot.multiply(base.rotation, rot.from_rotvec(turn))
-            base = Base(base.position + shift, rotation, base.velocity + velocity, base.spin + spin)
+            rotation = to_wxyz(base.rotation)
+            mujoco.mju_quatIntegrate(rotation, turn, 1.0)
+            base = Base(base.position + shift, to_xyzw(rotation), base.velocity + velocity, base.spin + spin)
         angles = state.angles + ANGLE_NOISE * angle_noise
         speeds = state.speeds + SPEED_NOISE * speed_noise
         return RobotState(state.time, angles, speeds, base)
@@ -168,8 +169,8 @@ class Simulator:
         qvel = self.data.qvel
         base = Base()
         if self.player.anatomy:
-            rotation = to_xyzw(qpos[3:7])
-            base = Base(qpos[:3].copy(), rotation, rot.unrotate(rotation, qvel[:3]), qvel[3:6].copy())
+            velocity = qvel[:3] @ _matrix(qpos[3:7])
+            base = Base(qpos[:3].copy(), to_xyzw(qpos[3:7]), velocity, qvel[3:6].copy())
         return RobotState(self.time, qpos[self._angle_places], qvel[self._dofs], base)
 
     def true_ball(self) -> TrueBall | None:
@@ -178,8 +179,8 @@ class Simulator:
             return None
         pose = self.data.qpos[_BALL_QPOS]
         twist = self.data.qvel[_BALL_QVEL]
-        rotation = to_xyzw(pose[3:])
-        return TrueBall(pose[:3].copy(), rotation, twist[:3].copy(), rot.rotate(rotation, twist[3:]), self._contact)
+        spin = _matrix(pose[3:]) @ twist[3:]
+        return TrueBall(pose[:3].copy(), to_xyzw(pose[3:]), twist[:3].copy(), spin, self._contact)
 
     def _stand_up(self) -> None:
         self._referee.take_ball()
@@ -237,6 +238,12 @@ class Simulator:
             is_floor = self.model.geom(geom).name == "floor"
             self._contact = FLOOR if is_floor else self.model.body(self.model.geom_bodyid[geom]).name
             self._referee.see_contact(self.time, is_floor=is_floor, is_limb=self._contact in self._limbs)
+
+
+def _matrix(wxyz: Array) -> Array:
+    matrix = np.empty(9)
+    mujoco.mju_quat2Mat(matrix, wxyz)
+    return matrix.reshape(3, 3)
 
 
 def _striking_links(player: Player) -> set[str]:
