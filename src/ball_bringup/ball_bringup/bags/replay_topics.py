@@ -3,6 +3,7 @@
 from ball_bringup.bags.reading import Bag
 from ball_bringup.bags.writing import SHARED_TOPICS
 
+_COMMANDS = ("robot/joint_trajectory", "joint_command")
 _MEASUREMENTS = "robot/measured_joint_states"
 NEVER_PLAYED = (
     "/rosout",
@@ -27,9 +28,10 @@ def foreign_topics(bag: Bag) -> list[str]:
 def replay_names(bag: Bag, *, original_topics: bool = False) -> dict[str, str]:
     """From each topic that is played to its name in the replay. A relative name is under the replay's namespace."""
     moved = [] if original_topics else foreign_topics(bag)
+    commands = [bag.scene_topic(own) for own in _COMMANDS]
     names = {}
     for name in bag.topics:
-        if name.endswith(NEVER_PLAYED) or bag.topics[name].msgtype in COMMAND_TYPES:
+        if name.endswith(NEVER_PLAYED) or name in commands or bag.topics[name].msgtype in COMMAND_TYPES:
             continue
         if name in moved:
             names[name] = _name_in_namespace(bag, name)
