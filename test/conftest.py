@@ -15,8 +15,14 @@ settings.register_profile("quick", derandomize=True, deadline=None, max_examples
 settings.load_profile("quick")
 
 
+def pytest_configure(config):
+    config.addinivalue_line(
+        "markers", "offline: it is among the live tests, but starts no scene and can run beside them"
+    )
+
+
 def is_live(item):
-    return item.path.parent.name == "graph"
+    return item.path.parent.name == "graph" and not item.get_closest_marker("offline")
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -27,7 +27,8 @@ from ball_bringup.bags.reading import Bag
 from ball_bringup.bags.writing import Topic
 from ball_motion.formats.table import read_table
 from ball_ros import qos
-from live import PATIENCE, Graph, free_port, stamp_of
+from live import Graph, free_port, stamp_of
+from pages import undrawn_page
 
 STRANGER = """
 import sys, pathlib, rosbags.highlevel
@@ -132,8 +133,7 @@ def test_the_viewer_scrubs_and_steps_a_replay(run, graph, browser):
     graph.until(lambda: poses)
     descriptions, late = graph.record(String, "robot_description", qos.LATCHED), graph.record(AvatarPose, "pose")
     graph.until(lambda: descriptions and late)
-    with browser.new_page(viewport={"width": 800, "height": 500}) as page:
-        page.set_default_timeout(PATIENCE * 1000)
+    with undrawn_page(browser, 800, 500) as page:
         page.goto(graph.printed(r"http://127\.0\.0\.1:\d+")[0])
         page.get_by_text("Replay: paused").wait_for()
         graph.wait(1)

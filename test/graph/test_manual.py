@@ -9,12 +9,25 @@ import pytest
 from ball_bringup.scene_graph import every_argument_name
 
 DOCS = Path(__file__).parents[2] / "docs"
+OFFLINE_COMMANDS = ("ball synth ", "ball graph ")
 
 
-@pytest.mark.parametrize("page", sorted(page.name for page in DOCS.glob("*.md") if "```sh" in page.read_text()))
+def commands_of(page):
+    return "".join(re.findall(r"```sh\n(.*?)```", (DOCS / page).read_text(), re.S)).splitlines()
+
+
+def pages_with_commands():
+    for page in sorted(path.name for path in DOCS.glob("*.md")):
+        commands = commands_of(page)
+        is_offline = all(line.startswith(OFFLINE_COMMANDS) for line in commands)
+        if commands:
+            yield pytest.param(page, marks=[pytest.mark.offline] if is_offline else [])
+
+
+@pytest.mark.parametrize("page", list(pages_with_commands()))
 def test_the_manuals_commands_run(graph, page):
     """Those in `sh` blocks. A `console` block needs a device, ROS's tools or the reader's own files."""
-    for line in "".join(re.findall(r"```sh\n(.*?)```", (DOCS / page).read_text(), re.S)).splitlines():
+    for line in commands_of(page):
         program, *words = shlex.split(line, comments=True)
         assert program == "ball"
         done = subprocess.run(

@@ -7,7 +7,8 @@ from rclpy.serialization import serialize_message
 
 from ball_ros import qos
 from ball_ros.path_messages import decode_path
-from live import PATIENCE, free_port, stamp_of
+from live import free_port, stamp_of
+from pages import undrawn_page
 
 
 def at(x, y):
@@ -105,8 +106,7 @@ def test_twist_stamped_steers_once_the_warning_is_obeyed(graph):
 def test_a_path_is_drawn_in_the_viewer(graph, browser):
     states = graph.record(AnimatorState, "animator_state", qos.LATCHED)
     graph.launch("walk", "sensor:=none", "viewer:=web", f"port:={free_port()}")
-    with browser.new_page(viewport={"width": 800, "height": 450}) as page:
-        page.set_default_timeout(PATIENCE * 1000)
+    with undrawn_page(browser, 800, 450) as page:
         page.goto(graph.printed(r"http://127\.0\.0\.1:\d+")[0])
 
         def draw():

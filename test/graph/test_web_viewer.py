@@ -13,6 +13,7 @@ from ball_motion.take import Take
 from ball_ros import qos
 from ball_ros.convert import PoseCodec, filled, to_stamp
 from live import PATIENCE, call, free_port
+from pages import undrawn_page
 
 
 def shirt_pixels(page):
@@ -50,8 +51,7 @@ def test_the_page_directs_play_and_shows_what_is_refused(graph, browser):
         graph.wait(0.5)
         return len({bytes(pose.positions) for pose in poses}) <= 1
 
-    with browser.new_page(viewport={"width": 800, "height": 900}) as page:
-        page.set_default_timeout(PATIENCE * 1000)
+    with undrawn_page(browser, 800, 900) as page:
         page.goto(address)
         page.get_by_role("button", name="walk it").wait_for()
         page.get_by_role("button", name="pause", exact=True).click()
@@ -67,7 +67,6 @@ def test_the_page_directs_play_and_shows_what_is_refused(graph, browser):
         graph.publisher(String, "command").publish(String(data="<b>moonwalk</b>"))
         alert = page.get_by_role("alert").filter(has_text="<b>moonwalk</b> was refused")
         alert.wait_for()
-        page.screenshot(path=graph.folder / "play.png")
         alert.wait_for(state="detached")
     graph.ends_cleanly()
 

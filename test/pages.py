@@ -1,0 +1,17 @@
+"""The web viewer in a browser with no GPU, where each frame of the 3D view costs about a second of CPU."""
+
+from live import PATIENCE
+
+_DRAW_NOTHING = """
+for (const name of ["drawArrays", "drawElements", "drawArraysInstanced", "drawElementsInstanced"]) {
+  WebGL2RenderingContext.prototype[name] = () => {};
+}
+"""
+
+
+def undrawn_page(browser, width, height):
+    """A page for a test that looks at no pixel. Its scripts, panels and clicks work, and its 3D view stays blank."""
+    page = browser.new_page(viewport={"width": width, "height": height})
+    page.set_default_timeout(PATIENCE * 1000)
+    page.add_init_script(_DRAW_NOTHING)
+    return page
