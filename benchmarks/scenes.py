@@ -1,12 +1,17 @@
-"""Start-up, memory and offline speed of each scene, beside a floor measured in the same run."""
+"""Start-up, memory and offline speed of each scene, beside a floor measured in the same run.
+
+`scenes.py offline` gives only the figures in CPU time, which hold on a busy machine too.
+"""
 
 import os
+import resource
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
 import timeit
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -26,11 +31,16 @@ from live import Graph
 RUNS = 5
 
 
-def seconds_of(*command: str) -> float:
+def cpu_of_children() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def seconds_of(*command: str, clock: Callable[[], float] = time.perf_counter) -> float:
     def once() -> float:
-        began = time.perf_counter()
+        began = clock()
         subprocess.run([sys.executable, *command], check=True)
-        return time.perf_counter() - began
+        return clock() - began
 
     return statistics.median(once() for _ in range(RUNS))
 
@@ -53,23 +63,29 @@ def live_figures(scene: str, folder: Path) -> tuple[float, float]:
         graph.close()
 
 
+def print_offline(scene: str, folder: Path) -> None:
+    command = "-m", "ball_bringup", "synth", scene, "--seconds", "120", "-o", str(folder / "a.csv")
+    whole = seconds_of(*command, clock=cpu_of_children)
+    synthesize = partial(perform, load_library(scene), 120)
+    synthesis = statistics.median(timeit.repeat(synthesize, timer=time.process_time, number=1, repeat=RUNS))
+    print(f"{scene}: synthesis at {120 / synthesis:.0f} x real time; the command makes 120 s in {whole:.2f} s of CPU")
+
+
+def print_live(scene: str, folder: Path) -> None:
+    bare_node = seconds_of("-c", "import rclpy; rclpy.init(domain_id=91); rclpy.create_node('bare')")
+    starts, peaks = zip(*(live_figures(scene, folder) for _ in range(RUNS)))
+    start = statistics.median(starts)
+    print(f"{scene}: first pose in {start:.2f} s; a bare rclpy node starts in {bare_node:.2f} s")
+    print(f"{scene}: largest node {max(peaks):.0f} MB")
+
+
 def main() -> None:
     os.environ.update(dds_profile(CONFIG))  # Or this process would take up to 3 s to notice the nodes.
-    bare_node = seconds_of("-c", "import rclpy; rclpy.init(domain_id=91); rclpy.create_node('bare')")
-    print(f"a bare rclpy node starts in {bare_node:.2f} s")
     with tempfile.TemporaryDirectory() as folder:
         for scene in ("juggle", "dribble"):
-            offline = seconds_of("-m", "ball_bringup", "synth", scene, "--seconds", "120", "-o", f"{folder}/a.csv")
-            starts, peaks = zip(*(live_figures(scene, Path(folder)) for _ in range(RUNS)))
-            start = statistics.median(starts)
-            synthesis = statistics.median(
-                timeit.repeat(partial(perform, load_library(scene), 120), number=1, repeat=RUNS)
-            )
-            print(
-                f"{scene}: synthesis at {120 / synthesis:.0f} x real time; the command makes 120 s in {offline:.2f} s"
-            )
-            print(f"{scene}: first pose in {start:.2f} s ({start / bare_node:.1f} x bare)")
-            print(f"{scene}: largest node {max(peaks):.0f} MB")
+            print_offline(scene, Path(folder))
+            if sys.argv[1:] != ["offline"]:
+                print_live(scene, Path(folder))
 
 
 if __name__ == "__main__":
