@@ -8,6 +8,7 @@ from pathlib import Path
 with tempfile.TemporaryDirectory() as folder:
     runs = [["scenes"], *(["running", part] for part in ("rates", "avatars", "restarts")), ["hands"], ["gestures"]]
     runs += [["robots"], ["pushes", f"{folder}/pushes.png"], ["touch"], ["recording", "20"]]
+    runs += [["keepup", "cost", "football", "pushes", "--seeds", "2"]]
     for data in map(Path, sys.argv[1:2]):
         runs += [
             ["reading", str(data / "cmu/144_05.bvh")],

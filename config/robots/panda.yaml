@@ -7,4 +7,4 @@ acceleration: 15
 scale: 0.6
 workspace: [[0.35, -0.35, 0.35], [0.8, 0.35, 1.05]]
 # The fingers hold a table-tennis bat by its handle.
-paddle: {link: panda_hand, centre: [0, 0, 0.22], normal: [1, 0, 0], home: [0.7, 0, 0.72], radius: 0.09, mass: 0.18}
+paddle: {link: panda_hand, centre: [0, 0, 0.22], normal: [1, 0, 0], home: [0.7, 0, 0.8], radius: 0.09, mass: 0.18}

@@ -34,7 +34,7 @@ class Foot:
 
 
 def outer_shapes(urdf: Urdf, link: str) -> list[Visual]:
-    """Return the shapes of a foot that a ball meets. They are the visual ones, since many feet collide only by studs."""
+    """Return the shapes of a foot that a ball meets. They are the visual ones, as many feet collide only by studs."""
     return _on_body(urdf, link, urdf.visuals) or _on_body(urdf, link, urdf.collisions())
 
 

@@ -101,7 +101,8 @@ class ArmKinematics:
         nearest = self._ready_from(rest, posture=rest)
         if nearest is not None:
             return nearest
-        found = [self._ready_from(random.uniform(low, high), posture=(low + high) / 2) for _ in range(SEARCH_STARTS)]
+        starts = random.uniform(low, high, size=(SEARCH_STARTS, len(low)))
+        found = [self._ready_from(start, posture=(low + high) / 2) for start in starts]
         return min((angles for angles in found if angles is not None), key=self._busyness, default=None)
 
     def _ready_from(self, start: Array, posture: Array) -> Array | None:

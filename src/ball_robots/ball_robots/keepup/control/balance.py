@@ -22,7 +22,7 @@ STEERING = 2.5
 
 @dataclass(frozen=True, eq=False)
 class Stance:
-    """The `capture` point, the `frequency` in rad/s at which it runs away, and the `soles` (2, 2) and their `heights`."""
+    """The `capture` point, the `frequency` in rad/s at which it runs, and the `soles` (2, 2) with their `heights`."""
 
     capture: Array
     frequency: float

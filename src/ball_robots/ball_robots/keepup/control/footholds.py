@@ -1,4 +1,4 @@
-"""Where and when a foot should land to catch a falling body, by looking a few steps ahead. Places are as in `balance`."""
+"""Where and when a foot should land to catch a falling body, looking a few steps ahead. Places are as in `balance`."""
 
 from dataclasses import dataclass, replace
 from math import exp, hypot, sqrt

@@ -34,11 +34,12 @@ class Motors:
     def drive(self, wanted: Array, speeds: Array) -> Array:
         """Return the torques of the next step."""
         possible = np.minimum(np.maximum(wanted, self._least_torques), self._efforts)
+        torques = possible + (self.torques - possible) * _LAG_SHARE
         excess = abs(speeds) - self._fading_speeds
         if excess.max() > 0:
-            kept = 1 - (excess / self._fade_spans).clip(0, 1)
-            possible = np.where(possible * speeds > 0, possible * kept, possible)
-        self.torques = possible + (self.torques - possible) * _LAG_SHARE
+            most = self._efforts * (1 - excess / self._fade_spans).clip(0, 1)
+            torques = np.where(torques * speeds > 0, torques.clip(-most, most), torques)
+        self.torques = torques
         return self.torques
 
 
