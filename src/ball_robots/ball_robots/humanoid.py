@@ -225,6 +225,16 @@ class Humanoid:
         """Return the metres from each hand to its scaled target."""
         return rot.norm(self._position_errors())[self._hand_positions]
 
+    def foot_errors(self) -> Array:
+        """Return the metres from the ball of each foot to its target."""
+        return rot.norm(self._position_errors())[self._toe_positions]
+
+    @property
+    def planted(self) -> tuple[bool, bool]:
+        """Whether the left and the right foot are pinned to the floor."""
+        left, right = self._footprints
+        return bool(left.planted), bool(right.planted)
+
     def clearances(self) -> Clearances:
         """Return how far each guarded site is from the capsule that it must keep out of."""
         return self._collisions.clearances(self.solver.positions)
