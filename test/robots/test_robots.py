@@ -123,11 +123,13 @@ def test_the_public_api_walks_a_robot_as_the_command_does(ball, tmp_path):
     assert np.ptp(motion.base_positions[:, 0]) > 0.5
 
 
-def test_xacro_mimics_and_package_meshes_are_resolved(ball, refusal, tmp_path):
+def test_xacro_mimics_and_package_meshes_are_resolved(ball, tmp_path):
     (tmp_path / "arm" / "meshes").mkdir(parents=True)
     (path := tmp_path / "arm" / "arm.urdf.xacro").write_text(ARM)
     command = "retarget", "pybullet:punch", "--robot", path, "-o", tmp_path / "a.csv"
-    assert "package://arm/meshes/part.stl is missing" in refusal(*command)
+    status, _, errors = ball(*command)
+    assert status == 0
+    assert "package://arm/meshes/part.stl is missing" in errors
     (tmp_path / "arm" / "meshes" / "part.stl").touch()
     assert ball(*command)[0] == 0
     rows = np.loadtxt(tmp_path / "a.csv", delimiter=",", skiprows=1)

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,7 @@ from ball_motion import rotations as rot
 from ball_motion.errors import BallError
 from ball_motion.files import read_text
 from ball_motion.rotations import Array
-from ball_motion.urdf_files import expand_xacro, find_mesh, from_address, to_address
+from ball_motion.urdf_files import expand_xacro, find_file, from_address, to_address
 
 USUAL_SPEED = 6.0
 """The top speed in rad/s of a joint that states none."""
@@ -61,6 +62,8 @@ class Visual:
                 mesh = trimesh.load(self.file, force="mesh", process=False, skip_materials=True)
             except Exception as error:  # Each of trimesh's loaders has errors of its own.
                 raise BallError(f"{self.file}: the mesh cannot be read ({error}); export it as STL") from None
+            if self.file.lower().endswith(".dae") and mesh.units:
+                mesh.convert_units("meters")
         elif self.shape == "box":
             mesh = trimesh.creation.box()
         elif self.shape == "cylinder":
@@ -76,7 +79,8 @@ class Urdf:
     Arrays of angles are over `moving`, which has the mimics too. `names` and `limits` (2, joints) are theirs.
     """
 
-    def __init__(self, text: str, name: str) -> None:
+    def __init__(self, text: str, name: str, warnings: Sequence[str] = ()) -> None:
+        self.warnings = list(warnings)
         self.text = text
         self.name = name
         try:
@@ -102,18 +106,24 @@ class Urdf:
         self.above = {joint.child: joint for joint in self.joints}
 
     @classmethod
-    def read(cls, path: Path) -> "Urdf":
-        """Read a URDF or xacro file. Every mesh gets a file:// address, which any viewer on this machine can load."""
+    def read(cls, path: Path, xacro_arguments: Mapping[str, str] | None = None) -> "Urdf":
+        """Read a URDF or xacro file. Every mesh gets a file:// address, which any viewer on this machine can load.
+
+        A shape whose mesh is missing is left out, with a warning.
+        """
         text = read_text(path)
+        warnings = []
         if path.suffix == ".xacro" or "<xacro:" in text:
-            text = expand_xacro(path)
+            text, unused = expand_xacro(path, xacro_arguments or {})
+            warnings += [f"the xacro argument {name} has no effect" for name in unused]
+        elif xacro_arguments:
+            warnings.append("`args` has no effect on a plain URDF")
         try:
             robot = xml.fromstring(text)
         except xml.ParseError as error:
             raise BallError(f"{path}: not valid XML ({error}); check it with check_urdf") from None
-        for mesh in robot.iter("mesh"):
-            mesh.set("filename", to_address(find_mesh(mesh.get("filename", ""), path)))
-        return cls(xml.tostring(robot, encoding="unicode"), str(path))
+        warnings += _address_meshes(robot, path)
+        return cls(xml.tostring(robot, encoding="unicode"), str(path), warnings)
 
     def collisions(self) -> list[Visual]:
         """Return the shapes by which the links collide. Only physics needs them, so only it is held to them."""
@@ -157,6 +167,25 @@ class Urdf:
         for joint, transform in zip(self.joints, self.joint_transforms(angles)):
             poses[joint.child] = poses[joint.parent] @ transform
         return poses
+
+
+def _address_meshes(robot: xml.Element, path: Path) -> list[str]:
+    """Give each mesh its file's address, and remove the shapes that have no file. Return a warning if there are any."""
+    missing: dict[str, None] = {}
+    for link in robot.findall("link"):
+        for shape in list(link):
+            for mesh in shape.findall("geometry/mesh")[:1]:
+                address = mesh.get("filename", "")
+                if file := find_file(address, path):
+                    mesh.set("filename", to_address(file))
+                else:
+                    missing[address] = None
+                    link.remove(shape)
+    if not missing:
+        return []
+    first, *others = missing
+    which = f"the mesh {first} and {len(others)} more are" if others else f"the mesh {first} is"
+    return [f"{which} missing, and left out; put such files beside the URDF, or source their package"]
 
 
 def _invalid(name: str, cause: object) -> BallError:

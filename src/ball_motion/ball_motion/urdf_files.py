@@ -3,30 +3,57 @@
 import os
 import re
 import sys
+from collections.abc import Mapping
 from pathlib import Path
 from urllib.parse import quote, unquote
 
 from ball_motion.errors import BallError
 
 
-def expand_xacro(path: Path) -> str:
-    """Return a xacro file as plain URDF text."""
+def expand_xacro(path: Path, arguments: Mapping[str, str]) -> tuple[str, list[str]]:
+    """Return a xacro file as plain URDF text, and the names of the arguments that it never asked for."""
     try:
         import xacro
         from xacro import substitution_args
     except ImportError:
         raise BallError(f"{path}: it needs xacro; install ball's extra `robot`") from None
+
+    def find_package(package: str) -> str:
+        folder = find_file(f"package://{package}/", path)
+        if folder is None:
+            raise BallError(f"the package {package} is not beside it, and not sourced")
+        return str(folder)
+
     # xacro's own $(find PACKAGE) works only in a sourced ROS workspace.
-    substitution_args._eval_find = lambda package: str(find_mesh(f"package://{package}/", path))
+    substitution_args._eval_find = find_package
+    watched = _WatchedArguments(arguments)
     try:
-        return xacro.process_file(str(path)).toxml()
+        text = xacro.process_file(str(path), mappings=watched).toxml()
     except Exception as error:  # Its expressions are Python, and can raise anything.
         cause = " ".join(str(error).split())
+        if undefined := re.search(r"Undefined substitution argument (\S+)", cause):
+            raise BallError(
+                f"{path}: it needs the xacro argument {undefined[1]}; give the robot as a YAML file with the lines "
+                f"`urdf: {path.name}` and `args: {{{undefined[1]}: VALUE}}`"
+            ) from None
         raise BallError(f"{path}: xacro cannot expand it ({cause}); correct it") from None
+    return text, [name for name in arguments if name not in watched.asked]
 
 
-def find_mesh(address: str, urdf: Path) -> Path:
-    """Return the file that an address in a URDF names. A package is looked for around the URDF, and then in ROS."""
+class _WatchedArguments(dict[str, str]):
+    """Notes which of its names are looked up."""
+
+    def __init__(self, arguments: Mapping[str, str]) -> None:
+        super().__init__(arguments)
+        self.asked: set[str] = set()
+
+    def __getitem__(self, name: str) -> str:
+        self.asked.add(name)
+        return super().__getitem__(name)
+
+
+def find_file(address: str, urdf: Path) -> Path | None:
+    """Return what an address in a URDF names, if it exists. A package is sought around the URDF, and then in ROS."""
     name = unquote(address).split("://")[-1]
     folders = list(urdf.absolute().parents)
     candidates = [folders[0] / name]
@@ -35,10 +62,7 @@ def find_mesh(address: str, urdf: Path) -> Path:
         # A package's own folder need not have its name.
         _, _, in_package = name.partition("/")
         candidates += [folder / in_package for folder in folders if in_package or (folder / "package.xml").exists()]
-    for candidate in candidates:
-        if candidate.exists():
-            return candidate
-    raise BallError(f"{urdf}: the mesh {address} is missing; put it beside the URDF, or source its package")
+    return next((candidate for candidate in candidates if candidate.exists()), None)
 
 
 def _ros_package_folders() -> list[Path]:

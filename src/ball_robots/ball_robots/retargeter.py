@@ -79,7 +79,7 @@ class Retargeter:
         else:
             self.body = SingleArm(tree, find_tool(tree, overrides.links), overrides)
         self._last_pose: Take | None = None
-        self.warnings = [*self._locked_joints(), *_unmet_overrides(overrides, urdf, has_legs=anatomy is not None)]
+        self.warnings = [*urdf.warnings, *self._locked_joints(), *_unmet_overrides(overrides, urdf, has_legs=anatomy is not None)]
 
     def _locked_joints(self) -> Iterator[str]:
         solved = [self.urdf.moving[index] for index in self.body.solver.free]

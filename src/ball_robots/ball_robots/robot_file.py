@@ -90,8 +90,8 @@ def load_robot(name: str | Path) -> RobotDescription:
     if not isinstance(settings, dict) or "urdf" not in settings:
         raise BallError(f"{path}: it names no robot; add a line `urdf: FILE`")
     check_format(settings, FORMAT, path)
-    urdf = Urdf.read(_find_urdf(str(settings["urdf"]), path))
-    _check_names("key", settings, ["format", "urdf", *(key.name for key in fields(Overrides))], path)
+    urdf = Urdf.read(_find_urdf(str(settings["urdf"]), path), _xacro_arguments(settings.get("args") or {}, path))
+    _check_names("key", settings, ["format", "urdf", "args", *(key.name for key in fields(Overrides))], path)
     overrides = _parse_overrides(settings, path)
     _check_names("limb", overrides.links, LIMBS, path)
     _check_names("link", filter(None, [*overrides.links.values(), overrides.paddle.link]), urdf.above, path)
@@ -104,6 +104,16 @@ def _check_names(what: str, names: Iterable[str], known: Collection[str], path: 
     for name in names:
         if name not in known:
             raise UnknownNameError(what, name, known, where=path)
+
+
+def _xacro_arguments(arguments: Any, path: Path) -> dict[str, str]:
+    if not isinstance(arguments, dict) or any(isinstance(value, dict | list) for value in arguments.values()):
+        raise BallError(f"{path}: `args` is not usable; write it as args: {{name: value}}")
+    # YAML has read true and false as its own, and xacro compares them as words.
+    return {
+        str(name): str(value).lower() if isinstance(value, bool) else "" if value is None else str(value)
+        for name, value in arguments.items()
+    }
 
 
 def _parse_overrides(settings: dict[str, Any], path: Path) -> Overrides:

@@ -36,7 +36,7 @@ def with_paddle(urdf: Urdf, link: str, paddle: Paddle) -> Urdf:
     xml.SubElement(joint, "parent", link=link)
     xml.SubElement(joint, "child", link=PADDLE)
     xml.SubElement(joint, "origin", xyz="{} {} {}".format(*centre), rpy="{} {} {}".format(*roll_pitch_yaw))
-    return Urdf(xml.tostring(robot, encoding="unicode"), urdf.name)
+    return Urdf(xml.tostring(robot, encoding="unicode"), urdf.name, urdf.warnings)
 
 
 def _outward(urdf: Urdf, link: str) -> Array:

@@ -68,8 +68,8 @@ class Player:
 
     @property
     def warnings(self) -> list[str]:
-        """What in the robot's YAML file cannot be met."""
-        return [
+        """What in the robot's files is missing, or cannot be met."""
+        return [f"{self.urdf.name}: {warning}" for warning in self.urdf.warnings] + [
             f"{self.urdf.name}: the rest angle of {joint.name} is outside its range, so the nearest is used"
             for joint in self.urdf.moving
             if not joint.limits[0] <= self.overrides.rest.get(joint.name, joint.limits[0]) <= joint.limits[1]
