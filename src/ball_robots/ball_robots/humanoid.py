@@ -7,12 +7,13 @@ from ball_motion import rotations as rot
 from ball_motion.rotations import Array
 from ball_motion.skeleton import INDEX, SIDES, TOE_HEIGHT, both
 from ball_motion.take import Take
-from ball_robots.anatomy import Anatomy, Tree
+from ball_robots.anatomy import Anatomy
 from ball_robots.collisions import Clearances, Collisions
 from ball_robots.footprints import Footprint
 from ball_robots.robot_file import Overrides
 from ball_robots.sites import BodySites
 from ball_robots.solver import Solver, approach, rotation_errors
+from ball_robots.tree import Tree
 
 # The cost of an error of a metre, or of a radian. A planted foot comes first, and the pelvis gives way to it.
 POSITION_WEIGHTS = {"pelvis": 4.0, "toe": 22.0, "knee": 1.5, "hand": 9.0, "elbow": 2.0}

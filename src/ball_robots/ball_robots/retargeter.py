@@ -15,14 +15,18 @@ from ball_motion.formats.table import POSE_COLUMNS
 from ball_motion.rotations import Array
 from ball_motion.take import Take
 from ball_motion.urdf import Urdf
-from ball_robots.anatomy import Tree, find_anatomy, find_tool
+from ball_robots.anatomy import find_anatomy, find_tool
 from ball_robots.humanoid import Humanoid
 from ball_robots.robot_file import Overrides, RobotDescription
 from ball_robots.single_arm import SingleArm
+from ball_robots.summary import summarize
+from ball_robots.tree import Tree
+from ball_robots.two_arms import TwoArms
 
 FURTHEST = 1e4
 """Metres from the origin beyond which a pose is taken for damage."""
 _GIVE_RANGES = 'give each a <limit> with lower and upper, or type="continuous"'
+_KINDS = {"humanoid": "a humanoid", "two arms": "two arms", "arm": "a single arm"}
 _SINGLE_ARM_KEYS = ("follows", "scale", "workspace")
 # A row of `Retargeter.whole` has the time, and then these.
 _BASE_POSITION = slice(1, 4)
@@ -62,24 +66,36 @@ def retarget(take: Take, robot: RobotDescription) -> RobotMotion:
 
 
 class Retargeter:
-    """Follows the avatar pose by pose, with the whole body of a humanoid or with a single arm.
+    """Follows the avatar pose by pose, with the whole body of a humanoid, with two arms, or with a single arm.
 
-    `warnings` say what in the robot's files has no effect, or keeps a joint from following.
+    `warnings` say what in the robot's files has no effect, or keeps a joint from following. `summary` says what
+    the robot was taken for, and `kind` is `humanoid`, `two arms` or `arm`. `floor` is the height of the floor or the
+    mount. With `arms_only`, a humanoid moves nothing but its arms.
     """
 
-    def __init__(self, urdf: Urdf, overrides: Overrides) -> None:
+    def __init__(self, urdf: Urdf, overrides: Overrides, *, arms_only: bool = False) -> None:
         if urdf.moving and all(joint.limits[0] == joint.limits[1] for joint in urdf.moving):
             raise BallError(f"{urdf.name}: none of its joints has a range, so it cannot move; {_GIVE_RANGES}")
         self.urdf = urdf
         tree = Tree(urdf)
         anatomy = find_anatomy(tree, overrides.links)
-        self.body: Humanoid | SingleArm
-        if anatomy:
-            self.body = Humanoid(tree, anatomy, overrides)
-        else:
+        self.body: Humanoid | TwoArms | SingleArm
+        self.floor = 0.0
+        if anatomy is None:
+            self.kind = "arm"
             self.body = SingleArm(tree, find_tool(tree, overrides.links), overrides)
+            self.floor = -np.inf if self.body.hangs else 0.0
+        elif anatomy.legs and not arms_only:
+            self.kind = "humanoid"
+            self.body = Humanoid(tree, anatomy, overrides)
+        elif anatomy.arms:
+            self.kind = "two arms"
+            self.body = TwoArms(tree, anatomy, overrides, arms_only=arms_only)
+        else:
+            raise BallError(f"{urdf.name}: it has no arms, so they cannot be driven alone; let its legs follow")
+        self.summary = summarize(urdf, anatomy, self.body)
         self._last_pose: Take | None = None
-        self.warnings = [*urdf.warnings, *self._locked_joints(), *_unmet_overrides(overrides, urdf, has_legs=anatomy is not None)]
+        self.warnings = [*urdf.warnings, *self._locked_joints(), *_unmet_overrides(overrides, urdf, kind=self.kind)]
 
     def _locked_joints(self) -> Iterator[str]:
         solved = [self.urdf.moving[index] for index in self.body.solver.free]
@@ -126,14 +142,14 @@ class Retargeter:
             file.writelines(f"{line}\n" for line in format_rows(rows, ","))
 
 
-def _unmet_overrides(overrides: Overrides, urdf: Urdf, *, has_legs: bool) -> Iterator[str]:
+def _unmet_overrides(overrides: Overrides, urdf: Urdf, *, kind: str) -> Iterator[str]:
     for joint in urdf.moving:
         low, high = joint.limits
         if not low <= overrides.rest.get(joint.name, low) <= high:
             yield f"the rest angle of {joint.name} is outside its range, {low:g} to {high:g}, so the nearest is used"
-    if has_legs:
+    if kind != "arm":
         unused = [key for key in _SINGLE_ARM_KEYS if getattr(overrides, key) != getattr(Overrides(), key)]
     else:
         unused = [limb for limb in overrides.links if limb != "tool"]
     for key in unused:
-        yield f"`{key}` has no effect on {'a humanoid' if has_legs else 'a single arm'}"
+        yield f"`{key}` has no effect on {_KINDS[kind]}"

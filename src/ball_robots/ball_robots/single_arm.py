@@ -9,14 +9,16 @@ from ball_motion.rotations import Array
 from ball_motion.skeleton import INDEX
 from ball_motion.take import Take
 from ball_motion.urdf import Urdf
-from ball_robots.anatomy import Tree
+from ball_robots.arm_rest import LOWEST_JOINT, ArmShape, find_rest, usual_workspace
+from ball_robots.limbs import without_lift_or_jaw
 from ball_robots.robot_file import Overrides
-from ball_robots.solver import Site, Solver, approach, rotation_errors
+from ball_robots.solver import Solver, approach, rotation_errors
+from ball_robots.tree import Tree
 
 USUAL_REACH = np.array([0.35, 0.0, -0.33])
 """Metres from the avatar's shoulder to where its hand plays. The tool is there when the arm is at rest."""
-USUAL_WORKSPACE = np.array([0.3, 0.5, 0.4])
-"""Half the size of the tool's box, as shares of the arm's reach."""
+USUAL_SCALE = 0.75
+"""Metres of the tool for each metre of the hand, and for each metre of the arm's reach."""
 WALL_MARGIN = 0.02
 """Metres that the target keeps from the box's walls."""
 STOPPING_MARGIN = 0.005
@@ -49,17 +51,31 @@ class SingleArm:
         urdf = tree.urdf
         self._side = overrides.follows[0]
         self.hand = f"{self._side}_hand"
-        rest = overrides.rest_angles(urdf, _bent_rest(urdf, tool))
-        self.solver = Solver(urdf, [Site(tool, np.eye(4))], rest, floats=False, acceleration=overrides.acceleration)
+        self.tool = tool
+        shape = ArmShape.measure(tree, tool, without_lift_or_jaw(tree, urdf.chain(tool)))
+        heading = 0.0
+        if any(joint.name in overrides.rest for joint in shape.joints):
+            guessed = _bent_rest(urdf, tool)
+        else:
+            guessed, heading = find_rest(tree, shape)
+        rest = overrides.rest_angles(urdf, guessed)
+        self.solver = Solver(
+            urdf, shape.sites, rest, floats=False, acceleration=overrides.acceleration, held=shape.held
+        )
+        self._facing = rot.about(rot.UP, heading)
         self._rest_position = self.solver.positions[0].copy()
         self._rest_rotation = self.solver.rotations[0].copy()
 
-        reach = sum(float(rot.norm(joint.origin[:3, 3])) for joint in urdf.chain(tool)[2:])
-        self.scale = overrides.scale or reach
+        self.scale = overrides.scale or USUAL_SCALE * shape.reach
         if overrides.workspace:
             self.workspace = np.sort(overrides.workspace, axis=0)
         else:
-            self.workspace = self._rest_position + np.outer([-1, 1], USUAL_WORKSPACE) * reach
+            self.workspace = usual_workspace(self._rest_position, heading, shape.reach)
+        # An arm that is told to rest or to work under its mount hangs, and has no floor.
+        hangs = min(self.workspace[0, 2], self.solver.positions[:, 2].min()) < 0
+        lowest = np.minimum(self.solver.positions[1:, 2] / 2, LOWEST_JOINT * shape.reach)
+        self._lowest = np.full_like(lowest, -np.inf) if hangs else lowest
+        self.hangs = bool(hangs)
         self.reset()
 
     def reset(self) -> None:
@@ -74,12 +90,12 @@ class SingleArm:
         world_to_body = rot.about(rot.UP, -rot.heading(pose.rotations[0, 0]))
         arm = pose.position(self.hand) - pose.position(f"{self._side}_shoulder")
         reach = rot.rotate(world_to_body, arm[0])
-        target = self._rest_position + (reach - USUAL_REACH) * self.scale
+        target = self._rest_position + rot.rotate(self._facing, reach - USUAL_REACH) * self.scale
         low, high = self.workspace
         self.target = target.clip(low + WALL_MARGIN, high - WALL_MARGIN)
 
         hand_to_body = rot.multiply(world_to_body, pose.rotations[0, INDEX[self.hand]])
-        normal = rot.rotate(hand_to_body, palm_normal(self._side))
+        normal = rot.rotate(self._facing, rot.rotate(hand_to_body, palm_normal(self._side)))
         tilt = rot.between(rot.UP, UPRIGHT_BIAS * rot.UP + normal)
         self._rotation_target = rot.to_matrix(tilt) @ self._rest_rotation
 
@@ -92,14 +108,14 @@ class SingleArm:
     def follow(self, seconds: float, *, limited: bool = True) -> None:
         """Take one step toward the targets."""
         solver = self.solver
-        (linear,), (angular,) = solver.jacobians()
+        (linear, *others), (angular, *_) = solver.jacobians()
         braking = BRAKING * solver.acceleration.min()
 
         target_step = self.target - self._last_target
         self._last_target = self.target
         wall_braking = np.full(6, braking)
         if self.steered_velocity is None:
-            (move,) = approach(self.target - solver.positions, target_step[None], seconds, braking)
+            (move,) = approach(self.target - solver.positions[:1], target_step[None], seconds, braking)
             weights = np.full(3, POSITION_WEIGHT)
             rotation_target = self._rotation_target
         else:
@@ -107,25 +123,27 @@ class SingleArm:
             weights = STEERED_WEIGHTS
             rotation_target = self._rest_rotation
             wall_braking[_FLOOR_AND_CEILING] = GRAVITY  # An arm is steered only where it can brake harder than this.
-        turn_needed = rotation_errors(rotation_target[None], solver.rotations)
+        turn_needed = rotation_errors(rotation_target[None], solver.rotations[:1])
         (turn,) = approach(turn_needed, np.zeros_like(turn_needed), seconds, braking)
 
         solver.step(
             seconds,
             rows=np.vstack([weights[:, None] * linear, ROTATION_WEIGHT * angular]),
             wanted=np.concatenate([weights * move, ROTATION_WEIGHT * turn]),
-            guards=np.vstack([linear, -linear]),
-            least=-self._room_to_move(seconds, wall_braking),
+            guards=np.vstack([linear, -linear, *(other[2] for other in others)]),
+            least=-self._room_to_move(seconds, np.append(wall_braking, np.full(len(others), braking))),
             posture=POSTURE_WEIGHT,
             damping=DAMPING,
             limited=limited,
         )
 
     def _room_to_move(self, seconds: float, braking: Array) -> Array:
-        """Return the metres (6,) that the tool may move toward each wall in one step, and still stop before it."""
+        """Return the metres that one step may go toward each of the six walls, and then each other site to the mount."""
         position = self.solver.positions[0]
         low, high = self.workspace
-        room = np.concatenate([position - low, high - position])
+        room = np.concatenate(
+            [position - low, high - position, np.minimum(self.solver.positions[1:, 2] - self._lowest, 1.0)]
+        )
         safe_speeds = np.sqrt(2 * braking * np.maximum(room - STOPPING_MARGIN, 0))
         return np.minimum(seconds * safe_speeds, room / 2)
 
@@ -133,6 +151,10 @@ class SingleArm:
     def tool_position(self) -> Array:
         """Metres, in the frame of the arm's base."""
         return self.solver.positions[0]
+
+    def hand_errors(self) -> Array:
+        """Return the metres (1,) from the tool to its target."""
+        return rot.norm(self.solver.positions[:1] - self.target)
 
     def locate(self, joint: str) -> tuple[Array, float] | None:
         """Return the tool's position and the scale for the hand that it follows, and None for any other joint."""

@@ -5,8 +5,10 @@ import numpy as np
 from ball_motion import rotations as rot
 from ball_motion.rotations import Array
 from ball_motion.skeleton import SIDES
-from ball_robots.anatomy import Anatomy, Limb, Tree
+from ball_robots.anatomy import Anatomy
+from ball_robots.limbs import Limb
 from ball_robots.solver import Site
+from ball_robots.tree import Tree
 
 ARMLESS_CHEST_HEIGHT = 0.1
 """Metres above the hips, for a robot that has no shoulders to tell where its chest is."""
@@ -20,12 +22,10 @@ SOLE_TOLERANCE = 0.01
 """Metres by which a mesh's underside may differ from a link that is called a sole."""
 BALL_OF_FOOT = 0.8
 """The share of the way from the heel to the tip."""
-SHORTEST_FOREARM = 0.3
-"""As a share of the upper arm. An arm whose last joint is nearer to its elbow than this has no wrist."""
-LEAST_REACH = 0.02
-"""Metres from the elbow within which a link says nothing of the forearm's length."""
 PALM_REACH = 0.225
 """From the wrist to the palm, as a share of the arm's length."""
+PALM_INSET = 0.05
+"""The same from the end of an arm that has no wrist."""
 
 
 class BodySites:
@@ -35,29 +35,45 @@ class BodySites:
     corners (4, 3) about the ball of the foot. `hip_height` and `arm_length` are in metres, with the limbs straight.
     """
 
-    def __init__(self, tree: Tree, anatomy: Anatomy) -> None:
+    def __init__(self, tree: Tree, anatomy: Anatomy, *, with_legs: bool = True) -> None:
         self.by_name: dict[str, Site] = {}
         self._tree = tree
         self._facing = anatomy.facing
+        if with_legs:
+            self._add_whole_body(anatomy)
+        else:
+            self._add_torso(anatomy)
 
+    def _add_whole_body(self, anatomy: Anatomy) -> None:
+        up = anatomy.facing[:, 2]
         legs = [self._add_leg(side, leg) for side, leg in zip(SIDES, anatomy.legs)]
         self.soles = [sole for sole, _ in legs]
         _, ankle_height = legs[0]
         self.hip_height = self.distance("l_hip", "l_knee") + self.distance("l_knee", "l_ankle") + ankle_height
 
-        for side, arm in zip(SIDES, anatomy.arms):
-            self._add_arm(side, arm)
+        self._add_arms(anatomy)
         hips = self._middle("hip")
-        if anatomy.arms:
-            self.arm_length = self.distance("l_shoulder", "l_elbow") + self.distance("l_elbow", "l_hand")
-            shoulders = self._middle("shoulder")
-        else:
-            self.arm_length = 0.0
-            shoulders = hips + ARMLESS_CHEST_HEIGHT * rot.UP
-
+        shoulders = self._middle("shoulder") if anatomy.arms else hips + ARMLESS_CHEST_HEIGHT * up
         self._add("pelvis", anatomy.pelvis, hips)
         self._add("chest", anatomy.chest, shoulders)
-        self._add("head", anatomy.head, shoulders + HEAD_HEIGHT * self.hip_height * rot.UP)
+        self._add("head", anatomy.head, shoulders + HEAD_HEIGHT * self.hip_height * up)
+
+    def _add_torso(self, anatomy: Anatomy) -> None:
+        """The trunk reaches down as far as the hands can, and each hand has a site at its `tip`."""
+        up = anatomy.facing[:, 2]
+        self._add_arms(anatomy)
+        shoulders = self._middle("shoulder")
+        self._add("pelvis", anatomy.pelvis, shoulders - self.arm_length * up)
+        self._add("chest", anatomy.chest, shoulders)
+        self._add("head", anatomy.head, shoulders + HEAD_HEIGHT * self.arm_length * up)
+        for side, arm in zip(SIDES, anatomy.arms):
+            self._add(f"{side}_tip", arm.end, self._tree.far_end(arm.end))
+
+    def _add_arms(self, anatomy: Anatomy) -> None:
+        self.arm_length = 0.0
+        for side, arm in zip(SIDES, anatomy.arms):
+            self._add_arm(side, arm)
+            self.arm_length = self.distance("l_shoulder", "l_elbow") + self.distance("l_elbow", "l_hand")
 
     def distance(self, first: str, second: str) -> float:
         """Return the metres between two sites in the zero pose."""
@@ -82,13 +98,14 @@ class BodySites:
         """Add a leg's sites. Return the sole's corners about the ball of the foot, and the ankle's height."""
         tree = self._tree
         knee = tree.position(leg.middle.child)
-        ankle = tree.position(leg.joints[-1].child)
+        ankle = tree.position(leg.joints[-1].child) if leg.has_wrist else leg.tip
         # A hip's hinges need not meet. It is put over the second, at the mean height of the first two.
         hinges = np.array([tree.position(joint.child) for joint in leg.joints[:3] if joint is not leg.middle])[:2]
-        hip = np.append(hinges[-1, :2], hinges[:, 2].mean())
+        up = self._facing[:, 2]
+        hip = hinges[-1] + up * ((hinges.mean(axis=0) - hinges[-1]) @ up)
 
         shin_length = float(rot.norm(knee - ankle))
-        points = self._foot_points(leg.joints[-1].child, shin_length)
+        points = self._foot_points(leg.joints[-1].child, ankle, shin_length)
         floor = points[:, 2].min()
         underside = points[points[:, 2] < floor + SOLE_THICKNESS * shin_length]
         back, right, _ = underside.min(axis=0)
@@ -105,19 +122,15 @@ class BodySites:
             self._add(f"{side}_corner{number}", leg.end, ankle + self._facing @ (ball + corner))
         return sole, -floor
 
-    def _foot_points(self, foot: str, shin_length: float) -> Array:
+    def _foot_points(self, foot: str, ankle: Array, shin_length: float) -> Array:
         """Return points (n, 3) that outline a foot, from its ankle, along the robot's forward, left and up."""
         tree = self._tree
-        ankle = tree.position(foot)
         links = tree.links_from(foot)
-        visuals = [visual for visual in tree.urdf.visuals if visual.link in links]
-        if visuals:
-            vertices = [visual.mesh().apply_transform(tree.poses[visual.link]).vertices for visual in visuals]
-            points = (np.concatenate(vertices) - ankle) @ self._facing
-        else:
+        points = (tree.outline(links) - ankle) @ self._facing
+        if not len(points):
             points = shin_length * USUAL_FOOT
         # Meshes are not always the right way up, so a link that is called a sole is trusted over them.
-        sole_heights = [tree.height(link) - ankle[2] for link in links if "sole" in link.lower()]
+        sole_heights = [(tree.position(link) - ankle) @ self._facing[:, 2] for link in links if "sole" in link.lower()]
         if sole_heights and abs(sole_heights[0] - points[:, 2].min()) > SOLE_TOLERANCE:
             points = shin_length * USUAL_FOOT
             points[:, 2] = sole_heights[0]
@@ -125,18 +138,13 @@ class BodySites:
 
     def _add_arm(self, side: str, arm: Limb) -> None:
         tree = self._tree
-        shoulder = tree.position(arm.joints[1].child)
         elbow = tree.position(arm.middle.child)
-        wrist = tree.position(arm.end)
-        upper_arm = elbow - shoulder
-        if rot.norm(wrist - elbow) < SHORTEST_FOREARM * rot.norm(upper_arm):
-            tip = tree.position(tree.furthest(tree.links_from(arm.end), elbow))
-            wrist = tip if rot.norm(tip - elbow) > LEAST_REACH else elbow + upper_arm
-        along = rot.unit(wrist - elbow)
-        palm = wrist + along * PALM_REACH * (rot.norm(wrist - elbow) + rot.norm(upper_arm))
-        hand_axes = rot.to_matrix(rot.from_axes(z=-along, y=-arm.bend * tree.axis(arm.middle)))
+        along = rot.unit(arm.tip - elbow)
+        palm = arm.tip + along * arm.length * (PALM_REACH if arm.has_wrist else -PALM_INSET)
+        elbow_axis = rot.unit(rot.reject(tree.axis(arm.middle), along))
+        hand_axes = rot.to_matrix(rot.from_axes(z=-along, y=-arm.bend * elbow_axis))
 
-        self._add(f"{side}_shoulder", arm.joints[0].child, shoulder)
+        self._add(f"{side}_shoulder", arm.joints[0].child, arm.base)
         self._add(f"{side}_elbow", arm.middle.child, elbow)
         self._add(f"{side}_forearm", arm.middle.child, (elbow + palm) / 2)
         self._add(f"{side}_hand", arm.end, palm, hand_axes)

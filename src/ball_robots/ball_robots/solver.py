@@ -4,7 +4,7 @@ Neither of those bounds acceleration together with the distance needed to stop, 
 Pinocchio and DAQP come with the extra `robot`, so they are imported only when they are needed.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 from xml.etree import ElementTree as xml
@@ -81,13 +81,22 @@ class Solver:
     `limits` and `acceleration` are theirs. The unknowns of a step are the base's twist, if it floats, and then these.
     """
 
-    def __init__(self, urdf: Urdf, sites: Sequence[Site], rest: Array, *, floats: bool, acceleration: float) -> None:
+    def __init__(
+        self,
+        urdf: Urdf,
+        sites: Sequence[Site],
+        rest: Array,
+        *,
+        floats: bool,
+        acceleration: float,
+        held: Collection[str] = (),
+    ) -> None:
         self._urdf = urdf
         self._rest = rest
         self._base_size = _BASE_FREEDOMS if floats else 0
 
         used = {joint for site in sites for joint in urdf.chain(site.link)}
-        drivers = {joint.mimic[0] if joint.mimic else joint.name for joint in used}
+        drivers = {joint.mimic[0] if joint.mimic else joint.name for joint in used} - set(held)
         self._has_mimics = any(joint.mimic for joint in used)
         self.free = np.array([index for index, name in enumerate(urdf.names) if name in drivers])
         self.limits = urdf.limits[:, self.free].copy()
@@ -142,6 +151,12 @@ class Solver:
         """Put the robot at rest. `base` (7,) is the root link's position and quaternion."""
         self.base = base
         self.angles = self._rest[self.free].clip(*self.limits)
+        self.speeds = np.zeros(len(self.free))
+        self._update_sites()
+
+    def place(self, angles: Array) -> None:
+        """Put the free joints at these angles, at rest."""
+        self.angles = angles.clip(*self.limits)
         self.speeds = np.zeros(len(self.free))
         self._update_sites()
 

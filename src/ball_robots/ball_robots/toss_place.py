@@ -51,7 +51,7 @@ def _braking_at(arm: SingleArm, position: Array) -> float:
     arm.settle()
     if rot.norm(arm.tool_position - position) > REACHED:
         return 0.0
-    (linear,), _ = arm.solver.jacobians()
+    (linear, *_), _ = arm.solver.jacobians()
     bounds = np.outer(arm.solver.acceleration, [-1, 1])
     result = linprog(linear[2], A_eq=linear[:2], b_eq=np.zeros(2), bounds=bounds)
     return -float(result.fun) if result.success else 0.0

@@ -13,9 +13,11 @@ from ball_motion import rotations as rot
 from ball_motion.errors import BallError
 from ball_motion.rotations import Array
 from ball_motion.urdf import Joint, Urdf
-from ball_robots.anatomy import Anatomy, Tree, find_anatomy, find_tool
+from ball_robots.anatomy import Anatomy, find_anatomy, find_tool
 from ball_robots.keepup.paddle import with_paddle
+from ball_robots.limbs import without_lift_or_jaw
 from ball_robots.robot_file import Overrides, Paddle, load_robot
+from ball_robots.tree import Tree
 
 FEWEST_ARM_JOINTS = 5
 """Three to place the paddle, and two to tilt it."""
@@ -101,7 +103,11 @@ def load_player(name: str | Path) -> Player:
     """Read a robot as `load_robot` does, and refuse one that cannot be played in physics."""
     urdf, overrides = load_robot(name)
     tree = Tree(urdf)
-    anatomy = find_anatomy(tree, overrides.links)
+    anatomy = None if overrides.paddle.link else find_anatomy(tree, overrides.links)
+    if anatomy and not anatomy.legs:
+        raise BallError(
+            f"{name}: it has two arms; say which holds the paddle, as `paddle: {{link: LINK}}` in a YAML file"
+        )
     if anatomy:
         joints = _humanoid_joints(urdf, anatomy)
         if overrides.paddle != Paddle():
@@ -109,13 +115,14 @@ def load_player(name: str | Path) -> Player:
     else:
         link = overrides.paddle.link or find_tool(tree, overrides.links)
         urdf = with_paddle(urdf, link, overrides.paddle)
-        joints = _arm_joints(urdf, link)
+        joints = _arm_joints(tree, link)
     _check_dynamics(urdf, joints)
     return Player(urdf, overrides, joints, overrides.rest_angles(urdf, np.zeros(len(urdf.moving))), anatomy)
 
 
-def _arm_joints(urdf: Urdf, link: str) -> list[Joint]:
-    joints = [joint for joint in urdf.chain(link) if not joint.mimic]
+def _arm_joints(tree: Tree, link: str) -> list[Joint]:
+    urdf = tree.urdf
+    joints = [joint for joint in without_lift_or_jaw(tree, urdf.chain(link)) if not joint.mimic]
     if len(joints) < FEWEST_ARM_JOINTS:
         raise BallError(
             f"{urdf.name}: {len(joints)} joints lead to {link}, and it takes {FEWEST_ARM_JOINTS} to place and tilt "

@@ -1,0 +1,215 @@
+"""The avatar's arms on a robot that stays where it is: a torso, a wheeled base, or a humanoid on a stand."""
+
+from xml.etree import ElementTree as xml
+
+import numpy as np
+
+from ball_motion import rotations as rot
+from ball_motion.rotations import Array
+from ball_motion.skeleton import INDEX, SIDES, both
+from ball_motion.take import Take
+from ball_motion.urdf import Urdf
+from ball_robots.anatomy import Anatomy
+from ball_robots.collisions import Clearances
+from ball_robots.robot_file import Overrides
+from ball_robots.sites import BodySites
+from ball_robots.solver import Solver, approach, rotation_errors
+from ball_robots.torso_guards import TorsoGuards
+from ball_robots.tree import Tree
+
+SPANS = (("elbow", "forearm", 9.0), ("shoulder", "elbow", 1.5), ("shoulder", "hand", 3.0))
+"""Each span between two sites has the cost of an error as long as itself. The forearm's direction comes first."""
+ROTATION_WEIGHTS = {"l_hand": 0.5, "r_hand": 0.5, "chest": 3.0, "head": 0.5}
+"""The cost of a radian."""
+POSTURE_WEIGHT = 0.01
+DAMPING = 0.08
+BRAKING = 0.5
+"""How hard a span or a rotation can brake, in rad/s^2 for each rad/s^2 of the joints' mean acceleration."""
+REST_BEND, LEAST_BEND = 1.0, 0.12
+"""Radians at the elbow. A straight one cannot tell which way to bend."""
+READY_UPPER_ARM, READY_FOREARM = np.array([0.4, 0.3, -0.85]), np.array([1.0, 0.0, 0.0])
+"""Forward, outward and up. The robot rests as nearly like this as it can."""
+READY_STARTS = 8
+SETTLING_STEPS = 40
+_HANDS = [2, 5]  # Among the spans.
+
+
+class TwoArms:
+    """Points each upper arm and forearm as the avatar's, taken against its heading, so that it may walk and turn.
+
+    The robot stands upright on the floor and faces x. A waist and a neck follow too, unless it is `arms_only`.
+    `index` has each site's row in the solver's arrays.
+    """
+
+    def __init__(self, tree: Tree, anatomy: Anatomy, overrides: Overrides, *, arms_only: bool = False) -> None:
+        urdf = tree.urdf
+        self._body = BodySites(tree, anatomy, with_legs=False)
+        self.sites = self._body.by_name
+        self.index = {name: index for index, name in enumerate(self.sites)}
+        self._spans = np.array(
+            [[self.index[f"{side}_{part}"] for part in span[:2]] for side in SIDES for span in SPANS]
+        ).T
+        self._rotated = np.array([self.index[name] for name in ROTATION_WEIGHTS])
+        self._segments = [[self._body.distance(f"{side}_{a}", f"{side}_{b}") for a, b, _ in SPANS] for side in SIDES]
+        self._span_lengths = np.array([[half, upper, upper + 2 * half] for half, upper, _ in self._segments]).ravel()
+        self._weights = np.array([weight for *_, weight in SPANS] * 2 + list(ROTATION_WEIGHTS.values()))
+        self.scale = 1.0
+
+        root_to_world = _standing(tree, anatomy)
+        self._base = np.append(root_to_world[:3, 3], rot.from_matrix(root_to_world[:3, :3]))
+        self._mounted = _mounted(urdf, root_to_world)
+        self._anatomy = anatomy
+        self._acceleration = overrides.acceleration
+        arm_joints = {joint for arm in anatomy.arms for joint in arm.joints}
+        others = [joint for joint in urdf.moving if joint not in arm_joints]
+        lifts = [joint for joint in urdf.chain(anatomy.chest) if joint.kind == "prismatic"]
+        self._held = [joint.name for joint in (others if arms_only else lifts)]
+
+        rest = tree.zero.copy()
+        for joint in lifts:
+            rest[urdf.moving.index(joint)] = np.mean(joint.limits)
+        for arm in anatomy.arms:
+            rest[urdf.moving.index(arm.middle)] = arm.straight + REST_BEND * arm.bend
+        self.solver = self._make_solver(overrides.rest_angles(urdf, rest))
+        self._guards = TorsoGuards(tree, self._body, root_to_world, self.solver.positions)
+        self.solver = self._make_solver(overrides.rest_angles(urdf, self._ready_angles()))
+        self.reset()
+
+    def reset(self) -> None:
+        """Forget the motion so far."""
+        self._last_targets: Array | None = None
+
+    def aim(self, pose: Take, seconds: float) -> None:
+        """Set the targets from a one-frame take."""
+        world_to_body = rot.to_matrix(rot.about(rot.UP, -rot.heading(pose.rotations[0, 0])))
+        joints = pose.positions()[0] @ world_to_body.T
+        shoulders, elbows, wrists = (joints[both(part)] for part in ("shoulder", "elbow", "wrist"))
+        self._aim_spans(rot.unit(elbows - shoulders), rot.unit(wrists - elbows))
+        rotations = rot.to_matrix(pose.rotations[0, [INDEX[name] for name in ROTATION_WEIGHTS]])
+        self._rotation_targets = world_to_body @ rotations
+        self.scale = self._body.arm_length / sum(map(pose.skeleton.length, ("l_elbow", "l_wrist", "l_hand")))
+
+    def settle(self) -> None:
+        """Take up the targets at once, whatever the limits of speed."""
+        self.solver.reset(self._base)
+        self._settle_from_here()
+
+    def follow(self, seconds: float, *, limited: bool = True) -> None:
+        """Take one step toward the targets."""
+        solver = self.solver
+        linear, angular = solver.jacobians()
+        starts, ends = self._spans
+        lengths = self._span_lengths[:, None]
+        rows = np.concatenate([(linear[ends] - linear[starts]) / lengths[..., None], angular[self._rotated]])
+        turns_needed = rotation_errors(self._rotation_targets, solver.rotations[self._rotated])
+        errors = np.concatenate([self._span_errors() / lengths, turns_needed])
+
+        target_steps = np.zeros_like(errors)
+        if self._last_targets is not None:
+            target_steps[: len(lengths)] = (self._span_targets - self._last_targets) / lengths
+        self._last_targets = self._span_targets
+        wanted = approach(errors, target_steps, seconds, BRAKING * solver.acceleration.mean())
+
+        guards, least = self._guards.constraints(solver.positions, linear, seconds, solver.acceleration.min())
+        solver.step(
+            seconds,
+            rows=(rows * self._weights[:, None, None]).reshape(-1, rows.shape[2]),
+            wanted=(wanted * self._weights[:, None]).ravel(),
+            guards=guards,
+            least=least,
+            posture=POSTURE_WEIGHT,
+            damping=DAMPING,
+            limited=limited,
+        )
+
+    def locate(self, joint: str) -> tuple[Array, float] | None:
+        """Return where the robot has one of the avatar's joints, and the scale there, or None if it lacks it."""
+        return (self.solver.positions[self.index[joint]].copy(), self.scale) if joint in self.index else None
+
+    def hand_errors(self) -> Array:
+        """Return the metres from each hand to its target."""
+        return rot.norm(self._span_errors()[_HANDS])
+
+    def clearances(self) -> Clearances:
+        """Return how far each guarded site is from the capsule that it must keep out of."""
+        return self._guards.clearances(self.solver.positions)
+
+    def _make_solver(self, rest: Array) -> Solver:
+        sites = list(self.sites.values())
+        solver = Solver(self._mounted, sites, rest, floats=False, acceleration=self._acceleration, held=self._held)
+        for arm in self._anatomy.arms:
+            elbow = solver.free == self._mounted.names.index(arm.middle.name)
+            solver.limits[0 if arm.bend > 0 else 1, elbow] = arm.straight + LEAST_BEND * arm.bend
+        solver.reset(self._base)
+        return solver
+
+    def _aim_spans(self, upper_arms: Array, forearms: Array) -> None:
+        """Both are unit vectors (2, 3). The targets have the robot's own lengths, so that it can meet them all."""
+        targets = []
+        for (half, upper, _), upper_arm, forearm in zip(self._segments, upper_arms, forearms):
+            targets += [half * forearm, upper * upper_arm, upper * upper_arm + 2 * half * forearm]
+        self._span_targets = np.array(targets)
+
+    def _span_errors(self) -> Array:
+        starts, ends = self.solver.positions[self._spans]
+        return self._span_targets - (ends - starts)
+
+    def _settle_from_here(self) -> None:
+        self.reset()
+        for _ in range(SETTLING_STEPS):
+            self.follow(1.0, limited=False)
+
+    def _ready_angles(self) -> Array:
+        """Return all the angles for a person's ready pose. Each arm takes the best of several tries, far from limits."""
+        solver = self.solver
+        mirror = np.array([[1, 1, 1], [1, -1, 1]])
+        self._aim_spans(rot.unit(READY_UPPER_ARM) * mirror, READY_FOREARM * mirror)
+        hand = rot.to_matrix(rot.about(rot.LEFT, -np.pi / 2))
+        self._rotation_targets = np.array([hand, hand, np.eye(3), np.eye(3)])
+        names = np.array(self._mounted.names)[solver.free]
+        arms = [np.isin(names, [joint.name for joint in arm.joints]) for arm in self._anatomy.arms]
+        middles = solver.limits.mean(axis=0)
+        halves = np.maximum(np.ptp(solver.limits, axis=0) / 2, 1e-6)
+
+        random = np.random.default_rng(0)
+        first = solver.angles.copy()
+        best = first.copy()
+        least_costs = [np.inf, np.inf]
+        for attempt in range(READY_STARTS):
+            scattered = middles + np.minimum(halves, np.pi) * random.uniform(-0.7, 0.7, len(first))
+            solver.place(np.where(np.any(arms, axis=0), scattered, first) if attempt else first)
+            self._settle_from_here()
+            misses = (rot.norm(self._span_errors()) / self._span_lengths).reshape(2, -1).sum(axis=1)
+            for side, arm in enumerate(arms):
+                cost = misses[side] + float((((solver.angles - middles) / halves)[arm] ** 4).mean())
+                if cost < least_costs[side] - 0.01:
+                    least_costs[side] = cost
+                    best[arm] = solver.angles[arm]
+        solver.place(best)
+        return solver.all_angles
+
+
+def _standing(tree: Tree, anatomy: Anatomy) -> Array:
+    """Return the root's transform (4, 4) that has the robot upright, facing x, with its base or its feet on z = 0."""
+    links = tree.links_fixed_to(tree.urdf.root)
+    links += [link for leg in anatomy.legs for link in tree.links_from(leg.end)]
+    points = np.vstack([tree.outline(links), *map(tree.position, links)])
+    root_to_world = np.eye(4)
+    root_to_world[:3, :3] = anatomy.facing.T
+    root_to_world[2, 3] = -(points @ anatomy.facing[:, 2]).min()
+    return root_to_world
+
+
+def _mounted(urdf: Urdf, root_to_world: Array) -> Urdf:
+    """Return the robot fixed in the world, so that a solver's positions are in the world."""
+    world = f"the world of {urdf.root}"
+    robot = xml.fromstring(urdf.text)
+    xml.SubElement(robot, "link", name=world)
+    joint = xml.SubElement(robot, "joint", name=f"the mount of {urdf.root}", type="fixed")
+    xml.SubElement(joint, "parent", link=world)
+    xml.SubElement(joint, "child", link=urdf.root)
+    roll_pitch_yaw = rot.to_euler("zyx", rot.from_matrix(root_to_world[:3, :3]))[::-1]
+    xml.SubElement(
+        joint, "origin", xyz="{} {} {}".format(*root_to_world[:3, 3]), rpy="{} {} {}".format(*roll_pitch_yaw)
+    )
+    return Urdf(xml.tostring(robot, encoding="unicode"), urdf.name)
