@@ -9,7 +9,7 @@ import pytest
 from ball_bringup.scene_graph import every_argument_name
 
 DOCS = Path(__file__).parents[2] / "docs"
-OFFLINE_COMMANDS = ("ball synth ", "ball graph ")
+OFFLINE_COMMANDS = ("ball simulate", "ball synth ", "ball graph ")
 
 
 def commands_of(page):
