@@ -55,7 +55,8 @@ class ArmShape:
         if reach <= 0:
             raise BallError(f"{tree.urdf.name}: the arm to {tool} has no length; name another `tool` in a YAML file")
         sites = [Site(tool, np.eye(4)), Site(tool, tip_to_tool), *(Site(joint.child, np.eye(4)) for joint in joints)]
-        held = [joint.name for joint in tree.urdf.chain(tool) if joint not in joints]
+        drivers = {joint.mimic[0] if joint.mimic else joint.name for joint in joints}
+        held = [name for name in tree.urdf.names if name not in drivers]
         return cls(tool, joints, held, reach, sites)
 
 

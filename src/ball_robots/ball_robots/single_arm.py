@@ -9,10 +9,11 @@ from ball_motion.rotations import Array
 from ball_motion.skeleton import INDEX
 from ball_motion.take import Take
 from ball_motion.urdf import Urdf
-from ball_robots.arm_rest import LOWEST_JOINT, ArmShape, find_rest, usual_workspace
+from ball_robots.arm_rest import ArmShape, find_rest, usual_workspace
+from ball_robots.hull_guards import HullGuards
 from ball_robots.limbs import without_lift_or_jaw
 from ball_robots.robot_file import Overrides
-from ball_robots.solver import Solver, approach, rotation_errors
+from ball_robots.solver import Site, Solver, approach, rotation_errors
 from ball_robots.tree import Tree
 
 USUAL_REACH = np.array([0.35, 0.0, -0.33])
@@ -59,9 +60,13 @@ class SingleArm:
         else:
             guessed, heading = find_rest(tree, shape)
         rest = overrides.rest_angles(urdf, guessed)
-        self.solver = Solver(
-            urdf, shape.sites, rest, floats=False, acceleration=overrides.acceleration, held=shape.held
-        )
+        tool_site = Site(tool, np.eye(4))
+        is_under_mount = urdf.link_poses(rest)[tool][2, 3] < 0 or any(z < 0 for *_, z in overrides.workspace)
+        self.hangs = bool(is_under_mount)  # Only its YAML file can make it so.
+        free = [urdf.moving.index(joint) for joint in shape.joints]
+        self._guards = HullGuards(urdf, rest, free=free, hangs=self.hangs)
+        sites = [tool_site, *self._guards.sites]
+        self.solver = Solver(urdf, sites, rest, floats=False, acceleration=overrides.acceleration, held=shape.held)
         self._facing = rot.about(rot.UP, heading)
         self._rest_position = self.solver.positions[0].copy()
         self._rest_rotation = self.solver.rotations[0].copy()
@@ -71,11 +76,6 @@ class SingleArm:
             self.workspace = np.sort(overrides.workspace, axis=0)
         else:
             self.workspace = usual_workspace(self._rest_position, heading, shape.reach)
-        # An arm that is told to rest or to work under its mount hangs, and has no floor.
-        hangs = min(self.workspace[0, 2], self.solver.positions[:, 2].min()) < 0
-        lowest = np.minimum(self.solver.positions[1:, 2] / 2, LOWEST_JOINT * shape.reach)
-        self._lowest = np.full_like(lowest, -np.inf) if hangs else lowest
-        self.hangs = bool(hangs)
         self.reset()
 
     def reset(self) -> None:
@@ -108,7 +108,7 @@ class SingleArm:
     def follow(self, seconds: float, *, limited: bool = True) -> None:
         """Take one step toward the targets."""
         solver = self.solver
-        (linear, *others), (angular, *_) = solver.jacobians()
+        linear, angular = (jacobians[0] for jacobians in solver.jacobians())
         braking = BRAKING * solver.acceleration.min()
 
         target_step = self.target - self._last_target
@@ -126,24 +126,23 @@ class SingleArm:
         turn_needed = rotation_errors(rotation_target[None], solver.rotations[:1])
         (turn,) = approach(turn_needed, np.zeros_like(turn_needed), seconds, braking)
 
+        hull_rows, hull_least = self._guards.constraints(solver, seconds)
         solver.step(
             seconds,
             rows=np.vstack([weights[:, None] * linear, ROTATION_WEIGHT * angular]),
             wanted=np.concatenate([weights * move, ROTATION_WEIGHT * turn]),
-            guards=np.vstack([linear, -linear, *(other[2] for other in others)]),
-            least=-self._room_to_move(seconds, np.append(wall_braking, np.full(len(others), braking))),
+            guards=np.vstack([linear, -linear, hull_rows]),
+            least=np.append(-self._room_to_move(seconds, wall_braking), hull_least),
             posture=POSTURE_WEIGHT,
             damping=DAMPING,
             limited=limited,
         )
 
     def _room_to_move(self, seconds: float, braking: Array) -> Array:
-        """Return the metres that one step may go toward each of the six walls, and then each other site to the mount."""
+        """Return the metres (6,) that the tool may move toward each wall in one step, and still stop before it."""
         position = self.solver.positions[0]
         low, high = self.workspace
-        room = np.concatenate(
-            [position - low, high - position, np.minimum(self.solver.positions[1:, 2] - self._lowest, 1.0)]
-        )
+        room = np.concatenate([position - low, high - position])
         safe_speeds = np.sqrt(2 * braking * np.maximum(room - STOPPING_MARGIN, 0))
         return np.minimum(seconds * safe_speeds, room / 2)
 

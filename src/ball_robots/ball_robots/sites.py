@@ -59,15 +59,11 @@ class BodySites:
         self._add("head", anatomy.head, shoulders + HEAD_HEIGHT * self.hip_height * up)
 
     def _add_torso(self, anatomy: Anatomy) -> None:
-        """The trunk reaches down as far as the hands can, and each hand has a site at its `tip`."""
         up = anatomy.facing[:, 2]
         self._add_arms(anatomy)
         shoulders = self._middle("shoulder")
-        self._add("pelvis", anatomy.pelvis, shoulders - self.arm_length * up)
         self._add("chest", anatomy.chest, shoulders)
         self._add("head", anatomy.head, shoulders + HEAD_HEIGHT * self.arm_length * up)
-        for side, arm in zip(SIDES, anatomy.arms):
-            self._add(f"{side}_tip", arm.end, self._tree.far_end(arm.end))
 
     def _add_arms(self, anatomy: Anatomy) -> None:
         self.arm_length = 0.0

@@ -4,7 +4,7 @@ A ball leaves a cup only if the cup brakes faster than gravity. An arm can do th
 where the shoulder and the elbow both move the tool straight down. Higher up, one of them mostly swings it sideways.
 """
 
-from copy import deepcopy
+from copy import copy, deepcopy
 
 import numpy as np
 
@@ -36,7 +36,8 @@ def find_toss_place(arm: SingleArm) -> Array | None:
     middle = (low[1] + high[1]) / 2
     places = [np.array([distance, middle, height]) for distance in distances for height in heights]
 
-    trial = deepcopy(arm)
+    trial = copy(arm)
+    trial.solver = deepcopy(arm.solver)
     trial.reset()
     brakings = [_braking_at(trial, place + rot.UP * STROKE_LENGTH / 2) for place in places]
     best = int(np.argmax(brakings))

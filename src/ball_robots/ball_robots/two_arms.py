@@ -10,11 +10,10 @@ from ball_motion.skeleton import INDEX, SIDES, both
 from ball_motion.take import Take
 from ball_motion.urdf import Urdf
 from ball_robots.anatomy import Anatomy
-from ball_robots.collisions import Clearances
+from ball_robots.hull_guards import HullGuards
 from ball_robots.robot_file import Overrides
 from ball_robots.sites import BodySites
 from ball_robots.solver import Solver, approach, rotation_errors
-from ball_robots.torso_guards import TorsoGuards
 from ball_robots.tree import Tree
 
 SPANS = (("elbow", "forearm", 9.0), ("shoulder", "elbow", 1.5), ("shoulder", "hand", 3.0))
@@ -60,18 +59,20 @@ class TwoArms:
         self._mounted = _mounted(urdf, root_to_world)
         self._anatomy = anatomy
         self._acceleration = overrides.acceleration
-        arm_joints = {joint for arm in anatomy.arms for joint in arm.joints}
-        others = [joint for joint in urdf.moving if joint not in arm_joints]
         lifts = [joint for joint in urdf.chain(anatomy.chest) if joint.kind == "prismatic"]
-        self._held = [joint.name for joint in (others if arms_only else lifts)]
+        following = {joint for arm in anatomy.arms for joint in arm.joints}
+        if not arms_only:
+            following |= {*urdf.chain(anatomy.chest), *urdf.chain(anatomy.head)} - set(lifts)
+        self._held = [joint.name for joint in urdf.moving if joint not in following]
 
         rest = tree.zero.copy()
         for joint in lifts:
             rest[urdf.moving.index(joint)] = np.mean(joint.limits)
+        free = [index for index, joint in enumerate(urdf.moving) if joint in following]
+        self._guards = HullGuards(self._mounted, overrides.rest_angles(urdf, rest), free=free)
         for arm in anatomy.arms:
             rest[urdf.moving.index(arm.middle)] = arm.straight + REST_BEND * arm.bend
         self.solver = self._make_solver(overrides.rest_angles(urdf, rest))
-        self._guards = TorsoGuards(tree, self._body, root_to_world, self.solver.positions)
         self.solver = self._make_solver(overrides.rest_angles(urdf, self._ready_angles()))
         self.reset()
 
@@ -92,9 +93,9 @@ class TwoArms:
     def settle(self) -> None:
         """Take up the targets at once, whatever the limits of speed."""
         self.solver.reset(self._base)
-        self._settle_from_here()
+        self._settle_from_here(guarded=True)
 
-    def follow(self, seconds: float, *, limited: bool = True) -> None:
+    def follow(self, seconds: float, *, limited: bool = True, guarded: bool = True) -> None:
         """Take one step toward the targets."""
         solver = self.solver
         linear, angular = solver.jacobians()
@@ -110,7 +111,7 @@ class TwoArms:
         self._last_targets = self._span_targets
         wanted = approach(errors, target_steps, seconds, BRAKING * solver.acceleration.mean())
 
-        guards, least = self._guards.constraints(solver.positions, linear, seconds, solver.acceleration.min())
+        guards, least = self._guards.constraints(solver, seconds) if guarded else (rows[:0, 0], np.zeros(0))
         solver.step(
             seconds,
             rows=(rows * self._weights[:, None, None]).reshape(-1, rows.shape[2]),
@@ -130,12 +131,8 @@ class TwoArms:
         """Return the metres from each hand to its target."""
         return rot.norm(self._span_errors()[_HANDS])
 
-    def clearances(self) -> Clearances:
-        """Return how far each guarded site is from the capsule that it must keep out of."""
-        return self._guards.clearances(self.solver.positions)
-
     def _make_solver(self, rest: Array) -> Solver:
-        sites = list(self.sites.values())
+        sites = [*self.sites.values(), *self._guards.sites]
         solver = Solver(self._mounted, sites, rest, floats=False, acceleration=self._acceleration, held=self._held)
         for arm in self._anatomy.arms:
             elbow = solver.free == self._mounted.names.index(arm.middle.name)
@@ -154,10 +151,10 @@ class TwoArms:
         starts, ends = self.solver.positions[self._spans]
         return self._span_targets - (ends - starts)
 
-    def _settle_from_here(self) -> None:
+    def _settle_from_here(self, *, guarded: bool, steps: int = SETTLING_STEPS) -> None:
         self.reset()
-        for _ in range(SETTLING_STEPS):
-            self.follow(1.0, limited=False)
+        for _ in range(steps):
+            self.follow(1.0, limited=False, guarded=guarded)
 
     def _ready_angles(self) -> Array:
         """Return all the angles for a person's ready pose. Each arm takes the best of several tries, far from limits."""
@@ -178,7 +175,8 @@ class TwoArms:
         for attempt in range(READY_STARTS):
             scattered = middles + np.minimum(halves, np.pi) * random.uniform(-0.7, 0.7, len(first))
             solver.place(np.where(np.any(arms, axis=0), scattered, first) if attempt else first)
-            self._settle_from_here()
+            self._settle_from_here(guarded=False)
+            self._settle_from_here(guarded=True, steps=SETTLING_STEPS // 4)
             misses = (rot.norm(self._span_errors()) / self._span_lengths).reshape(2, -1).sum(axis=1)
             for side, arm in enumerate(arms):
                 cost = misses[side] + float((((solver.angles - middles) / halves)[arm] ** 4).mean())
