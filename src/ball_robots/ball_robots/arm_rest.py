@@ -15,13 +15,14 @@ from ball_robots.clearance import Clearance
 from ball_robots.solver import Site, Solver
 from ball_robots.tree import Tree
 
-HOME_OUT, HOME_UP, LOWEST_HOME = 0.58, 0.05, 0.42
+HOME_OUT, HOME_UP, LOWEST_HOME = 0.62, 0.1, 0.45
 """The tool rests this far out from the shoulder, and up from it or from the mount, as shares of the reach."""
-HALF_BOX = np.array([0.2, 0.38, 0.27])
+HALF_BOX = np.array([0.2, 0.38, 0.3])
 """Out, across and up, as shares of the reach."""
 HEADINGS = np.radians([0, -90, 90, 180])
 """The ways that an arm may face, in the order in which they are tried."""
-STARTS = 12
+REACH_SAMPLES = 200
+STARTS = 24
 STEPS = 40
 REACHED = 0.02
 """As a share of the reach."""
@@ -29,7 +30,10 @@ LOWEST_JOINT = 0.06
 """The same, above the mount."""
 POINTING_WEIGHT = 0.15
 """The cost of a radian by which the tool does not point outward, where a whole reach costs 1."""
+DEXTERITY_WEIGHT, HEIGHT_WEIGHT = 2.0, 5.0
+"""In choosing among poses, where a joint at its limit costs 1. Both are for each reach."""
 POSTURE_WEIGHT, DAMPING = 1e-4, 2e-3
+_FIRST_JOINT, _SHOULDER, _ELBOW = 2, 3, 4  # Among the sites.
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,14 +53,17 @@ class ArmShape:
     def measure(cls, tree: Tree, tool: str, joints: list[Joint]) -> "ArmShape":
         tip_to_tool = np.eye(4)
         tip_to_tool[:, 3] = np.linalg.solve(tree.poses[tool], np.append(tree.far_end(joints[-1].child), 1))
-        points = [tree.position(link) for link in (*(joint.child for joint in joints[1:]), tool)]
-        slides = sum(np.ptp(joint.limits) for joint in joints if joint.kind == "prismatic")
-        reach = float(rot.norm(np.diff(points, axis=0)).sum() + slides)
-        if reach <= 0:
-            raise BallError(f"{tree.urdf.name}: the arm to {tool} has no length; name another `tool` in a YAML file")
         sites = [Site(tool, np.eye(4)), Site(tool, tip_to_tool), *(Site(joint.child, np.eye(4)) for joint in joints)]
         drivers = {joint.mimic[0] if joint.mimic else joint.name for joint in joints}
         held = [name for name in tree.urdf.names if name not in drivers]
+
+        solver = Solver(tree.urdf, sites, tree.zero, floats=False, acceleration=0.0, held=held)
+        reach = 0.0
+        for angles in np.random.default_rng(0).uniform(*solver.limits, size=(REACH_SAMPLES, len(solver.free))):
+            solver.place(angles)
+            reach = max(reach, float(rot.norm(solver.positions[0] - solver.positions[_SHOULDER])))
+        if reach == 0:
+            raise BallError(f"{tree.urdf.name}: the arm to {tool} has no length; name another `tool` in a YAML file")
         return cls(tool, joints, held, reach, sites)
 
 
@@ -79,8 +86,8 @@ def find_rest(tree: Tree, shape: ArmShape) -> tuple[Array, float]:
     clearance = Clearance(urdf, free=solver.free)
     random = np.random.default_rng(0)
     spans = np.minimum(np.ptp(solver.limits, axis=0) / 2, np.pi)
-    axle = solver.positions[2].copy()
-    height = max(solver.positions[3, 2] + HOME_UP * shape.reach, LOWEST_HOME * shape.reach)
+    axle = solver.positions[_FIRST_JOINT].copy()
+    height = max(solver.positions[_SHOULDER, 2] + HOME_UP * shape.reach, LOWEST_HOME * shape.reach)
 
     for heading in HEADINGS:
         outward = np.array([np.cos(heading), np.sin(heading), 0])
@@ -90,7 +97,7 @@ def find_rest(tree: Tree, shape: ArmShape) -> tuple[Array, float]:
             solver.place(middles[solver.free] + spans * random.uniform(-0.8, 0.8, len(spans)))
             _reach_for(solver, shape, home, outward)
             is_there = rot.norm(solver.positions[0] - home) < REACHED * shape.reach
-            if is_there and solver.positions[4:, 2].min(initial=np.inf) > LOWEST_JOINT * shape.reach:
+            if is_there and solver.positions[_ELBOW:, 2].min(initial=np.inf) > LOWEST_JOINT * shape.reach:
                 found.append((_awkwardness(solver, shape, outward), solver.all_angles))
         for _, angles in sorted(found, key=lambda each: each[0]):
             if clearance.between_links(angles, within=0.0).metres > 0:
@@ -135,5 +142,6 @@ def _awkwardness(solver: Solver, shape: ArmShape, outward: Array) -> float:
     near_limits = float((((solver.angles - solver.limits.mean(axis=0)) / halves) ** 4).sum())
     weakest = np.linalg.svd(linear[0], compute_uv=False)[-1] / shape.reach
     direction, _ = _pointing(solver)
-    mean_height = (solver.positions[2:, 2].mean() - solver.positions[0, 2]) / shape.reach
-    return near_limits - 2 * float(weakest) - float(direction @ outward) - 2 * float(mean_height)
+    mean_height = (solver.positions[_FIRST_JOINT:, 2].mean() - solver.positions[0, 2]) / shape.reach
+    outwardness = float(direction @ outward)
+    return near_limits - DEXTERITY_WEIGHT * float(weakest) - outwardness - HEIGHT_WEIGHT * float(mean_height)

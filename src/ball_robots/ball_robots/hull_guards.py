@@ -11,7 +11,7 @@ from ball_motion.urdf import Urdf
 from ball_robots.clearance import Clearance
 from ball_robots.solver import Site, Solver
 
-MARGIN = 0.01
+MARGIN, FLOOR_MARGIN = 0.01, 0.025
 """Metres that are kept between two links, and above the floor."""
 NEAR = 0.1
 """Metres. A wider gap is left out of the solver's problem."""
@@ -48,7 +48,7 @@ class HullGuards(Clearance):
             return direction @ linear[hull] + rot.cross(point - link_to_world[hull, :3, 3], direction) @ angular[hull]
 
         rows = []
-        gaps = []
+        rooms = []
         transforms: dict[int, Any] = {}
         for one, other in self._pairs[self._least_possible_gaps(link_to_world) < NEAR].tolist():
             gap = self._distance(one, other, link_to_world, transforms)
@@ -57,13 +57,13 @@ class HullGuards(Clearance):
                 on_other = self._result.getNearestPoint2()
                 parting = rot.unit(on_other - on_one) * np.sign(gap)
                 rows.append(along(other, on_other, parting) - along(one, on_one, parting))
-                gaps.append(gap)
+                rooms.append(gap - MARGIN)
         for hull in self._near_floor(link_to_world):
             corner = self._lowest_corner(hull, link_to_world)
             rows.append(along(hull, corner, rot.UP))
-            gaps.append(corner[2])
+            rooms.append(corner[2] - FLOOR_MARGIN)
 
-        room = np.array(gaps) - MARGIN
+        room = np.array(rooms)
         stoppable = seconds * np.sqrt(2 * BRAKING * solver.acceleration.min() * abs(room))
         closing = np.sign(room) * np.minimum(CLOSING_SHARE * abs(room), stoppable)
         return np.reshape(rows, (-1, linear.shape[2])), -closing

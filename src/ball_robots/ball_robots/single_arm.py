@@ -20,6 +20,8 @@ USUAL_REACH = np.array([0.35, 0.0, -0.33])
 """Metres from the avatar's shoulder to where its hand plays. The tool is there when the arm is at rest."""
 USUAL_SCALE = 0.75
 """Metres of the tool for each metre of the hand, and for each metre of the arm's reach."""
+FURTHEST_REACH = 0.9
+"""The share of its reach that the arm uses."""
 WALL_MARGIN = 0.02
 """Metres that the target keeps from the box's walls."""
 STOPPING_MARGIN = 0.005
@@ -71,6 +73,9 @@ class SingleArm:
         self._rest_position = self.solver.positions[0].copy()
         self._rest_rotation = self.solver.rotations[0].copy()
 
+        self._shoulder = urdf.link_poses(rest)[shape.joints[:2][-1].child][:3, 3]
+        # A straight arm could come back with its elbow the other way. A stated box is trusted to be within reach.
+        self._furthest = np.inf if overrides.workspace else FURTHEST_REACH * shape.reach
         self.scale = overrides.scale or USUAL_SCALE * shape.reach
         if overrides.workspace:
             self.workspace = np.sort(overrides.workspace, axis=0)
@@ -91,6 +96,9 @@ class SingleArm:
         arm = pose.position(self.hand) - pose.position(f"{self._side}_shoulder")
         reach = rot.rotate(world_to_body, arm[0])
         target = self._rest_position + rot.rotate(self._facing, reach - USUAL_REACH) * self.scale
+        from_shoulder = target - self._shoulder
+        if rot.norm(from_shoulder) > self._furthest:
+            target = self._shoulder + rot.unit(from_shoulder) * self._furthest
         low, high = self.workspace
         self.target = target.clip(low + WALL_MARGIN, high - WALL_MARGIN)
 

@@ -23,7 +23,7 @@ ROTATION_WEIGHTS = {"l_hand": 0.5, "r_hand": 0.5, "chest": 3.0, "head": 0.5}
 POSTURE_WEIGHT = 0.01
 DAMPING = 0.08
 BRAKING = 0.5
-"""How hard a span or a rotation can brake, in rad/s^2 for each rad/s^2 of the joints' mean acceleration."""
+"""How hard a span or a rotation can brake, in rad/s^2 for each rad/s^2 of the joints' median acceleration."""
 REST_BEND, LEAST_BEND = 1.0, 0.12
 """Radians at the elbow. A straight one cannot tell which way to bend."""
 READY_UPPER_ARM, READY_FOREARM = np.array([0.4, 0.3, -0.85]), np.array([1.0, 0.0, 0.0])
@@ -109,7 +109,7 @@ class TwoArms:
         if self._last_targets is not None:
             target_steps[: len(lengths)] = (self._span_targets - self._last_targets) / lengths
         self._last_targets = self._span_targets
-        wanted = approach(errors, target_steps, seconds, BRAKING * solver.acceleration.mean())
+        wanted = approach(errors, target_steps, seconds, BRAKING * np.median(solver.acceleration))
 
         guards, least = self._guards.constraints(solver, seconds) if guarded else (rows[:0, 0], np.zeros(0))
         solver.step(

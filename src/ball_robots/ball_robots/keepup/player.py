@@ -115,7 +115,7 @@ def load_player(name: str | Path) -> Player:
     else:
         link = overrides.paddle.link or find_tool(tree, overrides.links)
         urdf = with_paddle(urdf, link, overrides.paddle)
-        joints = _arm_joints(tree, link)
+        joints = _arm_joints(Tree(urdf), link)
     _check_dynamics(urdf, joints)
     return Player(urdf, overrides, joints, overrides.rest_angles(urdf, np.zeros(len(urdf.moving))), anatomy)
 
