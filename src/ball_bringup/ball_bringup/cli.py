@@ -19,7 +19,7 @@ COMMANDS = {
     "synth": "make a scene offline",
     "gestures": "train, classify, evaluate, teach or forget gestures",
     "hands": "record your own juggling clips, or sum up the exercise",
-    "retarget": "put a take on a robot, as a CSV of joint angles",
+    "retarget": "put a take on a robot, and report how well it follows",
     "simulate": "let a robot keep a ball up in physics, as a CSV or a film",
     "graph": "build a motion graph, say what it holds, and plot it",
     "bag": "say what a bag holds, or repair a cut one",

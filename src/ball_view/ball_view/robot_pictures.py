@@ -41,7 +41,7 @@ def write_robot_pictures(
     motion: RobotMotion,
     path: str | Path,
     *,
-    ball: BallTrack | None = None,
+    ball: BallTrack | Sequence[BallTrack] | None = None,
     touches: Array | Sequence[int] | None = None,
     between: tuple[float, float] | None = None,
     close_up: bool = False,
@@ -49,16 +49,16 @@ def write_robot_pictures(
 ) -> None:
     """Write a strip of poses (.png), a .gif or an .mp4, whole or not at all.
 
-    `ball` and `touches`, the count to show, have the motion's frames. The ball is left out where its centre is NaN.
-    Only what lies `between` two of the motion's times is shown. A `close_up` frames the ball's path, and so only
-    part of the robot. `fps` replaces a film's usual frame rate.
+    `ball`, which may be several, and `touches`, the count to show, have the motion's frames. A ball is left out where
+    its centre is NaN. Only what lies `between` two of the motion's times is shown. A `close_up` frames the ball's
+    path, and so only part of the robot. `fps` replaces a film's usual frame rate.
     """
     path = Path(path)
     suffix = path.suffix.lower()
     if suffix != STRIP_SUFFIX and suffix not in FILMS:
         raise UnknownNameError("ending", suffix, [STRIP_SUFFIX, *FILMS], where=path)
     shown = _frames_between(motion.times, between, path)
-    scene = RobotScene(urdf, motion, ball)
+    scene = RobotScene(urdf, motion, [ball] if isinstance(ball, BallTrack) else ball or [])
     if suffix == STRIP_SUFFIX:
         frames = shown[strip_frames(len(shown))]
         pictures = _pictures(scene, frames, POSE_SIZE, touches, close_up=close_up)
@@ -109,7 +109,10 @@ def _cameras(scene: RobotScene, frames: Array, size: tuple[int, int], *, close_u
     track = np.zeros_like(motion.base_positions, dtype=float)
     track[span, :2] = camera_track(motion.base_positions[span].astype(float), lag)[:, :2]
 
-    points = _ball_bounds(scene, track, span, CLOSE_UP_ROOM if close_up else BALL_ROOM)
+    room = CLOSE_UP_ROOM if close_up else BALL_ROOM
+    points = np.concatenate(
+        [np.zeros((0, 3)), *(_ball_bounds(ball, motion, track, span, room) for ball in scene.balls)]
+    )
     if not close_up or not len(points):
         sampled = frames[:: max(len(frames) // FRAMED_POSES, 1)]
         points = np.concatenate([points, *(scene.corners(frame) - track[frame] for frame in sampled)])
@@ -120,14 +123,12 @@ def _cameras(scene: RobotScene, frames: Array, size: tuple[int, int], *, close_u
     return [replace(camera, target=camera.target + track[frame]) for frame in frames]
 
 
-def _ball_bounds(scene: RobotScene, track: Array, span: slice, room: float) -> Array:
+def _ball_bounds(ball: BallTrack, motion: RobotMotion, track: Array, span: slice, room: float) -> Array:
     """Points (n, 3), from the camera's track, that lie `room` outside the ball wherever it is in play."""
-    if not scene.ball:
-        return np.zeros((0, 3))
-    centres = scene.ball.centres[span]
-    is_near = rot.norm((centres - scene.motion.base_positions[span])[:, :2]) < PLAY_REACH
+    centres = ball.centres[span]
+    is_near = rot.norm((centres - motion.base_positions[span])[:, :2]) < PLAY_REACH
     in_play = (centres - track[span])[is_near & np.isfinite(centres[:, 2])]
-    outward = (scene.ball.radius + room) * np.concatenate([rot.AXES, -rot.AXES])
+    outward = (ball.radius + room) * np.concatenate([rot.AXES, -rot.AXES])
     return (in_play[:, None] + outward).reshape(-1, 3)
 
 

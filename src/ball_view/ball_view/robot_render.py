@@ -1,5 +1,6 @@
-"""One frame of a robot's motion as a picture, with its ball."""
+"""One frame of a robot's motion as a picture, with its balls."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -25,15 +26,15 @@ FASTEST_BALL = 30.0
 
 
 class RobotScene:
-    """A robot's motion, and a ball that is NaN in the frames that lack it."""
+    """A robot's motion, and its balls, each of which is NaN in the frames that lack it."""
 
-    def __init__(self, urdf: Urdf, motion: RobotMotion, ball: BallTrack | None) -> None:
+    def __init__(self, urdf: Urdf, motion: RobotMotion, balls: Sequence[BallTrack]) -> None:
         shapes = {visual: shape for visual in urdf.visuals if len((shape := visual.mesh()).faces)}
         if not shapes:
             raise BallError(f"{urdf.name}: it has no shape to draw; give its links a <visual>")
         self.urdf = urdf
         self.motion = motion
-        self.ball = _in_every_frame(ball, len(motion.times)) if ball else None
+        self.balls = [_in_every_frame(ball, len(motion.times)) for ball in balls]
         self.shapes = shapes
 
     def pose(self, frame: int) -> RobotPose:
@@ -57,8 +58,7 @@ class RobotRenderer:
 
     def render(self, frame: int, camera: Camera) -> Image.Image:
         links = self._scene.pose(frame).links_to_world()
-        ball = self._scene.ball
-        balls = [ball] if ball and np.isfinite(ball.centres[frame]).all() else []
+        balls = [ball for ball in self._scene.balls if np.isfinite(ball.centres[frame]).all()]
         canvas = self._bare_floor(camera)
 
         vertices, _ = self._shadow.posed(links)
