@@ -3,6 +3,7 @@
 Its solid parts are capsules, sized from its proportions. Each guard keeps one site out of one capsule.
 """
 
+from string import digits
 from typing import NamedTuple
 
 import numpy as np
@@ -16,8 +17,12 @@ NEAR = 0.06
 """Metres. A wider gap cannot close in one step, and is left out of the solver's problem."""
 CLOSING_SHARE = 0.5
 """The share of a gap that one step may close."""
-FLOOR_SLACK = 0.001
-"""Metres by which a step may take a sole under the floor, so that a planted foot does not fight its guard."""
+FLOOR_MARGIN = 0.0003
+"""Metres above the floor at which a step stops a part, since no step lands exactly where it aims."""
+NEAR_FLOOR = 0.2
+"""Metres. A part that is higher has time to brake, and is left out of the solver's problem."""
+FLOOR_RADII = {"corner": 0.0, "knee": 0.07, "elbow": 0.06, "hand": 0.11, "pelvis": 0.13, "chest": 0.13, "head": 0.13}
+"""How far each part's site stays above the floor, as a share of the hips' height. A hand's allows for its fingers."""
 THIGH_RADIUS, ARM_RADIUS = 0.07, 0.045
 """As shares of the hips' height."""
 WIDEST_THIGH = 0.8
@@ -30,7 +35,7 @@ HEAD_RADIUS = 0.7
 """As a share of the trunk's radius."""
 
 
-class _Guard(NamedTuple):
+class Guard(NamedTuple):
     """The site `point` stays `distance` metres from the line between the sites `start` and `end`."""
 
     point: str
@@ -48,7 +53,10 @@ class Clearances(NamedTuple):
 
 
 class Collisions:
-    """The guards of one robot. Its methods take the positions (sites, 3) of all the sites, in the world."""
+    """The `guards` of one robot, and the `floor_radii` of its sites that stay above the floor, in metres.
+
+    Its methods take the positions (sites, 3) of all the sites, in the world.
+    """
 
     def __init__(self, sites: BodySites) -> None:
         names = list(sites.by_name)
@@ -58,51 +66,63 @@ class Collisions:
             guards += _leg_guards(side, other, thigh_radius)
             if sites.arm_length:
                 guards += _arm_guards(side, other, thigh_radius, sites)
-        # The rows are the guards' points, their capsules' starts, and their capsules' ends.
-        self._sites = np.array([[names.index(name) for name in guard[:3]] for guard in guards]).T
+        self.guards = guards
         self._distances = np.array([guard.distance for guard in guards])
-        self._corners = np.array([index for index, name in enumerate(names) if "corner" in name])
+        # These take the sites to each guard's point, and to its capsule's end, both from the capsule's start.
+        indices = np.array([[names.index(name) for name in guard[:3]] for guard in guards])
+        points, starts, ends = np.eye(len(names))[indices.T]
+        self._to_offsets = points - starts
+        self._to_axes = ends - starts
+
+        shares = {name: FLOOR_RADII.get(name.rpartition("_")[2].rstrip(digits)) for name in names}
+        self.floor_radii = {name: share * sites.hip_height for name, share in shares.items() if share is not None}
+        self._floor_sites = np.array([names.index(name) for name in self.floor_radii])
+        self._floor_radii = np.array(list(self.floor_radii.values()))
 
     def clearances(self, positions: Array) -> Clearances:
-        points, starts, ends = positions[self._sites]
-        axes = ends - starts
-        offsets = points - starts
-        along = (rot.dot(offsets, axes) / (rot.dot(axes, axes) + 1e-12)).clip(0, 1)
+        axes = self._to_axes @ positions
+        offsets = self._to_offsets @ positions
+        along = np.minimum(np.maximum(rot.dot(offsets, axes) / (rot.dot(axes, axes) + 1e-12), 0), 1)
         outward = offsets - axes * along[:, None]
         distances = rot.norm(outward)
         return Clearances(distances - self._distances, outward / (distances[:, None] + 1e-9), along)
 
-    def sole_height(self, positions: Array) -> float:
-        """Return the height of the lowest corner of either sole."""
-        return positions[self._corners, 2].min()
+    def heights(self, positions: Array) -> Array:
+        """Return the metres from the floor to each corner of the soles, and to the underside of each other part."""
+        return positions[:, 2].take(self._floor_sites) - self._floor_radii
 
-    def constraints(self, positions: Array, jacobians: Array) -> tuple[Array, Array]:
+    def constraints(self, positions: Array, jacobians: Array, seconds: float, braking: float) -> tuple[Array, Array]:
         """Return `rows` and `least`, such that a step x with `rows @ x >= least` makes no collision.
 
-        `jacobians` (sites, 3, unknowns) are those of the positions.
+        `jacobians` (sites, 3, unknowns) are those of the positions. A part nears the floor no faster than it can stop,
+        at `braking` m/s^2.
         """
+        heights = self.heights(positions) - FLOOR_MARGIN
+        (low,) = (heights < NEAR_FLOOR).nonzero()
+        rising = jacobians[:, 2].take(self._floor_sites[low], axis=0)
+        room = heights[low]
+        drops = np.minimum(room, np.sqrt(2 * braking * seconds**2 * abs(room)))
+
         gaps, outward, along = self.clearances(positions)
-        near = np.flatnonzero(gaps < NEAR)
-        point, start, end = jacobians[self._sites[:, near]]
-        relative = point - start - (end - start) * along[near, None, None]
-        parting = (outward[near, None] @ relative)[:, 0]
-
-        low_corners = self._corners[positions[self._corners, 2] < NEAR]
-        rising = jacobians[low_corners, 2]
-        least = np.concatenate([-CLOSING_SHARE * gaps[near], -positions[low_corners, 2] - FLOOR_SLACK])
-        return np.concatenate([parting, rising]), least
+        (near,) = (gaps < NEAR).nonzero()
+        if not len(near):
+            return rising, -drops
+        shares = (self._to_offsets - self._to_axes * along[:, None]).take(near, axis=0)
+        relative = (shares @ jacobians.reshape(len(jacobians), -1)).reshape(len(near), 3, -1)
+        parting = (outward.take(near, axis=0)[:, None] @ relative)[:, 0]
+        return np.concatenate([parting, rising]), np.concatenate([-CLOSING_SHARE * gaps[near], -drops])
 
 
-def _leg_guards(side: str, other: str, thigh_radius: float) -> list[_Guard]:
+def _leg_guards(side: str, other: str, thigh_radius: float) -> list[Guard]:
     """Keep the lower leg of one side out of the whole leg of the other."""
     return [
-        _Guard(f"{side}_{part}", f"{other}_{start}", f"{other}_{end}", LEG_SPACING * thigh_radius)
+        Guard(f"{side}_{part}", f"{other}_{start}", f"{other}_{end}", LEG_SPACING * thigh_radius)
         for part in ("knee", "shin", "ankle", "toe")
         for start, end in (("hip", "knee"), ("knee", "ankle"), ("ankle", "toe"))
     ]
 
 
-def _arm_guards(side: str, other: str, thigh_radius: float, sites: BodySites) -> list[_Guard]:
+def _arm_guards(side: str, other: str, thigh_radius: float, sites: BodySites) -> list[Guard]:
     """Keep the forearm of one side out of the trunk, the head, the other forearm and both thighs."""
     trunk_radius = TRUNK_RADIUS * sites.distance("l_shoulder", "chest")
     arm_radius = ARM_RADIUS * sites.hip_height
@@ -114,7 +134,7 @@ def _arm_guards(side: str, other: str, thigh_radius: float, sites: BodySites) ->
         ("r_hip", "r_knee", thigh_radius),
     ]
     return [
-        _Guard(f"{side}_{part}", start, end, radius + arm_radius)
+        Guard(f"{side}_{part}", start, end, radius + arm_radius)
         for part in ("elbow", "forearm", "hand")
         for start, end, radius in capsules
     ]

@@ -14,7 +14,7 @@ LEAST_UPRIGHT = 0.1
 """The cosine of the tilt beyond which a foot cannot stand."""
 FLAT = 0.25
 """Radians of pitch within which a planted foot lies flat."""
-PIVOT = 0.5
+PIVOT = 0.65
 """Radians by which the avatar's foot may yaw before the planted foot pivots after it."""
 WIDEST_GAP = 0.14
 """Metres. A foot that is pinned further than this from the avatar's lifts, and catches up."""
@@ -26,6 +26,14 @@ CATCH_UP_SECONDS = 0.09
 """The time constant with which a lifted foot closes its gap."""
 CLEARANCE = 0.022
 """Metres that a moving foot keeps from the floor."""
+LIFT_SECONDS = 0.05
+"""The time in which a foot that leaves gains its clearance."""
+STANDING_HEIGHT = 0.0006
+"""Metres under a planted sole, so that it does not fight the guard that keeps it above the floor."""
+GRIP = 0.004
+"""Metres. A planted foot that the robot holds further than this from its pin takes the pin along."""
+TOUCHING = 0.01
+"""Metres from its target's height within which the robot's foot is on the floor."""
 _HEEL, _TOE = 0, 2  # Rows of a sole.
 _LEVEL = np.array([1, 1, 0])
 
@@ -80,6 +88,12 @@ class Footprint:
         self._last_position = target
         return target, rotation
 
+    def slip(self, miss: Array) -> None:
+        """Move the pin toward the robot's foot, which is `miss` (3,) short of it, so that no foot is dragged."""
+        distance = hypot(*miss[:2])
+        if self.planted and distance > GRIP and abs(miss[2]) < TOUCHING:
+            self._anchor = self._anchor - miss * _LEVEL * (1 - GRIP / distance)
+
     def _update_hold(self, seconds: float, rotation: Array, height: float, speed: float) -> None:
         """Decide whether the foot is planted, and move the hold toward that."""
         is_upright = rotation[2, 2] > LEAST_UPRIGHT
@@ -113,9 +127,10 @@ class Footprint:
     def _clearance(self, speed: float) -> float:
         """Return the metres to keep under the sole, which grow with the foot's speed."""
         if self.planted:
-            return 0.0
+            return STANDING_HEIGHT
         catching_up = hypot(*self._gap[:2]) / CATCH_UP_SECONDS
-        return CLEARANCE * (1 - self._hold) * min((speed + catching_up) / DOWN_SPEED, 1)
+        lifted = min((1 - self._hold) * RELEASE_SECONDS / LIFT_SECONDS, 1)
+        return STANDING_HEIGHT + CLEARANCE * lifted * min((speed + catching_up) / DOWN_SPEED, 1)
 
 
 def _beyond(value: float, bound: float) -> float:

@@ -4,9 +4,11 @@ Neither of those bounds acceleration together with the distance needed to stop, 
 Pinocchio and DAQP come with the extra `robot`, so they are imported only when they are needed.
 """
 
+import copy
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from typing import Any
+from functools import cache
+from typing import Any, NamedTuple
 from xml.etree import ElementTree as xml
 
 import numpy as np
@@ -25,9 +27,19 @@ LONGEST_FREE_STEP = 0.15
 """Radians. While speed is not limited, a longer step would leave the range in which the Jacobians hold."""
 LONGEST_BASE_STEP = 1.0
 """Metres or radians."""
+BASE_SPIN_ACCELERATION = 150.0
+"""Rad/s^2 about each axis. It is more than a person's pelvis needs, and keeps a guard from flipping the robot."""
+STEERING_COST = 100.0
+"""The cost of a squared radian by which a steered joint strays. It outweighs posture and damping by far."""
+STEERING_SECONDS = 0.04
+"""The time constant with which steered joints close the last of the way, so that they arrive gently."""
+STEERING_SPEED = 8.0
+"""Rad/s. A steered joint goes no faster than a person's arm swings, whatever its motor could do."""
 _NO_BOUND = 1e3
 _SOFT_CONSTRAINT = 8  # DAQP's flag for a constraint that gives way when all cannot be met.
 _BASE_FREEDOMS = 6
+_TRAVEL, _SPIN = slice(0, 3), slice(3, 6)  # Among the unknowns of a floating robot.
+_BOTH_WAYS = np.array([[-1.0], [1.0]])
 # (v @ _SKEW).reshape(3, 3) is the matrix of the cross product with v.
 _SKEW = np.cross(np.eye(3)[:, None], np.eye(3)).transpose(0, 2, 1).reshape(3, 9)
 
@@ -45,7 +57,7 @@ def speed_bounds(
     Where they conflict, a joint's range and top speed come before its acceleration, and that before braking in time.
     """
     # In these arrays the first row is toward the lower limit, and the second toward the upper.
-    room = np.maximum((limits - angles) * [[-1], [1]], 0)
+    room = np.maximum((limits - angles) * _BOTH_WAYS, 0)
     legal = np.minimum(room / seconds, top_speeds)
     change = acceleration * seconds
     # This is v^2 = 2 a d, corrected for braking in whole steps.
@@ -56,9 +68,15 @@ def speed_bounds(
     fastest = speeds + change
     least = np.minimum(np.maximum(-safe[0], slowest), fastest)
     most = np.maximum(np.minimum(safe[1], fastest), slowest)
-    return np.array([least, most]).clip(-legal[0], legal[1])
+    return _clip(np.array([least, most]), -legal[0], legal[1])
 
 
+def _clip(values: Array, lower: Array, upper: Array) -> Array:
+    """This is `np.clip`, whose checks cost more than its work on arrays this small."""
+    return np.minimum(np.maximum(values, lower), upper)
+
+
+@cache
 def _pinocchio() -> Any:
     import pinocchio
 
@@ -73,12 +91,23 @@ class Site:
     transform: Array
 
 
+class Steering(NamedTuple):
+    """Some joints, by their indices among a solver's free ones, and the angles that they are to go to."""
+
+    joints: Array
+    angles: Array
+
+
 class Solver:
     """A robot's state, and steps of IK on it.
 
     `positions` (sites, 3) and `rotations` (sites, 3, 3) are those of the sites, in the world. Only joints that move a
-    site, and mimic none, are solved. `free` has their indices among the URDF's moving joints, and `angles`, `speeds`,
-    `limits` and `acceleration` are theirs. The unknowns of a step are the base's twist, if it floats, and then these.
+    site, mimic none and are not `held` are solved. `free` has their indices among the URDF's moving joints, and
+    `angles`, `speeds`, `limits` and `acceleration` are theirs. The unknowns of a step are the base's twist, if it
+    floats, and then these.
+
+    A step is linear and a robot is not. `drift` (sites, 3) is how far the last step took each site beyond what its
+    Jacobian said. In a smooth motion the next step drifts alike, so a task that allows for it is right to second order.
     """
 
     def __init__(
@@ -105,6 +134,7 @@ class Solver:
 
         self._model = _build_model(urdf, floats)
         self._data = self._model.createData()
+        self._jacobians: tuple[Array, Array] | None = None
         self._map_joints()
         self._map_sites(sites)
         self.reset(np.concatenate([np.zeros(3), rot.IDENTITY]))
@@ -138,11 +168,11 @@ class Solver:
         self._site_to_carrier = np.array(
             [frame.placement.homogeneous @ site.transform for frame, site in zip(frames, sites)]
         )
-        self._moves_site = np.zeros((len(sites), 1, model.nv))
+        self._moves_site = np.zeros((len(sites), 3, model.nv))
         for row, parent in enumerate(parents):
             for joint in list(model.supports[parent])[1:]:
                 first = model.idx_vs[joint]
-                self._moves_site[row, 0, first : first + model.nvs[joint]] = 1
+                self._moves_site[row, :, first : first + model.nvs[joint]] = 1
         if not self._has_mimics:
             # Each unknown is then one column of the model's, so `jacobians` can drop the others first.
             self._moves_site = abs(self._moves_site @ self._unknowns_to_model)
@@ -150,15 +180,33 @@ class Solver:
     def reset(self, base: Array) -> None:
         """Put the robot at rest. `base` (7,) is the root link's position and quaternion."""
         self.base = base
-        self.angles = self._rest[self.free].clip(*self.limits)
-        self.speeds = np.zeros(len(self.free))
-        self._update_sites()
+        self.place(self.rest_angles)
 
     def place(self, angles: Array) -> None:
         """Put the free joints at these angles, at rest."""
         self.angles = angles.clip(*self.limits)
-        self.speeds = np.zeros(len(self.free))
         self._update_sites()
+        self._stand_still()
+
+    def _stand_still(self) -> None:
+        self.speeds = np.zeros(len(self.free))
+        self._spare = np.zeros((2, len(self.free)))  # How much further the last step could have taken each joint.
+        self._base_velocity = np.zeros(3)  # It is in the world, and the spin is in the base's frame.
+        self._base_spin = np.zeros(3)
+        self.drift = np.zeros_like(self.positions)
+
+    def twin(self) -> "Solver":
+        """Return a solver for the same robot in the same pose, whose steps leave this one as it is."""
+        twin = copy.copy(self)
+        twin._data = self._model.createData()
+        twin.base = self.base.copy()
+        twin.place(self.angles)
+        return twin
+
+    @property
+    def rest_angles(self) -> Array:
+        """The angles of the free joints at rest."""
+        return self._rest[self.free]
 
     @property
     def all_angles(self) -> Array:
@@ -169,10 +217,15 @@ class Solver:
 
     def jacobians(self) -> tuple[Array, Array]:
         """Return the linear and the angular Jacobian of every site, in the world: (sites, 3, unknowns) each."""
+        if self._jacobians is None:
+            self._jacobians = self._compute_jacobians()
+        return self._jacobians
+
+    def _compute_jacobians(self) -> tuple[Array, Array]:
         twists = self._data.J if self._has_mimics else self._data.J @ self._unknowns_to_model
         # Pinocchio's twists are about the origin. A point p moves at v - p x w.
-        crosses = (self._unshifted_positions @ _SKEW).reshape(-1, 3, 3)
-        linear = (twists[:3] - crosses @ twists[3:]) * self._moves_site
+        crosses = (self._unshifted_positions @ _SKEW).reshape(-1, 3)
+        linear = (twists[:3] - (crosses @ twists[3:]).reshape(self._moves_site.shape)) * self._moves_site
         angular = twists[3:] * self._moves_site
         if self._has_mimics:
             return linear @ self._unknowns_to_model, angular @ self._unknowns_to_model
@@ -189,33 +242,86 @@ class Solver:
         posture: float,
         damping: float,
         limited: bool = True,
+        steering: Steering | None = None,
+        base_acceleration: float = np.inf,
     ) -> None:
         """Move by the least-squares x of `rows @ x = wanted`, with `guards @ x >= least` if the hard limits allow.
 
         `posture` draws the joints toward rest, and `damping` shortens the step. Without `limited`, only the joints'
-        ranges bind, and the robot is left standing still.
+        ranges bind, and the robot is left standing still. Joints in `steering` put that before the rows. A floating
+        base's origin accelerates by at most `base_acceleration`, in m/s^2.
         """
         base = self._base_size
         if limited:
             speeds = speed_bounds(self.angles, self.speeds, seconds, self.limits, self._top_speeds, self.acceleration)
-            bounds = speeds * seconds
+            joint_bounds = speeds * seconds
         else:
-            bounds = (self.limits - self.angles).clip(-LONGEST_FREE_STEP, LONGEST_FREE_STEP)
+            joint_bounds = (self.limits - self.angles).clip(-LONGEST_FREE_STEP, LONGEST_FREE_STEP)
+        bounds = np.empty((2, base + len(self.free)))
+        bounds[:, :base] = _BOTH_WAYS * LONGEST_BASE_STEP
+        bounds[:, base:] = joint_bounds
 
         hessian = rows.T @ rows
-        hessian.flat[:: len(hessian) + 1] += damping + posture  # This is its diagonal.
+        diagonal = hessian.reshape(-1)[:: len(hessian) + 1]
+        diagonal += damping + posture
         gradient = -wanted @ rows
-        gradient[base:] += posture * (self.angles - self._rest[self.free])
-        lower = np.concatenate([[-LONGEST_BASE_STEP] * base, bounds[0]])
-        upper = np.concatenate([[LONGEST_BASE_STEP] * base, bounds[1]])
-        change = _solve(hessian, gradient, lower, upper, guards, least)
+        gradient[base:] += posture * (self.angles - self.rest_angles)
+        if steering:
+            diagonal[base + steering.joints] += STEERING_COST
+            gradient[base + steering.joints] -= STEERING_COST * self._steered_step(steering, seconds)
 
-        joint_change = change[base:].clip(*bounds)
-        self.angles = (self.angles + joint_change).clip(*self.limits)
-        self.speeds = joint_change / seconds if limited else np.zeros_like(joint_change)
-        if base:
-            self.base = _moved_by_twist(self.base, change[:base])
+        problem = _Problem(hessian, gradient, guards, least)
+        if base and limited:
+            change = self._solve_floating(problem, bounds, seconds, base_acceleration)
+        else:
+            change = problem.solve(bounds)
+        self._spare = joint_bounds - change[base:]
+        expected = self.positions + self.jacobians()[0] @ change
+        self._move(change)
+        if limited:
+            self.speeds = change[base:] / seconds
+            self.drift = self.positions - expected
+        else:
+            self._stand_still()
+
+    def amend(self, seconds: float, *, rows: Array, wanted: Array, guards: Array, least: Array, damping: float) -> None:
+        """Add to the last step, with the joints alone and within the same limits. The arguments are as for `step`."""
+        base = self._base_size
+        joint_rows = rows[:, base:]
+        hessian = joint_rows.T @ joint_rows + damping * np.eye(len(self.free))
+        change = _Problem(hessian, -wanted @ joint_rows, guards[:, base:], least).solve(self._spare)
+        self._spare = self._spare - change
+        self.speeds = self.speeds + change / seconds
+        self._move(np.concatenate([np.zeros(base), change]))
+
+    def _solve_floating(self, problem: "_Problem", bounds: Array, seconds: float, acceleration: float) -> Array:
+        """Solve a step in which the base keeps to its own limits of acceleration, and note the base's new velocity."""
+        base_to_world = _pinocchio().Quaternion(self.base[3:]).matrix()
+        bounds[:, _SPIN] = (self._base_spin + _BOTH_WAYS * BASE_SPIN_ACCELERATION * seconds) * seconds
+        change = problem.solve(bounds)
+        coasting = self._base_velocity @ base_to_world * seconds
+        push = change[_TRAVEL] - coasting
+        excess = np.sqrt(push @ push) / (acceleration * seconds**2)
+        if excess > 1:
+            # The limit is a ball, which is not linear. The base is put on it, and the joints make up the rest.
+            bounds[:, _TRAVEL] = coasting + push / excess
+            change = problem.solve(bounds)
+        self._base_velocity = base_to_world @ change[_TRAVEL] / seconds
+        self._base_spin = change[_SPIN] / seconds
+        return change
+
+    def _move(self, change: Array) -> None:
+        if self._base_size:
+            self.base = _moved(self.base, change[_TRAVEL], change[_SPIN])
+        self.angles = _clip(self.angles + change[self._base_size :], self.limits[0], self.limits[1])
         self._update_sites()
+
+    def _steered_step(self, steering: Steering, seconds: float) -> Array:
+        """Return each joint's step toward its angle, at a pace that it can brake from."""
+        way = steering.angles - self.angles[steering.joints]
+        stoppable = np.sqrt(BRAKING_SHARE * self.acceleration[steering.joints] * abs(way))
+        longest = np.minimum(stoppable, STEERING_SPEED) * seconds
+        return (way * (1 - np.exp(-seconds / STEERING_SECONDS))).clip(-longest, longest)
 
     def shift(self, offset: Array) -> None:
         """Move the whole robot by a vector in the world."""
@@ -229,31 +335,43 @@ class Solver:
         _pinocchio().computeJointJacobians(self._model, self._data, configuration)
         placements = self._data.oMi
         carrier_to_world = np.array([placements[joint].homogeneous for joint in self._carriers.tolist()])
-        site_to_world = carrier_to_world[self._carrier_of_site] @ self._site_to_carrier
-        self.positions = site_to_world[:, :3, 3]
+        site_to_world = carrier_to_world.take(self._carrier_of_site, axis=0) @ self._site_to_carrier
+        self.positions = site_to_world[:, :3, 3].copy()
         self.rotations = site_to_world[:, :3, :3]
         self._unshifted_positions = self.positions  # The Jacobian was made here, and `shift` does not renew it.
+        self._jacobians = None
 
 
-def _solve(hessian: Array, gradient: Array, lower: Array, upper: Array, guards: Array, least: Array) -> Array:
-    """Minimise a quadratic between hard bounds, with soft guards. If that fails, the result is no change."""
-    import daqp
+class _Problem(NamedTuple):
+    """To minimise `x @ hessian @ x / 2 + gradient @ x`, with `guards @ x >= least` where that can be."""
 
-    size = len(gradient)
-    all_lower = np.concatenate([lower, least])
-    all_upper = np.concatenate([upper, np.full(len(least), _NO_BOUND)])
-    kinds = np.zeros(len(all_lower), dtype=np.int32)
-    kinds[size:] = _SOFT_CONSTRAINT
-    solution, _, status, _ = daqp.solve(hessian, gradient, np.ascontiguousarray(guards), all_upper, all_lower, kinds)
-    if status < 1 or not np.isfinite(solution).all():
-        return np.zeros(size)
-    return solution
+    hessian: Array
+    gradient: Array
+    guards: Array
+    least: Array
+
+    def solve(self, bounds: Array) -> Array:
+        """Return the best x within hard bounds (2, unknowns). If the search fails, it is the shortest x in them."""
+        import daqp
+
+        size = len(self.gradient)
+        lower, upper = np.empty((2, size + len(self.least)))
+        lower[:size], upper[:size] = bounds
+        lower[size:] = self.least
+        upper[size:] = _NO_BOUND
+        kinds = np.zeros(len(lower), dtype=np.int32)
+        kinds[size:] = _SOFT_CONSTRAINT
+        guards = np.ascontiguousarray(self.guards)
+        solution, _, status, _ = daqp.solve(self.hessian, self.gradient, guards, upper, lower, kinds)
+        if status < 1 or not np.isfinite(solution).all():
+            solution = np.zeros(size)
+        return _clip(solution, bounds[0], bounds[1])
 
 
-def _moved_by_twist(pose: Array, twist: Array) -> Array:
-    """Return a position and quaternion (7,) after a twist (6,) in its own frame."""
+def _moved(pose: Array, travel: Array, turn: Array) -> Array:
+    """Return a position and quaternion (7,) after a straight move and a rotation vector, both in its own frame."""
     pinocchio = _pinocchio()
-    moved = pinocchio.SE3ToXYZQUAT(pinocchio.XYZQUATToSE3(pose) * pinocchio.exp6(twist))
+    moved = pinocchio.SE3ToXYZQUAT(pinocchio.XYZQUATToSE3(pose) * pinocchio.SE3(pinocchio.exp3(turn), travel))
     moved[3:] /= np.sqrt(moved[3:] @ moved[3:])
     return moved
 
