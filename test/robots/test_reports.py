@@ -165,6 +165,12 @@ def test_the_advised_speed_mends_a_take_that_is_too_fast(report, limits, fault):
     assert slow["seconds"] == pytest.approx(fast["seconds"] / speed, abs=0.05)
 
 
+def test_a_very_slow_arm_is_not_taken_for_one_that_cannot_reach(report):
+    data, errors = report(arm(speed=0.05))
+    assert data["speed"]["still_gaining"] == ["hands"]
+    assert "will try slower ones" in errors
+
+
 def test_no_speed_is_advised_where_gravity_alone_is_too_much(report):
     data, errors = report(arm(effort=5))
     assert "no speed helps, since gravity alone" in errors
@@ -191,6 +197,14 @@ def test_an_arm_that_goes_through_its_table_is_told_so():
     lowest = 0.8 - 2.5 * LINK_LENGTH - 0.25 / 2  # The post's height, less the way to the last box's far end.
     assert data["clearance"]["floor"]["least"] == pytest.approx(lowest)
     assert any("l4 goes under the floor or mount, by 7.5 cm" in warning for warning in report_warnings(data))
+
+
+def test_an_inertia_that_rounding_made_negative_is_still_used(report):
+    arm()
+    rounded = '<inertia ixx="0" ixy="1e-4" iyy="0" izz="0"/></inertial>'
+    Path("arm.urdf").write_text(Path("arm.urdf").read_text().replace("</inertial>", rounded))
+    data, _ = report("arm.yaml")
+    assert data["not_measured"] == {}
 
 
 def test_placeholder_inertias_are_noticed(g1):

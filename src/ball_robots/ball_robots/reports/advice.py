@@ -6,6 +6,7 @@ import numpy as np
 
 from ball_robots.reports.demands import BOUNDS
 from ball_robots.reports.figures import Section
+from ball_robots.reports.speeds import SPEEDS
 from ball_robots.reports.text import centimetres, percent
 
 _FOR_TRAINING = "use it only as a reference for a controller that balances"
@@ -46,10 +47,8 @@ def _remedy(report: Section, name: str) -> str:
     slowing = f"slowing to {speed['slowest_tried']:g} does not mend it" if speed["slowest_tried"] else "no speed helps"
     if name == "balance":
         return f"{slowing}, so {_FOR_TRAINING}"
-    if name in speed["still_gaining"]:
-        return (
-            f"it lessens but is not mended down to --speed {speed['slowest_tried']:g}, so give that and see its report"
-        )
+    if name in speed["still_gaining"] and speed["slowest_tried"] > min(SPEEDS):
+        return f"{slowing}, though it still helps there: give that --speed, and its report will try slower ones"
     if name == "torque":
         return f"{slowing}, so check the URDF's masses and efforts, or lower `acceleration` in the robot's YAML file"
     if report["robot"]["kind"] == "arm":

@@ -27,6 +27,8 @@ BOUNDS = {
     "torque": Bound(limit=1.0, share=0.01),  # In efforts. The share lets a lone spike pass.
     "balance": Bound(limit=0.01, share=0.05),  # Metres outside the soles, whose edges are known about that well.
 }
+SATURATION = Bound(limit=0.99, share=0.2)
+"""In top speeds. That is no fault in itself, but a robot that is so often at top speed gains from a slower take."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,11 +71,18 @@ def forearm_errors(trace: Trace) -> Array:
     if not trace.forearms.size:
         return np.zeros((len(trace.take), 0))
     take = trace.take
-    wanted = np.stack([take.position(f"{side}_wrist") - take.position(f"{side}_elbow") for side in SIDES], axis=1)
+    far_end = "hand" if trace.has_feet else "wrist"
+    wanted = np.stack([take.position(f"{side}_{far_end}") - take.position(f"{side}_elbow") for side in SIDES], axis=1)
     if not trace.has_feet:  # The robot stands still, however the avatar turns.
         world_to_body = rot.about(rot.UP, -rot.heading(take.rotations[:, 0]))
         wanted = rot.rotate(world_to_body[:, None], wanted)
     return np.arccos(np.clip(rot.dot(rot.unit(wanted), rot.unit(trace.forearms)), -1, 1))
+
+
+def top_speed_shares(retargeter: Retargeter, trace: Trace) -> Array:
+    """Return the speeds (frames, joints) of the joints that are moved, as shares of their top speeds."""
+    free = retargeter.body.solver.free
+    return trace.joint_speeds[:, free] / [retargeter.urdf.moving[index].speed for index in free]
 
 
 def rated_joints(retargeter: Retargeter) -> list[int]:

@@ -8,7 +8,7 @@ from ball_motion import rotations as rot
 from ball_motion.errors import BallError
 from ball_motion.rotations import Array
 from ball_robots.clearance import NO_GAP, UPRIGHT, Clearance, Gap
-from ball_robots.reports.demands import BOUNDS, effort_shares, rated_joints
+from ball_robots.reports.demands import BOUNDS, SATURATION, effort_shares, rated_joints, top_speed_shares
 from ball_robots.reports.dynamics import Loads
 from ball_robots.retargeter import Retargeter
 from ball_robots.trace import Trace
@@ -17,7 +17,6 @@ Section = dict[str, Any]
 
 RANGE_TOLERANCE = 0.002
 """The share of its range within which a joint is at an end. It brakes before the end, and may never quite touch it."""
-TOP_SPEED_SHARE = 0.99
 SAMPLES_A_SECOND = 10.0
 FEWEST_SAMPLES = 200
 """Clearance costs about as much as a step of the robot does, so only so many of the frames are measured."""
@@ -40,13 +39,11 @@ def error_figures(errors: Array, times: Array) -> Section | None:
 def limit_figures(retargeter: Retargeter, trace: Trace) -> Section:
     """The shares of the time for which joints are at an end of their range, and at their top speed."""
     solver = retargeter.body.solver
-    joints = [retargeter.urdf.moving[index] for index in solver.free]
-    names = [joint.name for joint in joints]
+    names = [retargeter.urdf.names[index] for index in solver.free]
     angles = trace.motion.angles[:, solver.free]
     lower, upper = solver.limits
     at_end = np.minimum(angles - lower, upper - angles) < RANGE_TOLERANCE * (upper - lower)
-    speeds = abs(np.diff(angles, axis=0, prepend=angles[:1])) * trace.take.fps
-    at_top_speed = speeds > TOP_SPEED_SHARE * np.array([joint.speed for joint in joints])
+    at_top_speed = top_speed_shares(retargeter, trace) > SATURATION.limit
     return {"range": _time_shares(at_end, names), "speed": _time_shares(at_top_speed, names)}
 
 

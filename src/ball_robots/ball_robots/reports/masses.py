@@ -14,6 +14,8 @@ WIDEST_GYRATION = 0.3
 """Metres. A solid ball with this radius of gyration is a metre wide."""
 LEAST_PLACEHOLDER = 0.01
 """kg m^2. A smaller inertia changes no torque much, whether it is true or not."""
+LEAST_MOMENT = 1e-9
+"""kg m^2. Rounding leaves some URDFs with a negative principal moment, which Pinocchio refuses."""
 _INERTIA_KEYS = (("ixx", "ixy", "ixz"), ("ixy", "iyy", "iyz"), ("ixz", "iyz", "izz"))
 
 
@@ -80,5 +82,6 @@ def _mass_centre_and_inertia(inertial: xml.Element, link: str) -> tuple[float, A
     if mass < 0 or not np.isfinite([mass, *centre, *roll_pitch_yaw, *inertia.ravel()]).all():
         raise damaged
     inertial_to_link = rot.to_matrix(rot.from_euler("zyx", roll_pitch_yaw[::-1]))
-    inertia = inertial_to_link @ inertia @ inertial_to_link.T
+    moments, axes = np.linalg.eigh(inertial_to_link @ inertia @ inertial_to_link.T)
+    inertia = axes * np.maximum(moments, LEAST_MOMENT) @ axes.T
     return mass, centre, (inertia + inertia.T) / 2

@@ -10,11 +10,11 @@ from ball_motion.skeleton import SIDES
 from ball_motion.take import Take
 from ball_robots.humanoid import Humanoid
 from ball_robots.reports import figures
-from ball_robots.reports.demands import Demand, demands_of, forearm_errors
+from ball_robots.reports.demands import SATURATION, Demand, demands_of, forearm_errors, top_speed_shares
 from ball_robots.reports.dynamics import Dynamics, Loads
 from ball_robots.reports.figures import Section
 from ball_robots.reports.masses import placeholder_inertias
-from ball_robots.reports.speeds import advise_speed
+from ball_robots.reports.speeds import TOP_SPEED, advise_speed
 from ball_robots.retargeter import Retargeter
 from ball_robots.trace import Trace, follow_take
 
@@ -88,7 +88,8 @@ def _speed_figures(
 ) -> Section:
     def measure(take: Take) -> dict[str, Demand]:
         trial = follow_take(retargeter, take)
-        return demands_of(retargeter, trial, dynamics.loads(trial)[0] if dynamics else None)
+        demands = demands_of(retargeter, trial, dynamics.loads(trial)[0] if dynamics else None)
+        return {**demands, TOP_SPEED: Demand(top_speed_shares(retargeter, trial).max(axis=1), SATURATION)}
 
     at_rest = demands_of(retargeter, trace, still)
     poor_at_rest = [name for name in ("torque", "balance") if name in poor and at_rest[name].is_poor]

@@ -16,7 +16,7 @@ from ball_robots.trace import paced
 SPEEDS = (3.0, 2.0, 1.4, 1.0, 0.7, 0.5, 0.35, 0.25, 0.17, 0.12, 0.08, 0.05)
 """Those that may be advised. Each about halves the accelerations of the one before."""
 MOST_TRIALS = 5
-"""The fifth is six times as long as the stretches, and all five cost as much as 40 s of the take do."""
+"""The fifth is six times as long as the stretches, and all five are sixteen times as long."""
 STRETCH_SECONDS = 0.8
 """Of the take at its given speed. That is about one stroke or stride."""
 STRETCHES = 3
@@ -24,10 +24,13 @@ RUN_UP_SECONDS = 0.25
 """Of the robot's time before each stretch. They are not judged, since the robot starts from rest."""
 MARGIN = 0.5
 """The part of its allowed share that a demand may use in a trial, since the rest of the take is not tried."""
-LEAST_GAIN = 0.15
+LEAST_GAIN = 0.25
 """The share of a demand's excess that a slower trial must remove. Less shows that speed is not its cause."""
 
+TOP_SPEED = "top speed"
+
 Measure = Callable[[Take], Mapping[str, Demand]]
+"""Follows a take. Gives its demands, and under TOP_SPEED how near the fastest joint is to its own."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +47,7 @@ class SpeedAdvice:
 
 
 def advise_speed(take: Take, speed: float, poor: Mapping[str, Demand], measure: Measure) -> SpeedAdvice:
-    """`take` is played at `speed` already, with these `poor` demands. `measure` follows another take."""
+    """`take` is played at `speed` already, with these `poor` demands."""
     if not poor:
         return SpeedAdvice()
     stretches = _hardest_stretches(take, poor.values())
@@ -57,12 +60,13 @@ def advise_speed(take: Take, speed: float, poor: Mapping[str, Demand], measure: 
     gaining: tuple[str, ...] = ()
     last = first
     for slowest in [slower for slower in SPEEDS if slower < speed][:MOST_TRIALS]:
-        trial = _try(take, stretches, slowest / speed, poor, measure)
+        trial = _try(take, stretches, slowest / speed, measure)
         mended = tuple(name for name in poor if _is_mended(poor[name], first[name], trial[name]))
         if len(mended) > len(mends):
             best = slowest
             mends = mended
-        gaining = tuple(name for name in poor if name not in mended and _is_lessened(last[name], trial[name]))
+        left = [name for name in poor if name not in mended]
+        gaining = tuple(name for name in left if trial[TOP_SPEED].is_poor or _is_lessened(last[name], trial[name]))
         if not gaining:
             break
         last = trial
@@ -85,15 +89,13 @@ def _hardest_stretches(take: Take, demands: Collection[Demand]) -> list[slice]:
     return stretches
 
 
-def _try(
-    take: Take, stretches: list[slice], slowing: float, poor: Mapping[str, Demand], measure: Measure
-) -> dict[str, Demand]:
+def _try(take: Take, stretches: list[slice], slowing: float, measure: Measure) -> dict[str, Demand]:
     parts = []
     for stretch in stretches:
         run_up = min(round(RUN_UP_SECONDS * slowing * take.fps), stretch.start)
         demands = measure(paced(take[stretch.start - run_up : stretch.stop], slowing))
-        parts.append({name: demands[name].values[round(run_up / slowing) :] for name in poor})
-    return {name: Demand(np.concatenate([part[name] for part in parts]), poor[name].bound) for name in poor}
+        parts.append({name: demand.values[round(run_up / slowing) :] for name, demand in demands.items()})
+    return {name: Demand(np.concatenate([part[name] for part in parts]), demands[name].bound) for name in demands}
 
 
 def _is_mended(whole: Demand, before: Demand, after: Demand) -> bool:
