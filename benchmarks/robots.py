@@ -103,9 +103,11 @@ def mujoco_model(retargeter: Retargeter, body: Humanoid) -> tuple[mujoco.MjModel
         position = site.transform[:3, 3]
         link.add_site(name=name, pos=position, quat=rot.from_matrix(site.transform[:3, :3])[WXYZ])
         link.add_geom(name=name, pos=position, size=[POINT_RADIUS, 0, 0])
-        if body.collisions.floor_radii.get(name):
-            link.add_geom(name=f"{name} ball", pos=position, size=[body.collisions.floor_radii[name], 0, 0])
-    pairs = [([f"{name} ball" if radius else name], ["floor"]) for name, radius in body.collisions.floor_radii.items()]
+        if name in body.floor.outlines:
+            points = body.floor.outlines[name] @ site.transform[:3, :3].T + position
+            spec.add_mesh(name=name, uservert=points.ravel())
+            link.add_geom(name=f"{name} outline", type=mujoco.mjtGeom.mjGEOM_MESH, meshname=name)
+    pairs = [([*body.floor.corners, *(f"{name} outline" for name in body.floor.outlines)], ["floor"])]
 
     link_to_root = urdf.link_poses(np.zeros(len(urdf.names)))
     capsules = set()

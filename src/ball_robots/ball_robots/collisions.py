@@ -1,9 +1,8 @@
-"""Keeping a humanoid's limbs out of each other, its trunk and the floor.
+"""Keeping a humanoid's limbs out of each other and its trunk.
 
 Its solid parts are capsules, sized from its proportions. Each guard keeps one site out of one capsule.
 """
 
-from string import digits
 from typing import NamedTuple
 
 import numpy as np
@@ -17,12 +16,6 @@ NEAR = 0.06
 """Metres. A wider gap cannot close in one step, and is left out of the solver's problem."""
 CLOSING_SHARE = 0.5
 """The share of a gap that one step may close."""
-FLOOR_MARGIN = 0.0003
-"""Metres above the floor at which a step stops a part, since no step lands exactly where it aims."""
-NEAR_FLOOR = 0.2
-"""Metres. A part that is higher has time to brake, and is left out of the solver's problem."""
-FLOOR_RADII = {"corner": 0.0, "knee": 0.07, "elbow": 0.06, "hand": 0.11, "pelvis": 0.13, "chest": 0.13, "head": 0.13}
-"""How far each part's site stays above the floor, as a share of the hips' height. A hand's allows for its fingers."""
 THIGH_RADIUS, ARM_RADIUS = 0.07, 0.045
 """As shares of the hips' height."""
 WIDEST_THIGH = 0.8
@@ -53,10 +46,7 @@ class Clearances(NamedTuple):
 
 
 class Collisions:
-    """The `guards` of one robot, and the `floor_radii` of its sites that stay above the floor, in metres.
-
-    Its methods take the positions (sites, 3) of all the sites, in the world.
-    """
+    """The `guards` of one robot. Its methods take the positions (sites, 3) of all the sites, in the world."""
 
     def __init__(self, sites: BodySites) -> None:
         names = list(sites.by_name)
@@ -74,11 +64,6 @@ class Collisions:
         self._to_offsets = points - starts
         self._to_axes = ends - starts
 
-        shares = {name: FLOOR_RADII.get(name.rpartition("_")[2].rstrip(digits)) for name in names}
-        self.floor_radii = {name: share * sites.hip_height for name, share in shares.items() if share is not None}
-        self._floor_sites = np.array([names.index(name) for name in self.floor_radii])
-        self._floor_radii = np.array(list(self.floor_radii.values()))
-
     def clearances(self, positions: Array) -> Clearances:
         axes = self._to_axes @ positions
         offsets = self._to_offsets @ positions
@@ -87,30 +72,19 @@ class Collisions:
         distances = rot.norm(outward)
         return Clearances(distances - self._distances, outward / (distances[:, None] + 1e-9), along)
 
-    def heights(self, positions: Array) -> Array:
-        """Return the metres from the floor to each corner of the soles, and to the underside of each other part."""
-        return positions[:, 2].take(self._floor_sites) - self._floor_radii
-
-    def constraints(self, positions: Array, jacobians: Array, seconds: float, braking: float) -> tuple[Array, Array]:
+    def constraints(self, positions: Array, jacobians: Array) -> tuple[Array, Array]:
         """Return `rows` and `least`, such that a step x with `rows @ x >= least` makes no collision.
 
-        `jacobians` (sites, 3, unknowns) are those of the positions. A part nears the floor no faster than it can stop,
-        at `braking` m/s^2.
+        `jacobians` (sites, 3, unknowns) are those of the positions.
         """
-        heights = self.heights(positions) - FLOOR_MARGIN
-        (low,) = (heights < NEAR_FLOOR).nonzero()
-        rising = jacobians[:, 2].take(self._floor_sites[low], axis=0)
-        room = heights[low]
-        drops = np.minimum(room, np.sqrt(2 * braking * seconds**2 * abs(room)))
-
         gaps, outward, along = self.clearances(positions)
         (near,) = (gaps < NEAR).nonzero()
         if not len(near):
-            return rising, -drops
+            return jacobians[:0, 0], np.zeros(0)
         shares = (self._to_offsets - self._to_axes * along[:, None]).take(near, axis=0)
         relative = (shares @ jacobians.reshape(len(jacobians), -1)).reshape(len(near), 3, -1)
         parting = (outward.take(near, axis=0)[:, None] @ relative)[:, 0]
-        return np.concatenate([parting, rising]), np.concatenate([-CLOSING_SHARE * gaps[near], -drops])
+        return parting, -CLOSING_SHARE * gaps[near]
 
 
 def _leg_guards(side: str, other: str, thigh_radius: float) -> list[Guard]:

@@ -9,6 +9,7 @@ from ball_motion.skeleton import INDEX, SIDES, TOE_HEIGHT, Skeleton, both
 from ball_motion.take import Take
 from ball_robots.anatomy import Anatomy
 from ball_robots.collisions import Clearances, Collisions
+from ball_robots.floor_guards import FloorGuards
 from ball_robots.footprints import Footprint
 from ball_robots.limbs import Limb
 from ball_robots.robot_file import Overrides
@@ -46,11 +47,12 @@ class Humanoid:
         self._facing = anatomy.facing
         self._body = BodySites(tree, anatomy)
         self.collisions = Collisions(self._body)
+        self.floor = FloorGuards(tree, self._body)
         self.sites = self._body.by_name
         self.index = {name: index for index, name in enumerate(self.sites)}
         self.solver = self._make_solver(tree, anatomy, overrides)
         limbs = [_free_joints(self.solver, tree, limb) for limb in anatomy.legs + anatomy.arms]
-        self.ik = WholeBody(self.solver, self.index, limbs, self.collisions)
+        self.ik = WholeBody(self.solver, self.index, limbs, self.collisions, self.floor)
         self._index_tasks()
         self.reset()
 

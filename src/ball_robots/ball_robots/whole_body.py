@@ -11,6 +11,7 @@ from ball_motion import rotations as rot
 from ball_motion.rotations import Array
 from ball_motion.skeleton import SIDES
 from ball_robots.collisions import Collisions
+from ball_robots.floor_guards import FloorGuards
 from ball_robots.jams import Jams
 from ball_robots.solver import Solver, approach, rotation_errors
 
@@ -91,9 +92,12 @@ class WholeBody:
     leg's and then each arm's, left first.
     """
 
-    def __init__(self, solver: Solver, index: dict[str, int], limbs: Sequence[Array], collisions: Collisions) -> None:
+    def __init__(
+        self, solver: Solver, index: dict[str, int], limbs: Sequence[Array], collisions: Collisions, floor: FloorGuards
+    ) -> None:
         self._solver = solver
         self._collisions = collisions
+        self._floor = floor
         self.positioned = [name for name in index if part_of(name) in POSITION_WEIGHTS]
         self.rotated = [name for name in index if part_of(name) in ROTATION_WEIGHTS]
         self._offsets = offset_table(self.positioned, index)
@@ -173,7 +177,7 @@ class WholeBody:
             base_acceleration=self.targets.base_acceleration,
         )
         surprise = solver.drift - expected_drift
-        if abs(surprise).max() > LARGEST_SURPRISE or self._collisions.heights(solver.positions).min() < 0:
+        if abs(surprise).max() > LARGEST_SURPRISE or self._floor.lowest(solver) < 0:
             self._amend(seconds, surprise, weights)
             self._lift(DEEPEST)
 
@@ -228,9 +232,16 @@ class WholeBody:
         position_rows = self._offsets @ linear.reshape(len(linear), -1)
         rotation_rows = angular.take(self._rotated_sites, axis=0).reshape(len(self.rotated), -1)
         rows = np.concatenate([position_rows, rotation_rows]) * weights[:, None]
-        guards, least = self._collisions.constraints(solver.positions + drift, linear, seconds, self._floor_braking)
+        positions = solver.positions + drift
+        parting, least_parting = self._collisions.constraints(positions, linear)
+        rising, least_rising = self._floor.constraints(solver, positions[:, 2], seconds, self._floor_braking)
         weighted = wanted * weights[:, None]
-        return _Problem(rows=rows.reshape(weighted.size, -1), wanted=weighted.ravel(), guards=guards, least=least)
+        return _Problem(
+            rows=rows.reshape(weighted.size, -1),
+            wanted=weighted.ravel(),
+            guards=np.concatenate([parting, rising]),
+            least=np.concatenate([least_parting, least_rising]),
+        )
 
     def _costs(self, errors: Array) -> Array:
         return rot.dot(errors, errors) * self._squared_weights
@@ -243,6 +254,6 @@ class WholeBody:
         return self._limb_misses(self._costs(self._errors(solver)))
 
     def _lift(self, allowed_depth: float) -> None:
-        excess = -self._collisions.heights(self._solver.positions).min() - allowed_depth
+        excess = -self._floor.lowest(self._solver) - allowed_depth
         if excess > 0:
             self._solver.shift(excess * rot.UP)
