@@ -19,8 +19,8 @@ from ball_robots.tree import Tree
 FEWEST_LEG_JOINTS = 4
 MOST_NECK_JOINTS = 4
 """Any joints beyond these belong to eyes or a jaw."""
-SHORTEST_LIMB = 0.35
-"""As a share of the longest. What is shorter is a finger or a neck."""
+SHORTEST_LIMB = 0.18
+"""From its first joint to its last, as a share of the longest. What is shorter is a finger or a neck."""
 ALIKE = 0.08
 """The share by which the lengths of two limbs of a pair may differ."""
 WIDEST_HIPS = 0.5

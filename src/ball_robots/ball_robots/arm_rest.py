@@ -4,6 +4,7 @@ Both are ahead of the arm, above its mount and within its reach. Positions are i
 """
 
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 
@@ -15,8 +16,10 @@ from ball_robots.clearance import Clearance
 from ball_robots.solver import Site, Solver
 from ball_robots.tree import Tree
 
-HOME_OUT, HOME_UP, LOWEST_HOME = 0.62, 0.1, 0.45
-"""The tool rests this far out from the shoulder, and up from it or from the mount, as shares of the reach."""
+HOME_OUTS = (0.62, 0.78)
+"""The tool rests this far out from the first joint, as a share of the reach. The second is for a bulky arm."""
+HOME_UP, LOWEST_HOME = 0.1, 0.45
+"""The same above the shoulder, and at least above the mount."""
 HALF_BOX = np.array([0.2, 0.38, 0.3])
 """Out, across and up, as shares of the reach."""
 HEADINGS = np.radians([0, -90, 90, 180])
@@ -89,9 +92,9 @@ def find_rest(tree: Tree, shape: ArmShape) -> tuple[Array, float]:
     axle = solver.positions[_FIRST_JOINT].copy()
     height = max(solver.positions[_SHOULDER, 2] + HOME_UP * shape.reach, LOWEST_HOME * shape.reach)
 
-    for heading in HEADINGS:
+    for heading, out in product(HEADINGS, HOME_OUTS):
         outward = np.array([np.cos(heading), np.sin(heading), 0])
-        home = np.append((axle + outward * HOME_OUT * shape.reach)[:2], height)
+        home = np.append((axle + outward * out * shape.reach)[:2], height)
         found = []
         for _ in range(STARTS):
             solver.place(middles[solver.free] + spans * random.uniform(-0.8, 0.8, len(spans)))

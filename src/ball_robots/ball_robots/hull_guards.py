@@ -32,8 +32,9 @@ class HullGuards(Clearance):
     def __init__(self, urdf: Urdf, rest: Array, *, free: Iterable[int], hangs: bool = False) -> None:
         super().__init__(urdf, rest, free=free)
         self.sites = [Site(hull.link, np.eye(4)) for hull in self._hulls]
-        is_plausible = self._box_halves[self._can_sink].max(axis=1) < LARGEST_LINK
-        self._floored = self._can_sink[is_plausible & (not hangs)].astype(int)
+        at_rest = self._placed(rest)
+        floored = [] if hangs else [hull for hull in self._can_sink.tolist() if self._can_be_lifted(hull, at_rest)]
+        self._floored = np.array(floored, dtype=int)
 
     def constraints(self, solver: Solver, seconds: float) -> tuple[Array, Array]:
         """Return `rows` and `least`, such that after a step x with `rows @ x >= least` each link can stop in time."""
@@ -67,6 +68,11 @@ class HullGuards(Clearance):
         stoppable = seconds * np.sqrt(2 * BRAKING * solver.acceleration.min() * abs(room))
         closing = np.sign(room) * np.minimum(CLOSING_SHARE * abs(room), stoppable)
         return np.reshape(rows, (-1, linear.shape[2])), -closing
+
+    def _can_be_lifted(self, hull: int, at_rest: Array) -> bool:
+        """The housing of a first joint may reach under the mount however it turns."""
+        is_housing = len(self._urdf.chain(self._hulls[hull].link)) == 1 and self._lowest_corner(hull, at_rest)[2] < 0
+        return bool(not is_housing and self._box_halves[hull].max() < LARGEST_LINK)
 
     def _near_floor(self, link_to_world: Array) -> list[int]:
         ups = link_to_world[:, 2, :3]

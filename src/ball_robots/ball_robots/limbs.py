@@ -15,10 +15,12 @@ FEWEST_JOINTS = 3
 MOST_AFTER_MIDDLE = 3
 """A wrist or an ankle has no more. Any joints beyond belong to fingers or toes."""
 WRISTED_JOINTS = 6
-"""A limb with this many joints has a wrist or an ankle. A shorter one may end at its elbow, and is measured by shape."""
+"""A limb with this many joints has a wrist or an ankle. A shorter one may not, and is measured by its shape."""
 FEWEST_BEFORE_JAW = 5
 ONE_SIDED = 0.15
 """A jaw shuts at an angle of zero, which is within this share of its range from one end."""
+FIXED_FINGER = 0.7
+"""Its counterpart is at least this share as long."""
 WIDEST_JAW = 2.5
 """Radians."""
 LEAST_SEGMENT = 0.3
@@ -66,8 +68,18 @@ def _is_jaw(tree: Tree, run: list[Joint]) -> bool:
         return True
     if high - low > WIDEST_JAW:
         return False
+    if _JAW_NAME.search(last.name):
+        return True
     is_one_sided = min(abs(low), abs(high)) < ONE_SIDED * (high - low)
-    return bool(_JAW_NAME.search(last.name)) or (is_one_sided and len(run) > FEWEST_BEFORE_JAW)
+    return is_one_sided and len(run) > FEWEST_BEFORE_JAW and _has_fixed_finger(tree, last)
+
+
+def _has_fixed_finger(tree: Tree, joint: Joint) -> bool:
+    """Return whether the link before a joint reaches out beside the one after it, for that to close against."""
+    hinge = tree.position(joint.child)
+    jaw = tree.far_end(joint.child) - hinge
+    beside = (tree.outline(tree.links_fixed_to(joint.parent)) - hinge) @ jaw
+    return bool(jaw.any() and beside.max(initial=0.0) > FIXED_FINGER * (jaw @ jaw))
 
 
 def find_limb(tree: Tree, run: list[Joint]) -> Limb:

@@ -103,8 +103,10 @@ class Tree:
         """In the link's own frame. It is zero if the URDF gives none that is usable."""
         element = next(each for each in xml.fromstring(self.urdf.text).findall("link") if each.get("name") == link)
         origin = element.find("inertial/origin[@xyz]")
+        if origin is None:
+            return np.zeros(3)
         try:
-            x, y, z = map(float, "0 0 0".split() if origin is None else origin.attrib["xyz"].split())
+            x, y, z = map(float, origin.attrib["xyz"].split())
         except ValueError:
             return np.zeros(3)
         return np.nan_to_num([x, y, z], posinf=0, neginf=0)

@@ -16,7 +16,7 @@ from ball_robots.sites import BodySites
 from ball_robots.solver import Solver, approach, rotation_errors
 from ball_robots.tree import Tree
 
-SPANS = (("elbow", "forearm", 9.0), ("shoulder", "elbow", 1.5), ("shoulder", "hand", 3.0))
+SPANS = (("elbow", "forearm", 20.0), ("shoulder", "elbow", 1.5), ("shoulder", "hand", 3.0))
 """Each span between two sites has the cost of an error as long as itself. The forearm's direction comes first."""
 ROTATION_WEIGHTS = {"l_hand": 0.5, "r_hand": 0.5, "chest": 3.0, "head": 0.5}
 """The cost of a radian."""
@@ -157,7 +157,7 @@ class TwoArms:
             self.follow(1.0, limited=False, guarded=guarded)
 
     def _ready_angles(self) -> Array:
-        """Return all the angles for a person's ready pose. Each arm takes the best of several tries, far from limits."""
+        """Return all the angles for a person's ready pose. Each arm takes the best of several tries."""
         solver = self.solver
         mirror = np.array([[1, 1, 1], [1, -1, 1]])
         self._aim_spans(rot.unit(READY_UPPER_ARM) * mirror, READY_FOREARM * mirror)
