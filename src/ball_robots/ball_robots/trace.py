@@ -59,9 +59,7 @@ def follow_take(retargeter: Retargeter, take: Take, *, locate: Collection[str] =
     body = retargeter.body
     index = {} if isinstance(body, SingleArm) else body.index
     elbows = [index[f"{side}_elbow"] for side in SIDES if f"{side}_elbow" in index]
-    # A humanoid aims its hands, and two arms aim the forearms themselves.
-    far_end = "hand" if isinstance(body, Humanoid) else "forearm"
-    forearms = [index[f"{side}_{far_end}"] for side in SIDES if f"{side}_elbow" in index]
+    forearms = [index[f"{side}_forearm"] for side in SIDES if f"{side}_elbow" in index]
     legs = SIDES if isinstance(body, Humanoid) else ()
     corners = [index[f"{side}_corner{number}"] for side in legs for number in range(SOLE_CORNERS)]
     joints = [joint for joint in locate if body.locate(joint)]

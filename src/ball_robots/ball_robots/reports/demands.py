@@ -71,8 +71,7 @@ def forearm_errors(trace: Trace) -> Array:
     if not trace.forearms.size:
         return np.zeros((len(trace.take), 0))
     take = trace.take
-    far_end = "hand" if trace.has_feet else "wrist"
-    wanted = np.stack([take.position(f"{side}_{far_end}") - take.position(f"{side}_elbow") for side in SIDES], axis=1)
+    wanted = np.stack([take.position(f"{side}_wrist") - take.position(f"{side}_elbow") for side in SIDES], axis=1)
     if not trace.has_feet:  # The robot stands still, however the avatar turns.
         world_to_body = rot.about(rot.UP, -rot.heading(take.rotations[:, 0]))
         wanted = rot.rotate(world_to_body[:, None], wanted)
