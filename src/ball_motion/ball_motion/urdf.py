@@ -59,7 +59,7 @@ class Visual:
 
         if self.shape == "mesh":
             try:
-                mesh = trimesh.load(self.file, force="mesh", process=False, skip_materials=True)
+                mesh: Any = trimesh.load(self.file, force="mesh", process=False, skip_materials=True)
             except Exception as error:  # Each of trimesh's loaders has errors of its own.
                 raise BallError(f"{self.file}: the mesh cannot be read ({error}); export it as STL") from None
             if self.file.lower().endswith(".dae") and mesh.units:

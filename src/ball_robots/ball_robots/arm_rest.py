@@ -62,7 +62,8 @@ class ArmShape:
 
         solver = Solver(tree.urdf, sites, tree.zero, floats=False, acceleration=0.0, held=held)
         reach = 0.0
-        for angles in np.random.default_rng(0).uniform(*solver.limits, size=(REACH_SAMPLES, len(solver.free))):
+        low, high = solver.limits
+        for angles in np.random.default_rng(0).uniform(low, high, size=(REACH_SAMPLES, len(low))):
             solver.place(angles)
             reach = max(reach, float(rot.norm(solver.positions[0] - solver.positions[_SHOULDER])))
         if reach == 0:

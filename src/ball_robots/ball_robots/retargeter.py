@@ -1,17 +1,11 @@
 """Poses of the avatar in, and legal poses of a robot out."""
 
-import csv
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 
 from ball_motion.errors import BallError
-from ball_motion.files import written_whole
-from ball_motion.formats.numbers import format_rows
-from ball_motion.formats.spreadsheet import as_text
-from ball_motion.formats.table import POSE_COLUMNS
 from ball_motion.rotations import Array
 from ball_motion.take import Take
 from ball_motion.urdf import Urdf
@@ -129,17 +123,6 @@ class Retargeter:
         self.reset()
         rows = [np.concatenate(self.follow(take[frame : frame + 1], 1 / take.fps)) for frame in range(len(take))]
         return np.column_stack([take.times, rows])
-
-    def write(self, take: Take, path: Path) -> None:
-        """Write the rows of `whole` as CSV."""
-        rows = self.whole(take)
-        # Rounding to six decimals must not take an angle past its limit.
-        lower, upper = self.urdf.limits
-        rows[:, _ANGLES] = rows[:, _ANGLES].clip(np.ceil(lower * 1e6) / 1e6, np.floor(upper * 1e6) / 1e6)
-        header = ["t", *(f"base_{column}" for column in POSE_COLUMNS), *map(as_text, self.urdf.names)]
-        with written_whole(path) as scratch, scratch.open("w", encoding="utf-8") as file:
-            csv.writer(file, lineterminator="\n").writerow(header)
-            file.writelines(f"{line}\n" for line in format_rows(rows, ","))
 
 
 def _unmet_overrides(overrides: Overrides, urdf: Urdf, *, kind: str) -> Iterator[str]:
