@@ -4,7 +4,6 @@ import numpy as np
 from ball_msgs.msg import BallEstimate
 from geometry_msgs.msg import PointStamped, PoseStamped, TransformStamped
 from rosgraph_msgs.msg import Clock
-from scipy.interpolate import CubicHermiteSpline
 from scipy.spatial.transform import Rotation
 from sensor_msgs.msg import JointState
 from std_msgs.msg import Header
@@ -14,12 +13,11 @@ from trajectory_msgs.msg import JointTrajectory
 from ball_robots.keepup.player import load_player
 from ball_ros import qos
 from ball_ros.convert import filled, nanoseconds, to_array, to_stamp
+from recipes import recipe, remappings
+from trajectory_controller import TrajectoryController
 
-TOPICS = {
-    "joint_states": "/lab/joint_states",
-    "robot/joint_trajectory": "/lab/arm_controller/joint_trajectory",
-    "measured_ball": "/lab/camera/ball",
-}
+RECIPE = recipe("scenes.md", "keepup robot:=panda")
+TOPICS = remappings(RECIPE)
 BASE_FRAME = "panda_link0"
 JOINTS = [f"panda_joint{number}" for number in (4, 7, 1, 6, 3, 2, 5)]
 FINGER = "panda_finger_joint1"
@@ -38,33 +36,15 @@ CAMERA_POSITION = np.array([2.0, -1.0, 1.5])
 CAMERA_TO_BASE = Rotation.from_euler("zyx", [150, 20, -100], degrees=True)
 
 
-class Arm:
-    """It follows trajectories as ros2_control's controller does with `interpolate_from_desired_state`."""
+class Arm(TrajectoryController):
+    """It is exactly where its controller commands it to be."""
 
     def __init__(self):
+        super().__init__(JOINTS, START, EPOCH)
         player = load_player("panda")
         self._urdf = player.urdf
         self._rest = player.rest
         self._indices = [self._urdf.names.index(name) for name in JOINTS]
-        self._spline = CubicHermiteSpline([0, 1], [START, START], np.zeros((2, len(JOINTS))))
-
-    def follow(self, message, now):
-        assert sorted(message.joint_names) == sorted(JOINTS)
-        assert not any(message.points[-1].velocities)
-        order = [message.joint_names.index(name) for name in JOINTS]
-        start = (nanoseconds(message.header.stamp) - EPOCH) / 1e9
-        knots = [(now, self.angles(now), self.speeds(now))]
-        for point in message.points:
-            time = start + nanoseconds(point.time_from_start) / 1e9
-            if time > now + 1e-6:
-                knots.append((time, np.array(point.positions)[order], np.array(point.velocities)[order]))
-        self._spline = CubicHermiteSpline(*zip(*knots))
-
-    def angles(self, time):
-        return self._spline(min(time, self._spline.x[-1]))
-
-    def speeds(self, time):
-        return self._spline(min(time, self._spline.x[-1]), 1)
 
     def paddle_to_base(self, time):
         angles = self._rest.copy()

@@ -8,3 +8,5 @@ scale: 0.6
 workspace: [[0.35, -0.35, 0.35], [0.8, 0.35, 1.05]]
 # The fingers hold a table-tennis bat by its handle.
 paddle: {link: panda_hand, centre: [0, 0, 0.22], normal: [1, 0, 0], home: [0.7, 0, 0.8], radius: 0.09, mass: 0.18}
+# Those of panda_arm_controller. The fingers have a controller of their own.
+joints: [panda_joint1, panda_joint2, panda_joint3, panda_joint4, panda_joint5, panda_joint6, panda_joint7]

@@ -8,3 +8,5 @@ scale: 0.85
 workspace: [[0.45, -0.5, 0.2], [1.05, 0.5, 1.1]]
 # A bat is bolted to the flange by its handle.
 paddle: {link: tool0, centre: [0, 0, 0.16], normal: [0, 1, 0], home: [0.9, 0, 0.6], radius: 0.1, mass: 0.2}
+# Those of scaled_joint_trajectory_controller.
+joints: [shoulder_pan_joint, shoulder_lift_joint, elbow_joint, wrist_1_joint, wrist_2_joint, wrist_3_joint]

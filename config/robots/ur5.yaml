@@ -8,3 +8,5 @@ scale: 0.6
 workspace: [[0.3, -0.35, 0.15], [0.75, 0.35, 0.8]]
 # A bat is bolted to the flange by its handle.
 paddle: {link: tool0, centre: [0, 0, 0.16], normal: [0, 1, 0], home: [0.7, 0, 0.45], radius: 0.1, mass: 0.2}
+# Those of scaled_joint_trajectory_controller.
+joints: [shoulder_pan_joint, shoulder_lift_joint, elbow_joint, wrist_1_joint, wrist_2_joint, wrist_3_joint]

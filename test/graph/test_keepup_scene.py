@@ -97,6 +97,9 @@ def test_an_arm_answers_perform_and_disable_and_its_bag_replays_into_the_tracker
     assert np.ptp([state.position for state in pass_seconds(graph, joints, 0.5)], axis=0).max() < 0.002
     assert states[-1].stage == KeepUpState.DISABLED
     assert [outcome.status for outcome in outcomes] == ["played", "refused", "refused"]
+    assert states[-1].best >= 2
+    assert call(graph, Trigger, "reset").success
+    graph.until(lambda: (states[-1].touches, states[-1].best) == (0, 0))
     graph.ends_cleanly()
     client.destroy()
 
@@ -122,12 +125,10 @@ def test_an_arm_answers_perform_and_disable_and_its_bag_replays_into_the_tracker
     assert not trajectories
 
 
-def test_an_arms_controller_keeps_the_ball_up_on_a_stand_in_by_remapping_alone(graph):
+def test_an_arms_controller_keeps_the_ball_up_on_a_stand_in_by_the_manuals_recipe(graph):
     lab = stand_in.StandIn(graph)
     states = graph.record(KeepUpState, "keepup_state", qos.LATCHED)
-    remappings = ",".join(f"{ours}:={theirs}" for ours, theirs in stand_in.TOPICS.items())
-    frame = f"world_frame:={stand_in.BASE_FRAME}"
-    graph.launch("keepup", "simulator:=false", "use_sim_time:=true", frame, f"remap:={remappings}")
+    graph.launch(*stand_in.RECIPE, "use_sim_time:=true")
     lab.run_until(lambda: len(states) > 10)
     assert states[-1].stage == KeepUpState.DISABLED
     assert not lab.trajectories

@@ -1,93 +1,69 @@
+import gc
 import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
 from ball_msgs.msg import Gesture
+from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
 from geometry_msgs.msg import PoseArray
 from sensor_msgs.msg import JointState
 from std_msgs.msg import String
 from std_srvs.srv import Trigger
-from trajectory_msgs.msg import JointTrajectory
 from visualization_msgs.msg import MarkerArray
 
 from ball_motion.urdf import Urdf
-from ball_physics.bullet import World
-from ball_robots.commander import Commander
-from ball_robots.robot_file import load_robot
 from ball_ros import qos
 from live import call
-
-ARM = [f"panda_joint{number}" for number in range(1, 8)]
-
-
-class StandIn:
-    """A trajectory controller that drives a Panda in PyBullet."""
-
-    def __init__(self):
-        self.world = world = World(1 / 240)
-        self.body = world.loadURDF(load_robot("panda")[0].name, useFixedBase=True)
-        start = [0.6, 0.1, 0, -1.5, 0, 2.0, 0]
-        for joint, angle in enumerate(start):
-            world.resetJointState(self.body, joint, angle)
-        self.obey(start)
-
-    def obey(self, positions):
-        self.world.setJointMotorControlArray(self.body, range(7), self.world.POSITION_CONTROL, positions)
-
-    def run(self, seconds):
-        for _ in range(round(seconds * 240)):
-            self.world.stepSimulation()
-        return [state[0] for state in self.world.getJointStates(self.body, range(7))]
+from live_robot import LiveRobot
+from recipes import recipe
 
 
-@pytest.mark.parametrize("stop", ["stale", "disabled"])
-def test_it_starts_slowly_from_where_the_robot_is_and_stops_within_a_fifth_of_a_second(stop):
-    urdf, overrides = load_robot("panda")
-    commander, arm, track = Commander(urdf, overrides.acceleration), StandIn(), []
-    for now in np.arange(420) / 60:
-        track.append(arm.run(1 / 60))
-        commander.measure(now, dict(zip(ARM, track[-1])))
-        if now < 6 or stop == "disabled":
-            commander.lead(now, np.array([0.6 * np.sin(3 * now), -0.3, 0, -2, 0, 2.5, 0.5, 0, 0]))
-        if now == 0.5:
-            commander.enable(now)
-        sent = commander.disable(now) if stop == "disabled" and now == 6 else commander.step(now)
-        assert (sent is None) == (now < 0.5) or now >= 6
-        if sent is not None:
-            assert now != 0.5 or sent.tolist() == track[-1]
-            arm.obey(sent)
-    speeds = abs(np.diff(track, axis=0)).max(axis=1) * 60
-    assert speeds[:120].max() < 0.45
-    assert speeds[330:360].max() > 1
-    assert speeds[372:].max() < 0.1
+@pytest.fixture
+def no_collections():
+    """A full garbage collection halts this process, and so the stand-in, for long enough to count as lag."""
+    gc.disable()
+    yield
+    gc.enable()
 
 
-def test_trajectories_flow_only_between_enable_and_disable(graph):
-    arm, sent = StandIn(), graph.record(JointTrajectory, "robot/joint_trajectory")
-    states = graph.record(JointState, "robot/joint_states", qos.NEWEST)
-    graph.launch("hands", "robot:=panda")
-    graph.until(lambda: len(states) > 10)
+@pytest.mark.realtime
+@pytest.mark.usefixtures("no_collections")
+def test_the_pandas_recipe_moves_it_until_a_joint_is_blocked(graph):
+    statuses = graph.record(DiagnosticArray, "/diagnostics")
+    graph.launch(*recipe("driving.md", "robot:=panda"))
     assert "network:=lan" in call(graph, Trigger, "robot/enable").message
-    measured, start = graph.publisher(JointState, "robot/measured_joint_states"), arm.run(0)
+    lab = LiveRobot(graph, "panda", start={"panda_joint1": 1.5})
+    (controller,) = lab.controllers
+    lab.enable()
+    graph.until(lambda: lab.angle("panda_joint1") < 1.3 or "lags" in graph.output)
+    assert "lags" not in graph.output
+    assert controller.messages[0].points[0].positions[0] == pytest.approx(1.5)
 
-    def control():
-        if sent:
-            arm.obey(sent[-1].points[-1].positions)
-        measured.publish(JointState(name=ARM, position=arm.run(0.02)))
+    lab.block("panda_joint1")
+    blocked_at = lab.time
+    graph.printed("panda_joint1 lags its command")
+    graph.wait(0.3)
+    assert lab.last_command_at - blocked_at < 0.2
+    assert controller.angles(lab.time)[0] == pytest.approx(lab.angle("panda_joint1"))
+    stopped = graph.until(lambda: [status for each in statuses for status in each.status if "lags" in status.message])
+    assert stopped[0].level == DiagnosticStatus.WARN
+    graph.ends_cleanly()
 
-    graph.node.create_timer(0.02, control)
-    graph.wait(1)
-    assert not sent
-    graph.until(lambda: call(graph, Trigger, "robot/enable").success)
-    graph.until(lambda: abs(np.subtract(arm.run(0), start)).max() > 0.3)
-    assert sent[0].joint_names == ARM
-    np.testing.assert_allclose(sent[0].points[0].positions, start, atol=1e-3)
+
+@pytest.mark.parametrize("robot", ["ur5", "talos", "g1"])
+def test_a_recipe_moves_the_robot_between_enable_and_disable(graph, robot):
+    """A busy machine delays the stand-in as it would not a robot, so its lag is let pass."""
+    graph.launch(*recipe("driving.md", f"robot:={robot}"), "lag_limit:=1")
+    lab = LiveRobot(graph, robot)
+    start = lab.angles()
+    lab.enable()
+    graph.until(lambda: abs(lab.angles() - start).max() > 0.1)
+    assert all(controller.messages for controller in lab.controllers)
     assert call(graph, Trigger, "robot/disable").success
-    graph.wait(1)
-    sent.clear()
-    graph.wait(0.5)
-    assert not sent
+    disabled_at = lab.time
+    graph.wait(0.4)
+    assert lab.last_command_at < disabled_at + 0.2
     graph.ends_cleanly()
 
 

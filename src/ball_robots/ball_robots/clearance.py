@@ -64,7 +64,7 @@ class Clearance:
         zero = urdf.with_mimics(np.zeros(len(urdf.names)))
         self._pairs = self._pairs_that_can_meet(movers)
         for angles in (zero, zero if rest is None else rest):
-            self._leave_out_overlaps(angles)
+            self._leave_out(np.ones(len(self._pairs), dtype=bool), angles, within=0.0)
         self._can_sink = self._hulls_that_can_sink(movers, zero)
 
     def between_links(self, angles: Array, *, within: float = np.inf) -> Gap:
@@ -82,20 +82,21 @@ class Clearance:
                 least = Gap(metres, (self._hulls[one].link, self._hulls[other].link))
         return least
 
-    def above_floor(self, angles: Array, base: Array | None = None, *, floor: float = 0.0) -> Gap:
+    def above_floor(
+        self, angles: Array, base: Array | None = None, *, floor: float = 0.0, is_fixed: bool = False
+    ) -> Gap:
         """Return the least height of a link above a level floor, which is at the height `floor`.
 
-        `base` (7,) is the root link's position and quaternion, for a robot whose base moves. Then every link counts.
-        Without it, the root link is at the origin, and only links count whose height the free joints can change.
+        `base` (7,) is the root link's position and quaternion. Without it, the root link is fixed at the origin. Of a
+        robot whose base `is_fixed`, only links count whose height the free joints can change.
         """
         link_to_world = self._placed(angles)
-        counted = self._can_sink
+        counted = self._can_sink if is_fixed or base is None else np.arange(len(self._hulls))
         if base is not None:
             root_to_world = np.eye(4)
             root_to_world[:3, :3] = rot.to_matrix(base[3:])
             root_to_world[:3, 3] = base[:3]
             link_to_world = root_to_world @ link_to_world
-            counted = np.arange(len(self._hulls))
 
         ups = link_to_world[:, 2, :3]  # The world's vertical, in each link's frame.
         heights = link_to_world[:, 2, 3] - floor
@@ -110,6 +111,15 @@ class Clearance:
                 least = Gap(metres, (hull.link,))
         return least
 
+    def leave_out_nested(self, angles: Array, within: float) -> None:
+        """Leave out the links that are all but neighbours, and `within` a distance of each other in a pose.
+
+        Such a link sits in a hollow of the other, as an upper arm does in an armpit, and a hull fills that hollow.
+        """
+        chains = [set(self._urdf.chain(hull.link)) for hull in self._hulls]
+        is_near = [len(chains[one] ^ chains[other]) == NEIGHBOUR_JOINTS + 1 for one, other in self._pairs.tolist()]
+        self._leave_out(np.array(is_near, dtype=bool), angles, within)
+
     def _pairs_that_can_meet(self, movers: set[Joint]) -> Array:
         chains = [set(self._urdf.chain(hull.link)) for hull in self._hulls]
         pairs = []
@@ -119,16 +129,17 @@ class Clearance:
                 pairs.append((one, other))
         return np.array(pairs, dtype=int).reshape(-1, 2)
 
-    def _leave_out_overlaps(self, angles: Array) -> None:
+    def _leave_out(self, is_candidate: Array, angles: Array, within: float) -> None:
+        """Leave out each two links of which a candidate pair of hulls is `within` a distance in a pose."""
         link_to_root = self._placed(angles)
         transforms: dict[int, Any] = {}
         links = [hull.link for hull in self._hulls]
-        overlapping = {
+        too_near = {
             frozenset([links[one], links[other]])
-            for one, other in self._pairs[self._least_possible_gaps(link_to_root) <= 0].tolist()
-            if self._distance(one, other, link_to_root, transforms) <= 0
+            for one, other in self._pairs[is_candidate & (self._least_possible_gaps(link_to_root) <= within)].tolist()
+            if self._distance(one, other, link_to_root, transforms) <= within
         }
-        is_kept = [frozenset([links[one], links[other]]) not in overlapping for one, other in self._pairs.tolist()]
+        is_kept = [frozenset([links[one], links[other]]) not in too_near for one, other in self._pairs.tolist()]
         self._pairs = self._pairs[np.array(is_kept, dtype=bool)]
 
     def _hulls_that_can_sink(self, movers: set[Joint], zero: Array) -> Array:

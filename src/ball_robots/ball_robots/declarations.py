@@ -1,23 +1,33 @@
 """The robots' nodes and their scene, for the entry point groups `ball.nodes` and `ball.scenes`."""
 
 import importlib.util
+from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 
 from ball_character import Argument, LaunchContext, NodeDeclaration
 from ball_character.scene import SEED as SCENE_SEED
-from ball_motion.errors import BallError
+from ball_motion.errors import BallError, UnknownNameError
+from ball_robots.controllers import SOLE_CONTROLLER, controllers_in_use, trajectory_topic
 from ball_robots.keepup.balls import BALLS, choose_ball
 from ball_robots.keepup.control.controller import HEIGHTS, USUAL_HEIGHT
 from ball_robots.keepup.player import load_player
 from ball_robots.keepup.simulation.conditions import RANGES, Conditions
 from ball_robots.keepup.tracker import LONGEST_DELAY
+from ball_robots.lag import LAG_LIMITS, USUAL_LAG_LIMIT
 from ball_robots.robot_file import load_robot, robot_file
 
 KEEPUP = Path(__file__).parent / "scenes" / "keepup.yaml"
 
 MODEL = Argument(
-    "robot", "", "A robot that performs the scene too: g1, talos, panda, ur5, a URDF, or a YAML file that names one"
+    "robot", "", "A robot that performs the scene too: g1, talos, panda, ur5, ur10, a URDF, or a YAML file"
+)
+ARMS_ONLY = Argument("arms_only", False, "Move only the robot's arms, as for a humanoid on a stand")
+SPEED_SCALE = Argument(
+    "speed_scale", 1.0, "The share of its top speeds and accelerations that a real robot uses", within=(0.01, 1.0)
+)
+LAG_LIMIT = Argument(
+    "lag_limit", USUAL_LAG_LIMIT, "Radians by which a real robot may lag before it is stopped", within=LAG_LIMITS
 )
 PLAYER = Argument("robot", "panda", "The robot that plays: panda, ur5, g1, a URDF, or a YAML file that names one")
 BALL = Argument("ball", "", "Empty for tennis with an arm, and size3 with a humanoid", choices=tuple(BALLS))
@@ -53,8 +63,37 @@ def _check_robot(launch: LaunchContext) -> None:
     from ball_robots.retargeter import Retargeter
 
     name = launch.values[MODEL.name]
-    Retargeter(*load_robot(name))
+    urdf, overrides = load_robot(name)
+    free = Retargeter(urdf, overrides).body.solver.free.tolist()
+    if launch.values.get(ARMS_ONLY.name):
+        free_in_arms = Retargeter(urdf, overrides, arms_only=True).body.solver.free.tolist()
+        if free_in_arms == free:
+            del launch.values[ARMS_ONLY.name]  # The launcher then warns that it has no effect.
+        free = free_in_arms
+    in_use = controllers_in_use(overrides.joints, [urdf.names[index] for index in free])
+    _check_remapped_controllers(launch, stated=overrides.joints, in_use=in_use)
     launch.values[MODEL.name] = str(robot_file(name).absolute())
+
+
+def _check_remapped_controllers(launch: LaunchContext, *, stated: Collection[str], in_use: Collection[str]) -> None:
+    """A controller that gets no commands would only show as a robot that lags."""
+    remapped = launch.values.get("remap", {})
+    whole = trajectory_topic(SOLE_CONTROLLER)
+    known = sorted({whole, *map(trajectory_topic, stated)})
+    used = [trajectory_topic(controller) for controller in in_use]
+    for topic in remapped:
+        if not topic.startswith("robot/") or not topic.endswith("/joint_trajectory") or topic == whole:
+            continue
+        if topic not in known:
+            raise UnknownNameError("topic", topic, known, where="remap")
+        if topic not in used:
+            launch.warnings.append(f"remapping {topic} has no effect, since none of its joints follows the avatar")
+    left_out = [topic for topic in used if topic not in remapped]
+    if 0 < len(left_out) < len(used):
+        launch.warnings.append(
+            f"the robot is also commanded on {', '.join(left_out)}; remap each to its controller, or leave that "
+            "controller out of `joints` in the robot's YAML file"
+        )
 
 
 def _is_simulated(launch: LaunchContext) -> bool:
@@ -91,7 +130,7 @@ def _check_simulator(launch: LaunchContext) -> dict[str, bool]:
 ROBOT = NodeDeclaration(
     "ball_robots.nodes.robot:Robot",
     niceness=2,
-    arguments=(MODEL,),
+    arguments=(MODEL, ARMS_ONLY, SPEED_SCALE, LAG_LIMIT),
     check=_check_robot,
     joins=lambda launch: MODEL.name in launch.values and "controller" not in launch.nodes,
 )

@@ -2,7 +2,9 @@
 
 import importlib.util
 import math
+import re
 import sys
+from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, fields
 from pathlib import Path
@@ -12,6 +14,7 @@ from ball_motion.errors import BallError, UnknownNameError
 from ball_motion.files import check_format, read_yaml
 from ball_motion.rotations import Array
 from ball_motion.urdf import Urdf
+from ball_robots.controllers import SOLE_CONTROLLER
 
 FORMAT = 1
 PRESETS = Path(__file__).parent / "presets"
@@ -43,9 +46,9 @@ class Paddle:
 class Overrides:
     """What a robot's YAML file says. What is empty or zero is guessed.
 
-    `links` end the limbs. `rest` has joints' angles, and `acceleration` their limit in rad/s^2. The others are for
-    a single arm: the hand that it `follows`, its metres for each of that hand's, its `workspace`'s corners, and
-    its `paddle`.
+    `links` end the limbs. `rest` has joints' angles, and `acceleration` their limit in rad/s^2. `joints` has
+    those of each of the real robot's controllers. The others are for a single arm: the hand that it `follows`, its
+    metres for each of that hand's, its `workspace`'s corners, and its `paddle`.
     """
 
     links: dict[str, str] = field(default_factory=dict)
@@ -55,6 +58,7 @@ class Overrides:
     scale: float = 0.0
     workspace: list[list[float]] = field(default_factory=list)
     paddle: Paddle = field(default_factory=Paddle)
+    joints: dict[str, list[str]] = field(default_factory=dict)
 
     def rest_angles(self, urdf: Urdf, guessed: Array) -> Array:
         """Return the rest angles of the moving joints: those that are stated, and the guessed ones for the others."""
@@ -96,6 +100,9 @@ def load_robot(name: str | Path) -> RobotDescription:
     _check_names("limb", overrides.links, LIMBS, path)
     _check_names("link", filter(None, [*overrides.links.values(), overrides.paddle.link]), urdf.above, path)
     _check_names("joint", overrides.rest, urdf.names, path)
+    driven = [joint.name for joint in urdf.moving if not joint.mimic]
+    for joints in overrides.joints.values():
+        _check_names("joint to command", joints, driven, path)
     _check_names("hand", [overrides.follows], ("left", "right"), path)
     return RobotDescription(urdf, overrides)
 
@@ -127,6 +134,7 @@ def _parse_overrides(settings: dict[str, Any], path: Path) -> Overrides:
             scale=float(settings.get("scale", 0)),
             workspace=[[float(x), float(y), float(z)] for x, y, z in settings.get("workspace") or []],
             paddle=_parse_paddle(settings.get("paddle") or {}, path),
+            joints=_parse_joints(settings.get("joints"), path),
         )
     except (AttributeError, TypeError, ValueError):
         raise wrong_kind from None
@@ -139,6 +147,28 @@ def _parse_overrides(settings: dict[str, Any], path: Path) -> Overrides:
     if not all(math.isfinite(value) for corner in overrides.workspace for value in corner):
         raise BallError(f"{path}: the workspace is not finite; give a number")
     return overrides
+
+
+def _parse_joints(stated: Any, path: Path) -> dict[str, list[str]]:
+    if stated is None:
+        return {}
+    by_controller = stated if isinstance(stated, dict) else {SOLE_CONTROLLER: stated}
+    if not by_controller or not all(joints and isinstance(joints, list) for joints in by_controller.values()):
+        raise BallError(
+            f"{path}: `joints` is not usable; write joints: [a, b], or for several controllers "
+            "joints: {one: [a, b], other: [c]}"
+        )
+    for name in stated if isinstance(stated, dict) else ():
+        if not re.fullmatch(r"[A-Za-z](_?[A-Za-z0-9])*", str(name)):
+            raise BallError(
+                f"{path}: the controller {name!r} cannot be part of a topic's name; use letters, digits and single "
+                "underscores, starting with a letter"
+            )
+    controllers = {str(name): [str(joint) for joint in joints] for name, joints in by_controller.items()}
+    for joint, count in Counter(joint for joints in controllers.values() for joint in joints).items():
+        if count > 1:
+            raise BallError(f"{path}: `joints` has {joint} twice; list it once, under the controller that drives it")
+    return controllers
 
 
 def _parse_paddle(settings: dict[str, Any], path: Path) -> Paddle:

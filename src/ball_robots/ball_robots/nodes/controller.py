@@ -11,7 +11,7 @@ from ball_robots.keepup.signals import BallEstimate, MotorCommand, RobotState, T
 from ball_robots.nodes.joint_messages import COMMAND_TOPIC, TRAJECTORY_TOPIC, encode_trajectory, fill_command
 from ball_robots.nodes.keepup_reports import REPORT_PERIOD, KeepUpReports
 from ball_robots.nodes.keepup_requests import KeepUpRequests
-from ball_robots.nodes.lock_step import CONTROLLER_HEARTBEAT
+from ball_robots.nodes.lock_step import CONTROLLER_HEARTBEAT, SIMULATOR_RESETS
 from ball_robots.nodes.measured_states import MeasuredStates, Measurement
 from ball_robots.nodes.settings import declare, declare_player
 from ball_ros import qos
@@ -54,6 +54,8 @@ class ControllerNode(BallNode):
         self._requests = KeepUpRequests(self, self._controller)
         self._reports = KeepUpReports(self, is_humanoid=player.anatomy is not None)
         self.listen(msg.BallEstimate, "ball_estimate", self._see, qos.RECENT)
+        if self.is_simulated:
+            self.listen(Header, SIMULATOR_RESETS, lambda _: self._controller.clear_count(), qos.STREAM)
         self.serve_trigger("robot/enable", self._enable)
         self.serve_trigger("robot/disable", self._disable)
         self.create_timer(self._controller.period, self._watch)
@@ -96,7 +98,10 @@ class ControllerNode(BallNode):
             return
         if self._is_in_charge:
             self._stepped_at = stamp
+            was_enabled = self._controller.is_enabled
             self._send(self._controller.step(RobotState(self._seconds(stamp), angles, speeds, base)), stamp)
+            if was_enabled and self._controller.fault:
+                self.get_logger().error(self._controller.fault)
 
     def _watch(self) -> None:
         """While the state is stale, step blind once for each period. A simulated clock may skip several."""
@@ -136,7 +141,9 @@ class ControllerNode(BallNode):
         return "coming to rest"
 
     def _report(self) -> None:
-        if self._is_stale(self.now()):
+        if self._controller.fault:
+            self.report(self._controller.fault, healthy=False)
+        elif self._is_stale(self.now()):
             self.report(self._no_state, healthy=not self._controller.is_enabled)
         else:
             self.report("enabled" if self._controller.is_enabled else "disabled")

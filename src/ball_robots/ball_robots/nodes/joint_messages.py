@@ -16,8 +16,8 @@ from ball_ros.errors import BadMessageError
 
 TRAJECTORY_TOPIC = "robot/joint_trajectory"
 COMMAND_TOPIC = "joint_command"
-STILL = 1e-6
-"""rad/s. A trajectory's last point must be slower."""
+STILL = float(np.finfo(np.float32).eps)
+"""rad/s. A trajectory's last point must be no faster, as in ros2_control."""
 
 
 def to_floats(values: Array) -> "array[float]":

@@ -6,6 +6,8 @@ from collections import deque
 CONTROLLER_HEARTBEAT = "controller/heartbeat"
 TRACKER_HEARTBEAT = "ball_tracker/heartbeat"
 """On simulated time, a node says on its topic, by a std_msgs/Header, the stamp of each input that it has dealt with."""
+SIMULATOR_RESETS = "simulator/resets"
+"""The simulator says there, by a std_msgs/Header, when it has started again."""
 LONGEST_ARREARS = 0.05
 """Seconds of lost time that are made up for. Without that, each hiccup of the machine would slow the scene."""
 MOST_UNANSWERED = 100

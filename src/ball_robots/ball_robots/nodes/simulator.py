@@ -20,9 +20,10 @@ from ball_robots.nodes.joint_messages import (
     decode_command,
     decode_trajectory,
 )
-from ball_robots.nodes.lock_step import CONTROLLER_HEARTBEAT, TRACKER_HEARTBEAT, Follower, Pace
+from ball_robots.nodes.lock_step import CONTROLLER_HEARTBEAT, SIMULATOR_RESETS, TRACKER_HEARTBEAT, Follower, Pace
 from ball_robots.nodes.settings import declare, declare_player
-from ball_ros.convert import check_in_world, nanoseconds, to_array, to_stamp
+from ball_ros import qos
+from ball_ros.convert import check_in_world, nanoseconds, to_array, to_header, to_stamp
 from ball_ros.node import BallNode
 
 CLOCK_PERIOD, FINE_CLOCK_PERIOD = 20_000_000, 10_000_000
@@ -54,6 +55,7 @@ class SimulatorNode(BallNode):
         self._duration = declare(self, DURATION)
         self._simulator = Simulator(player, ball, conditions)
         self._outputs = SimulatedOutputs(self, self._simulator)
+        self._resets = self.create_publisher(Header, SIMULATOR_RESETS, qos.STREAM)
         self._order = JointOrder(player.names, allows_others=False)
         self._commands: deque[tuple[int, MotorCommand]] = deque(maxlen=MOST_WAITING_COMMANDS)
         self._logged_score = replace(self._simulator.score)
@@ -179,6 +181,7 @@ class SimulatorNode(BallNode):
     def _reset(self) -> str:
         self._simulator.reset()
         self._commands.clear()
+        self._resets.publish(to_header(self._stamp))
         self._is_paused = False
         return "started again"
 

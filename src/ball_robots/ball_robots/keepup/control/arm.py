@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from ball_motion.errors import BallError
-from ball_motion.rotations import UP
+from ball_motion.rotations import UP, Array
 from ball_physics.balls import Ball
 from ball_robots.keepup.balls import CONTACT_SECONDS
 from ball_robots.keepup.control.arm_kinematics import ArmKinematics
@@ -21,6 +21,7 @@ from ball_robots.keepup.cubic import Cubic
 from ball_robots.keepup.paddle import PADDLE
 from ball_robots.keepup.player import Player
 from ball_robots.keepup.signals import RobotState, Trajectory
+from ball_robots.way_check import WayCheck
 
 PERIOD = 0.02
 LEAD = 0.04
@@ -49,6 +50,8 @@ class ArmController(Controller):
         self._model.place(self._kinematics.ready)
         recoil = ball.mass * self._model.give(self._kinematics.striker, ball.radius)
         self.court = Court(self._kinematics.home, REACH, COMMITMENT, Impact(ball.restitution, recoil))
+        self._player = player
+        self._ways = WayCheck(player.urdf, self._whole_pose(self._kinematics.ready), free=player.driven)
         self._side_steps = 0
         self._waiting_angles = self._kinematics.ready
         self._strike_angles = self._kinematics.ready
@@ -137,7 +140,18 @@ class ArmController(Controller):
         self._has_arrived = bool(abs(self._waiting_angles - last.angles[-1]).max() < ARRIVED)
         if self._has_arrived:
             return None
-        return _joined(start_time, [self._limits.travel(last.angles[-1], self._waiting_angles)])
+        start = last.angles[-1]
+        if obstacle := self._ways.obstacle_between(self._whole_pose(start), self._whole_pose(self._waiting_angles)):
+            self.disable()
+            self.fault = f"on the way to the ready pose, {obstacle}; move the arm nearer to it, and call robot/enable"
+            return None
+        return _joined(start_time, [self._limits.travel(start, self._waiting_angles)])
+
+    def _whole_pose(self, angles: Array) -> Array:
+        """Return the angles of all the URDF's moving joints, from those of the model's."""
+        pose = self._player.rest.copy()
+        pose[self._player.driven] = angles[self._model.player_order]
+        return self._player.urdf.with_mimics(pose)
 
 
 def _joined(start_time: float, cubics: list[Cubic]) -> Trajectory:

@@ -44,7 +44,10 @@ class Status:
 
 
 class Controller(ABC):
-    """Give it each estimate of the ball with `see`, and the robot's state with `step` once in each `period`."""
+    """Give it each estimate of the ball with `see`, and the robot's state with `step` once in each `period`.
+
+    `fault` says why it has disabled itself, if it has.
+    """
 
     period: float
     limb: str
@@ -57,6 +60,7 @@ class Controller(ABC):
         self.rally = Rally(height)
         self._first_height = height
         self.is_enabled = True
+        self.fault = ""
         self._is_stopped = False
 
     @abstractmethod
@@ -94,6 +98,12 @@ class Controller(ABC):
 
     def enable(self) -> None:
         self.is_enabled = True
+        self.fault = ""
+
+    def clear_count(self) -> None:
+        """Let go of the ball, and count from nothing again."""
+        self.rally.let_go()
+        self.rally.count = Count()
 
     def disable(self) -> None:
         self.is_enabled = False
