@@ -4,6 +4,32 @@ import numpy as np
 
 from ball_motion import curves
 from ball_motion import rotations as rot
+from ball_motion.skeleton import both
+
+
+def peak_acceleration(positions, fps):
+    return rot.norm(np.diff(positions, 2, axis=0)).max() * fps**2
+
+
+def forearm_degrees(retargeter, take, rows):
+    """Return the angles (frames, 2) between the avatar's forearms and the robot's, in the `rows` of `figures`."""
+    sites = [[retargeter.body.sites[f"{side}_{part}"] for side in "lr"] for part in ("elbow", "forearm")]
+    forearms = []
+    for row in rows:
+        poses = retargeter.urdf.link_poses(row[7:])
+        elbows, middles = np.array([[(poses[s.link] @ s.transform)[:3, 3] for s in pair] for pair in sites])
+        forearms.append(rot.rotate(row[3:7], middles - elbows))
+    joints = take.positions()
+    wanted = joints[:, both("wrist")] - joints[:, both("elbow")]
+    return np.degrees(np.arccos(rot.dot(rot.unit(np.array(forearms)), rot.unit(wanted)).clip(-1, 1)))
+
+
+def lowest_mesh_height(urdf, row):
+    """Return the height of the lowest vertex of all a robot's meshes, in one of the `rows` of `figures`."""
+    poses = urdf.link_poses(row[7:])
+    up = rot.to_matrix(row[3:7])[2]
+    placed = (visual.mesh().apply_transform(poses[visual.link]) for visual in urdf.visuals)
+    return row[2] + min((mesh.vertices @ up).min() for mesh in placed)
 
 
 def figures(retargeter, take):
@@ -26,12 +52,15 @@ def figures(retargeter, take):
         ]
     speeds = np.diff(rows[:, 7:], axis=0) * take.fps
     return {
+        "rows": rows,
+        "base_acceleration": peak_acceleration(rows[:, :3], take.fps),
+        "pelvis_acceleration": peak_acceleration(take.root, take.fps),
         "over_limit": max((urdf.limits[0] - rows[:, 7:]).max(), (rows[:, 7:] - urdf.limits[1]).max()),
         "speed_share": (abs(speeds) / [joint.speed for joint in urdf.moving]).max(),
         "acceleration_share": (
             abs(np.diff(speeds[:, body.solver.free], axis=0)) * take.fps / body.solver.acceleration
         ).max(),
-        "slide_cm_s": 100 * np.concatenate(slides).mean(),
+        "slide_cm_s": 100 * np.concatenate(slides).mean() if slides else 0.0,
         "down_share": sum(map(len, slides)) / 2 / len(rows),
         "sink_mm": -1000 * soles[..., 2].min(),
         "hand_cm": 100 * np.median(hands),

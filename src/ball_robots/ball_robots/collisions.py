@@ -46,10 +46,9 @@ class Clearances(NamedTuple):
 
 
 class Collisions:
-    """The `guards` of one robot. Its methods take the positions (sites, 3) of all the sites, in the world."""
+    """The `guards` of one robot. Its methods take the positions (sites, 3) of the sites `names`, in the world."""
 
-    def __init__(self, sites: BodySites) -> None:
-        names = list(sites.by_name)
+    def __init__(self, sites: BodySites, names: list[str]) -> None:
         thigh_radius = min(THIGH_RADIUS * sites.hip_height, WIDEST_THIGH * sites.distance("l_hip", "pelvis"))
         guards = []
         for side, other in zip(SIDES, reversed(SIDES)):

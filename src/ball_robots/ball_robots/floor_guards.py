@@ -6,8 +6,9 @@ import numpy as np
 
 from ball_motion import rotations as rot
 from ball_motion.rotations import Array
-from ball_robots.sites import BodySites
-from ball_robots.solver import Solver
+from ball_motion.skeleton import SIDES
+from ball_robots.anatomy import Anatomy
+from ball_robots.solver import Site, Solver
 from ball_robots.tree import Tree
 
 MARGIN = 0.0003
@@ -16,7 +17,16 @@ PADDING = 0.01
 """Metres that are added round the other parts, whose shapes bulge between their outermost points."""
 NEAR_SOLE, NEAR_PART = 0.2, 0.08
 """Metres. What is higher has time to brake, and is left out of the solver's problem. A foot comes down fastest."""
-USUAL_RADII = {"knee": 0.07, "elbow": 0.06, "hand": 0.11, "pelvis": 0.13, "chest": 0.13, "head": 0.13}
+USUAL_RADII = {
+    "thigh": 0.07,
+    "knee": 0.07,
+    "upperarm": 0.05,
+    "elbow": 0.06,
+    "hand": 0.11,
+    "pelvis": 0.13,
+    "chest": 0.13,
+    "head": 0.13,
+}
 """The parts that are guarded, and the size of one that has no shape, as a share of the hips' height."""
 KNEE_REACH, LONGEST_REACH = 0.17, 0.7
 """How far from its site a point counts, as a share of the hips' height. The first leaves out the low end of a shin,
@@ -24,13 +34,28 @@ which the sole guards. A mesh beyond the second is misplaced."""
 _DIRECTIONS = rot.unit(np.array([way for way in product(range(-2, 3), repeat=3) if 2 in map(abs, way)], float))
 
 
+def upper_limb_sites(tree: Tree, anatomy: Anatomy) -> dict[str, Site]:
+    """Return a site half way along each thigh and upper arm, which carry no task but can touch the floor."""
+    sites = {}
+    for part, limbs in (("thigh", anatomy.legs), ("upperarm", anatomy.arms)):
+        for side, limb in zip(SIDES, limbs):
+            site_to_root = np.eye(4)
+            site_to_root[:3, 3] = (limb.base + tree.position(limb.middle.child)) / 2
+            link = limb.middle.parent
+            sites[f"{side}_{part}"] = Site(link, np.linalg.inv(tree.poses[link]) @ site_to_root)
+    return sites
+
+
 class FloorGuards:
     """`corners` names the sites on the soles. `outlines` has the points (n, 3) of each other part, about its site."""
 
-    def __init__(self, tree: Tree, sites: BodySites) -> None:
-        names = list(sites.by_name)
+    def __init__(self, tree: Tree, sites: dict[str, Site], hip_height: float) -> None:
+        names = list(sites)
         self.corners = [name for name in names if "corner" in name]
-        self.outlines = {name: _outline(tree, sites, name) for name in names if name.split("_")[-1] in USUAL_RADII}
+        parts = {name: name.rpartition("_")[2] for name in names}
+        self.outlines = {
+            name: _outline(tree, sites[name], part, hip_height) for name, part in parts.items() if part in USUAL_RADII
+        }
         self._corner_sites = np.array([names.index(name) for name in self.corners])
         self._part_sites = np.array([names.index(name) for name in self.outlines])
         self._points = np.array(list(self.outlines.values()))
@@ -72,10 +97,8 @@ class FloorGuards:
         return self._points @ solver.rotations[self._part_sites].swapaxes(1, 2)
 
 
-def _outline(tree: Tree, sites: BodySites, name: str) -> Array:
+def _outline(tree: Tree, site: Site, part: str, hip_height: float) -> Array:
     """Return a part's furthest point in each of the directions, in its site's frame."""
-    site = sites.by_name[name]
-    part = name.split("_")[-1]
     chain = tree.urdf.chain(site.link)
     if part == "hand":
         links = tree.links_from(site.link)  # The fingers are at rest, and so move as one with it.
@@ -83,7 +106,7 @@ def _outline(tree: Tree, sites: BodySites, name: str) -> Array:
         links = [link for link in tree.poses if tree.urdf.chain(link) == chain]
     site_to_root = tree.poses[site.link] @ site.transform
     points = (tree.outline(links) - site_to_root[:3, 3]) @ site_to_root[:3, :3]
-    points = points[rot.norm(points) < (KNEE_REACH if part == "knee" else LONGEST_REACH) * sites.hip_height]
+    points = points[rot.norm(points) < (KNEE_REACH if part == "knee" else LONGEST_REACH) * hip_height]
     if not len(points):
-        return _DIRECTIONS * USUAL_RADII[part] * sites.hip_height
+        return _DIRECTIONS * USUAL_RADII[part] * hip_height
     return points[(_DIRECTIONS @ points.T).argmax(axis=1)] + PADDING * _DIRECTIONS

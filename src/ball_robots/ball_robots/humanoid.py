@@ -9,7 +9,7 @@ from ball_motion.skeleton import INDEX, SIDES, TOE_HEIGHT, Skeleton, both
 from ball_motion.take import Take
 from ball_robots.anatomy import Anatomy
 from ball_robots.collisions import Clearances, Collisions
-from ball_robots.floor_guards import FloorGuards
+from ball_robots.floor_guards import FloorGuards, upper_limb_sites
 from ball_robots.footprints import Footprint
 from ball_robots.limbs import Limb
 from ball_robots.robot_file import Overrides
@@ -46,9 +46,9 @@ class Humanoid:
     def __init__(self, tree: Tree, anatomy: Anatomy, overrides: Overrides) -> None:
         self._facing = anatomy.facing
         self._body = BodySites(tree, anatomy)
-        self.collisions = Collisions(self._body)
-        self.floor = FloorGuards(tree, self._body)
-        self.sites = self._body.by_name
+        self.sites = self._body.by_name | upper_limb_sites(tree, anatomy)
+        self.collisions = Collisions(self._body, list(self.sites))
+        self.floor = FloorGuards(tree, self.sites, self._body.hip_height)
         self.index = {name: index for index, name in enumerate(self.sites)}
         self.solver = self._make_solver(tree, anatomy, overrides)
         limbs = [_free_joints(self.solver, tree, limb) for limb in anatomy.legs + anatomy.arms]

@@ -16,7 +16,7 @@ from ball_robots.solver import Solver, Steering
 
 AT_LIMIT = 0.03
 """Radians from the end of its range within which a joint is at its limit."""
-LEAST_MISS = 0.06
+LEAST_MISS = 0.05
 """Metres. A limb that misses its targets by less is doing well enough."""
 PATIENCE = 0.2
 """Seconds for which a limb is stuck before a scout is sent, since most limits are only brushed."""

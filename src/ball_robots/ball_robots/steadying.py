@@ -1,4 +1,4 @@
-"""Taking a tracker's noise out of the avatar's trunk and legs. It uses only the past, so it works live."""
+"""Taking a tracker's noise out of the avatar's pose. It uses only the past, so it works live."""
 
 from collections import deque
 
@@ -7,7 +7,7 @@ import numpy as np
 from ball_motion import feet
 from ball_motion import rotations as rot
 from ball_motion.rotations import Array
-from ball_motion.skeleton import JOINTS, below
+from ball_motion.skeleton import JOINTS
 from ball_motion.take import Take
 
 NOISE_MEMORY = 0.5
@@ -18,14 +18,15 @@ USUAL_ACCELERATION = 8.0
 """How hard a body's parts accelerate, in m/s^2 or parts of a quaternion per s^2. Less smooths more, and lags more."""
 SPEED_SECONDS = 0.033
 """The time over which a foot's speed is measured. Over one frame at 120 Hz, a centimetre of noise is a brisk step."""
-_ARM_ROWS = 1 + np.concatenate([below("l_shoulder"), below("r_shoulder")])
+FIRST_SPEED_SECONDS = 0.15
+"""The same at the start, while the noise is not yet known. The avatar is taken to have stood still before."""
 
 
 class Steadier:
     """An alpha-beta filter on the root and on each joint's rotation, with gains that follow the noise in each.
 
     White noise of variance s gives successive second differences a mean product of -4 s, and smooth motion gives them
-    a positive one. A clean take therefore passes unchanged. So do the arms, on which no stance depends.
+    a positive one. A clean take therefore passes unchanged.
     """
 
     def __init__(self) -> None:
@@ -48,10 +49,14 @@ class Steadier:
         # The position's gain is Kalman's for this tracking index, and the step's gain damps the filter critically.
         index = USUAL_ACCELERATION * seconds**2 / np.sqrt(np.maximum(self._variance, 1e-30))[:, None]
         kept = 4 / (4 + index + np.sqrt(index * (index + 8)))
+        # At first the gains are no less than those of a line fitted to all the frames so far.
+        count = self._frames
+        position_gain = np.maximum(1 - kept**2, (4 * count - 2) / (count * (count + 1)))
+        step_gain = np.maximum((1 - kept) ** 2, 6 / (count * (count + 1))) if count > 1 else 0.0
+
         surprise = raw - self._estimate - self._step
-        self._estimate = raw - kept**2 * surprise
-        if self._frames > 1:
-            self._step += (1 - kept) ** 2 * surprise
+        self._estimate = raw - (1 - position_gain) * surprise
+        self._step += step_gain * surprise
         return pose.with_motion(self._estimate[:1, :3], rot.unit(self._estimate[None, 1:]))
 
     def _measure_noise(self, raw: Array, seconds: float) -> None:
@@ -62,7 +67,6 @@ class Steadier:
         if samples > 0:
             variance = -rot.dot(jolt, self._jolt) / (4 * 3)  # It is shared among three axes.
             self._variance += (variance - self._variance) * max(1 / samples, min(seconds / NOISE_MEMORY, 1))
-            self._variance[_ARM_ROWS] = 0
         self._raw = raw
         self._raw_step = step
         self._jolt = jolt
@@ -83,4 +87,5 @@ class FootSpeeds:
         while len(self._past) > 2 and self._time - self._past[1][0] >= SPEED_SECONDS:
             self._past.popleft()
         then, earlier_points = self._past[0]
-        return rot.norm(points - earlier_points).reshape(2, 2).min(axis=0) / max(self._time - then, SPEED_SECONDS)
+        span = max(self._time - then, FIRST_SPEED_SECONDS - self._time, SPEED_SECONDS)
+        return rot.norm(points - earlier_points).reshape(2, 2).min(axis=0) / span

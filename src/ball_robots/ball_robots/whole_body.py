@@ -16,13 +16,14 @@ from ball_robots.jams import Jams
 from ball_robots.solver import Solver, approach, rotation_errors
 
 # The cost of an error of a metre, or of a radian. A planted foot comes first, and the pelvis gives way to it.
-POSITION_WEIGHTS = {"pelvis": 4.0, "toe": 22.0, "knee": 1.5, "hand": 9.0, "elbow": 1.0, "forearm": 12.0}
-ROTATION_WEIGHTS = {"pelvis": 2.5, "chest": 2.5, "head": 0.5, "toe": 1.2, "hand": 0.5}
+# A forearm's site is measured from its elbow, so that its task is one of direction.
+POSITION_WEIGHTS = {"pelvis": 4.0, "toe": 22.0, "knee": 1.5, "hand": 12.0, "elbow": 0.5, "forearm": 14.0}
+ROTATION_WEIGHTS = {"pelvis": 2.5, "chest": 2.5, "head": 0.5, "toe": 1.2, "hand": 0.4}
 PLANTED_POSITION_WEIGHT = 150.0
 PLANTED_ROTATION_WEIGHT = 10.0
 POSTURE_WEIGHT, DAMPING = 0.004, 0.08
 """The cost of a squared radian from rest, and of one in a step. They calm a limb whose targets are out of reach."""
-FULL_CAUTION = 0.1
+FULL_CAUTION = 0.15
 """The root of the tasks' cost from which those two count in full. It is about a centimetre at one hand."""
 LEAST_CAUTION = 0.02
 """The share of them that counts when every target is met. In full they would leave a hand 3 mm off."""
