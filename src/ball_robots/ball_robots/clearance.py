@@ -7,6 +7,7 @@ when it is needed.
 import importlib
 import importlib.util
 from collections.abc import Iterable
+from functools import cache
 from itertools import combinations
 from typing import Any, NamedTuple
 
@@ -48,10 +49,9 @@ class Clearance:
         self._urdf = urdf
         hulls, self.warnings = link_hulls(urdf)
         self._hulls = hulls
-        self._coal = _coal()
-        self._request = self._coal.DistanceRequest()
-        self._result = self._coal.DistanceResult()
-        self._convexes = [_convex(self._coal, hull) for hull in hulls]
+        self._request = _coal().DistanceRequest()
+        self._result = _coal().DistanceResult()
+        self._convexes = [_convex(hull) for hull in hulls]
 
         # Each hull's bounding box, in its link's frame, tells cheaply which pairs cannot be the nearest.
         lows = np.array([hull.corners.min(axis=0) for hull in hulls]).reshape(-1, 3)
@@ -66,6 +66,10 @@ class Clearance:
         for angles in (zero, zero if rest is None else rest):
             self._leave_out(np.ones(len(self._pairs), dtype=bool), angles, within=0.0)
         self._can_sink = self._hulls_that_can_sink(movers, zero)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "Clearance":
+        """coal's objects cannot be copied. Measuring changes nothing, so the copies of an owner can share this."""
+        return self
 
     def between_links(self, angles: Array, *, within: float = np.inf) -> Gap:
         """Return the least gap between two links. It is quicker to look only for one that is `within` a distance."""
@@ -171,25 +175,28 @@ class Clearance:
         """`transforms` keeps coal's form of `link_to_root`, for the hulls that have needed it."""
         for index in (one, other):
             if index not in transforms:
-                transforms[index] = _transform(self._coal, link_to_root[index])
+                transforms[index] = _transform(link_to_root[index])
         self._result.clear()
         convexes = self._convexes
-        return self._coal.distance(
+        return _coal().distance(
             convexes[one], transforms[one], convexes[other], transforms[other], self._request, self._result
         )
 
 
+@cache
 def _coal() -> Any:
     """It is named hppfcl beside Pinocchio 2, the last that runs on the numpy of ROS 2 Jazzy."""
     return importlib.import_module("coal" if importlib.util.find_spec("coal") else "hppfcl")
 
 
-def _transform(coal: Any, matrix: Array) -> Any:
+def _transform(matrix: Array) -> Any:
+    coal = _coal()
     kind = coal.Transform3s if hasattr(coal, "Transform3s") else coal.Transform3f
     return kind(matrix[:3, :3].copy(), matrix[:3, 3].copy())
 
 
-def _convex(coal: Any, hull: Hull) -> Any:
+def _convex(hull: Hull) -> Any:
+    coal = _coal()
     corners = coal.StdVec_Vec3s() if hasattr(coal, "StdVec_Vec3s") else coal.StdVec_Vec3f()
     corners.extend(list(hull.corners))
     faces = coal.StdVec_Triangle()
