@@ -1,6 +1,6 @@
 """How well the robots keep a ball up: `keepup.py [PART...] [--seeds N]`. All parts take about half an hour of one core.
 
-Every run has 2 mm of noise, 20 ms of delay, and the restitution and each mass up to 10 % off. The seeds begin at 1000,
+Every run has 2 mm of noise, 20 ms of delay, and the restitution and each mass up to 10 % off. The seeds begin at 2000,
 and nothing was tuned on them. All figures are the simulator's, not the controller's.
 """
 
@@ -21,7 +21,7 @@ from ball_robots.keepup.player import Player, load_player
 from ball_robots.keepup.recording import Recording, record
 from ball_robots.keepup.simulation.conditions import Conditions
 
-FIRST_SEED = 1000
+FIRST_SEED = 2000
 ARMS = ("panda", "ur5")
 PUSH = 10.0
 """N s."""

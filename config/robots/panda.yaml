@@ -6,7 +6,8 @@ rest: {panda_joint2: -0.5, panda_joint4: -2.3, panda_joint6: 3.37, panda_joint7:
 acceleration: 15
 scale: 0.6
 workspace: [[0.35, -0.35, 0.35], [0.8, 0.35, 1.05]]
-# The fingers hold a table-tennis bat by its handle.
-paddle: {link: panda_hand, centre: [0, 0, 0.22], normal: [1, 0, 0], home: [0.7, 0, 0.8], radius: 0.09, mass: 0.18}
+# The fingers hold a table-tennis bat by its handle. They point 30 degrees down, so that the arm plays near the height
+# of its shoulder, where it is quickest upward.
+paddle: {link: panda_grasptarget, centre: [0.0575, 0, 0.0996], normal: [0.866, 0, -0.5], home: [0.72, 0, 0.55], radius: 0.09, mass: 0.18}
 # Those of panda_arm_controller. The fingers have a controller of their own.
 joints: [panda_joint1, panda_joint2, panda_joint3, panda_joint4, panda_joint5, panda_joint6, panda_joint7]

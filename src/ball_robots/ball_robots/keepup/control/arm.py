@@ -115,9 +115,12 @@ class ArmController(Controller):
         angles = kinematics.solve(strike.centre, strike.normal, start=self._strike_angles, rounds=STRIKE_ROUNDS)
         self._strike_angles = angles
         end = (angles, kinematics.speeds(strike.speed * strike.normal))
-        swing = self._limits.swing(last.at(start_time)[:2], end, strike.time - start_time, kinematics.jacobian())
+        jacobian = kinematics.jacobian()
+        swing = self._limits.swing(last.at(start_time)[:2], end, strike.time - start_time, jacobian)
         if swing is None:
             return None
+        self.rally.settle_for(float(strike.normal @ jacobian[:3] @ swing.end[1]), self.court)
+        self._followed = self.rally.strike
         still = np.zeros_like(angles)
         follow_through = Cubic(*swing.end, still, still, CONTACT_SECONDS)
         stop = self._limits.stop(*follow_through.end)

@@ -4,7 +4,7 @@ Along the normal, the ball and the limb part at `restitution` times the speed at
 grips, and the ball leaves rolling on it. No camera sees that spin, but it follows from how the ball left last time.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -64,6 +64,11 @@ class Impact:
             normal = rot.unit(change - friction)
         closing_speed = change @ normal * (1 + self.recoil[2]) / (1 + self.restitution)
         return Strike(time, centre, normal, float(closing_speed + arriving @ normal), arriving, leaving)
+
+    def weakened(self, strike: Strike, speed: float) -> Strike:
+        """Return the strike as it will be if the limb reaches only this speed."""
+        lost = (strike.speed - speed) * (1 + self.restitution) / (1 + self.recoil[2])
+        return replace(strike, speed=speed, leaving=strike.leaving - lost * strike.normal)
 
     def learn(self, strike: Strike, left_at: Array) -> None:
         """Correct the restitution and the bias by the velocity at which the ball truly left a strike."""

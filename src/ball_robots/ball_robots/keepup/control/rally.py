@@ -77,6 +77,11 @@ class Rally:
     def serve_point(self, court: Court) -> Array:
         return court.home + UP * max(SERVE_HEIGHT * self.height, LEAST_DROP)
 
+    def settle_for(self, speed: float, court: Court) -> None:
+        """Note the speed that the limb will truly have, so that a weak strike is not blamed on the ball."""
+        if self.strike:
+            self.strike = court.impact.weakened(self.strike, speed)
+
     def let_go(self) -> None:
         """Stop playing this ball, and count no drop."""
         self.strike = None
