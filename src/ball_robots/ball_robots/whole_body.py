@@ -115,12 +115,22 @@ class WholeBody:
         self._braking = np.repeat([POSITION_BRAKING, ROTATION_BRAKING], [count, len(self.rotated)]) * acceleration
         self._floor_braking = FLOOR_BRAKING * acceleration
 
-        limb_sites = [[f"{side}_{part}" for part in parts] for parts in _LIMB_PARTS for side in SIDES]
-        tasks = self.positioned + self.rotated
-        self._limb_rows = np.array([np.isin(tasks, names) for names in limb_sites[: len(limbs)]], dtype=float)
-        self._jams = Jams(solver, limbs, misses=self._misses, improve=self._improve)
+        self._index_limbs(len(limbs))
+        both_legs = np.concatenate(limbs[:2])
+        self._jams = Jams(solver, [*limbs, both_legs], misses=self._misses, improve=self._improve)
         self.targets = self.reached(solver)
         self.reset()
+
+    def _index_limbs(self, count: int) -> None:
+        """Find the rows that each limb serves, and those that tell of its jam. Both legs count as one more limb.
+
+        Jammed legs keep their feet planted, and so it is the pelvis that misses its target.
+        """
+        limb_sites = [[f"{side}_{part}" for part in parts] for parts in _LIMB_PARTS for side in SIDES][:count]
+        limb_sites.append(limb_sites[0] + limb_sites[1])
+        self._limb_rows = np.array([np.isin(self.positioned + self.rotated, names) for names in limb_sites])
+        self._telling_rows = self._limb_rows.astype(float)
+        self._telling_rows[-1, self._pelvis_rows] = 1
 
     def _rows_of(self, site: str) -> list[int]:
         """Return the rows of a site's position task and rotation task."""
@@ -166,7 +176,7 @@ class WholeBody:
         costs = self._costs(lags)
         steering = self._jams.steering(seconds, self._limb_misses(costs))
         if steering:
-            weights[self._limb_rows[self._jams.escape] > 0] = 0
+            weights[self._limb_rows[self._jams.escape]] = 0
         # As in Levenberg's method, the step is held back only as far as the targets are missed.
         caution = min(max(sqrt(costs.sum()) / FULL_CAUTION, LEAST_CAUTION), 1)
         solver.step(
@@ -249,7 +259,7 @@ class WholeBody:
 
     def _limb_misses(self, costs: Array) -> Array:
         """Return the root of each limb's cost, in metres at the hand."""
-        return np.sqrt(self._limb_rows @ costs) / POSITION_WEIGHTS["hand"]
+        return np.sqrt(self._telling_rows @ costs) / POSITION_WEIGHTS["hand"]
 
     def _misses(self, solver: Solver) -> Array:
         return self._limb_misses(self._costs(self._errors(solver)))
