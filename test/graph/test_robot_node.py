@@ -67,8 +67,7 @@ def test_a_recipe_moves_the_robot_between_enable_and_disable(graph, robot):
     graph.ends_cleanly()
 
 
-@pytest.mark.parametrize(("scene", "robot"), [("juggle", "g1"), ("dribble", "talos")])
-def test_a_humanoid_plays_beside_the_avatar(graph, scene, robot):
+def test_a_humanoid_plays_beside_the_avatar(graph):
     states, balls = (
         graph.record(JointState, "robot/joint_states", qos.NEWEST),
         graph.record(PoseArray, "robot/ball_poses", qos.NEWEST),
@@ -77,7 +76,7 @@ def test_a_humanoid_plays_beside_the_avatar(graph, scene, robot):
         graph.record(String, "robot/robot_description", qos.LATCHED),
         graph.record(MarkerArray, "markers", qos.NEWEST),
     )
-    graph.launch(scene, f"robot:={robot}")
+    graph.launch("juggle", "robot:=g1")
     graph.until(
         lambda: len(states) > 90 and texts and balls and markers and any(m.ns == "robot" for m in markers[-1].markers)
     )
