@@ -1,8 +1,8 @@
 """Balance by the capture point: the place on the floor over which the body would come to rest.
 
 With the centre of pressure at p, the capture point c runs away from it as dc/dt = frequency (c - p). So pressure just
-beyond it steers it, and once it has left the feet only a step can catch it (Pratt and others, 2006). The body's own
-angular momentum counts in, as in Gong and Grizzle (2021), so that swinging a leg does not look like falling.
+beyond it steers it, and once it has left the feet only a step can catch it. The body's own angular momentum
+counts in, so that swinging a leg does not look like falling.
 
 Places are (2,) on the floor, in metres, along the axes of the robot's heading.
 """
