@@ -146,4 +146,4 @@ def test_unusable_robots_are_told_why(refusal, tmp_path):
     assert "no usable limbs" in cause("a.urdf", '<robot name="a"><link name="a"/></robot>')
     assert "not valid XML" in cause("b.urdf", "<robot")
     assert "unknown link 'x'" in cause("a.yaml", "urdf: a.urdf\nlinks: {tool: x}")
-    assert "g1, panda, talos, ur5" in refusal("launch", "juggle", "robot:=r2d2")
+    assert "g1, panda, talos, ur10, ur5" in refusal("launch", "juggle", "robot:=r2d2")

@@ -80,6 +80,14 @@ def test_an_arm_comes_back_to_its_first_angles_after_a_circle(name, joint, circl
     assert measured["slide_cm_s"] < 0.1
 
 
+def test_an_arm_comes_back_after_a_circle_when_only_the_arms_follow():
+    take = standing(5, 30)
+    turn(take, "l_shoulder", rot.LEFT, 2 * np.pi * curves.ease(take.times / 2))
+    angles = Retargeter(*load_robot("g1"), arms_only=True).whole(take)[:, 8:]
+    assert np.ptp(angles, axis=0).max() > 2
+    np.testing.assert_allclose(angles[-1], angles[0], atol=0.05)
+
+
 def test_a_leg_comes_back_to_its_first_angles_after_it_is_twisted_right_round():
     take = standing(5, 30)
     take.root[:, 2] += 0.3

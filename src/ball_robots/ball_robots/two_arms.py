@@ -1,5 +1,6 @@
 """The avatar's arms on a robot that stays where it is: a torso, a wheeled base, or a humanoid on a stand."""
 
+from typing import Any
 from xml.etree import ElementTree as xml
 
 import numpy as np
@@ -11,6 +12,7 @@ from ball_motion.take import Take
 from ball_motion.urdf import Urdf
 from ball_robots.anatomy import Anatomy
 from ball_robots.hull_guards import HullGuards
+from ball_robots.jams import Jams
 from ball_robots.robot_file import Overrides
 from ball_robots.sites import BodySites
 from ball_robots.solver import Solver, approach, rotation_errors
@@ -30,6 +32,9 @@ READY_UPPER_ARM, READY_FOREARM = np.array([0.4, 0.3, -0.85]), np.array([1.0, 0.0
 """Forward, outward and up. The robot rests as nearly like this as it can."""
 READY_STARTS = 8
 SETTLING_STEPS = 40
+UNGUARDED_STEPS = 30
+"""Of those, in the search for the ready pose, so that an arm which starts behind the trunk gets through."""
+_ARM_OF_TASK = np.array([0, 0, 0, 1, 1, 1, 0, 1, -1, -1])
 _HANDS = [2, 5]  # Among the spans.
 
 
@@ -74,11 +79,14 @@ class TwoArms:
             rest[urdf.moving.index(arm.middle)] = arm.straight + REST_BEND * arm.bend
         self.solver = self._make_solver(overrides.rest_angles(urdf, rest))
         self.solver = self._make_solver(overrides.rest_angles(urdf, self._ready_angles()))
+        limbs = [np.flatnonzero(joints) for joints in self._arm_joints()]
+        self._jams = Jams(self.solver, limbs, misses=self._misses, improve=self._improve)
         self.reset()
 
     def reset(self) -> None:
         """Forget the motion so far."""
         self._last_targets: Array | None = None
+        self._jams.reset()
 
     def aim(self, pose: Take, seconds: float) -> None:
         """Set the targets from a one-frame take."""
@@ -93,35 +101,28 @@ class TwoArms:
     def settle(self) -> None:
         """Take up the targets at once, whatever the limits of speed."""
         self.solver.reset(self._base)
-        self._settle_from_here(guarded=True)
+        for _ in range(SETTLING_STEPS):
+            self._improve(self.solver)
+        self._jams.settle()
+        self.reset()
 
-    def follow(self, seconds: float, *, limited: bool = True, guarded: bool = True) -> None:
+    def follow(self, seconds: float) -> None:
         """Take one step toward the targets."""
         solver = self.solver
-        linear, angular = solver.jacobians()
-        starts, ends = self._spans
-        lengths = self._span_lengths[:, None]
-        rows = np.concatenate([(linear[ends] - linear[starts]) / lengths[..., None], angular[self._rotated]])
-        turns_needed = rotation_errors(self._rotation_targets, solver.rotations[self._rotated])
-        errors = np.concatenate([self._span_errors() / lengths, turns_needed])
-
+        errors = self._errors(solver)
         target_steps = np.zeros_like(errors)
         if self._last_targets is not None:
-            target_steps[: len(lengths)] = (self._span_targets - self._last_targets) / lengths
+            spans = self._span_targets - self._last_targets
+            target_steps[: len(spans)] = spans / self._span_lengths[:, None]
         self._last_targets = self._span_targets
         wanted = approach(errors, target_steps, seconds, BRAKING * np.median(solver.acceleration))
 
-        guards, least = self._guards.constraints(solver, seconds) if guarded else (rows[:0, 0], np.zeros(0))
-        solver.step(
-            seconds,
-            rows=(rows * self._weights[:, None, None]).reshape(-1, rows.shape[2]),
-            wanted=(wanted * self._weights[:, None]).ravel(),
-            guards=guards,
-            least=least,
-            posture=POSTURE_WEIGHT,
-            damping=DAMPING,
-            limited=limited,
-        )
+        steering = self._jams.steering(seconds, self._misses(solver))
+        weights = self._weights
+        if self._jams.escape is not None:
+            weights = np.where(_ARM_OF_TASK == self._jams.escape, 0.0, weights)
+        guards, least = self._guards.constraints(solver, seconds)
+        solver.step(seconds, **self._tasks(solver, wanted, weights), guards=guards, least=least, steering=steering)
 
     def locate(self, joint: str) -> tuple[Array, float] | None:
         """Return where the robot has one of the avatar's joints, and the scale there, or None if it lacks it."""
@@ -129,14 +130,16 @@ class TwoArms:
 
     def hand_errors(self) -> Array:
         """Return the metres from each hand to its target."""
-        return rot.norm(self._span_errors()[_HANDS])
+        return rot.norm(self._span_errors(self.solver)[_HANDS])
 
     def _make_solver(self, rest: Array) -> Solver:
         sites = [*self.sites.values(), *self._guards.sites]
         solver = Solver(self._mounted, sites, rest, floats=False, acceleration=self._acceleration, held=self._held)
         for arm in self._anatomy.arms:
             elbow = solver.free == self._mounted.names.index(arm.middle.name)
-            solver.limits[0 if arm.bend > 0 else 1, elbow] = arm.straight + LEAST_BEND * arm.bend
+            solver.limits[0 if arm.bend > 0 else 1, elbow] = np.clip(
+                arm.straight + LEAST_BEND * arm.bend, *arm.middle.limits
+            )
         solver.reset(self._base)
         return solver
 
@@ -147,14 +150,42 @@ class TwoArms:
             targets += [half * forearm, upper * upper_arm, upper * upper_arm + 2 * half * forearm]
         self._span_targets = np.array(targets)
 
-    def _span_errors(self) -> Array:
-        starts, ends = self.solver.positions[self._spans]
+    def _span_errors(self, solver: Solver) -> Array:
+        starts, ends = solver.positions[self._spans]
         return self._span_targets - (ends - starts)
 
-    def _settle_from_here(self, *, guarded: bool, steps: int = SETTLING_STEPS) -> None:
-        self.reset()
-        for _ in range(steps):
-            self.follow(1.0, limited=False, guarded=guarded)
+    def _misses(self, solver: Solver) -> Array:
+        """Return the metres by which each arm misses: those of the span that is furthest off."""
+        return rot.norm(self._span_errors(solver)).reshape(2, -1).max(axis=1)
+
+    def _errors(self, solver: Solver) -> Array:
+        """Return (tasks, 3): each span's error over its length, and then the rotations that are still needed."""
+        turns_needed = rotation_errors(self._rotation_targets, solver.rotations[self._rotated])
+        return np.concatenate([self._span_errors(solver) / self._span_lengths[:, None], turns_needed])
+
+    def _tasks(self, solver: Solver, wanted: Array, weights: Array) -> dict[str, Any]:
+        linear, angular = solver.jacobians()
+        starts, ends = self._spans
+        of_spans = (linear[ends] - linear[starts]) / self._span_lengths[:, None, None]
+        rows = np.concatenate([of_spans, angular[self._rotated]]) * weights[:, None, None]
+        return {
+            "rows": rows.reshape(-1, len(solver.free)),
+            "wanted": (wanted * weights[:, None]).ravel(),
+            "posture": POSTURE_WEIGHT,
+            "damping": DAMPING,
+        }
+
+    def _improve(self, solver: Solver, *, guarded: bool = True) -> None:
+        """Take one step with no limits of speed."""
+        no_guards = np.zeros((0, len(solver.free))), np.zeros(0)
+        guards, least = self._guards.constraints(solver, 1.0) if guarded else no_guards
+        tasks = self._tasks(solver, self._errors(solver), self._weights)
+        solver.step(1.0, **tasks, guards=guards, least=least, limited=False)
+
+    def _arm_joints(self) -> list[Array]:
+        """Return, for each arm, which of the solver's joints are its own."""
+        names = np.array(self._mounted.names)[self.solver.free]
+        return [np.isin(names, [joint.name for joint in arm.joints]) for arm in self._anatomy.arms]
 
     def _ready_angles(self) -> Array:
         """Return all the angles for a person's ready pose. Each arm takes the best of several tries."""
@@ -163,8 +194,7 @@ class TwoArms:
         self._aim_spans(rot.unit(READY_UPPER_ARM) * mirror, READY_FOREARM * mirror)
         hand = rot.to_matrix(rot.about(rot.LEFT, -np.pi / 2))
         self._rotation_targets = np.array([hand, hand, np.eye(3), np.eye(3)])
-        names = np.array(self._mounted.names)[solver.free]
-        arms = [np.isin(names, [joint.name for joint in arm.joints]) for arm in self._anatomy.arms]
+        arms = self._arm_joints()
         middles = solver.limits.mean(axis=0)
         halves = np.maximum(np.ptp(solver.limits, axis=0) / 2, 1e-6)
 
@@ -175,9 +205,9 @@ class TwoArms:
         for attempt in range(READY_STARTS):
             scattered = middles + np.minimum(halves, np.pi) * random.uniform(-0.7, 0.7, len(first))
             solver.place(np.where(np.any(arms, axis=0), scattered, first) if attempt else first)
-            self._settle_from_here(guarded=False)
-            self._settle_from_here(guarded=True, steps=SETTLING_STEPS // 4)
-            misses = (rot.norm(self._span_errors()) / self._span_lengths).reshape(2, -1).sum(axis=1)
+            for step in range(SETTLING_STEPS):
+                self._improve(solver, guarded=step >= UNGUARDED_STEPS)
+            misses = (rot.norm(self._span_errors(solver)) / self._span_lengths).reshape(2, -1).sum(axis=1)
             for side, arm in enumerate(arms):
                 cost = misses[side] + float((((solver.angles - middles) / halves)[arm] ** 4).mean())
                 if cost < least_costs[side] - 0.01:
