@@ -155,6 +155,15 @@ def test_two_arms_follow_from_a_base_that_stays_still(name, punch):
     assert min(clearance.above_floor(row[8:], row[1:8]).metres for row in rows[::8]) > -0.005
 
 
+def test_a_torso_with_hanging_arms_is_put_on_a_post():
+    maker = Maker()
+    maker.arms(maker.root, length=0.35)
+    retargeter = Retargeter(Urdf(maker.text(), "made"), Overrides())
+    rows = retargeter.whole(read_take("pybullet:walk"))
+    assert rows[0, 3] > 0.3
+    assert retargeter.body.hand_errors().max() < 0.03
+
+
 @pytest.mark.parametrize("name", ["ur5_robot", "tiago_no_hand", "so100"])
 def test_a_bare_arm_plays_above_its_mount(name, punch):
     urdf, overrides = load_robot(example(name))

@@ -30,6 +30,8 @@ REST_BEND, LEAST_BEND = 1.0, 0.12
 """Radians at the elbow. A straight one cannot tell which way to bend."""
 READY_UPPER_ARM, READY_FOREARM = np.array([0.4, 0.3, -0.85]), np.array([1.0, 0.0, 0.0])
 """Forward, outward and up. The robot rests as nearly like this as it can."""
+POST_CLEARANCE = 0.25
+"""Under the hanging hands of a torso on a post, as a share of an arm's length."""
 READY_STARTS = 8
 SETTLING_STEPS = 40
 UNGUARDED_STEPS = 30
@@ -218,13 +220,20 @@ class TwoArms:
 
 
 def _standing(tree: Tree, anatomy: Anatomy) -> Array:
-    """Return the root's transform (4, 4) that has the robot upright, facing x, with its base or its feet on z = 0."""
+    """Return the root's transform (4, 4) that has the robot upright, facing x, with its base or its feet on z = 0.
+
+    A torso whose hands hang lower than that in the zero pose must be on a post, and is lifted until they are clear.
+    """
+    up = anatomy.facing[:, 2]
     links = tree.links_fixed_to(tree.urdf.root)
     links += [link for leg in anatomy.legs for link in tree.links_from(leg.end)]
-    points = np.vstack([tree.outline(links), *map(tree.position, links)])
+    lowest = (np.vstack([tree.outline(links), *map(tree.position, links)]) @ up).min()
+    fingertips = min(tree.far_end(arm.end) @ up for arm in anatomy.arms)
+    if fingertips < lowest:
+        lowest = fingertips - POST_CLEARANCE * anatomy.arms[0].length
     root_to_world = np.eye(4)
     root_to_world[:3, :3] = anatomy.facing.T
-    root_to_world[2, 3] = -(points @ anatomy.facing[:, 2]).min()
+    root_to_world[2, 3] = -lowest
     return root_to_world
 
 
