@@ -122,7 +122,7 @@ class TwoArms:
         steering = self._jams.steering(seconds, self._misses(solver))
         weights = self._weights
         if self._jams.escape is not None:
-            weights = np.where(_ARM_OF_TASK == self._jams.escape, 0.0, weights)
+            weights = np.where(self._jams.escape == _ARM_OF_TASK, 0.0, weights)
         guards, least = self._guards.constraints(solver, seconds)
         solver.step(seconds, **self._tasks(solver, wanted, weights), guards=guards, least=least, steering=steering)
 
