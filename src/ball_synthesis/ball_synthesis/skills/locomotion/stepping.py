@@ -24,8 +24,6 @@ from ball_synthesis.skills.locomotion.footprints import LEFT, OUTWARD, RIGHT, ST
 COURSE_SAMPLES = 80
 HALF_LIFE = 0.14
 """Seconds, of the transition from the body's pose."""
-BREATHING_FRAMES = 186
-"""The generated stand repeats after this many."""
 
 WEIGHT_SHIFT_SECONDS = 0.2
 """Before the first step out of a stand."""
@@ -116,7 +114,7 @@ def steps_along(recent: Take, points: Array, heading: float, *, swinging: int | 
 
 @cache
 def _breathing_in_place(skeleton: Skeleton) -> Take:
-    return on_skeleton(standing_take()[:BREATHING_FRAMES], skeleton)
+    return on_skeleton(standing_take(), skeleton)
 
 
 def _footprints_of(pose: Take) -> list[Footprint]:
