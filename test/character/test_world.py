@@ -17,7 +17,7 @@ from ball_character import (
     load_scene,
     run,
 )
-from ball_motion import BallError
+from ball_motion import BallError, Performance, ik
 from ball_motion import rotations as rot
 from ball_motion.foot_lock import FootLock
 from ball_motion.transition import HALF_LIVES, Transition, inertialized
@@ -25,6 +25,7 @@ from ball_physics import FOOTBALL, Contact, Kind
 from ball_synthesis import standing_take
 from ball_synthesis.blending import jolts
 from ball_synthesis.skills.locomotion.footwork import Footwork
+from lifelike import assert_lifelike, figures
 from soundness import slide_of
 
 STANDING = standing_take()[:1]
@@ -62,6 +63,22 @@ class Hog(Bow):
         if world.balls[0].holder != world.me:
             intent.contacts = {0: [Contact(Kind.CATCH, time, "r_hand", np.zeros(3), grip=np.array([0, -0.13, 0]))]}
         return intent
+
+
+class Statue(Bow):
+    """It opens the scene, and holds one pose for ever."""
+
+    joins_itself = True
+
+    def __init__(self, pose):
+        super().__init__()
+        self.pose = pose
+
+    def begin(self, world):
+        return True
+
+    def step(self, time, inputs, world):
+        return Intent(self.pose)
 
 
 def player(skill, name="player", place=0j):
@@ -185,3 +202,35 @@ def test_a_bad_scene_file_is_told_why(tmp_path, text, cause):
     with pytest.raises(BallError, match=r"mine\.yaml") as refusal:
         load_scene(tmp_path / "mine.yaml").world()
     assert cause in str(refusal.value)
+
+
+def held(pose, seconds):
+    return run(World([Character("player", [Statue(pose)], travel=Footwork())]), seconds=seconds)["player"]
+
+
+def test_a_held_pose_breathes_and_keeps_its_feet():
+    performance = held(STANDING, 8)
+    assert_lifelike(performance)
+    assert np.ptp(performance.take.position("l_toe"), axis=0).max() < 1e-9
+    assert np.ptp(performance.take.position("head"), axis=0).max() < 0.02
+
+
+@pytest.mark.parametrize(
+    ("joint", "degrees", "fault"),
+    [
+        ("l_knee", -60, "knee_backwards_deg"),
+        ("r_wrist", 120, "wrist_bend_deg"),
+        ("r_ankle", 40, "floor_cm"),
+        ("pelvis", 90, "floor_cm"),
+    ],
+)
+def test_no_skill_can_break_a_joint_or_the_floor(joint, degrees, fault):
+    broken = STANDING.copy()
+    ik.turn_joint(broken, joint, rot.about(rot.LEFT, np.radians([degrees])))
+    if joint == "pelvis":
+        broken.root[:, 2] = 0.05
+    given = broken.copy()
+    assert figures(Performance(broken[[0] * 9]))[fault] > 5
+    mended = assert_lifelike(held(broken, 0.3))
+    assert mended[fault] > 0
+    assert (broken.rotations == given.rotations).all()

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from math import radians
 
 from ball_character.agenda import Agenda, Job
+from ball_character.bearing import Bearing
 from ball_character.events import Cancel, Event, Input, Outcome, Push, Request, Status
 from ball_character.joining import Join
 from ball_character.names import moves_of, resolve
@@ -75,6 +76,7 @@ class Character:
         self._has_begun = False
         self._arrivals = _Arrivals([], [], [])
         self._join: Join | None = None
+        self._bearing = Bearing()
         self._to_resume: Skill | None = None
         self._carrying_for: Skill | None = None
         self._goal: Job | Skill | None = None
@@ -125,6 +127,7 @@ class Character:
         if self.response and skill is not self.response and (flinch := self.response.overlay(world.time, intent.pose)):
             intent.pose = flinch.pose
             intent.reports = {**intent.reports, **flinch.reports}
+        intent.pose = self._bearing.apply(world.time, intent.pose)
         return intent
 
     def _begin(self, world: WorldState) -> None:
