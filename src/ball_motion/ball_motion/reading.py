@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from ball_motion import cmu
 from ball_motion.errors import BallError, UnknownNameError
 from ball_motion.formats.acclaim import read_amc
 from ball_motion.formats.bvh import read_bvh
@@ -82,8 +83,9 @@ def _why_unreadable(path: Path) -> str:
 def read_take(path: str | Path, *, rig_map: str | Path | None = None, source_fps: float | None = None) -> Take:
     """Read a motion file as the avatar: metres, z up, on the floor, from the origin and facing +x.
 
-    `path` may also name one of PyBullet's clips, as `pybullet:walk`. `rig_map` is a YAML file that overrides what
-    is guessed about the rig, and `source_fps` the file's own frame rate.
+    `path` may also name one of PyBullet's clips, as `pybullet:walk`, or a take of CMU's, as `cmu:06_10`, which is
+    downloaded once. `rig_map` is a YAML file that overrides what is guessed about the rig, and `source_fps` the file's
+    own frame rate.
     """
     return read_source(path, rig_map=rig_map, source_fps=source_fps).take
 
@@ -96,6 +98,8 @@ def _with_rate_warning(take: Take) -> Take:
 def _locate(name: str) -> Path:
     """A clip of PyBullet's may go by its bare name, where no file has that."""
     path = Path(name).expanduser()
+    if cmu.is_cmu(name) and not path.exists():
+        return cmu.fetch(name)
     if name.startswith("pybullet:") or (not path.exists() and path.name == name):
         clips = pybullet_clips()
         clip = name.removeprefix("pybullet:").removeprefix("humanoid3d_").removesuffix(".txt")
@@ -129,6 +133,8 @@ def _split_at_commas(listed: str) -> list[str]:
 
 def _matches(pattern: str) -> list[str]:
     path = Path(pattern).expanduser()
+    if cmu.is_cmu(pattern) and not path.exists():
+        return cmu.names_in(pattern)
     if path.is_dir():
         return [str(file) for file in sorted(path.iterdir()) if _is_take(file)]
     if glob.has_magic(pattern) and not path.exists():

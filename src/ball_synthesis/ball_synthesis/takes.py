@@ -19,7 +19,7 @@ GENERATED: dict[str, Callable[[], Take]] = {
     "builtin:guard": guard_take,
 }
 TAKE_ARGUMENTS = (
-    Argument("motion", "", "Takes: files, folders or globs, parted by commas. Empty for the built-in ones"),
+    Argument("motion", "", "Files, folders, globs or names such as cmu:06_10, parted by commas. Empty for ours"),
     Argument("map", "", "A YAML file that overrides what is guessed about a rig", is_file=True),
     Argument("source_fps", 0.0, "The takes' true frame rate; 0 for what each file says", within=(0.0, 10_000.0)),
 )

@@ -63,7 +63,7 @@ def check_reading(options: Namespace, takes: Sequence[str], *, map_is_used: bool
 
 
 def add_take(parser: ArgumentParser) -> None:
-    parser.add_argument("take", help="a motion file, or a name such as builtin:juggle or pybullet:walk")
+    parser.add_argument("take", help="a motion file, or a name such as builtin:juggle, pybullet:walk or cmu:06_10")
     add_reading(parser)
 
 
