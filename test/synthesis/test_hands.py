@@ -25,6 +25,7 @@ from ball_sensors.leap import read_hands
 from ball_synthesis import juggle_pattern
 from ball_synthesis.skills.hands import siteswap
 from ball_synthesis.skills.hands.settings import Tally
+from lifelike import assert_lifelike
 from soundness import assert_sound
 
 
@@ -63,7 +64,9 @@ def test_a_pattern_is_sound_and_no_balls_overlap(pattern, tmp_path):
     performance = juggle_pattern(pattern, 8, fps=120)
     assert len(performance.balls) == sum(map(int, pattern)) // len(pattern)
     assert nearest_pair(performance) > 2 * performance.balls[0].radius
-    assert_sound(juggle_pattern(pattern, 8), slide=1)
+    performance = juggle_pattern(pattern, 8)
+    assert_sound(performance, slide=1)
+    assert assert_lifelike(performance)["gaze_spread_deg"] >= 2
 
 
 @pytest.mark.parametrize(

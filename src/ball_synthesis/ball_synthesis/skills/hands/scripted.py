@@ -11,7 +11,6 @@ import numpy as np
 
 from ball_analysis.hands.cycles import USUAL
 from ball_character.state import FPS
-from ball_motion import curves
 from ball_motion import rotations as rot
 from ball_motion.hands import SIGNS
 from ball_motion.mass import GRAVITY
@@ -21,6 +20,7 @@ from ball_physics import flight
 from ball_physics.balls import Contact, Kind
 from ball_synthesis.skills.hands import figure, siteswap
 from ball_synthesis.skills.hands.figure import BALL, HANDS, HOME, LEFT, RIGHT
+from ball_synthesis.skills.hands.gaze import Gaze
 from ball_synthesis.skills.hands.hand_track import STEP, HandTrack, Key
 from ball_synthesis.skills.hands.own_balls import OwnBalls
 from ball_synthesis.skills.hands.settings import Settings, Tally
@@ -60,7 +60,6 @@ TOSS_AWAY_SECONDS = 0.3
 _CATCH_DETOURS = np.array([(x, y, 0) for y in (0, 0.05, -0.04) for x in (0, 0.06, -0.05, 0.11)])
 _THROW_DETOURS = np.outer([0, -0.06, 0.08], rot.FORWARD)
 _TRUNK_LAGS = (0.03, 0.08, 0.13)
-_GAZE_SHIFTS = (-0.3, -0.1, 0.1, 0.3)
 
 
 def _side_of(beat: int) -> int:
@@ -100,7 +99,7 @@ class ScriptedPlay:
         self._take_over_balls()
 
         self._tracks = [HandTrack(side, Key(time, self._spot(side), np.zeros(3))) for side in (LEFT, RIGHT)]
-        self._gaze = np.array([[time, *HOME + 0.3 * rot.UP]])
+        self._gaze = Gaze()
         self._poses: Take | None = None
         self._poses_began = time
 
@@ -165,9 +164,7 @@ class ScriptedPlay:
         rows = np.stack([track.at(lagged) for track in self._tracks], axis=1).reshape(-1, len(times), 2, 6)
         cups = rows[0, ..., :3]
         fingers = rows[0, ..., 3:]
-        shifted = np.concatenate([times + shift for shift in _GAZE_SHIFTS])
-        watched = curves.linear(self._gaze[:, 0], self._gaze[:, 1:], shifted).reshape(-1, len(times), 3).mean(axis=0)
-        take = figure.trunk(times, rows[1:, ..., :3].mean(axis=0), watched)
+        take = figure.trunk(times, rows[1:, ..., :3].mean(axis=0), self._gaze.watched(times))
         figure.reach_with(take, cups, figure.hand_rotations(cups, fingers))
         return take
 
@@ -183,7 +180,7 @@ class ScriptedPlay:
                 del contacts[0]
         for track in self._tracks:
             track.forget_before(time)
-        self._gaze = self._gaze[-20:]
+        self._gaze.forget_before(time)
 
     def _top_height(self) -> float:
         """Metres that the pattern's highest throw should rise."""
@@ -237,9 +234,6 @@ class ScriptedPlay:
         elif index is not None:
             key = self._throw(index, throw) if throw else self._toss_away(index)
         self._tracks[side].extend(self._catches.pop(beat, None), key, self.cycle)
-
-        watched = [HOME[0], -0.04 * SIGNS[side], HOME[2] + self._top_height()]
-        self._gaze = np.vstack([self._gaze, [time, *watched]])
         self._beat += 1
         self._beat_times.pop(beat - 3, None)
 
@@ -250,6 +244,7 @@ class ScriptedPlay:
         dwell = DWELL_BEATS if throw > 1 else PASS_DWELL_BEATS
         starts = self._throwing_spot() + _THROW_DETOURS
         key = self._release(index, *self._aim(self._time_of(self._beat), starts, self._beat + throw, dwell))
+        self._gaze.expect(self._contacts[index][-1], self._catches[self._beat + throw].time)
         self._expect(index, self._beat + throw)
         return key
 
