@@ -8,6 +8,7 @@ from ball_motion.skeleton import both
 from ball_synthesis.blending import jolts
 from ball_synthesis.skills.puppet.directing import over_equal_times
 from ball_synthesis.skills.puppet.poses import POSES
+from lifelike import assert_lifelike
 
 
 def test_the_puppet_reaches_each_pose_on_strings_that_only_pull():
@@ -22,6 +23,14 @@ def test_the_puppet_reaches_each_pose_on_strings_that_only_pull():
         gaps = rot.norm(frame.poses["player"].positions() - puppetry.target(time).positions())[0]
         assert gaps[both("hand") + both("ankle")].max() < 0.05
     assert forces[:, 2].sum() == pytest.approx(65.1 * 9.81, rel=0.05)
+
+
+def test_it_waves_and_never_hangs_dead_still():
+    performance = run(load_scene("puppet").world(), [Request("wave", time=1.5)], 4.5)["player"]
+    assert_lifelike(performance)
+    hand = performance.take.position("r_hand")[-90:]
+    assert hand[:, 2].min() > performance.take.position("r_shoulder")[-1, 2]
+    assert np.ptp(hand[:, 1]) > 0.18
 
 
 def test_a_push_swings_it_at_its_stamp():

@@ -16,7 +16,7 @@ from ball_motion.skeleton import Skeleton
 from ball_motion.take import Take
 from ball_physics.anatomy import USUAL_KG
 from ball_physics.puppet import Puppet
-from ball_synthesis.skills.puppet.poses import HANG, POSES, STANDING, posed
+from ball_synthesis.skills.puppet.poses import HANG, POSES, STANDING, posed, swinging
 from ball_synthesis.skills.showing import Showing
 from ball_synthesis.takes import TAKE_ARGUMENTS, listed, load_source, reading_options, warnings_of
 
@@ -119,7 +119,7 @@ class Puppetry(Skill):
 
     def _motion_of(self, move: str) -> Take:
         if move not in self._take_names:
-            return posed(POSES[move], self.skeleton)
+            return swinging(move, self.skeleton, TAKE_SPEED)
         if move not in self._takes:
             self._takes[move] = self._read(self._take_names[move])
         return on_skeleton(self._takes[move], self.skeleton)
