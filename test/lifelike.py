@@ -69,7 +69,7 @@ def pelvis_bob(take):
 
 def longest_freeze(take):
     fastest = rot.norm(np.diff(take.positions(), axis=0)).max(axis=1) * take.fps
-    return max((last - first for first, last in curves.runs(fastest <= STILL_SPEED)), default=0) / take.fps
+    return max((last - first + 1 for first, last in curves.runs(fastest <= STILL_SPEED)), default=0) / take.fps
 
 
 def depth_in_body(take, ball):

@@ -132,6 +132,7 @@ def test_after_a_push_each_ball_is_picked_up_and_juggled_at_home():
     performance = run(world, [Push("chest", np.array([-70.0, 0, 0]), time=1)], 30)["player"]
     assert len(performance.balls) == 3
     assert longest_ball_step(performance) < 0.12
+    assert_lifelike(performance, pushed=True)
     for ball in performance.balls:
         grasp = np.flatnonzero(ball.contacts == FLOOR)[-1] + 1
         hand = performance.take.position(ball.contacts[grasp])[grasp]

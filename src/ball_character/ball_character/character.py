@@ -7,6 +7,7 @@ from math import radians
 
 from ball_character.agenda import Agenda, Job
 from ball_character.bearing import Bearing
+from ball_character.carrying import with_balls_carried
 from ball_character.events import Cancel, Event, Input, Outcome, Push, Request, Status
 from ball_character.joining import Join
 from ball_character.names import moves_of, resolve
@@ -120,6 +121,8 @@ class Character:
         )
         self._account_for(skill, intent, world.time)
 
+        if skill is self.travel and self._carrying_for:
+            intent.pose = with_balls_carried(intent.pose, world, world.time - self._busy_at)
         if self._join:
             intent.pose = self._join.apply(world.time, intent.pose, intent.planted)
             if self._join.is_over:
@@ -270,6 +273,7 @@ class Character:
     def _switch_to(self, skill: Skill, body: BodyState, world: WorldState) -> None:
         self.playing = skill
         self._join = None if skill.joins_itself else Join(body, world.time)
+        self._bearing = Bearing()  # Any breath is in the pose that the skill goes on from.
         self._arrivals = _Arrivals([], [], [])
         self._is_going = False
         self._busy_at = world.time
