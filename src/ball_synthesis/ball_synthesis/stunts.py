@@ -2,15 +2,17 @@
 
 import numpy as np
 
-from ball_motion import curves, feet, ik, limits
+from ball_motion import curves, feet, ik, limits, posture
 from ball_motion import rotations as rot
 from ball_motion.errors import BallError
+from ball_motion.foot_lock import plant_feet
 from ball_motion.mass import GRAVITY, centre_of_mass
 from ball_motion.rotations import Array
-from ball_motion.skeleton import both, to_local, to_world
+from ball_motion.skeleton import below, both, to_local, to_world
 from ball_motion.take import Take, join
 from ball_physics import flight
-from ball_synthesis.hand_rests import rest_hands
+from ball_synthesis.anticipation import blow_of, taking_off, touching_down, wound_up
+from ball_synthesis.blending import calmed, jolts
 
 FPS = 60.0
 CLEAR_HEIGHT = 0.03
@@ -27,20 +29,29 @@ WIDEST_ROTATION = 2.7
 HELD_FOOT_HEIGHT = 0.06
 FREE_FOOT_HEIGHT = 0.3
 
-SECONDS_A_TURN = 0.36
-"""What each added turn adds to a flight."""
+SECONDS_A_FLIP = 0.36
+SECONDS_A_TWIST = 0.2
+"""What each added turn adds to a flight. A body turns faster about its long axis."""
 LEAST_SHARE_OF_FLIGHT = 0.9
 """A captured flight may be too low for its length. The new one is at least this share as long."""
 SPIN_UP_SHARE = 0.3
 """Of a flight, at each end, in which added turns gather and lose speed."""
 MOST_HOLDING = 2.5
 """Beyond this stretch in time, the poses would play backward in the middle of the flight."""
-PUSH_SECONDS = 0.24
-"""Before and after a flight, in which the legs make up its change of speed."""
-DEEPEST_SQUAT = 0.22
-"""From the ankles to the pelvis, as a share of the leg's length."""
-OVERSHOOT = 1.15
-"""The feet stay behind when the pelvis moves, so it must move this much further than the centre of mass."""
+TILTING_SECONDS = 0.5
+MOST_RIGHTING = 0.85
+"""The share of its lean that a jump loses when it goes straight up."""
+ROUGHEST = 280.0
+"""m/s^2. A stunt that jolts more is smoothed, and a flight that spins so fast is made longer."""
+MOST_LENGTHENINGS = 3
+MOST_CALMINGS = 2
+EDGE_FRAMES = 4
+"""Beside a flight, in which a correction to it fades."""
+
+STANDING_SOLE = 0.045
+BESIDE_FLIGHT_SECONDS = 0.7
+"""For this long before and after a flight, two feet that are this low stand, however the take has them skate."""
+PLANTING_BLUR_FRAMES = 1.5
 
 
 def flight_of(take: Take) -> tuple[int, int] | None:
@@ -62,10 +73,11 @@ def whole_turn(take: Take) -> Array:
     return rot.to_rotvec(rot.multiply(pelvis[1:], rot.inverse(pelvis[:-1]))).sum(axis=0)
 
 
-def stunt(take: Take, *, power: float = 1.0, turns: int | None = None) -> Take:
+def stunt(take: Take, *, power: float = 1.0, turns: int | None = None, travel: float = 1.0) -> Take:
     """The move at 60 fps, exaggerated by a `power` of which 1 is as it was, and with so many whole `turns` in the air.
 
-    A flip gains flips, and any other jump twists. Its first and last pose, and its landing, stay as they were.
+    A flip gains flips, and any other jump twists. The crouch or wind-up grows to match. A flight covers the share
+    `travel` of its distance. With all of it, the first and last pose stay as they were.
     """
     if take.fps > FPS:
         take = take.smoothed(0.4 / FPS)
@@ -76,18 +88,22 @@ def stunt(take: Take, *, power: float = 1.0, turns: int | None = None) -> Take:
         raise BallError(
             f"{take.name}: it has no flight to add turns to; use a jump, a flip or a twist, or leave out --turns"
         )
-    if power != 1:
-        take = widened(take, 1 + WIDENING * (power - 1))
-    if span and (turns is not None or power != 1):
-        take = reflown(take, span, power, turns)
-    return take
+    take = _planted(take, span)
+    if span and (turns is not None or power != 1 or travel != 1):
+        take = reflown(calmed(widened(take, power), ROUGHEST), span, power, turns, travel)
+    elif power != 1:
+        take = _harder(calmed(take, ROUGHEST), power)
+    return _sound(take)
 
 
-def widened(take: Take, gain: float) -> Take:
+def widened(take: Take, power: float) -> Take:
     """Each joint's turn away from its straight way from first to last pose, scaled by the paper's quadratic.
 
-    That is equations 5 to 7 integrated: the curve is 1 at both ends and peaks at `gain`, so the ends stay.
+    That is equations 5 to 7 integrated: the curve is 1 at both ends and peaks in the middle, so the ends stay.
     """
+    if power == 1:
+        return take
+    gain = 1 + WIDENING * (power - 1)
     share = np.linspace(0, 1, len(take))[:, None, None]
     vectors = rot.to_rotvec(to_local(take.rotations))
     away = vectors - (vectors[0] + (vectors[-1] - vectors[0]) * share)
@@ -103,15 +119,59 @@ def widened(take: Take, gain: float) -> Take:
     return wider
 
 
-def reflown(take: Take, span: tuple[int, int], power: float, turns: int | None) -> Take:
+def reflown(take: Take, span: tuple[int, int], power: float, turns: int | None, travel: float) -> Take:
     """With a ballistic flight that is long enough for its turns, and legs that push and give to match it."""
     first, last = span
     axis, added_turns = _turns_to_add(take, take[first : last + 1], turns)
     centres = centre_of_mass(take.positions())
     rise = max(centres[first : last + 1, 2].max() - centres[[first, last], 2].mean(), 0.02)
     own_seconds = max(flight.hang_time(rise), LEAST_SHARE_OF_FLIGHT * (last - first) / FPS)
-    frames = max(round((own_seconds * power**0.25 + SECONDS_A_TURN * added_turns) * FPS), 6)
-    seconds = frames / FPS
+    seconds = own_seconds * power**0.25 + (SECONDS_A_TWIST if axis[2] else SECONDS_A_FLIP) * added_turns
+    take = _steeper(take, span, 1 - travel * (own_seconds / seconds) ** 2)
+    centres = centre_of_mass(take.positions())
+    shortening = (1 - travel) * (centres[last] - centres[first]) * [1, 1, 0]
+    take.root[last:] -= shortening
+    centres[last:] -= shortening
+    for _ in range(MOST_LENGTHENINGS):
+        flown = _flown(take, span, seconds, axis * 2 * np.pi * added_turns)
+        sharpest = jolts(flown).max()
+        if sharpest <= ROUGHEST:
+            break
+        seconds *= np.sqrt(sharpest / ROUGHEST) + 1 / len(flown)
+
+    seconds = (len(flown) - 1) / FPS
+    launch = flight.launch_velocity(centres[first], centres[last], seconds)
+    before = taking_off(take[: first + 1], launch, power=power, twists=added_turns * axis[2])
+    after = touching_down(take[last:], launch - rot.UP * GRAVITY * seconds)
+    return join([before[:-1], flown, after[1:]])
+
+
+def _steeper(take: Take, span: tuple[int, int], share: float) -> Take:
+    """Tilted over its feet by a share of its lean, where it leaves and where it lands: a steep flight needs less."""
+    positions = take.positions()
+    pivots = positions[:, feet.ANKLES].mean(axis=1)
+    from_feet = rot.unit(centre_of_mass(positions) - pivots)
+    frames = np.arange(len(take))
+    first, last = span
+    middle = (first + last) / 2
+    reach = TILTING_SECONDS * FPS
+    tilts = np.outer(curves.bump(frames, max(first - reach, 0), first, middle), rot.cross(from_feet[first], rot.UP))
+    tilts += np.outer(
+        curves.bump(frames, middle, last, min(last + reach, frames[-1])), rot.cross(from_feet[last], rot.UP)
+    )
+    turns = rot.from_rotvec(tilts * MOST_RIGHTING * max(share, 0))
+
+    root = pivots + rot.rotate(turns, take.root - pivots)
+    tilted = take.with_motion(root, rot.multiply(turns[:, None], take.rotations))
+    ik.reach_legs(tilted, positions[:, feet.ANKLES] - tilted.positions()[:, both("hip")])
+    tilted.rotations[:, feet.ANKLES + feet.TOES] = take.rotations[:, feet.ANKLES + feet.TOES]
+    return tilted
+
+
+def _flown(take: Take, span: tuple[int, int], seconds: float, added_spin: Array) -> Take:
+    """The flight alone, drawn out to some seconds, and turned further by a rotation vector."""
+    first, last = span
+    frames = max(round(seconds * FPS), 6)
     share = np.arange(frames + 1) / frames
 
     # The poses play at their own speed at both ends, and are held longer between.
@@ -120,16 +180,64 @@ def reflown(take: Take, span: tuple[int, int], power: float, turns: int | None) 
     flown = take.at(first + (last - first) * warped)
 
     spun = np.cumsum(curves.ease(share / SPIN_UP_SHARE) * curves.ease((1 - share) / SPIN_UP_SHARE))
-    spin = rot.about(axis, 2 * np.pi * added_turns * spun / spun[-1])
+    spin = rot.from_rotvec(np.outer(spun / spun[-1], added_spin))
     flown.rotations[:] = rot.multiply(spin[:, None], flown.rotations)
 
-    launch = flight.launch_velocity(centres[first], centres[last], seconds)
-    flown.root[:] += flight.fly(centres[first], launch, share * seconds) - centre_of_mass(flown.positions())
+    start, end = centre_of_mass(take[[first, last]].positions())
+    launch = flight.launch_velocity(start, end, frames / FPS)
+    flown.root[:] += flight.fly(start, launch, share * frames / FPS) - centre_of_mass(flown.positions())
+    return flown
 
-    # Just outside the flight the centre of mass moves as if it flew, so that its velocity is continuous.
-    before = _starting_at(take[first::-1], -launch)[::-1]
-    after = _starting_at(take[last:], launch - rot.UP * GRAVITY * seconds)
-    return join([before[:-1], flown, after[1:]])
+
+def _harder(take: Take, power: float) -> Take:
+    """A move on the floor, widened, and wound up if it is a blow. A punch keeps its line, or it would miss."""
+    blow = blow_of(take)
+    wider = widened(take, power)
+    if blow is None:
+        return wider
+    if blow.joint.endswith("hand"):
+        arms = np.concatenate([below("l_shoulder"), below("r_shoulder")])
+        wider.rotations[:, arms] = take.rotations[:, arms]
+    return wound_up(wider, blow, power)
+
+
+def _sound(take: Take) -> Take:
+    """With its joints in range, above the floor, and smoothed where it jolts. Its weight flies as it did."""
+    centres = centre_of_mass(take.positions())
+    flying = np.zeros((len(take), 1))
+    if span := flight_of(take):
+        frames = np.arange(len(take))[:, None]
+        flying = curves.ease(1 - abs(frames - frames.clip(*span)) / EDGE_FRAMES)
+    for _ in range(MOST_CALMINGS):
+        posture.hold_in_range(take)
+        posture.keep_above_floor(take)
+        if jolts(take).max() <= ROUGHEST:
+            return take
+        take = calmed(take, ROUGHEST)
+        take.root[:] += flying * (centres - centre_of_mass(take.positions()))
+    take = calmed(take, ROUGHEST)  # What still jolts is the push or the landing itself.
+    posture.keep_above_floor(take)
+    return take
+
+
+def _planted(take: Take, span: tuple[int, int] | None) -> Take:
+    """With its feet locked. After a flight they are locked from the end backward, so the last pose stays too."""
+    is_down = feet.planted(take)
+    frames = np.arange(len(take))
+    if span:
+        first, last = span
+        is_beside = abs(frames - frames.clip(first, last)) < BESIDE_FLIGHT_SECONDS * FPS
+        are_both_low = feet.sole_heights(take, take.positions()).max(axis=1) < STANDING_SOLE
+        is_down |= (is_beside & are_both_low)[:, None]
+    planted = curves.ease(2 * curves.smooth(1.0 * is_down, PLANTING_BLUR_FRAMES))
+
+    forward = take.copy()
+    plant_feet(forward, planted.copy(), continues=True)
+    if span is None:
+        return forward
+    backward = take[::-1].copy()
+    plant_feet(backward, planted[::-1].copy(), continues=True)
+    return forward.blended(backward[::-1], curves.ease((frames - first) / (last - first)))
 
 
 def _sunk(take: Take) -> Array:
@@ -168,22 +276,3 @@ def _turns_to_add(take: Take, air: Take, turns: int | None) -> tuple[Array, int]
             f"{take.name}: it turns {own} times already, and turns cannot be taken away; ask for {own} or more"
         )
     return axis, turns - own
-
-
-def _starting_at(ground: Take, velocity: Array) -> Take:
-    """A take that starts on the floor, bent so that its centre of mass starts at a velocity. Its feet stay."""
-    positions = ground.positions()
-    centres = centre_of_mass(positions)
-    reach = min(PUSH_SECONDS * FPS, len(ground) - 1)
-    push = curves.push(np.arange(len(ground)), reach) / curves.push(np.ones(1), reach)
-    wanted = centres + push[:, None] * (velocity / FPS - (centres[1] - centres[0]))
-    squatting = positions[:, feet.ANKLES, 2].min(axis=1) + DEEPEST_SQUAT * ground.skeleton.leg_length
-    lowest = np.minimum(squatting, ground.root[:, 2])
-
-    bent = ground.copy()
-    for _ in range(4):
-        bent.root[:] += (wanted - centre_of_mass(bent.positions())) * OVERSHOOT
-        bent.root[:, 2] = np.maximum(bent.root[:, 2], lowest)
-        ik.reach_legs(bent, positions[:, feet.ANKLES] - bent.positions()[:, both("hip")])
-    rest_hands(bent)
-    return bent

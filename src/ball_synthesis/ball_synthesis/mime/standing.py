@@ -13,21 +13,25 @@ from ball_motion.skeleton import INDEX, SIDE_SIGN, SIDES, below
 from ball_motion.take import Take
 from ball_synthesis.mime import figure
 
-SWAY_SECONDS = 3.1
-"""A standing body sways from side to side once in this time, and breathes twice."""
-BOUNCE_SECONDS = 0.62
-"""A boxer bounces once in this time, and weaves from side to side once in four bounces."""
+BREATH_SECONDS = 3.1
+BOUNCE_SECONDS = 0.56
+"""A boxer bounces once in this time."""
 
 _STANDING_PELVIS = np.array([0, 0, 0.905])
 _STANDING_CHEST = np.array([0, 2, 0])
 _HANGING_ARM = np.array([-2.0, 8, 10, 18])
+_STANDING_BREATHS = 4
 
-_GUARD_BOUNCES = 12
-_PUNCH_SECONDS = {"l": 8.6 * BOUNCE_SECONDS, "r": 10.6 * BOUNCE_SECONDS}  # When the jab and the cross land.
-_PUNCH_TARGET = np.array([1.2, 0, 1.38])
-_PUNCH_REACH_METRES = 0.54
-_FIST_FROM_SHOULDER = {"l": np.array([0.31, -0.07, 0.06]), "r": np.array([0.25, 0.07, 0.06])}  # In the chest's frame.
-_FIST_LAG_METRES = 0.006  # The fists trail the bounce by this much.
+_GUARD_BOUNCES = 17
+_WEAVING_BOUNCES = 12  # The guard repeats after this many, so a graph can loop it before the punches.
+_PUNCH_SECONDS = {"l": 14 * BOUNCE_SECONDS, "r": 16 * BOUNCE_SECONDS}  # When the jab and the cross land.
+_PUNCH_TARGET = np.array([1.1, 0, 1.44])
+_PUNCH_REACH_METRES = 0.548
+_STRIKE_SECONDS = {"l": 0.112, "r": 0.12}  # From the guard to the target.
+_RETRACTING_SECONDS = 0.26
+_DRAWING_BACK_METRES = 0.07
+_FIST_FROM_HEAD = {"l": np.array([0.27, 0.12, -0.16]), "r": np.array([0.16, -0.12, -0.15])}
+_FIST_LAG_METRES = 0.01  # The fists trail the bounce by this much.
 
 _DRIBBLE_LEAN = 0.22  # Radians that the spine bends forward.
 _DRIBBLE_SKEW = 0.35  # Radians of phase. It makes the hand go down and come up at different speeds.
@@ -43,66 +47,95 @@ def _standing_leg(side: str) -> tuple[Array, Array, Array]:
 
 
 def standing_take() -> Take:
-    """Two sways of a body at ease, which loop."""
-    times = np.arange(0, 2 * SWAY_SECONDS, 1 / figure.FPS)[:, None]
-    sway = np.sin(2 * np.pi * times / SWAY_SECONDS)
-    breath = np.sin(4 * np.pi * times / SWAY_SECONDS)
+    """A loop of a body at ease. It breathes, rests on one leg and then on the other, and glances about."""
+    times = np.arange(0, _STANDING_BREATHS * BREATH_SECONDS, 1 / figure.FPS)[:, None]
+    breath = np.sin(2 * np.pi * times / BREATH_SECONDS)
+    sway = np.sin(np.pi * times / BREATH_SECONDS)
+    on_left = _held(times, start=0.9, end=7.0, ramp=1.5)
+    on_right = _held(times, start=5.7, end=12.3, ramp=1.5)
+    weight = on_left - on_right
+    glance = _held(times, start=2.8, end=5.4, ramp=0.6) - 0.7 * _held(times, start=8.2, end=10.2, ramp=0.6)
 
-    pelvis = _STANDING_PELVIS + sway * [0.003, 0.012, 0]
-    hips = sway * [1, 0, 0]
-    chest = _STANDING_CHEST + sway * [-0.8, 0, 1] + breath * [0, 0.7, 0]
-    head = chest * [0, 1, 2]
+    # The hip of the resting leg drops, and the shoulders tilt the other way.
+    pelvis = _STANDING_PELVIS + weight * [0, 0.035, 0] + weight**2 * [0, 0, -0.007] + sway * [0.004, 0.003, 0]
+    hips = weight * [4, 0, 0]
+    chest = _STANDING_CHEST + weight * [-1.5, 0, 1.5] + sway * [0, 0.4, 1] + breath * [0, -1, 0]
+    head = _STANDING_CHEST + sway * [0, 1.5, 2] + glance * [0, 3, 12]
     take = figure.trunk("builtin:stand", pelvis, hips, chest, head)
     every_frame = (len(times), 1)
     for side in SIDES:
         toe, foot, knee = _standing_leg(side)
         figure.place_leg(take, side, np.tile(toe, every_frame), figure.turned(np.tile(foot, every_frame)), knee)
-        figure.swing_arm(take, side, _HANGING_ARM + breath * [0.5, 0.6, 0, 1.5])
+        clear_of_hip = weight * [0, SIDE_SIGN[side], 0, 0]
+        figure.swing_arm(take, side, _HANGING_ARM + breath * [0.5, 0.8, 0, 1.5] + clear_of_hip)
     return take
 
 
-def guard_take() -> Take:
-    """A boxer bounces with the left foot ahead. Near the end come a jab and a cross."""
-    times = np.arange(0, _GUARD_BOUNCES * BOUNCE_SECONDS, 1 / figure.FPS)[:, None]
-    every_frame = (len(times), 1)
-    bounce = np.sin(2 * np.pi * times / BOUNCE_SECONDS)
-    weave = np.sin(np.pi * times / BOUNCE_SECONDS / 2)
-    jab = curves.bump(times - _PUNCH_SECONDS["l"], start=-0.27, peak=-0.02, end=0.4)
-    cross = curves.bump(times - _PUNCH_SECONDS["r"], start=-0.27, peak=-0.02, end=0.4)
+def _held(times: Array, *, start: float, end: float, ramp: float) -> Array:
+    """A curve that eases from 0 to 1 in `ramp` seconds, stays there, and eases back by `end`."""
+    return curves.ease((times - start) / ramp) * curves.ease((end - times) / ramp)
 
-    pelvis = np.array([0, 0, 0.845]) + bounce * [0.004, 0, 0.012] + weave * [0.008, 0.012, 0]
-    pelvis = pelvis + jab * [0.07, 0, -0.015] + cross * [0.11, 0.02, -0.03]
-    hips = np.array([0, 5, -28]) + weave * [0, 0, 2] + jab * [0, 0, -10] + cross * [0, 3, 32]
-    chest = np.array([0, 11, -20]) + weave * [-2, 0, 2] + bounce * [0, -1, 0] + jab * [4, 2, -24] + cross * [-5, 6, 52]
-    head = np.tile([0.0, 9, -3], every_frame)
+
+def guard_take() -> Take:
+    """A boxer bounces, rocks and weaves with the left foot ahead. Near the end come a jab and a cross."""
+    times = np.arange(0, _GUARD_BOUNCES * BOUNCE_SECONDS, 1 / figure.FPS)[:, None]
+    cycle = 2 * np.pi * times / (_WEAVING_BOUNCES * BOUNCE_SECONDS)
+    bounce = np.sin(_WEAVING_BOUNCES * cycle)
+    since = {side: times - _PUNCH_SECONDS[side] for side in SIDES}
+    jab = curves.bump(since["l"], start=-0.16, peak=0, end=0.34)
+    cross = curves.bump(since["r"], start=-0.16, peak=0, end=0.36)
+    # The weight sets out before the shoulders, and they first turn a little the other way.
+    jab_lunge = curves.bump(since["l"], start=-0.3, peak=0.02, end=0.4)
+    cross_lunge = curves.bump(since["r"], start=-0.3, peak=0.02, end=0.42)
+    coil = curves.bump(since["r"], start=-0.32, peak=-0.17, end=-0.05)
+    at_ease = 1 - _held(times, start=_PUNCH_SECONDS["l"] - 1, end=np.inf, ramp=0.6)
+    weave = at_ease * (0.7 * np.sin(3 * cycle) + 0.4 * np.sin(2 * cycle))
+    rock = at_ease * (0.7 * np.sin(4 * cycle) - 0.4 * np.sin(cycle))  # Onto the front foot, and off it.
+
+    pelvis = np.array([0.02, -0.02, 0.835]) + bounce * [0.004, 0, 0.016] + weave * [0, 0.03, 0] + rock * [0.025, 0, 0]
+    pelvis = pelvis + jab_lunge * [0.1, 0.01, -0.025] + cross_lunge * [0.13, 0.04, -0.035]
+    hips = np.array([0, 5, -28]) + weave * [0, 0, 4] + jab * [0, 0, -12] + cross_lunge * [0, 3, 36]
+    chest = np.array([0, 11, -20]) + weave * [-5, 0, 6] + rock * [0, -2, 0] + bounce * [0, -1.5, 0]
+    chest = chest + jab * [-5, 3, -32] + cross * [4, 7, 62] + coil * [0, 0, -8]
+    head = np.array([0, 9, 0]) + weave * [-3, 0, -2] + rock * [0, 2.5, 0] + (jab + cross) * [0, 4, 0]
     take = figure.trunk("builtin:guard", pelvis, hips, chest, head)
 
     toes = {"l": [0.33, 0.11, 0], "r": [-0.16, -0.21, 0]}
     foot_angles = {
-        "l": np.tile([0.0, 0, -12], every_frame),
-        "r": np.array([0, 14, -42]) + cross * [0, 22, 28],  # The back foot pivots into the cross.
+        "l": np.array([0, 4, -12]) + bounce * [0, 3, 0],
+        # The back foot pivots into the cross.
+        "r": np.array([0, 15, -42]) + (bounce + rock) * [0, 4, 0] + jab_lunge * [0, 12, 0] + cross_lunge * [0, 24, 28],
     }
-    punches = {"l": jab, "r": cross}
     for side in SIDES:
         foot_rotation = figure.turned(foot_angles[side])
         knee = rot.rotate(foot_rotation, rot.FORWARD) * [1, 1, 0]
-        figure.place_leg(take, side, np.tile(toes[side], every_frame), foot_rotation, knee)
-        _pose_boxing_arm(take, side, times, bounce, punches[side])
+        figure.place_leg(take, side, np.tile(toes[side], (len(times), 1)), foot_rotation, knee)
+        pawing = at_ease * np.sin(5 * cycle + SIDE_SIGN[side]) * [0.02, 0, 0.012]
+        to_cheek = cross * [-0.15, 0.02, 0] if side == "l" else jab * [-0.06, -0.01, 0]
+        _pose_boxing_arm(take, side, since[side], pawing + to_cheek - bounce * rot.UP * _FIST_LAG_METRES)
     return take
 
 
-def _pose_boxing_arm(take: Take, side: str, times: Array, bounce: Array, punch: Array) -> None:
-    """The fist guards the chin, and goes out later and quicker than the body's own part of the `punch`."""
+def _pose_boxing_arm(take: Take, side: str, since: Array, drift: Array) -> None:
+    """The fist guards the chin, give or take a `drift`, and lands where the seconds `since` its punch are 0."""
     shoulder = take.position(f"{side}_shoulder")
-    guarding = shoulder + rot.rotate(take.rotations[:, INDEX["chest"]], _FIST_FROM_SHOULDER[side])
+    drawn_back = _DRAWING_BACK_METRES * curves.bump(since, start=-0.3, peak=-_STRIKE_SECONDS[side], end=0.1)
+    guarding = take.position("head") + _FIST_FROM_HEAD[side] + drift - drawn_back * rot.FORWARD
     extended = shoulder + rot.unit(_PUNCH_TARGET - shoulder) * _PUNCH_REACH_METRES
-    extension = curves.bump(times - _PUNCH_SECONDS[side], start=-0.19, peak=0, end=0.3)
-    wrist = guarding + (extended - guarding) * extension - bounce * rot.UP * _FIST_LAG_METRES
+    extension = _snap(1 + since / _STRIKE_SECONDS[side]) * curves.ease(1 - since / _RETRACTING_SECONDS)
+    wrist = guarding + (extended - guarding) * extension
 
     # The elbow hangs, and turns out as the fist goes.
-    elbow_direction = -rot.UP + rot.LEFT * SIDE_SIGN[side] * (0.25 + punch)
+    turning_out = curves.bump(since, start=-0.2, peak=0, end=_RETRACTING_SECONDS)
+    elbow_direction = -rot.UP + rot.LEFT * SIDE_SIGN[side] * (0.25 + turning_out)
     ik.reach(take, f"{side}_wrist", wrist, hinge=rot.cross(wrist - shoulder, elbow_direction))
     take.rotations[:, below(f"{side}_wrist")] = take.rotations[:, [INDEX[f"{side}_elbow"]]]
+
+
+def _snap(share: Array) -> Array:
+    """From 0 to 1, at an even acceleration and then an even braking. No curve is faster for the same jolt."""
+    share = share.clip(0, 1)
+    return np.where(share < 0.5, 2 * share**2, 1 - 2 * (1 - share) ** 2)
 
 
 def with_dribbling_arm(take: Take, bounces: int) -> Take:

@@ -29,7 +29,7 @@ KICK_HEIGHT = 0.5
 KICK_REACH = 0.55
 FASTEST_KICKER = 1.6
 LONGEST_KICK = 2.0
-LONGEST_WIND_UP = 0.6
+LONGEST_WIND_UP = 0.75
 
 PUNCH_REACH = 0.86
 PUNCH_SPEED = 1.8
@@ -50,7 +50,7 @@ class Margins(NamedTuple):
 FLIP = Margins(0.65, 0.6)
 FLYING_KICK = Margins(0.6, 0.5)
 JUMP = Margins(0.55, 0.5)
-KICK = Margins(0.12, 0.25)
+KICK = Margins(0.3, 0.15)
 PUNCH = Margins(0.3, 0.3)
 
 

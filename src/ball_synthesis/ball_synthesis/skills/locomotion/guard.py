@@ -6,16 +6,15 @@ from typing import Any, ClassVar
 from ball_character import Activity, BodyState, Entry, Inputs, Intent, Request, Skill, WorldState
 from ball_motion.skeleton import Skeleton
 from ball_synthesis.skills.locomotion.loading import guard_graph
-from ball_synthesis.skills.locomotion.walker import Walker
+from ball_synthesis.skills.locomotion.sparrer import Sparrer
 
-ATTACKER = 0j
 NEAR_HOME = 0.15
 """Metres. From nearer than this, it shuffles back with its guard up."""
 GUARDING = Activity("guard")
 
 
 class Guard(Skill):
-    """It keeps its guard and faces the origin. When it has been knocked away, it comes back to where the blows land."""
+    """It keeps its guard at its home, where the blows land. When it has been knocked away, it comes back there."""
 
     inputs: ClassVar[Mapping[str, str]] = {"blows": "ball_msgs/msg/AvatarPose"}
     joins_itself = True
@@ -29,11 +28,11 @@ class Guard(Skill):
         return Entry() if abs(body.place - world.home) < NEAR_HOME else home
 
     def begin(self, world: WorldState) -> bool:
-        self._walker = Walker(self._graph, place=world.home, heading=world.home_heading, rival=ATTACKER)
+        self._walker = Sparrer(self._graph, world.home, world.home_heading)
         return True
 
     def enter(self, body: BodyState, request: Request | None, world: WorldState) -> None:
-        self._walker = Walker(self._graph, recent=body.recent, rival=ATTACKER)
+        self._walker = Sparrer(self._graph, world.home, world.home_heading, body.recent)
 
     def step(self, time: float, inputs: Inputs, world: WorldState) -> Intent:
         return Intent(self._walker.step(), self._walker.planted, activity=GUARDING, done=inputs.leave)

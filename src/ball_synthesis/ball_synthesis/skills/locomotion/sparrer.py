@@ -1,0 +1,248 @@
+"""A walker who faces a rival: he aims his blows, keeps his distance, and steps back into his guard."""
+
+from cmath import exp, phase
+from math import ceil, radians
+
+import numpy as np
+
+from ball_motion import curves, feet
+from ball_motion import rotations as rot
+from ball_motion.rotations import Array
+from ball_motion.skeleton import INDEX
+from ball_motion.take import Take, on_floor
+from ball_synthesis.skills.locomotion import search, track
+from ball_synthesis.skills.locomotion.actions import Action
+from ball_synthesis.skills.locomotion.course import Course
+from ball_synthesis.skills.locomotion.motion_graph import MotionGraph
+from ball_synthesis.skills.locomotion.similarity import cloud_of
+from ball_synthesis.skills.locomotion.spacing import NO_LIMIT, STRIKING_DISTANCE, gentlest_shift, room_ahead
+from ball_synthesis.skills.locomotion.track import FPS, PLANTED, TURN
+from ball_synthesis.skills.locomotion.walker import Walker
+from ball_synthesis.stunts import ROUGHEST, flight_of, stunt
+
+FLIGHT_TRAVEL = 0.3
+"""The share of its distance that a jump or a flip covers in a ring."""
+LANDING_FRAMES = 8
+"""A blow lands where it reaches furthest, within this many frames of its action's peak."""
+LONGEST_LUNGE = 0.35
+"""Metres. A blow from further out of range falls short."""
+SQUARING_FRAMES = 20
+"""A jump turns square to the rival in this many."""
+FASTEST_RECOIL = 4.0
+"""rad/s, on average, at which a body turns back on one foot after a kick."""
+PIVOTING = 0.15
+"""How readily a body turns on both feet, against on one."""
+TURN_BLUR_FRAMES = 3
+SETTLING_FRAMES = 6
+"""The time constant with which a guard loses any turn of its own."""
+
+STEP_FRAMES = 14
+BOTH_DOWN_FRAMES = 3
+MOST_STEPS = 4
+"""These end before the next plan is made, which takes any that are still needed."""
+STEP_METRES = 0.16
+STEP_RADIANS = radians(50)
+"""What each step makes up. One foot leads and the other follows, so each goes twice as far."""
+SLACK_METRES = 0.09
+SLACK_RADIANS = radians(15)
+"""So near to his place and heading, he takes no step."""
+WIDEST_STANCE_GAP = 0.1
+"""Metres. A foot that is further from where an action has it steps there first."""
+
+# Metres by which each aim may be missed, as `gentlest_shift` weighs them.
+ON_TARGET = 0.003
+AT_HOME = 0.02
+NO_AIM = 1e3
+
+
+class Sparrer(Walker):
+    """His guard is at `home` (x + iy), and the rival stands at striking distance along the heading `facing`.
+
+    He starts there, or else goes on from two `recent` poses.
+    """
+
+    def __init__(self, graph: MotionGraph, home: complex, facing: float, recent: Take | None = None) -> None:
+        first_rows = graph.rows[graph.nodes[graph.parts["rest"]][:1]]
+        super().__init__(graph, place=home, heading=facing - _gaze_yaw(first_rows), recent=recent)
+        self._home = home
+        self._facing = facing
+
+    def act(self, name: str, power: float = 1.0) -> Action:
+        action, turns = self._likest_action(name)
+        is_blow = action.joint != "pelvis"
+        turns = turns if flight_of(action.take) else None
+        take = stunt(action.take, power=power, turns=turns, travel=1.0 if is_blow else FLIGHT_TRAVEL)
+        stretches, node = search.way_into(self.graph, "rest", None, cloud_of(take)[-1])
+        stretches += search.keep_going(self.graph, node, "rest")
+
+        rows = self.plan.rows_after_now(stretches, track.rows_of(take))
+        bout = self._bout(rows, len(take))
+        if is_blow:
+            bout.strike(action.joint, _landing(action, take))
+        else:
+            bout.square_up()
+        bout.step_into_stance(self._in_ring(self.plan.frames.take[self.plan.index : self.plan.index + 1]))
+        bout.return_to_guard()
+        self.plan.replace_future(stretches, bout.rows, self._in_world(bout), ROUGHEST)
+        self.action = action
+        self._action_ends = self.plan.now + len(take)
+        return action
+
+    def _replan(self) -> None:
+        """He only ever guards, so steps that are planned are left to play."""
+        plan = self.plan
+        if plan.end - plan.now >= search.HORIZON // 2:
+            return
+        stretches, node = plan.way_into("rest", plan.now)
+        stretches += search.keep_going(self.graph, node, "rest")
+        bout = self._bout(plan.rows_after_now(stretches), 0)
+        bout.return_to_guard()
+        plan.replace_future(stretches, bout.rows, self._in_world(bout), self.graph.roughest)
+
+    def _bout(self, rows: Array, action_frames: int) -> "_Bout":
+        place = (self.plan.place - self._home) * exp(-1j * self._facing)
+        return _Bout(self.graph, rows, action_frames, place, self.plan.heading - self._facing)
+
+    def _in_ring(self, take: Take) -> Take:
+        return take.placed(-self._facing, -self._home * exp(-1j * self._facing))
+
+    def _in_world(self, bout: "_Bout") -> Course:
+        places = self._home + bout.places * exp(1j * self._facing)
+        return Course(places, bout.headings + self._facing, np.zeros(len(places)))
+
+
+class _Bout:
+    """An action's rows and then a guard's, while their course is bent. Home is the origin, and the rival is on +x."""
+
+    def __init__(self, graph: MotionGraph, rows: Array, action_frames: int, place: complex, heading: float) -> None:
+        self.rows = rows
+        self._skeleton = graph.skeleton
+        self._action_frames = action_frames
+        self._frames = np.arange(len(rows))
+        self._striker: str | None = None
+        self._landing = 0
+        rows[action_frames:, TURN] *= np.exp(-self._frames[: len(rows) - action_frames] / SETTLING_FRAMES)
+        self.places, self.headings = track.travelled(rows, place, heading)
+
+    def strike(self, joint: str, landing: int) -> None:
+        """Turn so that a fist or foot points at the rival in the frame `landing`."""
+        self._striker = joint
+        self._landing = landing
+        pose = self._take(slice(landing, landing + 1))
+        pelvis = complex(on_floor(pose.root[0]))
+        blow = complex(on_floor(pose.position(joint)[0])) - pelvis
+        self._turn(phase((STRIKING_DISTANCE - self.places[0]) / blow), self._freedom(0, landing))
+
+    def square_up(self) -> None:
+        frames = min(SQUARING_FRAMES, self._action_frames)
+        self._turn(_wrapped(-self.headings[frames]), self._freedom(0, frames))
+
+    def step_into_stance(self, shown: Take) -> None:
+        """Lift the foot that is furthest from its place in the action, if the action does not lift one at once."""
+        planted = self.rows[:, PLANTED]
+        toes = self._take(slice(STEP_FRAMES, STEP_FRAMES + 1)).positions()[0, feet.TOES]
+        gaps = abs(on_floor(toes - shown.positions()[0, feet.TOES]))
+        if gaps.max() > WIDEST_STANCE_GAP and planted[:STEP_FRAMES].min() > 0.5:
+            self._lift(int(gaps.argmax()), 0)
+
+    def return_to_guard(self) -> None:
+        """Recoil and step until he faces the rival from home. On the way, land the blow and keep out of him."""
+        end = self._action_frames
+        guarding = slice(end + MOST_STEPS * (STEP_FRAMES + BOTH_DOWN_FRAMES), None)
+        yaw = _wrapped(-self.headings[-1] - _gaze_yaw(self.rows[guarding]))
+        if self._striker:
+            freedom = self._freedom(self._landing, end)
+            most = FASTEST_RECOIL * freedom.sum() / FPS
+            recoil = float(np.clip(yaw, -most, most))
+            self._turn(recoil, freedom)
+            yaw -= recoil
+
+        way_home = -complex(self.places[guarding].mean())
+        has_lifted = self.rows[:end, PLANTED].min(initial=1) < 0.5
+        if has_lifted or abs(way_home) > SLACK_METRES or abs(yaw) > SLACK_RADIANS:
+            settled = self._step(way_home, yaw)
+            way_home = -complex(self.places[guarding].mean())
+            way_home *= min(MOST_STEPS * STEP_METRES / (abs(way_home) + 1e-9), 1)
+        else:
+            settled = end
+            way_home = 0j
+        self._shift(way_home, settled)
+
+    def _step(self, way: complex, yaw: float) -> int:
+        """Take pairs of steps after the action, led by the foot that is ahead on the way. Gives the frame after."""
+        end = self._action_frames
+        pairs = ceil(max(abs(way) / STEP_METRES, abs(yaw) / STEP_RADIANS) / 2)
+        count = min(2 * max(pairs, 1), MOST_STEPS)
+        toes = on_floor(self._take(slice(end, end + 1)).positions()[0, feet.TOES])
+        leading = int((toes * way.conjugate()).real.argmax())
+        period = STEP_FRAMES + BOTH_DOWN_FRAMES
+        for step in range(count):
+            self._lift((leading + step) % 2, end + step * period)
+        settled = end + count * period
+        self._turn(yaw, self._freedom(end, settled - STEP_FRAMES // 2))
+        return settled - STEP_FRAMES // 2
+
+    def _shift(self, way_home: complex, settled: int) -> None:
+        """Sideways first, since the room ahead depends on what is in line with the rival."""
+        feet_down = self.rows[:, PLANTED].sum(axis=1)
+        if span := flight_of(self._take(slice(self._action_frames))) if self._action_frames else None:
+            feet_down = np.where((span[0] < self._frames) & (self._frames < span[1]), 0, np.maximum(feet_down, 1))
+        else:
+            feet_down = np.maximum(feet_down, 1)
+        wanted = np.full(len(self.rows), way_home)
+        tolerances = np.where(self._frames >= settled, AT_HOME, NO_AIM)
+        if self._striker:
+            tolerances[self._landing] = ON_TARGET
+            aside = self._take(slice(self._landing, self._landing + 1)).position(self._striker)[0, 1]
+            wanted[self._landing] = -1j * np.clip(aside, -LONGEST_LUNGE, LONGEST_LUNGE)
+        self.places = self.places + 1j * gentlest_shift(feet_down, wanted.imag, tolerances)
+
+        room = np.full(len(self.rows), NO_LIMIT)
+        if self._action_frames:
+            body_room, limb_room = room_ahead(self._take(slice(settled)), self._striker, STRIKING_DISTANCE)
+            room[:settled] = np.minimum(body_room, limb_room)
+            wanted[self._landing] = min(room[: self._action_frames].min(), LONGEST_LUNGE)
+        self.places = self.places + gentlest_shift(feet_down, wanted.real, tolerances, room)
+
+    def _lift(self, foot: int, start: int) -> None:
+        """The foot lock then carries it to its place in the stance."""
+        share = (self._frames - start + 1) / (STEP_FRAMES + 1)
+        self.rows[:, PLANTED][:, foot] *= 1 - curves.ease(np.minimum(share, 1 - share) * 4)
+
+    def _freedom(self, first: int, stop: int) -> Array:
+        """How readily the body turns in each frame, from 0 to 1. It is 0 outside a span of frames."""
+        on_both = self.rows[:, PLANTED].min(axis=1)
+        freedom = curves.smooth(1 - (1 - PIVOTING) * on_both, TURN_BLUR_FRAMES)
+        from_ends = np.minimum(self._frames - first + 1, stop - self._frames + 1)
+        return freedom * curves.ease(from_ends / (2 * TURN_BLUR_FRAMES))
+
+    def _turn(self, yaw: float, freedom: Array) -> None:
+        """Add a turn, spread by `freedom`, about the feet that stand. A body in the air turns about itself."""
+        yaws = yaw * np.cumsum(freedom) / freedom.sum()
+        planted = self.rows[:, PLANTED]
+        toes = on_floor(self._take(slice(None)).positions()[:, feet.TOES]) - self.places[:, None]
+        pivots = self.places + curves.smooth((toes * planted).sum(axis=1) / planted.sum(axis=1).clip(1), 3)
+        turns = np.exp(1j * yaws)
+        self.places = turns * self.places - np.cumsum(np.diff(turns, prepend=1) * pivots)
+        self.headings = self.headings + yaws
+
+    def _take(self, frames: slice) -> Take:
+        return track.take_of(self.rows[frames], self.places[frames], self.headings[frames], self._skeleton)
+
+
+def _landing(action: Action, take: Take) -> int:
+    """The frame of an action's stunt in which its blow lands. Power moves it, by lingering before it."""
+    peak = action.peak + len(take) - len(action.take)
+    near = np.arange(peak - LANDING_FRAMES, peak + LANDING_FRAMES + 1).clip(1, len(take) - 2)
+    reaches = abs(on_floor(take.position(action.joint) - take.root))
+    return int(near[reaches[near].argmax()])
+
+
+def _gaze_yaw(rows: Array) -> float:
+    """Radians from the course's heading to the head's, on average. A boxer's hips are turned away from his rival."""
+    yaws = rot.heading(rot.unit(track.rotations_in(rows)[:, INDEX["head"]]))
+    return phase(np.exp(1j * yaws).mean())
+
+
+def _wrapped(angle: float) -> float:
+    return phase(exp(1j * angle))
