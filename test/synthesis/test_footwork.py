@@ -52,7 +52,7 @@ def until_it_ends(world):
 def test_it_breathes_where_it_is_put_with_its_feet_still():
     world = World([Character("player", [], travel=footwork(), place=3 - 2j, heading=2.0)])
     take = run(world, seconds=7)["player"].take
-    assert abs(on_floor(take.root) - (3 - 2j)).max() < 0.02
+    assert abs(on_floor(take.root) - (3 - 2j)).max() < 0.05  # It shifts its weight from leg to leg.
     assert rot.heading(take.rotations[:, 0]) == pytest.approx(2.0, abs=0.02)
     assert np.ptp(take.position("head"), axis=0).max() > 0.01
     assert slide_of(take)[0] < 0.1

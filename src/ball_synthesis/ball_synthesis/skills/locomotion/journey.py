@@ -1,26 +1,39 @@
 """Following a route: a few seconds of it are planned at a time, and the last piece ends in a stand on the spot."""
 
-from collections.abc import Sequence
+from cmath import exp, phase
+from dataclasses import replace
 
 import numpy as np
 
 from ball_motion import curves
 from ball_motion.rotations import Array
-from ball_synthesis.skills.locomotion import search
-from ball_synthesis.skills.locomotion.plan import Course, Plan
-from ball_synthesis.skills.locomotion.route import ROUNDING, SHORTEST, Route, Stretch
-from ball_synthesis.skills.locomotion.track import AHEAD, ASIDE
+from ball_synthesis.skills.locomotion import gaits
+from ball_synthesis.skills.locomotion.course import Course
+from ball_synthesis.skills.locomotion.pace import Pace
+from ball_synthesis.skills.locomotion.plan import Plan
+from ball_synthesis.skills.locomotion.route import ROUNDING, Route, Stretch
+from ball_synthesis.skills.locomotion.stepping import wrapped
+from ball_synthesis.skills.locomotion.track import FPS
 
-PIECE_METRES = {"walk": 4.0, "run": 10.0}
-"""How much of a path is planned at once: about three seconds of it. The last piece is up to twice as long."""
-SEAM_FRAMES = 30
-"""The next piece replaces this many frames of the last one, whose feet were planted with no future."""
+PIECE_FRAMES = 240
+"""How much of a path is planned at once. The last piece is up to LAST_PIECE_FRAMES long."""
+LAST_PIECE_FRAMES = 360
+SEAM_FRAMES = 60
+"""The next piece replaces this many frames of the last one, whose feet were aimed with no future."""
 SETTLING_FRAMES = 20
-COASTING_FRAMES = 30
-"""A body on the move goes straight on for this long before it bends toward a new path."""
-ALIGNING_FRAMES = 20
-ALIGNING_FRAMES_A_RADIAN = 14
-"""How long a body takes to face along a path."""
+COASTS = (0.0, 0.5, 1.0, 1.5, 2.0, 3.0)
+"""A body on the move goes straight on for the least of these that lets it bend onto a new path.
+
+Their unit is the way in which it could stop, and a corner's rounding.
+"""
+WIDEST_SWERVE = 0.25
+"""m/s by which a body's velocity may point beside a new path."""
+ALIGNING_METRES = 0.3
+ALIGNING_SECONDS = 0.5
+"""A body faces along a new path within those metres, and what it covers in these seconds."""
+JOINING_FRAMES = 30
+JOINING_PUSH = 2.0
+"""What is left of a body's own motion dies away in those frames, or in as many as these m/s^2 need."""
 HEADING_BLUR_FRAMES = 4
 
 
@@ -31,20 +44,24 @@ class Journey:
     """
 
     def __init__(self, plan: Plan, points: Array, gait: str) -> None:
-        lead_in = [plan.place]
-        coasting = plan.last_step * COASTING_FRAMES
-        if SHORTEST < abs(coasting) < abs(points[0] - plan.place):
-            lead_in.append(plan.place + coasting)
-        self._route = Route(np.concatenate([lead_in, points]), ROUNDING[gait])
         self._plan = plan
         self._gait = gait
+        self._cruise = plan.graph.speeds[gait]
         self.arrival = 0
         self.is_planned_to_end = False
 
         plan.frames.progress[plan.index] = 0
-        stretches, ahead = self._next_piece(plan.now)
-        rows = plan.rows_after_now(stretches)
-        plan.replace_future(stretches, rows, self._course(rows, ahead, plan.now), plan.graph.roughest)
+        velocity = plan.last_step * FPS
+        grip = gaits.grip_for(plan.graph, gait, plan.velocity.real)
+        coast = (grip.stopping_metres(abs(velocity)) + ROUNDING[gait]) / 2 * exp(1j * phase(velocity))
+        for share in COASTS:
+            lead_in = [plan.place, plan.place + share * coast] if share else [plan.place]
+            self._route = Route(np.concatenate([lead_in, points]), ROUNDING[gait])
+            ahead, pace = self._way_after(plan.now)
+            swerve = (velocity * exp(-1j * phase(ahead.places[1] - ahead.places[0]))) - abs(velocity)
+            if plan.velocity.real < gaits.SLOWEST_STEP or (abs(swerve) < WIDEST_SWERVE and not pace.is_too_fast):
+                break
+        self._plan_piece(plan.now, ahead, pace)
 
     @property
     def is_over(self) -> bool:
@@ -60,69 +77,52 @@ class Journey:
 
     def plan_further(self) -> None:
         start = max(self._plan.end - SEAM_FRAMES, self._plan.now)
-        stretches, ahead = self._next_piece(start)
-        rows = self._plan.rows_after(start, stretches)
-        self._plan.replace_after(start, stretches, rows, self._course(rows, ahead, start))
+        self._plan_piece(start, *self._way_after(start))
 
     @property
     def _progress(self) -> float:
         return float(self._plan.frames.progress[self._plan.index])
 
-    def _next_piece(self, start: int) -> tuple[list[range], Stretch]:
-        """The graph's frames for a few seconds after the frame `start`, and the way ahead."""
+    def _way_after(self, start: int) -> tuple[Stretch, Pace]:
+        """The route ahead of the frame `start`, with headings that go on from the body's own, and the pace along it."""
         plan = self._plan
-        piece = PIECE_METRES[self._gait]
-        ahead = self._route.stretch(plan.frames.progress[start - plan.first], 2 * piece)
-        self.is_planned_to_end = ahead.ends_route and ahead.length <= 2 * piece
-        lead, node = plan.way_into(self._gait, start)
-        gone = self._metres_in(lead)
+        index = start - plan.first
+        ahead = self._route.stretch(plan.frames.progress[index], self._cruise * LAST_PIECE_FRAMES / FPS)
+        direction = phase(ahead.places[1] - ahead.places[0])
+        speed = max((plan.step_at(start) * FPS * exp(-1j * direction)).real, 0)
 
-        def wanted_turn(before: Array, after: Array, _: Array) -> Array:
-            return ahead.heading_at(gone + after) - ahead.heading_at(gone + before)
+        heading = plan.frames.headings[index]
+        aside = wrapped(heading - ahead.headings[0])
+        aligning = min(ALIGNING_METRES + ALIGNING_SECONDS * speed, np.ptp(ahead.progress))
+        aligned = curves.ease((ahead.progress - ahead.progress[0]) / aligning)
+        ahead = replace(ahead, headings=heading + ahead.headings - ahead.headings[0] - aside * aligned)
+        return ahead, Pace(ahead, speed, self._cruise, gaits.grip_for(plan.graph, self._gait, speed))
 
-        metres = ahead.length if self.is_planned_to_end else piece
-        stretches = lead + search.go_on(plan.graph, node, self._gait, wanted_turn, metres=metres - gone)
-        if self.is_planned_to_end:
-            stretches, node = self._with_stop(stretches, len(lead), ahead.length)
-            self.arrival = start + sum(map(len, stretches)) + SETTLING_FRAMES
-            stretches += search.keep_going(plan.graph, node, "rest")
-        else:
-            frames_a_metre = sum(map(len, stretches)) / self._metres_in(stretches)
-            self.arrival = start + round((self._route.length - ahead.progress[0]) * frames_a_metre)
-        return stretches, ahead
+    def _plan_piece(self, start: int, ahead: Stretch, pace: Pace) -> None:
+        plan = self._plan
+        progress = pace.progress()
+        self.is_planned_to_end = ahead.ends_route and len(progress) <= LAST_PIECE_FRAMES
+        metres_beyond = self._route.length - progress[-1]
+        self.arrival = start + len(progress) + round(metres_beyond / self._cruise * FPS) + SETTLING_FRAMES
 
-    def _with_stop(self, stretches: list[range], fewest: int, metres: float) -> tuple[list[range], int]:
-        """As many of the stretches as leave room to stop within `metres`, the way to rest, and the node reached."""
-        graph = self._plan.graph
-        for count in range(len(stretches), max(fewest, 1) - 1, -1):
-            frame = stretches[count - 1].stop
-            stop, node = search.way_into(graph, "rest", frame, graph.clouds[frame])
-            if self._metres_in(stretches[:count] + stop) <= metres:
-                break
-        return stretches[:count] + stop, node
-
-    def _metres_in(self, stretches: Sequence[range]) -> float:
-        return float(sum(self._plan.graph.rows[stretch, AHEAD].sum() for stretch in stretches))
-
-    def _course(self, rows: Array, ahead: Stretch, start: int) -> Course:
-        """Of rows that go along the route at their own pace, after the frame `start`."""
-        steps = np.hypot(rows[:, AHEAD], 0.5 * rows[:, ASIDE]) + 1e-9
-        if self.is_planned_to_end:  # The last steps are stretched to end on the spot.
-            steps[self.arrival - start :] = 0
-            steps *= ahead.length / steps.sum()
-        along = np.cumsum(steps)
-        heading = self._plan.frames.headings[start - self._plan.first]
-        headings = _turned_onto(ahead.heading_at(along), heading, self._plan.turning_at(start))
-        return Course(ahead.place_at(along), headings, ahead.progress_at(along))
+        course = Course(ahead.place_at(progress), ahead.heading_at(progress), progress)
+        course = course.lasting(len(course) + JOINING_FRAMES if self.is_planned_to_end else PIECE_FRAMES)
+        index = start - plan.first
+        step = plan.step_at(start)
+        # A sway of the body at the start dies away with an acceleration of four times its speed over the time.
+        sway = abs(step - (course.places[1] - course.places[0])) * FPS
+        frames = max(JOINING_FRAMES, 4 * sway / JOINING_PUSH * FPS)
+        places = _joined(course.places, plan.frames.places[index], step, frames)
+        headings = curves.smooth(course.headings, HEADING_BLUR_FRAMES)
+        headings = _joined(headings, plan.frames.headings[index], plan.turning_at(start), JOINING_FRAMES)
+        course = Course(places, headings, course.progress)
+        plan.go_along(start, gaits.frames_for(plan, start, course, self._gait, stops=self.is_planned_to_end), course)
 
 
-def _turned_onto(wanted: Array, heading: float, turning: float) -> Array:
-    """Headings that go on from a body's own, and from its turn in radians a frame, and soon become those wanted."""
-    wanted = curves.smooth(wanted, HEADING_BLUR_FRAMES)
-    wanted += 2 * np.pi * np.round((heading - wanted[0]) / (2 * np.pi))
-    wanted_turning = wanted[1] - wanted[0]
-    offset = heading - (wanted[0] - wanted_turning)
-    keys = np.array([0, ALIGNING_FRAMES + ALIGNING_FRAMES_A_RADIAN * abs(offset)])
-    offsets = np.array([[offset], [0]])
-    slopes = np.array([[turning - wanted_turning], [0]])
+def _joined(wanted: Array, last: complex, rate: complex, frames: float) -> Array:
+    """Values that go on from the `last` one at its `rate` a frame, and become those wanted within some frames."""
+    wanted_rate = wanted[1] - wanted[0]
+    keys = np.array([0, min(frames, len(wanted))])
+    offsets = np.array([[last - (wanted[0] - wanted_rate)], [0]])
+    slopes = np.array([[rate - wanted_rate], [0]])
     return wanted + curves.hermite(keys, offsets, slopes, np.arange(1, len(wanted) + 1))[:, 0]

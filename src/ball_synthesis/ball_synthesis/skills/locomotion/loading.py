@@ -90,10 +90,10 @@ def load_graph(
     if kind != "dribble":  # A mirror would change the hand that has the ball, or the foot that leads a generated guard.
         takes += [take.mirrored() for take in takes if not is_generated(take)]
     warnings = warnings_of(read) if names else []
-    graph = MotionGraph(takes, hands=HAND_WEIGHTS[kind], warnings=warnings)
+    graph = MotionGraph(takes, hands=HAND_WEIGHTS[kind], swings_arms=kind != "dribble", warnings=warnings)
     if "rest" not in graph.parts or graph.parts["rest"].sum() < FEWEST_RESTING_NODES:
         takes = [*takes, at_our_rate(_generated_rest(kind), skeleton)]
-        graph = MotionGraph(takes, hands=HAND_WEIGHTS[kind], warnings=warnings)
+        graph = MotionGraph(takes, hands=HAND_WEIGHTS[kind], swings_arms=kind != "dribble", warnings=warnings)
 
     if kind != "spar":
         graph.require("run" if "run" in graph.parts else "walk")

@@ -18,6 +18,7 @@ from ball_motion.take import Take
 from ball_synthesis.blending import ROUGHEST, jolts
 from ball_synthesis.skills.locomotion import track
 from ball_synthesis.skills.locomotion.actions import Action, find_actions
+from ball_synthesis.skills.locomotion.course import Course
 from ball_synthesis.skills.locomotion.similarity import apart, cloud_of
 from ball_synthesis.skills.locomotion.track import AHEAD, ASIDE, FPS, PLANTED, TURN
 from ball_synthesis.skills.locomotion.transitions import SHORTEST_EDGE, SPACING, Transitions, transitions_of
@@ -76,11 +77,15 @@ class MotionGraph:
     """All the takes' frames, one after another, and the `nodes` among them. `hands` is their weight in similarity.
 
     By frame there are `rows`, `clouds`, `gait` (an index into GAITS) and `ends`, where that frame's take ends. `parts`
-    marks the nodes of each gait that can go on for ever. `warnings` say what is doubtful in the takes.
+    marks the nodes of each gait that can go on for ever. `warnings` say what is doubtful in the takes. `pushes` are
+    the frames' own, as a Course has them. The arms of a body that `swings_arms` have no work but to go with its stride.
     """
 
-    def __init__(self, takes: Sequence[Take], *, hands: float, warnings: Sequence[str] = ()) -> None:
+    def __init__(
+        self, takes: Sequence[Take], *, hands: float, swings_arms: bool = True, warnings: Sequence[str] = ()
+    ) -> None:
         self.takes = takes
+        self.swings_arms = swings_arms
         self.skeleton = takes[0].skeleton
         self.warnings = list(warnings)
         self._hands = hands
@@ -92,6 +97,7 @@ class MotionGraph:
         starts = ends - lengths
         rows = [track.rows_of(take) for take in takes]
         self.rows = np.concatenate(rows)
+        self.pushes = np.concatenate([Course.of_rows(own, 0j, 0.0).pushes for own in rows])
         self.ends = np.repeat(ends, lengths)
         self.clouds = np.concatenate([cloud_of(take) for take in takes])
         self.gait = np.concatenate([_gaits(take, own) for take, own in zip(takes, rows)])
@@ -109,6 +115,17 @@ class MotionGraph:
 
     def apart(self, clouds: Array, others: Array) -> Array:
         return apart(clouds, others, self._hands)
+
+    def is_in(self, gait: str, frames: Array) -> Array:
+        return self.gait[frames] == GAITS.index(gait)
+
+    @cached_property
+    def speeds(self) -> dict[str, float]:
+        """Each gait's usual m/s ahead."""
+        edges = self.edges
+        speeds = edges.moves[:, AHEAD] / edges.frames * FPS
+        inside = {name: part[edges.source] & part[edges.target] for name, part in self.parts.items()}
+        return {name: float(np.median(speeds[is_inside])) for name, is_inside in inside.items()}
 
     @cached_property
     def routes(self) -> dict[str, Array]:

@@ -1,43 +1,32 @@
 """A walker's motion: the last few seconds that were shown, and the next few that are planned."""
 
+from cmath import exp
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 
 import numpy as np
 
 from ball_character.joining import planted_in
 from ball_motion import rotations as rot
 from ball_motion.foot_lock import plant_feet
+from ball_motion.posture import hold_in_range, keep_above_floor
 from ball_motion.rotations import Array
 from ball_motion.take import Take, join, on_floor
-from ball_motion.transition import coasted, inertialized
+from ball_motion.transition import coasted
 from ball_synthesis.blending import calmed
 from ball_synthesis.skills.locomotion import search, track
+from ball_synthesis.skills.locomotion.carriage import carried_along
+from ball_synthesis.skills.locomotion.course import Course
 from ball_synthesis.skills.locomotion.motion_graph import MotionGraph
 from ball_synthesis.skills.locomotion.similarity import WINDOW, cloud_of
-from ball_synthesis.skills.locomotion.track import PLANTED
+from ball_synthesis.skills.locomotion.strides import aim_feet
+from ball_synthesis.skills.locomotion.track import AHEAD, ASIDE, FPS, PLANTED, TURN
 
 KEPT_FRAMES = 200
 """Of the past. A dribble's contacts are found in them, too."""
 LEAD_IN_FRAMES = 3
 """New frames go on from this many that were shown, which give their velocity."""
-STRIDE_FRAMES = 70
-SEAM_HALF_LIFE = 0.05
 NO_SOURCE = -1
-
-
-@dataclass(frozen=True, eq=False)
-class Course:
-    """By frame: the smooth `places` (x + iy) and `headings` that rows play along, and the route's metres so far."""
-
-    places: Array
-    headings: Array
-    progress: Array
-
-    @classmethod
-    def of_rows(cls, rows: Array, place: complex, heading: float) -> "Course":
-        """Where rows go by their own steps and turns."""
-        return cls(*track.travelled(rows, place, heading), np.zeros(len(rows)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +34,6 @@ class Frames:
     """The motion, with its feet locked, and by frame what it was made of. `sources` are the graph's frames."""
 
     take: Take
-    rows: Array
     planted: Array
     sources: Array
     places: Array
@@ -53,7 +41,7 @@ class Frames:
     progress: Array
 
     def __len__(self) -> int:
-        return len(self.rows)
+        return len(self.take)
 
     def __getitem__(self, frames: slice) -> "Frames":
         return Frames(*(getattr(self, field.name)[frames] for field in fields(self)))
@@ -83,7 +71,7 @@ class Plan:
         take = track.take_of(rows, places, headings, graph.skeleton)
         planted = rows[:, PLANTED].copy()
         plant_feet(take, planted)
-        return cls(graph, Frames(take, rows, planted, sources, places, headings, np.zeros(len(rows))))
+        return cls(graph, Frames(take, planted, sources, places, headings, np.zeros(len(rows))))
 
     @classmethod
     def after(cls, graph: MotionGraph, recent: Take) -> "Plan":
@@ -92,9 +80,8 @@ class Plan:
         places = on_floor(take.root)
         headings = np.unwrap(rot.heading(take.rotations[:, 0]))
         planted = np.tile(planted_in(recent[1:]), (len(take), 1))
-        rows = track.rows_against(take, places, headings, planted)
         sources = np.full(len(take), NO_SOURCE)
-        return cls(graph, Frames(take, rows, planted, sources, places, headings, np.zeros(len(take))))
+        return cls(graph, Frames(take, planted, sources, places, headings, np.zeros(len(take))))
 
     @property
     def end(self) -> int:
@@ -117,7 +104,17 @@ class Plan:
     @property
     def last_step(self) -> complex:
         """The course's metres in the last frame."""
-        return self.place - complex(self.frames.places[self.index - 1])
+        return self.step_at(self.now)
+
+    @property
+    def velocity(self) -> complex:
+        """The course's m/s ahead + i m/s to the left."""
+        return self.last_step * FPS * exp(-1j * self.heading)
+
+    def step_at(self, frame: int) -> complex:
+        """The course's metres in that frame."""
+        index = frame - self.first
+        return complex(self.frames.places[index] - self.frames.places[index - 1])
 
     def turning_at(self, frame: int) -> float:
         """The course's radians in that frame."""
@@ -137,68 +134,77 @@ class Plan:
         first = max(index - WINDOW - 1, 0)
         return cloud_of(self.frames.take[first : index + WINDOW + 2])[index - first]
 
-    def way_into(self, gait: str, frame: int) -> tuple[list[range], int]:
+    def way_into(self, gait: str, frame: int, slowest_route: float = search.SLOWEST_ROUTE) -> tuple[list[range], int]:
         """The graph's stretches that lead on from a frame into a gait, and the node that they reach."""
         source = int(self.frames.sources[frame - self.first])
         plays_on = source != NO_SOURCE and source < self.graph.ends[source] - 2
-        return search.way_into(self.graph, gait, source + 1 if plays_on else None, self.cloud_at(frame))
+        return search.way_into(self.graph, gait, source + 1 if plays_on else None, self.cloud_at(frame), slowest_route)
+
+    def go_along(self, frame: int, stretches: Sequence[range], course: Course) -> None:
+        """After a frame, play the stretches along a course. A body at rest sways about the course as its take does."""
+        sources = search.frames_in(stretches)
+        is_resting = self.graph.is_in("rest", sources)
+        if not is_resting[-1]:
+            sources = sources[: len(course)]
+        course = course.lasting(len(sources))
+        own = carried_along(self.graph, sources, course)
+        rows = self._spliced_after(frame, _unbroken_runs(own, sources))
+
+        sway = (own[:, AHEAD] + 1j * own[:, ASIDE]) * is_resting[: len(own)] * np.exp(1j * course.headings)
+        course = replace(course, places=course.places + np.cumsum(sway))
+        take, planted = self._posed_after(frame, rows, course)
+        skid_turns = course.turn_rates / FPS - own[:, TURN]
+        aim_feet(take, planted, np.append(0, skid_turns))
+        self._go_on_after(frame, sources, take, planted, course, self.graph.roughest)
+
+    def act_after(self, frame: int, action: Array, stretches: Sequence[range], roughest: float) -> None:
+        """After a frame, play an action's rows and then the stretches, along the course that they make themselves."""
+        sources = search.frames_in(stretches)
+        rows = self._spliced_after(frame, [action, *_unbroken_runs(self.graph.rows[sources], sources)])
+        index = frame - self.first
+        course = Course.of_rows(rows, self.frames.places[index], self.frames.headings[index])
+        sources = np.concatenate([np.full(len(action), NO_SOURCE), sources])
+        self._go_on_after(frame, sources, *self._posed_after(frame, rows, course), course, roughest)
 
     def rows_after_now(self, stretches: Sequence[range], action: Array | None = None) -> Array:
         """An action's rows, if any, and then the stretches', spliced onto the body as it was last shown."""
-        shown = self._lead_in()
-        parts = [track.rows_against(shown.take, shown.places, shown.headings, shown.planted)]
-        if action is not None:
-            parts.append(action)
-        return track.spliced(parts + self._unbroken_runs(stretches))[LEAD_IN_FRAMES:]
+        sources = search.frames_in(stretches)
+        parts = _unbroken_runs(self.graph.rows[sources], sources)
+        return self._spliced_after(self.now, parts if action is None else [action, *parts])
 
     def replace_future(self, stretches: Sequence[range], rows: Array, course: Course, roughest: float) -> None:
         """By the rows that `rows_after_now` gave. Motion that jolts more than `roughest` m/s^2 is smoothed."""
-        shown = self._lead_in()
-        take = join([shown.take[-1:], track.take_of(rows, course.places, course.headings, self.graph.skeleton)])
-        planted = np.vstack([shown.planted[-1:], rows[:, PLANTED]])
-        plant_feet(take, planted, continues=True)
-        take = calmed(join([shown.take[:-1], take]), roughest)[LEAD_IN_FRAMES:]
-        self._go_on_after(self.now, stretches, take, rows, planted[1:], course)
+        sources = search.frames_in(stretches)
+        sources = np.concatenate([np.full(len(rows) - len(sources), NO_SOURCE), sources])
+        self._go_on_after(self.now, sources, *self._posed_after(self.now, rows, course), course, roughest)
 
-    def rows_after(self, frame: int, stretches: Sequence[range]) -> Array:
-        """The stretches' rows, spliced onto a planned frame."""
-        stride = self._stride_before(frame)
-        return track.spliced([stride.rows, *self._unbroken_runs(stretches)])[len(stride) :]
+    def _lead_in(self, frame: int) -> Frames:
+        stop = frame - self.first + 1
+        return self.frames[stop - LEAD_IN_FRAMES : stop]
 
-    def replace_after(self, frame: int, stretches: Sequence[range], rows: Array, course: Course) -> None:
-        """By the rows that `rows_after` gave. The feet are locked from a stride earlier, so the seam is very small."""
-        stride = self._stride_before(frame)
-        all_rows = np.vstack([stride.rows, rows])
-        places = np.append(stride.places, course.places)
-        headings = np.append(stride.headings, course.headings)
-        take = track.take_of(all_rows, places, headings, self.graph.skeleton)
-        planted = all_rows[:, PLANTED].copy()
-        plant_feet(take, planted)
-        take = calmed(take, self.graph.roughest)[len(stride) :]
-        index = frame - self.first
-        take = inertialized(take, self.frames.take[index - 1 : index + 1], SEAM_HALF_LIFE)
-        self._go_on_after(frame, stretches, take, rows, planted[len(stride) :], course)
+    def _spliced_after(self, frame: int, parts: list[Array]) -> Array:
+        before = self._lead_in(frame)
+        rows = track.rows_against(before.take, before.places, before.headings, before.planted)
+        return track.spliced([rows, *parts])[LEAD_IN_FRAMES:]
 
-    def _lead_in(self) -> Frames:
-        return self.frames[self.index + 1 - LEAD_IN_FRAMES : self.index + 1]
-
-    def _stride_before(self, frame: int) -> Frames:
-        index = frame - self.first
-        return self.frames[max(index - STRIDE_FRAMES, 0) : index + 1]
-
-    def _unbroken_runs(self, stretches: Sequence[range]) -> list[Array]:
-        sources = _frames_in(stretches)
-        return [self.graph.rows[run] for run in np.split(sources, np.flatnonzero(np.diff(sources) != 1) + 1)]
+    def _posed_after(self, frame: int, rows: Array, course: Course) -> tuple[Take, Array]:
+        """The motion and its footing, from that frame itself on."""
+        before = self._lead_in(frame)[-1:]
+        take = track.take_of(rows, course.places, course.headings, self.graph.skeleton)
+        hold_in_range(take)  # A seam's offset can carry a knee past straight.
+        return join([before.take, take]), np.vstack([before.planted, rows[:, PLANTED]])
 
     def _go_on_after(
-        self, frame: int, stretches: Sequence[range], take: Take, rows: Array, planted: Array, course: Course
+        self, frame: int, sources: Array, take: Take, planted: Array, course: Course, roughest: float
     ) -> None:
-        sources = _frames_in(stretches)
-        sources = np.concatenate([np.full(len(rows) - len(sources), NO_SOURCE), sources])
-        new = Frames(take, rows, planted, sources, course.places, course.headings, course.progress)
+        """`take` and `planted` are as `_posed_after` gave them."""
+        plant_feet(take, planted, continues=True)
+        take = calmed(join([self._lead_in(frame).take[:-1], take]), roughest)[LEAD_IN_FRAMES:]
+        keep_above_floor(take)  # Smoothing a landing can carry the foot through it.
+        new = Frames(take, planted[1:], sources, course.places, course.headings, course.progress)
         self.frames = self.frames[: frame - self.first + 1].then(new)
         self.version += 1
 
 
-def _frames_in(stretches: Sequence[range]) -> Array:
-    return np.concatenate([np.arange(stretch.start, stretch.stop) for stretch in stretches])
+def _unbroken_runs(rows: Array, sources: Array) -> list[Array]:
+    return np.split(rows, np.flatnonzero(np.diff(sources) != 1) + 1)

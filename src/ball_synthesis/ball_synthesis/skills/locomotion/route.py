@@ -12,7 +12,7 @@ SAMPLE_METRES = 0.05
 SHORTEST = 0.2
 LONGEST = 10_000.0
 """Metres. A longer path is probably written in another unit."""
-ROUNDING = {"walk": 0.33, "run": 0.75}
+ROUNDING = {"walk": 0.33, "run": 0.6}
 """Metres over which each gait rounds a corner."""
 ROUNDING_REACH = 5
 """How many times its `rounding` away a corner still bends the way, or the heading."""
@@ -20,12 +20,11 @@ ROUNDING_REACH = 5
 
 @dataclass(frozen=True, eq=False)
 class Stretch:
-    """Samples of the rounded path. `along` is in metres from the stretch's start, and `headings` do not wrap.
+    """Samples of the rounded path. Its `headings` do not wrap.
 
     `progress` is where each sample lies on the path as it was drawn, in metres from its first point.
     """
 
-    along: Array
     places: Array
     headings: Array
     progress: Array
@@ -33,16 +32,15 @@ class Stretch:
 
     @property
     def length(self) -> float:
-        return float(self.along[-1])
+        return float(abs(np.diff(self.places)).sum())
 
-    def place_at(self, along: Array) -> Array:
-        return np.interp(along, self.along, self.places)
+    def place_at(self, progress: Array) -> Array:
+        """A cubic, since the corners between samples would show as jolts."""
+        slopes = np.gradient(self.places, self.progress)
+        return curves.hermite(self.progress, self.places[:, None], slopes[:, None], progress)[:, 0]
 
-    def heading_at(self, along: Array) -> Array:
-        return np.interp(along, self.along, self.headings)
-
-    def progress_at(self, along: Array) -> Array:
-        return np.interp(along, self.along, self.progress)
+    def heading_at(self, progress: Array) -> Array:
+        return np.interp(progress, self.progress, self.headings)
 
 
 def check_path(points: Array, name: str = "the path") -> None:
@@ -90,8 +88,8 @@ class Route:
         blur = self._rounding / SAMPLE_METRES
         places = curves.smooth(np.interp(progress, self._progress, self._points), blur)
         headings = curves.smooth(np.unwrap(np.angle(np.gradient(places))), blur / 2)
-        along = np.concatenate([[0], np.cumsum(abs(np.diff(places)))])
-        along -= np.interp(start, progress, along)
+        whole = Stretch(places, headings, progress, ends_route=last == steps)
 
-        kept = (first <= samples) & (samples <= last)
-        return Stretch(along[kept], places[kept], headings[kept], progress[kept], ends_route=last == steps)
+        start = min(start, self.length - step / 2)
+        kept = np.append(start, progress[(progress > start + step / 4) & (samples <= last)])
+        return Stretch(whole.place_at(kept), whole.heading_at(kept), kept, whole.ends_route)

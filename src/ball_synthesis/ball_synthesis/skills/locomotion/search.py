@@ -1,6 +1,6 @@
 """Choosing frames: a beam search within a gait, and the ways from one gait to another."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -18,8 +18,12 @@ SPEED_COST = 3.0
 SIDEWAYS_COST = 12.0
 TURN_COST = 6.0
 """For a second at 1 m/s, or 1 rad/s, from what is wanted."""
+TOO_SLOW = 2.5
+"""Frames that are too slow miss by this many times as much, since a stride is harder to stretch than to shorten."""
 SLOWEST_ROUTE = 1.3
 """Seconds. Where the graph's own way to a gait is longer, an early transition is taken instead."""
+SLOWEST_ROUTE_ON_A_COURSE = 0.3
+"""The same for a body whose speed is planned, and does not wait for the frames."""
 LONGEST_WAIT = 14
 """Frames that an early transition may be put off for, to find a closer match."""
 WAITING_COST = 0.001
@@ -27,8 +31,9 @@ WAITING_COST = 0.001
 LEAD_FRAMES = np.arange(2, 12, 2)
 """An early transition lands this many frames before a node."""
 
-WantedTurn = Callable[[Array, Array, Array], Array]
-"""The radians to turn by, from the metres gone before and after each edge and its seconds."""
+
+def frames_in(stretches: Sequence[range]) -> Array:
+    return np.concatenate([np.arange(stretch.start, stretch.stop) for stretch in stretches])
 
 
 def edges_from(graph: MotionGraph, nodes: Array) -> tuple[Array, Array]:
@@ -40,47 +45,37 @@ def edges_from(graph: MotionGraph, nodes: Array) -> tuple[Array, Array]:
     return first[owners] + ranks, owners
 
 
-def keep_going(
-    graph: MotionGraph, node: int, gait: str, turn_rate: float = 0.0, speed: float | None = None
-) -> list[range]:
-    """A horizon's worth of a gait, turning at so many rad/s."""
-    return go_on(graph, node, gait, lambda _, __, seconds: turn_rate * seconds, speed=speed, frames=HORIZON)
+def keep_going(graph: MotionGraph, node: int, gait: str, turn_rate: float = 0.0) -> list[range]:
+    """A horizon's worth of a gait at its usual speed, turning at so many rad/s."""
+    return go_on(graph, node, gait, np.full(HORIZON, graph.speeds[gait]), np.full(HORIZON, turn_rate))
 
 
-def go_on(
-    graph: MotionGraph,
-    node: int,
-    gait: str,
-    wanted: WantedTurn,
-    *,
-    speed: float | None = None,
-    metres: float = np.inf,
-    frames: float = np.inf,
-) -> list[range]:
-    """The stretches of frames, from a node of a gait's part, that best turn as wanted. It takes linear time.
+def go_on(graph: MotionGraph, node: int, gait: str, speeds: Array, turn_rates: Array) -> list[range]:
+    """The stretches, from a node of a gait's part, that best keep to each frame's m/s and rad/s. It takes linear time.
 
-    With no `speed` in m/s, it keeps to the gait's usual one.
+    They last at least as long as those do.
     """
     edges = graph.edges
     seconds = edges.frames / FPS
-    costs = _edge_costs(graph, gait, speed)
+    costs = _edge_costs(graph, gait)
 
-    # The beam, best first: each candidate's node, its cost, and the metres and frames that it has played.
+    # The beam, best first: each candidate's node, its cost, and the frames that it has played.
     nodes = np.array([node])
     totals = np.zeros(1)
-    gone = np.zeros(1)
-    played = np.zeros(1)
+    played = np.zeros(1, dtype=int)
     history = []
-    while gone[0] < metres and played[0] < frames:
+    while played[0] < len(speeds):
         tried, owners = edges_from(graph, nodes)
-        after = gone[owners] + abs(edges.moves[tried, AHEAD])
-        miss = edges.moves[tried, TURN] - wanted(gone[owners], after, seconds[tried])
-        scores = totals[owners] + costs[tried] + TURN_COST * miss * miss / seconds[tried]
+        middles = np.minimum(played[owners] + edges.frames[tried] // 2, len(speeds) - 1)
+        speed_misses = edges.moves[tried, AHEAD] / seconds[tried] - speeds[middles]
+        speed_misses[speed_misses * speeds[middles] < 0] *= TOO_SLOW
+        turn_misses = edges.moves[tried, TURN] / seconds[tried] - turn_rates[middles]
+        misses = seconds[tried] * (SPEED_COST * speed_misses**2 + TURN_COST * turn_misses**2)
+        scores = totals[owners] + costs[tried] + misses
         best = _best_to_each_node(scores, edges.target[tried])
         history.append((tried[best], owners[best]))
         nodes = edges.target[tried[best]]
         totals = scores[best]
-        gone = after[best]
         played = played[owners[best]] + edges.frames[tried[best]]
 
     chosen = []
@@ -91,7 +86,9 @@ def go_on(
     return chosen[::-1]
 
 
-def way_into(graph: MotionGraph, gait: str, frame: int | None, cloud: Array) -> tuple[list[range], int]:
+def way_into(
+    graph: MotionGraph, gait: str, frame: int | None, cloud: Array, slowest_route: float = SLOWEST_ROUTE
+) -> tuple[list[range], int]:
     """The stretches that lead into a gait's part, and the node reached.
 
     They go on from a `frame` of the graph, or with none, from any pose's `cloud`.
@@ -100,23 +97,19 @@ def way_into(graph: MotionGraph, gait: str, frame: int | None, cloud: Array) -> 
         node = min(int(np.searchsorted(graph.nodes, frame)), len(graph.nodes) - 1)
         node_frame = graph.nodes[node]
         plays_on_to_it = graph.ends[node_frame] == graph.ends[frame] and frame <= node_frame
-        if plays_on_to_it and graph.routes[gait][node] <= SLOWEST_ROUTE:
+        if plays_on_to_it and graph.routes[gait][node] <= slowest_route:
             stretches, node = _shortest_route(graph, gait, node)
             return [range(frame, node_frame), *stretches], node
-    return _early_transition(graph, gait, frame, cloud)
+    return early_transition(graph, gait, frame, cloud)
 
 
-def _edge_costs(graph: MotionGraph, gait: str, speed: float | None) -> Array:
+def _edge_costs(graph: MotionGraph, gait: str) -> Array:
     """Infinite for an edge that leaves the gait's part."""
     edges = graph.edges
     part = graph.parts[gait]
     is_inside = part[edges.target] & part[edges.source]
     seconds = edges.frames / FPS
-    speeds = edges.moves[:, AHEAD] / seconds
-    if speed is None:
-        speed = float(np.median(speeds[is_inside]))
     costs = np.where(edges.gap > 0, TRANSITION_COST, 0) + (edges.gap / THRESHOLD) ** 2
-    costs += SPEED_COST * seconds * (speeds - speed) ** 2
     costs += SIDEWAYS_COST * edges.moves[:, ASIDE] ** 2 / seconds
     return np.where(is_inside, costs, np.inf)
 
@@ -140,7 +133,7 @@ def _shortest_route(graph: MotionGraph, gait: str, node: int) -> tuple[list[rang
     return stretches, node
 
 
-def _early_transition(graph: MotionGraph, gait: str, frame: int | None, cloud: Array) -> tuple[list[range], int]:
+def early_transition(graph: MotionGraph, gait: str, frame: int | None, cloud: Array) -> tuple[list[range], int]:
     """Straight to the most similar frame just before one of the gait's nodes."""
     part = graph.parts[gait]
     follows_own_take = np.diff(graph.ends[graph.nodes], prepend=-1) == 0

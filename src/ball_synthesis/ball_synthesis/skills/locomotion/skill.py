@@ -1,6 +1,5 @@
 """The skills of the scenes `walk` and `spar`."""
 
-from cmath import rect
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, ClassVar
@@ -20,7 +19,8 @@ from ball_synthesis.skills.locomotion.graph_skill import GraphSkill, Kind, News,
 from ball_synthesis.skills.locomotion.loading import load_graph
 from ball_synthesis.skills.locomotion.motion_graph import MotionGraph
 from ball_synthesis.skills.locomotion.route import LONGEST, check_path
-from ball_synthesis.skills.locomotion.walker import STRIKING_DISTANCE, TURNS, USUAL_AREA, Walker
+from ball_synthesis.skills.locomotion.sparrer import Sparrer
+from ball_synthesis.skills.locomotion.walker import TURNS, USUAL_AREA, Walker
 from ball_synthesis.takes import TAKE_ARGUMENTS, listed, reading_options
 
 PATH = "path"
@@ -205,8 +205,7 @@ class Sparring(GraphSkill):
         return ["guard"]
 
     def _new_walker(self, world: WorldState, recent: Take | None) -> Walker:
-        rival = world.home + rect(STRIKING_DISTANCE, world.home_heading)
-        return Walker(self.graph, place=world.home, heading=world.home_heading, recent=recent, rival=rival)
+        return Sparrer(self.graph, world.home, world.home_heading, recent)
 
 
 def _points_of(request: Request, here: complex) -> Array:

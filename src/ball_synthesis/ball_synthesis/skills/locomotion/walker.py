@@ -6,16 +6,17 @@ import numpy as np
 
 from ball_motion import curves
 from ball_motion.rotations import Array
-from ball_motion.take import Take, on_floor
-from ball_synthesis.skills.locomotion import search, track
+from ball_motion.take import Take
+from ball_synthesis.skills.locomotion import gaits, pace, search, track
 from ball_synthesis.skills.locomotion.actions import Action
-from ball_synthesis.skills.locomotion.area import kept_within
+from ball_synthesis.skills.locomotion.area import fastest_within, kept_within
+from ball_synthesis.skills.locomotion.course import Course
 from ball_synthesis.skills.locomotion.journey import Journey
 from ball_synthesis.skills.locomotion.motion_graph import MotionGraph
-from ball_synthesis.skills.locomotion.plan import Course, Plan
+from ball_synthesis.skills.locomotion.plan import Plan
 from ball_synthesis.skills.locomotion.route import SHORTEST
 from ball_synthesis.skills.locomotion.similarity import cloud_of
-from ball_synthesis.skills.locomotion.track import AHEAD, FPS, TURN
+from ball_synthesis.skills.locomotion.track import FPS
 from ball_synthesis.stunts import flight_of, stunt
 
 TURNS = {"turn_left": np.pi / 2, "turn_right": -np.pi / 2, "turn_around": np.pi}
@@ -26,11 +27,8 @@ LOOK_AHEAD = {"walk": 1.5, "run": 4.0, "backward": -1.5, "rest": 0.0}
 """Metres ahead at which each gait looks for the edge of its area."""
 
 TURN_RATE = 2.0
-RUNNING_TURN_RATE = 1.0
 """rad/s, at the height of a turn."""
 SHORTEST_TURN_FRAMES = 40
-TURN_SECONDS = 2.0
-"""The graph is searched for frames that would make a turn in this time."""
 PEAK_OF_EASE = 1.5
 """An eased change is this many times faster in its middle than on average."""
 
@@ -38,14 +36,14 @@ STEERING_SPEEDS = (-2.0, 6.0)
 FASTEST_STEERING_TURN = 3.0
 SLOWEST_WALK = 0.15
 SLOWEST_RUN = 2.1
+LONGEST_STRIDE = 1.15
+"""Steering stretches a gait's usual stride by at most this factor."""
 STEERING_FRAMES = 15
 """A new rate of turn is reached in this many."""
 
 STRIKING_DISTANCE = 0.88
-STRIKING_SLACK = 0.06
-SHUFFLE_SPEED = 0.35
-SHORTEST_SHUFFLE_FRAMES = 30
-AIMING_FRAMES = 20
+FASTEST_INTO_ACTION = 0.4
+"""m/s. A body that is faster first brakes, and brings its feet together."""
 ROUGHEST_ACTION = 220.0
 """m/s^2."""
 STILL_FRAMES = 8
@@ -56,8 +54,7 @@ STILL_SPEED = 0.1
 class Walker:
     """It starts at rest at `place` (x + iy) and `heading`, or else goes on from two `recent` poses.
 
-    `gait` is what it does between actions. Left alone it keeps within `area` metres of the origin. Given a `rival`'s
-    place, it faces that from striking distance.
+    `gait` is what it does between actions. Left alone it keeps within `area` metres of the origin.
     """
 
     def __init__(
@@ -68,11 +65,9 @@ class Walker:
         heading: float = 0.0,
         recent: Take | None = None,
         area: float = USUAL_AREA,
-        rival: complex | None = None,
     ) -> None:
         self.graph = graph
         self.area = area
-        self.rival = rival
         self.plan = Plan.at_rest(graph, place, heading) if recent is None else Plan.after(graph, recent)
         self.gait = "rest"
         self.action: Action | None = None
@@ -148,7 +143,7 @@ class Walker:
             return
         self.steering = steering if any(steering) else None
         self.journey = None
-        self.gait = self._nearest_gait(_gait_at(speed))
+        self.gait = gaits.nearest_gait(self.graph, _gait_at(speed))
         self._go_straight_on()
 
     def follow(self, points: Array) -> None:
@@ -157,7 +152,7 @@ class Walker:
         if abs(np.diff(np.append(self.plan.place, points))).sum() < SHORTEST:
             self.halt()
             return
-        self.gait = self._nearest_gait("run" if self.gait == "run" else "walk")
+        self.gait = gaits.nearest_gait(self.graph, "run" if self.gait == "run" else "walk")
         self.journey = Journey(self.plan, points, self.gait)
 
     def act(self, name: str, power: float = 1.0) -> Action:
@@ -166,16 +161,28 @@ class Walker:
         action, turns = self._likest_action(name)
         take = stunt(action.take, power=power, turns=turns if flight_of(action.take) else None)
         action_rows = track.rows_of(take)
-        if self.rival is not None and action.joint != "pelvis":
-            self._aim(action_rows, action, self.rival)
         stretches, node = search.way_into(self.graph, self.gait, None, cloud_of(take)[-1])
         stretches += search.keep_going(self.graph, node, self.gait)
 
-        rows = self.plan.rows_after_now(stretches, action_rows)
-        self.plan.replace_future(stretches, rows, self._course_of(rows), ROUGHEST_ACTION)
+        start = self._slow_down()
+        self.plan.act_after(start, action_rows, stretches, ROUGHEST_ACTION)
         self.action = action
-        self._action_ends = self.plan.now + len(action_rows)
+        self._action_ends = start + len(action_rows)
         return action
+
+    def _slow_down(self) -> int:
+        """Plan the steps that brake a body which is too fast to plant its feet. Gives their last frame."""
+        plan = self.plan
+        if abs(plan.velocity) <= FASTEST_INTO_ACTION:
+            return plan.now
+        grip = pace.RUNNING
+        velocities = pace.toward(plan.velocity, 0, grip, search.HORIZON)
+        self._wanted_heading = plan.heading
+        course = Course.of_motion(velocities, self._turns_for(abs(velocities), grip), plan.place, plan.heading)
+        stretches = gaits.frames_for(plan, plan.now, course, "rest", stops=True)
+        plan.go_along(plan.now, stretches, course)
+        is_resting = self.graph.is_in("rest", search.frames_in(stretches))
+        return plan.now + int(is_resting.argmax())
 
     def _stop_following(self) -> None:
         if self.journey or self.steering:
@@ -188,11 +195,6 @@ class Walker:
         if not self.action:
             self._replan()
 
-    def _nearest_gait(self, gait: str) -> str:
-        """Takes that hold no run walk instead, and the other way round."""
-        substitutes = ("walk", "run") if gait in ("walk", "run") else ()
-        return next(own for own in (gait, *substitutes, "rest") if own in self.graph.parts)
-
     def _likest_action(self, name: str) -> tuple[Action, int | None]:
         """Also gives the whole turns that the name asks for, if it does."""
         turns = None
@@ -204,55 +206,55 @@ class Walker:
         gaps = self.graph.apart(self.plan.cloud_at(self.plan.now)[None], starts)[0]
         return fitting[int(gaps.argmin())], turns
 
-    def _aim(self, rows: Array, action: Action, target: complex) -> None:
-        """Add a turn to an action's rows, so that its blow goes toward a place."""
-        course = self._course_of(rows)
-        take = track.take_of(rows, course.places, course.headings, self.graph.skeleton)
-        blow = on_floor(take.position(action.joint))[action.peak] - course.places[0]
-        miss = phase((target - course.places[0]) / blow)
-        rows[:, TURN] += miss * np.diff(curves.ease(np.arange(len(rows) + 1) / min(action.peak, AIMING_FRAMES)))
-
-    def _course_of(self, rows: Array) -> Course:
-        return Course.of_rows(rows, self.plan.place, self.plan.heading)
-
     def _replan(self) -> None:
-        """Go on in the gait: as steered, facing the rival, or turning to the heading that is wanted."""
+        """Go on in the gait: as steered, or turning to the heading that is wanted."""
         plan = self.plan
         self._update_wanted_heading()
-        speed, turn_rate = self.steering or (None, (self._wanted_heading - plan.heading) / TURN_SECONDS)
-        stretches, node = plan.way_into(self.gait, plan.now)
-        stretches += search.keep_going(self.graph, node, self.gait, turn_rate, None if self.gait == "rest" else speed)
+        grip = gaits.grip_for(self.graph, self.gait, plan.velocity.real)
+        velocities = pace.toward(plan.velocity, self._wanted_speed(grip), grip, search.HORIZON)
+        turns = self._turns_for(abs(velocities), grip)
+        if self.gait == "run" and not self.steering:
+            turning = plan.turning_at(plan.now)
+            speeds, turns = kept_within(self.area, velocities.real, turns, plan.place, plan.heading, turning)
+            velocities = speeds + 1j * velocities.imag
+        course = Course.of_motion(velocities, turns, plan.place, plan.heading)
+        stops = self.gait == "rest" and abs(turns[-1]) * FPS < STILL_SPEED
+        plan.go_along(plan.now, gaits.frames_for(plan, plan.now, course, self.gait, stops=stops), course)
 
-        rows = plan.rows_after_now(stretches)
-        rows[:, TURN] = self._turns_for(rows)
-        if self.rival is not None:
-            rows[:, AHEAD] += _shuffle(abs(self.rival - plan.place) - STRIKING_DISTANCE, len(rows))
-        plan.replace_future(stretches, rows, self._course_of(rows), self.graph.roughest)
+    def _wanted_speed(self, grip: pace.Grip) -> float:
+        """In m/s ahead. A sharp turn that is steered takes speed away."""
+        if self.gait == "rest":
+            return 0.0
+        usual = self.graph.speeds[self.gait]
+        if not self.steering:
+            return min(usual, fastest_within(self.area))
+        speed, turn_rate = self.steering
+        fastest = min(LONGEST_STRIDE * abs(usual), grip.sideways / max(abs(turn_rate), 1e-9))
+        return float(np.clip(speed, -fastest, fastest))
 
     def _update_wanted_heading(self) -> None:
         place = self.plan.place
         forward = exp(1j * self.plan.heading)
         ahead = place + forward * LOOK_AHEAD[self.gait]
-        if self.rival is not None:
-            self._wanted_heading = self.plan.heading + phase((self.rival - place) / forward)
-        elif not self.steering and abs(ahead) > max(self.area, abs(place)):
+        if not self.steering and abs(ahead) > max(self.area, abs(place)):
             self._wanted_heading = self.plan.heading + phase(-place / (ahead - place))
 
-    def _turns_for(self, rows: Array) -> Array:
-        """Radians in each frame. Whatever turn the chosen frames lack is bent into them, and the foot lock hides it."""
+    def _turns_for(self, speeds: Array, grip: pace.Grip) -> Array:
+        """Radians in each frame, no more than the feet can give at that frame's m/s."""
         plan = self.plan
         turning = plan.turning_at(plan.now)
-        frames = np.arange(len(rows) + 1)
+        frames = np.arange(len(speeds) + 1)
         if self.steering:
             _, turn_rate = self.steering
-            return turning + (turn_rate / FPS - turning) * curves.ease(frames[1:] / STEERING_FRAMES)
-        left = self._wanted_heading - plan.heading
-        rate = RUNNING_TURN_RATE if self.gait == "run" else TURN_RATE
-        keys = np.array([0, max(PEAK_OF_EASE * abs(left) / rate * FPS, SHORTEST_TURN_FRAMES)])
-        turns = np.diff(curves.hermite(keys, np.array([[0], [left]]), np.array([[turning], [0]]), frames)[:, 0])
-        if self.gait == "run":
-            return kept_within(self.area, rows[:, AHEAD], turns, plan.place, plan.heading, turning)
-        return turns
+            turns = turning + (turn_rate / FPS - turning) * curves.ease(frames[1:] / STEERING_FRAMES)
+        else:
+            left = self._wanted_heading - plan.heading
+            rate = min(TURN_RATE, grip.sideways / max(speeds.max(), 1e-9))
+            keys = np.array([0, max(PEAK_OF_EASE * abs(left) / rate * FPS, SHORTEST_TURN_FRAMES)])
+            turns = np.diff(curves.hermite(keys, np.array([[0], [left]]), np.array([[turning], [0]]), frames)[:, 0])
+        own_turn = abs(turning) * (1 - curves.ease(frames[1:] / STEERING_FRAMES))
+        sharpest = np.maximum(grip.sideways / np.maximum(speeds, 1e-9) / FPS, own_turn)
+        return turns.clip(-sharpest, sharpest)
 
 
 def action_names(graph: MotionGraph) -> list[str]:
@@ -268,11 +270,3 @@ def _gait_at(speed: float) -> str:
     if speed < 0:
         return "backward"
     return "run" if speed > SLOWEST_RUN else "walk"
-
-
-def _shuffle(metres: float, frames: int) -> Array:
-    """The metres in each frame that close a gap to striking distance."""
-    if abs(metres) <= STRIKING_SLACK:
-        return np.zeros(frames)
-    span = max(PEAK_OF_EASE * abs(metres) / SHUFFLE_SPEED * FPS, SHORTEST_SHUFFLE_FRAMES)
-    return metres * np.diff(curves.ease(np.arange(frames + 1) / span))
