@@ -7,14 +7,13 @@ import numpy as np
 
 from ball_character import Character, Push, World
 from ball_motion import rotations as rot
-from ball_motion.skeleton import JOINTS
+from ball_motion.skeleton import JOINTS, both
 from ball_motion.take import join, on_floor
 from ball_physics.anatomy import RANGES
 from ball_physics.articulated import ArticulatedBody, hinge_angles, within_ranges
 from ball_physics.balance import Balancer, room, support
 from ball_synthesis.mime.standing import standing_take
 from ball_synthesis.skills.locomotion.footwork import Footwork
-from ball_synthesis.skills.recovery.responder import Responder
 
 MOST_GIVE = np.radians(15)
 """How far a simulated hinge may pass its range. Bullet's limits are soft, and give for a moment in a hard fall."""
@@ -25,6 +24,7 @@ LARGEST_CORRECTION = 0.15
 HIGHEST_FLIGHT = 3.0
 """Metres. The hardest push here, aimed straight up, lifts the pelvis to 2.8."""
 STANDING = standing_take()[:1]
+_COLLIDING = [joint for joint in range(len(JOINTS)) if joint not in both("hand")]
 _body = cache(lambda: ArticulatedBody(STANDING.skeleton))
 
 
@@ -67,35 +67,29 @@ def pushed(recovery, pushes, seconds, skills=(), **placing):
 
 
 def unclamped(recovery, joint, impulse):
-    """A push's poses before they are brought within range and out of the floor, and which of them are simulated."""
-    poses, simulated = [], []
+    """A push's simulated poses, before they are brought within range and out of the floor."""
+    poses = []
+    simulated_pose = ArticulatedBody.pose
 
-    def note(pose):
+    def note(body):
+        pose = simulated_pose(body)
         poses.append(pose.copy())
-        simulated.append(responder.stage in ("passive", "active", "fall"))
-        return within_ranges(pose)
+        return pose
 
-    def remember(*arguments):
-        nonlocal responder
-        responder = Responder(*arguments)
-        return responder
-
-    responder = None
-    package = "ball_synthesis.skills.recovery"
-    with patch(f"{package}.responder.within_ranges", note), patch(f"{package}.skill.Responder", remember):
+    with patch.object(ArticulatedBody, "pose", note):
         pushed(recovery, [Push(joint, impulse, time=0.01)], 1.6)
-    return poses, simulated
+    return poses
 
 
 def push_faults(recovery, joint, impulse):
     """What no body could do, each with its size. The poses that are shown are clamped, so they would hide it."""
-    poses, simulated = unclamped(recovery, joint, impulse)
+    poses = unclamped(recovery, joint, impulse)
     take = join(poses)
-    angles = np.array([hinge_angles(rotations) for rotations in take.rotations[simulated]])
+    angles = np.array([hinge_angles(rotations) for rotations in take.rotations])
     corrected = join([within_ranges(pose) for pose in poses])
     figures = {
         "give": (abs(angles - angles.clip(*RANGES)).max(), MOST_GIVE),
-        "sink": (-take.positions()[..., 2].min(), DEEPEST_SINK),
+        "sink": (-take.positions()[:, _COLLIDING, 2].min(), DEEPEST_SINK),
         "correction": (rot.norm(corrected.positions() - take.positions()).max(), LARGEST_CORRECTION),
         "flight": (take.root[:, 2].max(), HIGHEST_FLIGHT),
     }

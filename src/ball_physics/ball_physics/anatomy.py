@@ -13,7 +13,7 @@ from ball_motion import limits
 from ball_motion import rotations as rot
 from ball_motion.body import body_of
 from ball_motion.rotations import Array
-from ball_motion.skeleton import INDEX, JOINTS, LINEAGE, SIDES, Skeleton
+from ball_motion.skeleton import INDEX, JOINTS, LINEAGE, SIDES, Skeleton, both
 
 USUAL_KG = 65.1
 FOOT_WIDTH = 0.095
@@ -23,7 +23,7 @@ HEEL_LENGTH, TOE_LENGTH = 0.068, 0.06
 SIDEWAYS_LIMIT = 1.4
 """Radians. The middle one of three hinges stays short of gimbal lock."""
 THINNEST_CAPSULE = 0.015
-"""Metres of radius. Thinner capsules, such as eyes and thumbs, do not collide."""
+"""Metres of radius. Thinner capsules, such as eyes, do not collide."""
 SHORTEST_PART = 0.15
 """Metres, for a part's inertia."""
 LEAST_INERTIA = 0.006
@@ -111,11 +111,13 @@ def urdf(skeleton: Skeleton, kilograms: float) -> str:
     robot = xml.Element("robot", name="avatar")
     body = body_of(skeleton)
     rest = skeleton.rest_positions
+    # A hand gives way at the wrist, which has no hinge here. If it collided, the arm would stand on its fingertips.
+    collides = (body.radii > THINNEST_CAPSULE) & ~np.isin(body.joints, both("hand"))
     for index, (part, centre) in enumerate(zip(PARTS, centres(skeleton))):
         axes = _KINDS[kind_of(part)].axes
         spacer_count = max(len(axes) - 1, 0)
         mass = SHARES[index] * kilograms - SPACER_KG * spacer_count
-        capsules = np.flatnonzero((OWNER[body.joints] == index) & (body.radii > THINNEST_CAPSULE))
+        capsules = np.flatnonzero((OWNER[body.joints] == index) & collides)
         link = _add_link(robot, part, mass, centre, _inertia(part, mass, centre, body.radii[capsules].max()))
         if index in FEET:
             _add_shoe(link, sole(skeleton))

@@ -31,6 +31,8 @@ FADE_SECONDS = 0.25
 """The time in which the placed pose gives way to what the hinges can show."""
 KEPT_BEND = 0.5
 """The share of its bend that a joint with no hinge, such as a wrist, keeps for good."""
+CLEAR_HEIGHT = 100.0
+"""Metres, at which the body touches nothing."""
 LEAST_TORQUE = 0.02
 """N m. It lets a motor hold still when its spring and damper cancel."""
 
@@ -99,6 +101,7 @@ class ArticulatedBody:
         self._blows: list[_Blow] = []
         self._world = World(STEP)
         self._world.setPhysicsEngineParameter(numSolverIterations=40, enableFileCaching=0, frictionERP=0.2)
+        self._world.setPhysicsEngineParameter(deterministicOverlappingPairs=1)
         self._load()
 
     def _hinge_inertias(self) -> Array:
@@ -128,6 +131,7 @@ class ArticulatedBody:
         """Put the body in a pose, out of the floor, moving as it did from the pose so many seconds `before`."""
         self.time = 0.0
         self._blows = []
+        self._forget_contacts()
         self.angles = hinge_angles(pose.rotations[0]).clip(*RANGES)
         angles_before = hinge_angles(before.rotations[0]).clip(*RANGES)
         self.speeds = ((self.angles - angles_before) / seconds).clip(-FASTEST_START, FASTEST_START)
@@ -146,6 +150,11 @@ class ArticulatedBody:
         world.resetBaseVelocity(self._id, velocity, spin)
         for hinge, angle, speed in zip(self._hinges, self.angles, self.speeds):
             world.resetJointState(self._id, hinge, angle, speed)
+
+    def _forget_contacts(self) -> None:
+        """Bullet starts each step from the contacts of the last, so an earlier run would change this one."""
+        self._world.resetBasePositionAndOrientation(self._id, CLEAR_HEIGHT * rot.UP, rot.IDENTITY)
+        self._world.performCollisionDetection()
 
     def strike(self, joint: str, impulse: Array) -> None:
         """Start a blow of so many N s. The parts share it by nearness and mass, and a harder one spreads wider."""

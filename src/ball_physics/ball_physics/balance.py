@@ -23,18 +23,14 @@ LEG_GAINS_KG = 65
 OFFSET_GAINS = {"ankle": (0.69, 1.88), "hip": (-0.22, -1.28), "spine": (0.4, 1.27), "shoulder": (-2.23, 6.55)}
 """Radians about x and y for each metre by which the capture point is off. The ankles press against the error, and the
 rest swing with it, which pushes the feet the other way."""
+FOLLOW_THROUGH_SECONDS = 0.1
+"""The time constant with which a hinge that was moving comes to rest. A stride does not stop dead."""
 STEPS_PER_CONTROL = 4
 """The offsets are renewed at 60 Hz."""
 CENTRING_SECONDS = 0.7
 """The time constant with which the weight's goal moves from where it started to the middle of the feet."""
 DRIFT_RATE, LARGEST_DRIFT = 0.8, 0.06
 """The gain in 1/s, and the bound in metres, of the integral term that removes a steady lean."""
-LIMP_STIFFNESS, LIMP_DAMPING = 4, 3
-"""A limp hinge's gains for each kg m^2 that it carries, in 1/s^2 and 1/s."""
-MOST_LIMP_STIFFNESS = 6
-"""N m/rad."""
-LIMP_DAMPING_RANGE = (0.15, 4)
-"""N m s/rad."""
 TOUCHING_HEIGHT = 0.03
 """Metres within which a corner of a sole counts as on the floor."""
 _HINGE_KINDS = [kind_of(part) for part, _ in HINGES]
@@ -90,6 +86,9 @@ class Balancer:
         self._start = self.centre.copy()
         self._forward_and_left = rot.to_matrix(pose.rotations[0, 0])[:, :2].T
         self._held_angles = body.angles.copy()
+        # A knee that is bending may be taking the body's weight, and would let it drop.
+        is_knee = np.array(_HINGE_KINDS) == "knee"
+        self._placed_speeds = np.where(is_knee, np.minimum(body.speeds, 0), body.speeds)
         self._offsets = np.zeros(len(HINGES))
         self._drift = np.zeros(3)
         self._passive_until = 0.0
@@ -100,10 +99,6 @@ class Balancer:
         self._offset_gains = np.where(turns_about, gains, 0.0)
         self._passive_gains = self._spring_gains(PASSIVE_RATES, PASSIVE_DAMPING)
         self._active_gains = self._spring_gains(ACTIVE_RATES, ACTIVE_DAMPING)
-        self._limp_gains = (
-            np.minimum(LIMP_STIFFNESS * body.inertias, MOST_LIMP_STIFFNESS),
-            np.clip(LIMP_DAMPING * body.inertias, *LIMP_DAMPING_RANGE),
-        )
 
     def _spring_gains(self, rates: dict[str, float], damping: float) -> tuple[Array, Array]:
         """Return each hinge's stiffness and damping. This is equation 8, with its damping's sign put right."""
@@ -133,18 +128,18 @@ class Balancer:
         delay = float(np.interp(rot.norm(impulse), PASSIVE_IMPULSES, PASSIVE_SECONDS))
         self._passive_until = self.body.time + delay
 
-    def advance(self, until: float, *, limp: bool = False) -> None:
-        """Simulate up to a time since the body was placed. A `limp` body is a rag doll with a little tone."""
+    def advance(self, until: float) -> None:
+        """Simulate up to a time since the body was placed."""
         body = self.body
         while body.time < until - STEP / 2:
             if self._steps % STEPS_PER_CONTROL == 0:
                 self._renew_offsets()
             self._steps += 1
-            if limp:
-                body.step(self._held_angles, *self._limp_gains)
-            else:
-                gains = self._passive_gains if self.passive else self._active_gains
-                body.step((self._held_angles + self._offsets).clip(*RANGES), *gains)
+            stiffness, damping = self._passive_gains if self.passive else self._active_gains
+            fade = np.exp(-body.time / FOLLOW_THROUGH_SECONDS)
+            # The second term leads the spring by as much as the damper holds it back.
+            follow_through = self._placed_speeds * (FOLLOW_THROUGH_SECONDS * (1 - fade) + fade * damping / stiffness)
+            body.step((self._held_angles + follow_through + self._offsets).clip(*RANGES), stiffness, damping)
 
     def _renew_offsets(self) -> None:
         """This is equation 9. Leaning the legs against the error presses the edge of the feet that is under it."""

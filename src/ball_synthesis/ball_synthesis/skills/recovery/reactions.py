@@ -1,4 +1,4 @@
-"""A database of reactions to pushes, searched by momentum and pose (Quan, sections 3.3 and 3.4)."""
+"""A database of captured reactions to pushes, searched by momentum and pose (Quan, sections 3.3 and 3.4)."""
 
 from cmath import exp, phase, rect
 from collections.abc import Sequence
@@ -14,15 +14,12 @@ from ball_motion.mass import centre_of_mass
 from ball_motion.rotations import Array
 from ball_motion.skeleton import INDEX, JOINTS, both
 from ball_motion.take import Take, from_floor, on_floor
-from ball_synthesis.skills.recovery.stagger import stagger
 
-SPEEDS = (0.35, 0.7, 1.1, 1.6, 2.2)
-DIRECTIONS = 12
 ENTRY_FRAMES = (0, 3, 6)
 MOMENTUM_WEIGHT = 1.5
 """Metres of pose that 1 m/s counts for."""
-GENERATED_COST = 0.15
-"""Square metres. It favours a captured reaction wherever one fits."""
+WORST_FIT = 0.8
+"""Square metres of momentum and pose together. A reaction that is further from the pushed body is not played."""
 SHORTLIST = 40
 SCALE_RANGE = (0.6, 1.5)
 WIDEST_BEND = 0.6
@@ -42,7 +39,6 @@ class _Entries:
     frames: Array
     velocities: Array
     joints: Array
-    costs: Array
 
 
 def reactions_in(take: Take) -> list[Take]:
@@ -62,26 +58,20 @@ def reactions_in(take: Take) -> list[Take]:
 
 
 class Reactions:
-    """The generated ones, and any that are found in `takes` at 60 fps, with their mirrors."""
+    """Those that are found in `takes` at 60 fps, with their mirrors."""
 
     def __init__(self, takes: Sequence[Take] = ()) -> None:
         captured = [reaction for take in takes for reaction in reactions_in(take)]
         if takes and not captured:
             raise BallError(f"{takes[0].name}: it holds no reaction: a sudden step out of stillness; use other takes")
-        self._captured = captured + [reaction.mirrored() for reaction in captured]
-
-    @cached_property
-    def takes(self) -> list[Take]:
-        directions = np.exp(1j * np.linspace(0, np.pi, DIRECTIONS // 2 + 1))
-        to_the_left = [stagger(speed * direction) for speed in SPEEDS for direction in directions]
-        return self._captured + to_the_left + [take.mirrored() for take in to_the_left]
+        self.takes = captured + [reaction.mirrored() for reaction in captured]
 
     def search(self, pose: Take, velocity: complex, *, exhaustive: bool = False) -> int:
         """The best entry for a pose that moves at x + iy in the world: by six joints first, and then by all."""
         entries = self._entries
         joints = _seen_from_pelvis(pose)
-        costs = (MOMENTUM_WEIGHT * abs(entries.velocities - velocity * exp(-1j * _heading(pose)))) ** 2 + entries.costs
-        if exhaustive:
+        costs = self._momentum_costs(pose, velocity)
+        if exhaustive or len(costs) <= SHORTLIST:
             kept = np.arange(len(costs))
         else:
             coarse = ((entries.joints[:, _COARSE] - joints[_COARSE]) ** 2).sum(axis=(1, 2)) * len(JOINTS) / len(_COARSE)
@@ -89,10 +79,15 @@ class Reactions:
         fine = ((entries.joints[kept] - joints) ** 2).sum(axis=(1, 2))
         return int(kept[(costs[kept] + fine).argmin()])
 
-    def bent(self, pose: Take, velocity: complex) -> Take:
-        """The best reaction where the pose stands, with its travel turned and scaled to the push."""
+    def bent(self, pose: Take, velocity: complex) -> Take | None:
+        """The best reaction where the pose stands, with its travel turned and scaled to the push. None if none fits."""
+        if not self.takes:
+            return None
         entries = self._entries
         entry = self.search(pose, velocity)
+        pose_cost = ((entries.joints[entry] - _seen_from_pelvis(pose)) ** 2).sum()
+        if self._momentum_costs(pose, velocity)[entry] + pose_cost > WORST_FIT:
+            return None
         take = _in_place_of(pose, self.takes[entries.numbers[entry]][entries.frames[entry] :])
         wanted = velocity * exp(-1j * _heading(pose)) / entries.velocities[entry]
         ratio = rect(np.clip(abs(wanted), *SCALE_RANGE), np.clip(phase(wanted), -WIDEST_BEND, WIDEST_BEND))
@@ -103,6 +98,9 @@ class Reactions:
         ik.reach_legs(take, ankles - take.positions()[:, both("hip")])
         return take
 
+    def _momentum_costs(self, pose: Take, velocity: complex) -> Array:
+        return (MOMENTUM_WEIGHT * abs(self._entries.velocities - velocity * exp(-1j * _heading(pose)))) ** 2
+
     @cached_property
     def _entries(self) -> _Entries:
         numbers = np.repeat(np.arange(len(self.takes)), len(ENTRY_FRAMES))
@@ -110,7 +108,7 @@ class Reactions:
         starts = [self.takes[number][frame : frame + 8] for number, frame in zip(numbers, frames)]
         velocities = np.array([_velocities(start)[1] * exp(-1j * _heading(start)) for start in starts])
         joints = np.array([_seen_from_pelvis(start) for start in starts])
-        return _Entries(numbers, frames, velocities, joints, np.where(numbers < len(self._captured), 0, GENERATED_COST))
+        return _Entries(numbers, frames, velocities, joints)
 
 
 def _heading(take: Take) -> float:

@@ -11,14 +11,17 @@ from ball_motion.body import part_of
 from ball_motion.reading import read_take
 from ball_motion.retarget.mapping import on_skeleton
 from ball_motion.skeleton import INDEX, below, to_world
-from ball_motion.take import Take, join
+from ball_motion.take import Take
 from ball_physics.articulated import SLACK
 from ball_synthesis.blending import calmed
 from ball_synthesis.hand_rests import rest_hands
 
-STILL_FRAMES = 25
-GATHER_FRAMES = 50
-"""A fallen body first draws its limbs in to the take's first pose. The take waits for half of that time."""
+ENTRY_SECONDS = {True: (1.7, 2.3), False: (0.6, 1.3)}
+"""The stretch of each take, face up and face down, in which it may be entered. Before that it only winds up."""
+EASE_IN_FRAMES = 50
+"""The take gets up to speed in this time."""
+GATHER_FRAMES = 42
+"""Meanwhile a fallen body draws its limbs in to the take's pose."""
 GROUNDING_FRAMES = 10
 ROUGHEST_RISE = 120.0
 """m/s^2. A hand that is laid flat on the floor can flip over faster."""
@@ -31,9 +34,10 @@ def rise_from(pose: Take) -> Take:
     """From a one-frame take that lies still, until it stands."""
     is_face_up = bool(rot.rotate(pose.rotations[0, INDEX["chest"]], rot.FORWARD)[2] > 0)
     rise = on_skeleton(_get_up(is_face_up), pose.skeleton)
+    rise = _eased_in(rise[_nearest_frame(rise, pose, ENTRY_SECONDS[is_face_up]) :])
     trunks = [take.positions()[0, :TRUNK_JOINTS] for take in (pose, rise[:1])]
     rise = rise.placed(*align(trunks[0], trunks[1], np.ones(TRUNK_JOINTS)))
-    rise = _grounded(_gathered(pose, join([rise[[0] * STILL_FRAMES], rise])))
+    rise = _grounded(_gathered(pose, rise))
     rise = calmed(rise, ROUGHEST_RISE)
     return rise.with_motion(rise.root, limits.within(rise.rotations, SLACK))
 
@@ -41,6 +45,18 @@ def rise_from(pose: Take) -> Take:
 @cache
 def _get_up(is_face_up: bool) -> Take:
     return read_take("pybullet:getup_faceup" if is_face_up else "pybullet:getup_facedown").resampled(60)
+
+
+def _nearest_frame(rise: Take, pose: Take, seconds: tuple[float, float]) -> int:
+    """The frame between two seconds whose joints are most nearly as high as the pose's."""
+    frames = np.arange(*np.round(np.multiply(seconds, rise.fps)), dtype=int)
+    gaps = rise[frames].positions()[..., 2] - pose.positions()[..., 2]
+    return int(frames[(gaps**2).sum(axis=1).argmin()])
+
+
+def _eased_in(rise: Take) -> Take:
+    speeds = curves.ease(np.arange(len(rise) + EASE_IN_FRAMES // 2) / EASE_IN_FRAMES)
+    return rise.at(np.cumsum(speeds))
 
 
 def _gathered(pose: Take, rise: Take) -> Take:

@@ -108,8 +108,6 @@ class Recovery(Response):
 
     def enter(self, body: BodyState, request: Request | None, world: WorldState) -> None:
         self._flinches = []
-        # A simulation remembers its last contacts, so only a new one gives the same response to the same push.
-        self._body = self._new_body()
         self._responder = Responder(self._body, self._reactions)
 
     def step(self, time: float, inputs: Inputs, world: WorldState) -> Intent:
@@ -121,12 +119,12 @@ class Recovery(Response):
         stage = self._responder.stage
         return Intent(pose, activity=PUSHED, done=stage == Stage.OVER, reports=self._report(stage.value, pose))
 
+    def prepare(self) -> None:
+        _ = self._body
+
     @cached_property
     def _body(self) -> ArticulatedBody:
-        """Most runs are never pushed, and start sooner without a simulation."""
-        return self._new_body()
-
-    def _new_body(self) -> ArticulatedBody:
+        """Most offline runs are never pushed, and start sooner without a simulation."""
         return ArticulatedBody(self.skeleton, self.options["mass"])
 
     def _note(self, push: Push, body: BodyState) -> None:

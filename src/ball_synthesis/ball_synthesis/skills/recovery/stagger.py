@@ -1,108 +1,223 @@
-"""A generated reaction to a push: a few quick steps, with the trunk thrown and the arms flung out.
+"""Generated reactions to a push, from the body as it is: steps that catch it, and steps that fail to.
 
-Places are x + iy in metres, for the standard avatar at the origin, facing +x. Angles are in degrees.
+Places are x + iy in the world, in metres. Lengths are for the standard avatar, and angles are in degrees.
 """
+
+from cmath import exp, phase
+from dataclasses import replace
 
 import numpy as np
 
-from ball_motion import curves
+from ball_character.state import TICK
+from ball_motion import curves, feet, ik
 from ball_motion import rotations as rot
+from ball_motion.mass import centre_of_mass
 from ball_motion.rotations import Array
-from ball_motion.skeleton import SIDE_SIGN, SIDES
-from ball_motion.take import Take, from_floor
+from ball_motion.skeleton import INDEX, SIDE_SIGN, SIDES, TOE_HEIGHT, below, both
+from ball_motion.take import Take, from_floor, on_floor
+from ball_motion.transition import inertialized
 from ball_synthesis.mime import figure
+from ball_synthesis.skills.recovery.catch_steps import Course, Step, Tracks, catching_steps, first_foot, foot_tracks
 
-TOES_AHEAD = 0.1
-STANCE = TOES_AHEAD + np.array([0.125j, -0.125j])
-"""The balls of the feet."""
-BRAKING_SECONDS = 0.42
-"""The body travels as far as it would in this time at the speed of the push."""
-LONGEST_STEP = 0.42
-STEP_SECONDS = 0.39
-STEP_HASTE = 0.06
-"""Seconds less for each m/s."""
-REACTION_SECONDS = 0.06
-FORESIGHT_SECONDS = 0.12
-SETTLING_SECONDS = 0.75
+BRAKING_SECONDS = 0.72
+BRAKING_SECONDS_A_SPEED = 0.24
+"""More for each m/s. At 1 m/s the body stops in half a metre, as people do."""
+SETTLING_SECONDS = 0.45
+TURNING_SECONDS = 0.5
+MOST_TURN_SHARE = 0.6
+FULL_TURN_SPEED = 1.5
+"""A body that goes sideways at this many m/s turns by that share of the angle to its way, so that its legs can pass."""
+BACKWARD = -0.3
+"""The cosine between heading and travel under which a body goes on backwards, and does not turn to face its way."""
 
-LOWEST_LIFT = 0.03
-HIGHEST_LIFT = 0.08
-LIFT_A_METRE = 0.1
-FOOT_PITCH_A_METRE = 150
-"""Of lift."""
-TOE_OUT = 8
-LEG_HEIGHT = 0.825
-ANKLE_HEIGHT = 0.08
-SWAY_SHARE = 0.25
-"""Of the way to the standing foot."""
-CROUCH = 0.04
+STANDING_LEG = 0.982
+"""The share of its length that a leg spans in a stand."""
+CROUCH = 0.045
+RISING_SPEED = 0.075
+LONGEST_RISING = 2.2
+"""A body that was crouched straightens at this many m/s, in at most this many seconds."""
+DEEPEST_SINK = 0.12
+"""Metres by which the pelvis may come down further, for the legs to reach the floor."""
+SWAY = 0.025
+"""Metres toward the standing foot."""
+HEEL_OFF_FROM = 0.02
+HEEL_OFF_A_METRE = 125
+MOST_HEEL_OFF = 50
+"""A heel rises once the pelvis has passed the ball of its foot by that many metres."""
 
-LEAST_LEAN = 8
-LEAN_A_SPEED = 12
-MOST_LEAN = 28
-FULL_FLING_SPEED = 1.2
-ARM_SWING_A_METRE = 45
+FULL_ALARM_SPEED = 2.0
+"""m/s at which the trunk and the arms do all that follows. They do their share of it at less."""
+FORWARD_LEAN = 17
+BACKWARD_FOLD = 8
+"""A body that goes backwards folds at the hips, which keeps its head over its feet."""
+SIDEWAYS_LEAN = 7
+STOOP_A_METRE = 130
+"""Of crouch, since a body that bends its knees leans over them."""
+LEAN_SHARES = (0.6, 1.0, 0.3)
+"""Of the hips, the chest and the head."""
+HIP_SWING_A_METRE = 14
+ARM_SWING_A_METRE = 42
+"""For each metre that one foot is ahead of the other."""
+ARM_BLUR_FRAMES = 6
+ARM_DELAY = 0.36
+"""The arms swing more slowly than the feet, and take this many seconds to join in."""
+# Arms are as `figure.swing_arm` takes them: forward, outward, inward twist, and the elbow's bend.
+HANGING_ARM = np.array([-2.0, 8, 10, 18])
+ALARMED_ARM = np.array([-4.0, 26, 5, 48])
+"""What alarm adds to that."""
+FAR_ARM_LIFT = 18
+"""Further outward, for the arm that a sideways push leaves behind."""
+
+STUMBLE_LANDINGS = (0.2, 0.4)
+STUMBLE_SECONDS = 0.54
+STUMBLE_LEADS = (0.15, -0.05)
+"""Metres ahead of the pelvis at which each foot lands, which is too little to stop it."""
+TOPPLING_SHARE = 0.45
+"""Of its speed, which is left when the legs give way."""
+BUCKLE = 0.24
+"""Metres by which the pelvis has sunk by then."""
+# The pitch of the hips, the chest and the head by then, and the arms, falling forwards and backwards.
+TOPPLED_PITCHES = np.array([[30.0, 48, 20], [-14, 12, 20]])
+REACHING_ARMS = np.array([[75.0, 18, 10, 35], [-25, 32, 0, 30]])
+
+TRUNK_HALF_LIFE = 0.11
+ARM_HALF_LIFE = 0.15
+LEG_HALF_LIFE = 0.04
+"""Seconds. The legs start from where the feet are, so little is left to mend."""
+_ARMS = [*below("l_clavicle"), *below("r_clavicle")]
 
 
-def stagger(velocity: complex) -> Take:
-    """From the moment of a push that gives the body a velocity, until it stands again. The left foot steps first."""
+def stagger(recent: Take, velocity: complex) -> Take:
+    """What follows two poses whose centre of mass has a velocity: quick steps, until the body stands again."""
     speed = abs(velocity)
-    way = velocity * BRAKING_SECONDS
-    count = 2 + int(abs(way) / LONGEST_STEP)
-    seconds = STEP_SECONDS - STEP_HASTE * speed
-    times = np.arange(0, count * seconds + SETTLING_SECONDS, 1 / figure.FPS)
-    course = way * (1 - np.exp(-times / BRAKING_SECONDS * (1 + times)))
+    scale = recent.skeleton.scale
+    braking_seconds = BRAKING_SECONDS + BRAKING_SECONDS_A_SPEED * speed
+    standing = STANDING_LEG * recent.skeleton.leg_length + recent.skeleton.ankle_height
+    start = min(recent.root[1, 2], standing)
+    rising_seconds = min((standing - start) / RISING_SPEED, LONGEST_RISING)
+    course = _course(recent, velocity, braking_seconds, max(braking_seconds + SETTLING_SECONDS, rising_seconds))
+    tracks = foot_tracks(recent, course, catching_steps(course, first_foot(recent[1:], velocity), scale))
 
-    toes = np.tile(STANCE, (len(times), 1))
-    lifts = np.zeros((len(times), 2))
-    for number in range(count):
-        foot = number % 2
-        lifted = REACTION_SECONDS + 1.05 * seconds * number
-        landed = lifted + seconds
-        # Each foot lands under where the body is going to be, which stops it there.
-        reached = way if number >= count - 2 else np.interp(landed + FORESIGHT_SECONDS, times, course)
-        shift = reached + STANCE[foot] - toes[-1, foot]
-        height = min(LOWEST_LIFT + LIFT_A_METRE * abs(shift), HIGHEST_LIFT)
-        lifts[:, foot] += height * curves.bump(times, lifted - 0.02, lifted + 0.4 * seconds, landed + 0.02)
-        toes[:, foot] += shift * curves.ease((times - lifted) / seconds)
+    times = course.times
+    effort = curves.bump(times, -0.15, 0.3, times[-1])
+    alarm = effort * min(speed / FULL_ALARM_SPEED, 1)
+    travel = np.exp(1j * (phase(velocity) - course.headings))  # In the body's frame.
+    pitch = alarm * np.where(travel.real > 0, FORWARD_LEAN, -BACKWARD_FOLD) * travel.real
+    roll = -alarm * SIDEWAYS_LEAN * travel.imag
+    heights = np.minimum(np.linspace(start, standing, len(times)), standing - CROUCH * scale * effort)
+    pitch += STOOP_A_METRE * (standing - heights)
+    take = _trunk(recent, course, tracks, curves.smooth(heights, 4), np.outer(pitch, LEAN_SHARES), roll)
 
-    fling = min(speed / FULL_FLING_SPEED, 1) * curves.bump(times, -0.1, 0.4, times[-1] - 0.1)
-    most_lean = velocity / speed * min(LEAST_LEAN + LEAN_A_SPEED * speed, MOST_LEAN)
-    lean = most_lean * curves.bump(times, -0.12, 0.2, count * seconds + 0.3)
-    take = _trunk(course, toes, lifts, lean, fling)
+    left_ahead = curves.smooth(_left_ahead(course, tracks), ARM_BLUR_FRAMES) * curves.ease(times / ARM_DELAY)
+    for side in SIDES:
+        sign = SIDE_SIGN[side]
+        arm = HANGING_ARM + np.outer(alarm, ALARMED_ARM)
+        arm += np.outer(-sign * ARM_SWING_A_METRE * left_ahead, [1, 0, 0, 0.3])
+        arm[:, 1] -= sign * FAR_ARM_LIFT * alarm * travel.imag
+        figure.swing_arm(take, side, arm)
+    return _on_its_feet(take, recent, course, tracks)
+
+
+def stumble(recent: Take, velocity: complex) -> Take:
+    """The same for a push that is too hard: two steps fall short, the knees give way, and the hands go out."""
+    scale = recent.skeleton.scale
+    direction = exp(1j * phase(velocity))
+    course = _course(recent, velocity, STUMBLE_SECONDS, STUMBLE_SECONDS, TOPPLING_SHARE * velocity)
+    foot = first_foot(recent[1:], velocity)
+    steps = [
+        Step((foot + number) % 2, time, course.place_at(time) + lead * scale * direction)
+        for number, (time, lead) in enumerate(zip(STUMBLE_LANDINGS, STUMBLE_LEADS))
+    ]
+    tracks = foot_tracks(recent, course, steps)
+
+    share = course.times / STUMBLE_SECONDS
+    travel = direction * np.exp(-1j * course.headings)
+    way = 0 if travel[-1].real > 0 else 1
+    heights = min(recent.root[1, 2], recent.skeleton.rest_positions[0, 2]) - BUCKLE * scale * share**2
+    roll = -2 * SIDEWAYS_LEAN * travel.imag * share
+    take = _trunk(recent, course, tracks, heights, np.outer(share, TOPPLED_PITCHES[way]), roll)
+
+    left_ahead = curves.smooth(_left_ahead(course, tracks), 3)
+    reaching = curves.ease(share)[:, None]
+    for side in SIDES:
+        arm = (HANGING_ARM + ALARMED_ARM) * (1 - reaching) + REACHING_ARMS[way] * reaching
+        arm[:, 0] -= SIDE_SIGN[side] * ARM_SWING_A_METRE * left_ahead
+        figure.swing_arm(take, side, arm)
+    return _on_its_feet(take, recent, course, tracks)
+
+
+def _course(recent: Take, velocity: complex, braking_seconds: float, seconds: float, left: complex = 0j) -> Course:
+    """From the later pose, slowing smoothly to the velocity that is `left`, and turning toward its way."""
+    times = np.arange(0, seconds, TICK)
+    velocities = velocity + (left - velocity) * curves.ease(times / braking_seconds)
+    start = on_floor(recent.root[1] + centre_of_mass(recent.positions()[1])) / 2
+    places = start + (np.cumsum(velocities) - velocity) * TICK
+
+    heading = float(rot.heading(recent.rotations[1, 0]))
+    travel = velocity * exp(-1j * heading)
+    aside = phase(-travel if travel.real < BACKWARD * abs(travel) else travel)
+    turn = aside * MOST_TURN_SHARE * curves.ease(abs(travel.imag) / FULL_TURN_SPEED)
+    return Course(times, places, heading + turn * curves.ease(times / TURNING_SECONDS))
+
+
+def _left_ahead(course: Course, tracks: Tracks) -> Array:
+    """Metres by which the left foot is ahead of the right."""
+    return ((tracks.toes[:, 0] - tracks.toes[:, 1]) * np.exp(-1j * course.headings)).real
+
+
+def _trunk(recent: Take, course: Course, tracks: Tracks, heights: Array, pitches: Array, roll: Array) -> Take:
+    """`pitches` (frames, 3) are those of the hips, the chest and the head."""
+    onto_left = curves.smooth(tracks.planted[:, 0] - tracks.planted[:, 1], 6)
+    places = course.places + SWAY * onto_left * 1j * np.exp(1j * course.headings)
+    swing = HIP_SWING_A_METRE * curves.smooth(_left_ahead(course, tracks), 3)
+    yaws = np.degrees(course.headings)
+    hips = np.column_stack([roll / 2, pitches[:, 0], yaws - swing])
+    chest = np.column_stack([roll, pitches[:, 1], yaws + swing / 2])
+    head = np.column_stack([roll / 3, pitches[:, 2], yaws])
+    take = figure.trunk("generated", from_floor(places) + rot.UP * heights[:, None], hips, chest, head)
+    return replace(take, skeleton=recent.skeleton)
+
+
+def _on_its_feet(take: Take, recent: Take, course: Course, tracks: Tracks) -> Take:
+    """Give legs to a take that starts at the later of two `recent` poses, and make the rest of it follow on from them.
+
+    The trunk is joined first and the legs are fitted to it, so that the feet keep to their tracks.
+    """
+    passed = ((course.places[:, None] - tracks.toes) * np.exp(-1j * tracks.yaws)).real
+    pitches = curves.smooth(np.clip(HEEL_OFF_A_METRE * (passed - HEEL_OFF_FROM), 0, MOST_HEEL_OFF), 2)
+    foot_rotations = figure.turned(np.stack([0 * pitches, pitches, np.degrees(tracks.yaws)], axis=-1))
+    toes = from_floor(tracks.toes) + rot.UP * tracks.lifts[..., None]
+    knees_toward = from_floor(np.exp(1j * tracks.yaws) + np.exp(1j * course.headings)[:, None])
     for foot, side in enumerate(SIDES):
-        _place_leg(take, side, toes[:, foot], lifts[:, foot])
-        _fling_arm(take, side, (toes[:, 1 - foot] - toes[:, foot]).real, lean, fling)
-    return take
+        figure.place_leg(take, side, toes[:, foot], foot_rotations[:, foot], knees_toward[:, foot])
+
+    joined = inertialized(take[1:], recent, TRUNK_HALF_LIFE)
+    joined.rotations[:, _ARMS] = inertialized(take[1:], recent, ARM_HALF_LIFE).rotations[:, _ARMS]
+    foot_rotations = inertialized(take[1:], recent, 2 * LEG_HALF_LIFE).rotations[:, feet.ANKLES]
+    ankles = _ankles(take, toes[1:], foot_rotations)
+    joined.root[:, 2] -= _sink(joined, ankles, tracks.planted[1:])
+    for foot, side in enumerate(SIDES):
+        joined.rotations[:, below(f"{side}_ankle")] = foot_rotations[:, foot, None]
+        hinges = rot.rotate(joined.rotations[:, INDEX[f"{side}_hip"]], rot.LEFT)
+        ik.reach(joined, f"{side}_ankle", ankles[:, foot], hinge=hinges)
+    feet.bend_toes(joined)
+    return inertialized(joined, recent, LEG_HALF_LIFE)
 
 
-def _trunk(course: Array, toes: Array, lifts: Array, lean: Array, fling: Array) -> Take:
-    """`toes` and `lifts` are (frames, 2). `lean` is x + iy, and `fling` goes from 0 to 1."""
-    to_toes = toes - course[:, None]
-    spread = curves.smooth(abs(to_toes - TOES_AHEAD).max(axis=1), 5)
-    heights = np.sqrt(np.maximum(LEG_HEIGHT**2 - spread**2, 0.3)) + ANKLE_HEIGHT - CROUCH * fling
-    other_is_up = lifts[:, ::-1] > 0.01
-    sway = SWAY_SHARE * curves.smooth(np.where(other_is_up, to_toes, 0).sum(axis=1), 6)
-    pelvis = from_floor(course + sway) + rot.UP * heights[:, None]
-    angles = np.column_stack([-lean.imag, lean.real, np.zeros(len(lean))])
-    return figure.trunk(
-        "generated", pelvis, hips=0.45 * angles, chest=angles + np.array([0, 3, 0]), head=0.3 * curves.smooth(angles, 4)
-    )
+def _ankles(take: Take, toes: Array, foot_rotations: Array) -> Array:
+    """Of feet whose balls are at `toes` (frames, 2, 3), and whose lowest point, heel or ball, is at that height."""
+    to_toe = rot.rotate(foot_rotations, take.skeleton.offsets[INDEX["l_toe"]])
+    to_heel = rot.rotate(foot_rotations, np.array([-feet.HEEL_LENGTH, 0, TOE_HEIGHT - take.skeleton.ankle_height]))
+    ankles = toes - to_toe
+    ankles[..., 2] = toes[..., 2] + TOE_HEIGHT - np.minimum(to_toe[..., 2], to_heel[..., 2])
+    return ankles
 
 
-def _place_leg(take: Take, side: str, toes: Array, lifts: Array) -> None:
-    outward = SIDE_SIGN[side]
-    angles = np.outer(lifts, [0, FOOT_PITCH_A_METRE, 0]) + np.array([0, 0, TOE_OUT * outward])
-    knee_toward = from_floor(np.exp(0.15j * outward))
-    figure.place_leg(take, side, from_floor(toes) + rot.UP * lifts[:, None], figure.turned(angles), knee_toward)
-
-
-def _fling_arm(take: Take, side: str, other_foot_ahead: Array, lean: Array, fling: Array) -> None:
-    """The arms are thrown against the lean. As that passes, they swing with the steps."""
-    swing = ARM_SWING_A_METRE * curves.smooth(other_foot_ahead, 4) * (1 - fling)
-    against = -lean / (abs(lean).max() + 1e-6)
-    forward = swing + fling * (15 + 40 * against.real)
-    outward = 8 + fling * (30 + 30 * against.imag * SIDE_SIGN[side])
-    twist = np.full(len(fling), 10.0)
-    bend = 18 + 35 * fling
-    figure.swing_arm(take, side, np.column_stack([forward, outward, twist, bend]))
+def _sink(take: Take, ankles: Array, planted: Array) -> Array:
+    """Metres by which the pelvis must come down for the planted feet to be within reach."""
+    legs = ankles - take.positions()[:, both("hip")]
+    longest = STANDING_LEG * take.skeleton.leg_length
+    upright = np.sqrt(np.maximum(longest**2 - abs(on_floor(legs)) ** 2, 0))
+    needed = np.clip(((-legs[..., 2] - upright) * planted).max(axis=1), 0, DEEPEST_SINK)
+    neighbours = np.clip(np.arange(len(needed))[:, None] + np.arange(-3, 4), 0, len(needed) - 1)
+    return curves.smooth(needed[neighbours].max(axis=1), 3) * curves.ease(take.times / (3 * LEG_HALF_LIFE))
