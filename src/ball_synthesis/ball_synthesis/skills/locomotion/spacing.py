@@ -8,8 +8,10 @@ from functools import cache
 import numpy as np
 from scipy.linalg import solveh_banded
 
+from ball_motion import curves
 from ball_motion import rotations as rot
 from ball_motion.body import body_of
+from ball_motion.mass import centre_of_mass
 from ball_motion.rotations import Array
 from ball_motion.skeleton import JOINTS, PARENTS, below
 from ball_motion.take import Take, on_floor
@@ -31,7 +33,7 @@ _LIMB_RADIUS = 0.055
 _LONG_BONES = [index for index, joint in enumerate(JOINTS) if joint[2:] in ("elbow", "wrist", "knee", "ankle")]
 _SPHERE_JOINTS = np.array([*range(len(JOINTS)), *_LONG_BONES])
 _RADII = np.array([_JOINT_RADII.get(JOINTS[joint].rpartition("_")[2], _LIMB_RADIUS) for joint in _SPHERE_JOINTS])
-STRIKING_RADIUS = 0.02
+STRIKING_RADIUS = 0.04
 """Of the limb that strikes. The rest of its thickness is how far a blow sinks in."""
 
 # A shift costs as much at each of these as at the others. They are by how many feet stand: none, one or both.
@@ -39,19 +41,22 @@ EASY_ACCELERATIONS = (0.2, 3.0, 3.0)
 """m/s^2. Nothing can push a body that flies."""
 EASY_SPEEDS = (3.0, 0.7, 0.2)
 """m/s. Over two planted feet, a shift only strains the legs."""
+GRIP = 4.0
+"""m/s^2 along the floor. Captured boxers keep within about this."""
+GRIP_BLUR_FRAMES = 4
 FIRM = 0.002
 """The miss that costs as much, where a shift must be met."""
 MOST_ROUNDS = 12
 
 
-def room_ahead(take: Take, striker: str | None, rival_x: float) -> tuple[Array, Array]:
-    """How far each frame could move along x before the body meets the rival, and before the limb `striker` does.
+def room_ahead(take: Take, striker: str | None) -> Array:
+    """How far each frame could move along x before the body meets the rival.
 
-    That limb goes through his guard, and a little way into him.
+    The limb of the fist or foot `striker` goes through his guard, and a little way into him.
     """
     positions = take.positions()
     middles = (positions[:, _LONG_BONES] + positions[:, PARENTS[_LONG_BONES]]) / 2
-    centres = np.concatenate([positions, middles], axis=1) - rot.FORWARD * rival_x
+    centres = np.concatenate([positions, middles], axis=1) - rot.FORWARD * STRIKING_DISTANCE
     is_striking = np.zeros(len(_RADII), dtype=bool)
     if striker:
         is_striking = np.isin(_SPHERE_JOINTS, below(striker[:2] + ("elbow" if striker.endswith("hand") else "knee")))
@@ -59,14 +64,23 @@ def room_ahead(take: Take, striker: str | None, rival_x: float) -> tuple[Array, 
     rival_centres, rival_radii, is_guard = _rival()
     body_room = _room(centres[:, ~is_striking], _RADII[~is_striking, None] + rival_radii + CLEARANCE, rival_centres)
     limb_room = _room(centres[:, is_striking], STRIKING_RADIUS + rival_radii[~is_guard], rival_centres[~is_guard])
-    return body_room, limb_room
+    return np.minimum(body_room, limb_room)
 
 
-def gentlest_shift(feet_down: Array, wanted: Array, tolerances: Array, most: Array | None = None) -> Array:
+def relief(take: Take) -> Array:
+    """The m/s^2, as x + iy in each frame, that would cancel what the centre of mass has beyond the feet's grip."""
+    centres = curves.smooth(on_floor(centre_of_mass(take.positions())), GRIP_BLUR_FRAMES)
+    accelerations = np.pad(np.diff(centres, 2), 1) * FPS**2
+    return -accelerations * (1 - GRIP / np.maximum(abs(accelerations), GRIP))
+
+
+def gentlest_shift(
+    feet_down: Array, pushes: Array, wanted: Array, tolerances: Array, most: Array | None = None
+) -> Array:
     """A shift in each frame that starts from rest, comes near to `wanted`, and is never over `most`.
 
-    It has the least sum of squares of its acceleration, its speed, and its misses over their `tolerances`. The first
-    two count for less where fewer of the feet stand: `feet_down` is from 0 to 2.
+    It has the least sum of squares of its acceleration less `pushes`, its speed, and its misses over their
+    `tolerances`. The first two are weighed by `feet_down`, which is from 0 to 2.
     """
     lead_in = 2  # Frames that are held at no shift, which fixes the first speed.
     feet_down = np.pad(feet_down, (lead_in, 0), "edge")
@@ -76,6 +90,7 @@ def gentlest_shift(feet_down: Array, wanted: Array, tolerances: Array, most: Arr
     speed_weights = (FPS / np.interp(feet_down[1:], (0, 1, 2), EASY_SPEEDS)) ** 2
     acceleration_weights = (FPS**2 / np.interp(feet_down[1:-1], (0, 1, 2), EASY_ACCELERATIONS)) ** 2
     effort = _normal_bands((-1, 1), speed_weights) + _normal_bands((1, -2, 1), acceleration_weights)
+    pulls = miss_weights * wanted + np.convolve(acceleration_weights * pushes / FPS**2, (1, -2, 1))
 
     # Each round pins the frames that the last one left over their limit.
     is_pinned = np.zeros(len(wanted), dtype=bool)
@@ -83,7 +98,7 @@ def gentlest_shift(feet_down: Array, wanted: Array, tolerances: Array, most: Arr
         pin_weights = is_pinned / FIRM**2
         bands = effort.copy()
         bands[0] += miss_weights + pin_weights
-        shifts = solveh_banded(bands, miss_weights * wanted + pin_weights * np.where(is_pinned, most, 0), lower=True)
+        shifts = solveh_banded(bands, pulls + pin_weights * np.where(is_pinned, most, 0), lower=True)
         if np.array_equal(shifts > most, is_pinned):
             break
         is_pinned = shifts > most

@@ -5,7 +5,7 @@ from math import ceil, radians
 
 import numpy as np
 
-from ball_motion import curves, feet
+from ball_motion import curves, feet, ik, limits
 from ball_motion import rotations as rot
 from ball_motion.rotations import Array
 from ball_motion.skeleton import INDEX
@@ -15,8 +15,8 @@ from ball_synthesis.skills.locomotion.actions import Action
 from ball_synthesis.skills.locomotion.course import Course
 from ball_synthesis.skills.locomotion.motion_graph import MotionGraph
 from ball_synthesis.skills.locomotion.similarity import cloud_of
-from ball_synthesis.skills.locomotion.spacing import NO_LIMIT, STRIKING_DISTANCE, gentlest_shift, room_ahead
-from ball_synthesis.skills.locomotion.track import FPS, PLANTED, TURN
+from ball_synthesis.skills.locomotion.spacing import NO_LIMIT, STRIKING_DISTANCE, gentlest_shift, relief, room_ahead
+from ball_synthesis.skills.locomotion.track import FPS, PLANTED, ROTATIONS, TURN
 from ball_synthesis.skills.locomotion.walker import Walker
 from ball_synthesis.stunts import ROUGHEST, flight_of, stunt
 
@@ -26,6 +26,13 @@ LANDING_FRAMES = 8
 """A blow lands where it reaches furthest, within this many frames of its action's peak."""
 LONGEST_LUNGE = 0.35
 """Metres. A blow from further out of range falls short."""
+LUNGING = 4.0
+RETREATING = 5.0
+"""The most m/s^2 with which he closes in for a blow, and with which he backs off from too near."""
+RIVAL_HEAD = np.array([STRIKING_DISTANCE - 0.1, 0, 1.45])
+WIDEST_GLANCE = radians(80)
+WATCHING_FRAMES = 15
+"""In which the head begins to follow the rival, and after a blow stops."""
 SQUARING_FRAMES = 20
 """A jump turns square to the rival in this many."""
 FASTEST_RECOIL = 4.0
@@ -37,15 +44,20 @@ SETTLING_FRAMES = 6
 """The time constant with which a guard loses any turn of its own."""
 
 STEP_FRAMES = 14
-BOTH_DOWN_FRAMES = 3
+STEP_PERIOD = 17
+"""Frames that a foot swings for, and from one step to the next."""
 MOST_STEPS = 4
 """These end before the next plan is made, which takes any that are still needed."""
 STEP_METRES = 0.16
 STEP_RADIANS = radians(50)
 """What each step makes up. One foot leads and the other follows, so each goes twice as far."""
+LONGEST_RETURN = MOST_STEPS * STEP_METRES
 SLACK_METRES = 0.09
 SLACK_RADIANS = radians(15)
 """So near to his place and heading, he takes no step."""
+READY_METRES = 0.3
+READY_RADIANS = radians(25)
+"""An action is over once he is this near to them."""
 WIDEST_STANCE_GAP = 0.1
 """Metres. A foot that is further from where an action has it steps there first."""
 
@@ -82,10 +94,13 @@ class Sparrer(Walker):
         else:
             bout.square_up()
         bout.step_into_stance(self._in_ring(self.plan.frames.take[self.plan.index : self.plan.index + 1]))
-        bout.return_to_guard()
+        bout.keep_distance()
+        ready = bout.return_to_guard()
+        if is_blow:
+            bout.watch_rival()
         self.plan.replace_future(stretches, bout.rows, self._in_world(bout), ROUGHEST)
         self.action = action
-        self._action_ends = self.plan.now + len(take)
+        self._action_ends = self.plan.now + ready
         return action
 
     def _replan(self) -> None:
@@ -123,6 +138,9 @@ class _Bout:
         self._landing = 0
         rows[action_frames:, TURN] *= np.exp(-self._frames[: len(rows) - action_frames] / SETTLING_FRAMES)
         self.places, self.headings = track.travelled(rows, place, heading)
+        span = flight_of(self._take(slice(action_frames))) if action_frames else None
+        first, last = span or (0, 0)
+        self._is_flying = (first < self._frames) & (self._frames < last)
 
     def strike(self, joint: str, landing: int) -> None:
         """Turn so that a fist or foot points at the rival in the frame `landing`."""
@@ -145,11 +163,16 @@ class _Bout:
         if gaps.max() > WIDEST_STANCE_GAP and planted[:STEP_FRAMES].min() > 0.5:
             self._lift(int(gaps.argmax()), 0)
 
-    def return_to_guard(self) -> None:
-        """Recoil and step until he faces the rival from home. On the way, land the blow and keep out of him."""
+    def keep_distance(self) -> None:
+        """Shift the action so that its blow lands, and nothing else meets the rival."""
+        self._shift(0j, len(self.rows))
+
+    def return_to_guard(self) -> int:
+        """Recoil and step until he faces the rival from home. Gives the frame from which he could act again."""
         end = self._action_frames
-        guarding = slice(end + MOST_STEPS * (STEP_FRAMES + BOTH_DOWN_FRAMES), None)
-        yaw = _wrapped(-self.headings[-1] - _gaze_yaw(self.rows[guarding]))
+        guarding = slice(end + MOST_STEPS * STEP_PERIOD, None)
+        gaze_yaw = _gaze_yaw(self.rows[guarding])
+        yaw = _wrapped(-self.headings[-1] - gaze_yaw)
         if self._striker:
             freedom = self._freedom(self._landing, end)
             most = FASTEST_RECOIL * freedom.sum() / FPS
@@ -159,50 +182,73 @@ class _Bout:
 
         way_home = -complex(self.places[guarding].mean())
         has_lifted = self.rows[:end, PLANTED].min(initial=1) < 0.5
-        if has_lifted or abs(way_home) > SLACK_METRES or abs(yaw) > SLACK_RADIANS:
-            settled = self._step(way_home, yaw)
-            way_home = -complex(self.places[guarding].mean())
-            way_home *= min(MOST_STEPS * STEP_METRES / (abs(way_home) + 1e-9), 1)
-        else:
-            settled = end
-            way_home = 0j
-        self._shift(way_home, settled)
+        if not (has_lifted or abs(way_home) > SLACK_METRES or abs(yaw) > SLACK_RADIANS):
+            self._shift(way_home, end + 2 * STEP_PERIOD)
+            return end
+        settled = self._step(way_home, yaw)
+        way_home = -complex(self.places[guarding].mean())
+        self._shift(way_home * min(LONGEST_RETURN / (abs(way_home) + 1e-9), 1), settled)
+
+        yaws = abs(self.headings[end:settled] - self.headings[-1])
+        is_unready = (yaws > READY_RADIANS) | (abs(self.places[end:settled]) > READY_METRES)
+        return end + int(np.flatnonzero(is_unready).max(initial=0))
+
+    def watch_rival(self) -> None:
+        """Turn the head toward his during a blow, as far as the neck allows. A back that is turned is left so."""
+        frames = slice(self._action_frames + WATCHING_FRAMES)
+        take = self._take(frames)
+        gazes = rot.rotate(take.rotations[:, INDEX["head"]], rot.FORWARD)
+        turns = rot.to_rotvec(rot.between(gazes, RIVAL_HEAD - take.position("head")))
+        turns *= curves.ease((np.pi - rot.norm(turns)) / (np.pi - WIDEST_GLANCE))[:, None] ** 2
+        for joint in ("neck", "head"):
+            ik.turn_joint(take, joint, rot.from_rotvec(curves.smooth(turns, TURN_BLUR_FRAMES) / 2))
+        from_ends = np.minimum(self._frames[frames], self._frames[frames][::-1])
+        shares = curves.ease(from_ends / WATCHING_FRAMES)[:, None]
+
+        turned = [INDEX["neck"], INDEX["head"]]
+        to_course = rot.about(rot.UP, -self.headings[frames])[:, None]
+        watching = rot.multiply(to_course, limits.within(take.rotations, 0.0)[:, turned])
+        rotations = track.rotations_in(self.rows[frames]).copy()
+        rotations[:, turned] = rot.blend(rot.unit(rotations[:, turned]), watching, shares)
+        self.rows[frames, ROTATIONS] = rotations.reshape(len(rotations), -1)
 
     def _step(self, way: complex, yaw: float) -> int:
-        """Take pairs of steps after the action, led by the foot that is ahead on the way. Gives the frame after."""
+        """Take pairs of steps after the action, led by the foot that is ahead on the way.
+
+        Gives the frame by which the body is in place, which is half way through the last step.
+        """
         end = self._action_frames
         pairs = ceil(max(abs(way) / STEP_METRES, abs(yaw) / STEP_RADIANS) / 2)
         count = min(2 * max(pairs, 1), MOST_STEPS)
         toes = on_floor(self._take(slice(end, end + 1)).positions()[0, feet.TOES])
         leading = int((toes * way.conjugate()).real.argmax())
-        period = STEP_FRAMES + BOTH_DOWN_FRAMES
         for step in range(count):
-            self._lift((leading + step) % 2, end + step * period)
-        settled = end + count * period
-        self._turn(yaw, self._freedom(end, settled - STEP_FRAMES // 2))
-        return settled - STEP_FRAMES // 2
+            self._lift((leading + step) % 2, end + step * STEP_PERIOD)
+        settled = end + count * STEP_PERIOD - STEP_PERIOD // 2
+        self._turn(yaw, self._freedom(end, settled))
+        return settled
 
     def _shift(self, way_home: complex, settled: int) -> None:
         """Sideways first, since the room ahead depends on what is in line with the rival."""
-        feet_down = self.rows[:, PLANTED].sum(axis=1)
-        if span := flight_of(self._take(slice(self._action_frames))) if self._action_frames else None:
-            feet_down = np.where((span[0] < self._frames) & (self._frames < span[1]), 0, np.maximum(feet_down, 1))
-        else:
-            feet_down = np.maximum(feet_down, 1)
         wanted = np.full(len(self.rows), way_home)
         tolerances = np.where(self._frames >= settled, AT_HOME, NO_AIM)
+        landing = self._landing
+        lunge = min(LONGEST_LUNGE, LUNGING * (landing / FPS) ** 2 / 2)
         if self._striker:
-            tolerances[self._landing] = ON_TARGET
-            aside = self._take(slice(self._landing, self._landing + 1)).position(self._striker)[0, 1]
-            wanted[self._landing] = -1j * np.clip(aside, -LONGEST_LUNGE, LONGEST_LUNGE)
-        self.places = self.places + 1j * gentlest_shift(feet_down, wanted.imag, tolerances)
+            tolerances[landing] = ON_TARGET
+            aside = self._take(slice(landing, landing + 1)).position(self._striker)[0, 1]
+            wanted[landing] = -1j * np.clip(aside, -lunge, lunge)
+        feet_down = np.where(self._is_flying, 0, self.rows[:, PLANTED].sum(axis=1).clip(1))
+        pushes = relief(self._take(slice(None))) * ~self._is_flying
+        self.places = self.places + 1j * gentlest_shift(feet_down, pushes.imag, wanted.imag, tolerances)
 
         room = np.full(len(self.rows), NO_LIMIT)
         if self._action_frames:
-            body_room, limb_room = room_ahead(self._take(slice(settled)), self._striker, STRIKING_DISTANCE)
-            room[:settled] = np.minimum(body_room, limb_room)
-            wanted[self._landing] = min(room[: self._action_frames].min(), LONGEST_LUNGE)
-        self.places = self.places + gentlest_shift(feet_down, wanted.real, tolerances, room)
+            acting = slice(self._action_frames + STEP_PERIOD)
+            room[acting] = room_ahead(self._take(acting), self._striker)
+            room = np.maximum(room, -RETREATING * (self._frames / FPS) ** 2 / 2)
+            wanted[landing] = min(room[: landing + LANDING_FRAMES].min(), lunge)
+        self.places = self.places + gentlest_shift(feet_down, pushes.real, wanted.real, tolerances, room)
 
     def _lift(self, foot: int, start: int) -> None:
         """The foot lock then carries it to its place in the stance."""
