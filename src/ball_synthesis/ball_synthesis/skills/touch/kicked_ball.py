@@ -7,7 +7,10 @@ import numpy as np
 from ball_character import BodyState, Entry, Placement, WorldState
 from ball_character.balls import BallState, lying
 from ball_motion import rotations as rot
+from ball_motion.body import body_of
 from ball_motion.rotations import Array
+from ball_motion.skeleton import below
+from ball_motion.take import Take
 from ball_physics import flight
 from ball_physics.balls import FOOTBALL, Contact, Kind
 
@@ -21,7 +24,12 @@ LOFT = 0.25
 """The share of its speed that a kicked ball gains upward."""
 FASTEST_KICK = 10.0
 AWAY_SECONDS = 3.0
-HOP_SECONDS = 1.0
+HOP_SECONDS = (1.0, 1.4, 1.8, 2.2)
+"""A ball hops back in the first of these that takes it clear of the body."""
+HOP_SAMPLES = 60
+HOP_CLEARANCE = 0.05
+SLOWEST_KNOCK = 0.8
+"""m/s at which a ball leaves a limb that only presses on it."""
 
 
 def is_at_spot(ball: BallState, body: BodyState) -> bool:
@@ -59,14 +67,13 @@ class KickedBall:
     def on_spot(self, time: float) -> Contact:
         return self._placement.contact(lying(FOOTBALL, SPOT, time))
 
-    def hop_back(self, world: WorldState) -> list[Contact]:
-        """Its new plan, once it has been away for long enough."""
+    def hop_back(self, pose: Take, world: WorldState) -> list[Contact]:
+        """Its new plan, once it has been away for long enough. `pose` is in the body's own frame."""
         if self.kicked_at is None or world.time <= self.kicked_at + AWAY_SECONDS:
             return []
         state = world.balls[self.number]
         self.kicked_at = None
-        metres = float(rot.norm(self.on_spot(world.time).centre - state.centre))
-        seconds = max(HOP_SECONDS, metres / FASTEST_KICK)
+        seconds = _hop_seconds(self._placement.inverse.point(state.centre), pose)
         self._lands_at = state.time + seconds
         landing = self.on_spot(self._lands_at)
         velocity = flight.launch_velocity(state.centre, landing.centre, seconds)
@@ -86,3 +93,40 @@ class KickedBall:
         velocity = (velocity + LOFT * speed * rot.UP) * min(FASTEST_KICK / speed, 1)
         self.kicked_at = world.time
         return [Contact(Kind.SERVE, world.time, "", state.centre, state.rotation, self._placement.vector(velocity))]
+
+    def knock(self, before: Take, pose: Take, seconds: float, world: WorldState, *, is_kicking: bool) -> list[Contact]:
+        """Its new plan, if any part has run into it between two poses. The foot that `is_kicking` is left to `kick`."""
+        if self.kicked_at is not None or seconds <= 0:
+            return []
+        state = world.balls[self.number]
+        centre = self._placement.inverse.point(state.centre)
+        body = body_of(pose.skeleton)
+        gaps, nearest = body.gaps(body.axes(pose)[0], centre)
+        if is_kicking:
+            gaps[np.isin(body.joints, below("r_ankle"))] = np.inf
+        capsule = gaps.argmin()
+        gap_before = body.gaps(body.axes(before)[0], centre)[0][capsule]
+        closing = max(gap_before - gaps[capsule], 0)
+        if gaps[capsule] - closing > FOOTBALL.radius:  # It leaves just before the next pose would be inside it.
+            return []
+        speed = np.clip((1 + flight.LIMB_RESTITUTION) * closing / seconds, SLOWEST_KNOCK, FASTEST_KICK)
+        away = rot.unit((centre - nearest[capsule]) * [1, 1, 0])
+        velocity = self._placement.vector(speed * (away + LOFT * rot.UP))
+        self.kicked_at = world.time
+        self._lands_at = -np.inf
+        return [Contact(Kind.SERVE, world.time, "", state.centre, state.rotation, velocity)]
+
+
+def _hop_seconds(start: Array, pose: Take) -> float:
+    """From a position to the spot, in the body's own frame."""
+    end = lying(FOOTBALL, SPOT).centre
+    body = body_of(pose.skeleton)
+    axes = np.broadcast_to(body.axes(pose), (HOP_SAMPLES, len(body.radii), 2, 3))
+    for least in HOP_SECONDS:
+        seconds = max(least, float(rot.norm(end - start)) / FASTEST_KICK)
+        velocity = flight.launch_velocity(start, end, seconds)
+        centres = flight.fly(start, velocity, np.linspace(0, seconds, HOP_SAMPLES))
+        gaps = body.gaps(axes, centres)[0].min(axis=1)
+        if gaps.min() >= min(FOOTBALL.radius + HOP_CLEARANCE, gaps[0], gaps[-1]):
+            break
+    return seconds

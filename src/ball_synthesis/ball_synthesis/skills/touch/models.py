@@ -25,9 +25,10 @@ from ball_synthesis.skills.locomotion.actions import Action, find_actions
 from ball_synthesis.skills.locomotion.loading import at_our_rate
 from ball_synthesis.skills.touch.strokes import ActionModel
 from ball_synthesis.skills.touch.style import StyleModel
+from ball_synthesis.stunts import flight_of, stunt
 from ball_synthesis.takes import load_source, warnings_of
 
-FORMAT = 2
+FORMAT = 3
 KEPT_CACHES = 8
 SKELETON = Skeleton.standard()
 FOOTBALL_KICK = "football_kick"
@@ -111,7 +112,7 @@ def _trained(own: list[Take]) -> TouchModels:
     acting = [at_our_rate(take, SKELETON) for take in [*own, *(load_source(name).take for name in _ACTING)]]
     only_posing = [at_our_rate(load_source(name).take, SKELETON) for name in _POSING]
     posing = [*acting, football_kick_take(), standing_take(), *only_posing]
-    actions = [ActionModel(FOOTBALL_KICK, "r_ankle", football_kick_take(), FOOTBALL_KICK_PEAK)]
+    actions = [ActionModel(FOOTBALL_KICK, "r_ankle", stunt(football_kick_take()), FOOTBALL_KICK_PEAK)]
     for take in acting:
         for action, _ in find_actions(take):
             if [other.name for other in actions].count(action.name) < MOST_OF_A_KIND:
@@ -121,13 +122,17 @@ def _trained(own: list[Take]) -> TouchModels:
 
 
 def _modelled(action: Action) -> ActionModel:
-    """Standing at the origin, and aimed along +x. A flip is led by the head, which goes furthest of the trunk."""
-    take = action.take
+    """Standing at the origin. A blow is aimed along +x, and an action that flies sets out facing that way.
+
+    A flip is led by the head, which goes furthest of the trunk.
+    """
+    take = stunt(action.take)
     joint = action.joint
-    if joint == "pelvis":
+    is_inverted = take.position("head")[:, 2].min() < take.root[:, 2].max() - UPSIDE_DOWN
+    if joint == "pelvis" and action.kind != "jump" and is_inverted:
+        joint = "head"
+    if action.joint == "pelvis" or flight_of(take):
         aim = float(rot.heading(take.rotations[0, 0]))
-        if action.kind != "jump" and take.position("head")[:, 2].min() < take.root[:, 2].max() - UPSIDE_DOWN:
-            joint = "head"
     else:
         aim = phase(on_floor(take.position(joint)[action.peak] - take.root[0]))
     between_feet = complex(on_floor(take[:1].positions()[0, feet.ANKLES].mean(axis=0)))

@@ -1,22 +1,22 @@
 """A body at the origin that fingers pose, and whose actions strokes begin and drive."""
 
 from collections import deque
-from math import exp
 
 import numpy as np
 
 from ball_character.state import FPS
-from ball_motion import curves, feet, ik
-from ball_motion import rotations as rot
+from ball_motion import posture
 from ball_motion.fingers import Finger
 from ball_motion.rotations import Array
-from ball_motion.skeleton import TOE_HEIGHT
-from ball_motion.take import Take, on_floor
-from ball_synthesis.mime.standing import standing_take
+from ball_motion.take import Take, join, on_floor
+from ball_physics.balls import FOOTBALL
+from ball_synthesis.skills.locomotion.obstacles import STEPPING_ROOM, Obstacles
 from ball_synthesis.skills.locomotion.stepping import steps_along
+from ball_synthesis.skills.touch.acting import Acting
+from ball_synthesis.skills.touch.kicked_ball import SPOT
 from ball_synthesis.skills.touch.models import TouchModels
 from ball_synthesis.skills.touch.posing import Posing
-from ball_synthesis.skills.touch.strokes import ActionModel, begun_action
+from ball_synthesis.skills.touch.strokes import begun_action
 
 POSE = "pose"
 RETURN = "return"
@@ -25,85 +25,30 @@ SILENCE_SECONDS = 0.5
 STROKE_SECONDS = 1.5
 LONGEST_STROKE = 200
 """Of a finger's past, this much time and this many points are matched against the actions."""
-
-FASTEST_DRIVE = 2.5 * FPS
-"""Frames a second at which a finger can drive an action."""
-COMMITTED = 0.7
-"""The share of the way to its peak from which an action that is let go runs on."""
-ENTRY_FRAMES = 12
-WIDEST_PULL = 0.3
-"""Metres by which a finger can lead a part higher or wider than the action's take goes."""
-DRIVE_LAG = 0.03
-PULL_LAG = 0.06
-PULL_BACK_LAG = 0.2
-AIRBORNE_METRES = 0.25
-"""The whole body follows a pull only as its feet rise to this height."""
-
-
-class _Acting:
-    """An action under way. Its `driver` is a finger's id, and `offset` is from the action's path to that finger's."""
-
-    def __init__(self, action: ActionModel, start: Take, driver: int | None, offset: Array) -> None:
-        self.action = action
-        self.is_finished = False
-        self.is_rewound = False
-        self._start = start
-        self._driver = driver
-        self._offset = offset
-        self._frame = 0.0
-        self._runs_on = driver is None
-        self._pull = np.zeros(3)
-
-    def pose(self, fingers: list[Finger], seconds: float) -> Take:
-        finger = next((finger for finger in fingers if finger.id == self._driver), None)
-        if finger:
-            self._drive(finger, seconds)
-        else:
-            self._driver = None
-            self._frame += FPS * seconds if self._runs_on else -FPS * seconds
-            self._pull = self._pull * exp(-seconds / PULL_BACK_LAG)
-        last = len(self.action.take) - 1
-        self._frame = min(max(self._frame, 0), last)
-        self.is_finished = self._frame == last and (not finger or self._runs_on)
-        self.is_rewound = self._frame == 0 and not finger and not self._runs_on
-
-        # This goes by the frame and not by time, so that a finger that turns back finds the pose that it left.
-        share = curves.ease(np.array([self._frame]) / ENTRY_FRAMES)
-        pose = self._start.blended(self.action.take.at(np.array([self._frame])), share)
-        if ik.ends_limb(self.action.joint):
-            ik.move_limb(pose, self.action.joint, self._pull * share[:, None])
-        else:
-            pose.root[:] += self._pull * curves.ease(feet.sole_heights(pose, pose.positions()).min() / AIRBORNE_METRES)
-        return pose
-
-    def _drive(self, finger: Finger, seconds: float) -> None:
-        action = self.action
-        goal = action.frame_near(finger, self._offset, self._frame)
-        frames = (goal - self._frame) * (1 - exp(-seconds / DRIVE_LAG))
-        self._frame += float(np.clip(frames, -FASTEST_DRIVE * seconds, FASTEST_DRIVE * seconds))
-        self._runs_on = goal >= COMMITTED * action.peak
-
-        point = curves.linear(np.arange(len(action.path)), action.path, np.array([goal]))[0] + self._offset
-        pull = finger.nearest(point) - point
-        pull *= min(WIDEST_PULL / (rot.norm(pull) + 1e-9), 1)
-        self._pull = pull + (self._pull - pull) * exp(-seconds / PULL_LAG)
+_BALL = Obstacles(np.array([SPOT]), np.array([FOOTBALL.radius]))
 
 
 class Performer:
-    """`fingers` are those that are down, and `shown` is the last pose."""
+    """`fingers` are those that are down, and `shown` is the last pose. With `has_ball`, it steps round the spot."""
 
     def __init__(self, models: TouchModels, time: float = 0.0) -> None:
-        self.rest = self.shown = standing_take()[:1]
         self.fingers: list[Finger] = []
+        self.has_ball = False
         self._actions = models.actions
-        self._posing = Posing(models.style, self.rest)
+        self._posing = Posing(models.style)
+        self.shown = self.rest
         self._time = self._heard = time
         self._strokes: dict[int, deque[tuple[float, Array]]] = {}
         self._spent: set[int] = set()
         """Fingers that have begun an action, and must lift before they begin another."""
-        self._acting: _Acting | None = None
+        self._acting: Acting | None = None
         self._steps_back: Take | None = None
         self._steps_began = time
+
+    @property
+    def rest(self) -> Take:
+        """The pose that the body would have now with no finger on it. It breathes, and shifts its weight."""
+        return self._posing.rest
 
     @property
     def move(self) -> str:
@@ -126,10 +71,10 @@ class Performer:
         if len(moving) == 1 and moving[0].id not in self._spent:  # Several fingers only pose.
             self._act_on_stroke(moving[0])
 
-    def perform(self, name: str) -> None:
+    def perform(self, name: str, power: float = 1.0) -> None:
         """A whole action, with no finger."""
         action = next(action for action in self._actions if action.name == name)
-        self._acting = _Acting(action, self.shown, None, np.zeros(3))
+        self._acting = Acting(action.at_power(power), self.shown, None, np.zeros(3))
         self._strokes.clear()
 
     def pose(self, time: float) -> Take:
@@ -156,16 +101,18 @@ class Performer:
     def _act_on_stroke(self, finger: Finger) -> None:
         times, points = map(np.array, zip(*self._strokes[finger.id]))
         if action := begun_action(self._actions, finger, times, points):
-            self._acting = _Acting(action, self.shown, finger.id, points[0] - action.path[0])
+            self._acting = Acting(action, self.shown, finger.id, points[0] - action.path[0])
             self._spent.add(finger.id)
             self._strokes.clear()
 
-    def _acted(self, acting: _Acting, seconds: float) -> Take:
+    def _acted(self, acting: Acting, seconds: float) -> Take:
         pose = _above_floor(acting.pose(self.fingers, seconds))
         if acting.is_finished:
             self._acting = None
             way = np.array([on_floor(pose.root[0]), 0j])
-            self._steps_back, _ = steps_along(pose[[0, 0]], way, heading=0.0)
+            if self.has_ball:
+                way = _BALL.way_round(way[0], 0j, STEPPING_ROOM)
+            self._steps_back, _ = steps_along(join([self.shown, pose]), way, heading=0.0)
             self._steps_began = self._time
         elif acting.is_rewound:
             self._acting = None
@@ -182,5 +129,6 @@ class Performer:
 
 
 def _above_floor(pose: Take) -> Take:
-    pose.root[:, 2] += max(TOE_HEIGHT / 2 - pose.positions()[..., 2].min(), 0)
+    if posture.too_deep(pose).max() > 0:
+        posture.keep_above_floor(pose)
     return pose

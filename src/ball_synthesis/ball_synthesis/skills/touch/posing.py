@@ -1,6 +1,7 @@
 """Posing by fingers: the style model proposes a pose, and IK closes what is left. The body stands at the origin."""
 
 from collections.abc import Sequence
+from functools import cache
 from math import exp
 
 import numpy as np
@@ -11,6 +12,7 @@ from ball_motion.fingers import Finger
 from ball_motion.rotations import Array
 from ball_motion.skeleton import INDEX, SIDES, both
 from ball_motion.take import Take
+from ball_synthesis.mime.standing import standing_take
 from ball_synthesis.skills.touch.models import SKELETON
 from ball_synthesis.skills.touch.style import StyleModel, pose_of, states_of
 from ball_synthesis.skills.touch.whole_body_ik import solve
@@ -41,41 +43,56 @@ _REACH_OF = {part: reach for parts, reach in _REACHES.items() for part in parts}
 
 
 class Posing:
-    def __init__(self, style: StyleModel, rest: Take) -> None:
+    """All that fingers do is an offset from the generated stand, which plays on beneath them."""
+
+    def __init__(self, style: StyleModel) -> None:
         self._style = style
-        self._rest = rest
-        self._rest_state = states_of(rest)[0]
-        self._rest_positions = rest.positions()[0]
-        self.start_from(rest)
+        self._stand, self._stand_states, self._stand_positions = _stand()
+        self.start_from(self._stand[:1])
+
+    @property
+    def rest(self) -> Take:
+        return self._stand[[self._frame]]
+
+    @property
+    def _frame(self) -> int:
+        return round(self._seconds * self._stand.fps) % len(self._stand)
 
     def start_from(self, pose: Take) -> None:
-        self._state = states_of(pose)[0]
-        self._correction = np.zeros_like(self._state)
+        self._seconds = 0.0
+        self._offset = self._leading_offset = states_of(pose)[0] - self._stand_states[0]
+        self._correction = np.zeros_like(self._offset)
 
     def pose(self, fingers: Sequence[Finger], seconds: float) -> Take:
         """So many seconds after the last one."""
+        self._seconds += seconds
+        rest_state = self._stand_states[self._frame]
         held = {finger.joint for finger in fingers}
         planted = [side for side in SIDES if not held & {f"{side}_ankle", f"{side}_toe", f"{side}_knee"}]
         if fingers:
-            wanted = self._solved([_within_reach(finger) for finger in fingers], planted, seconds)
+            wanted = self._solved([_within_reach(finger) for finger in fingers], planted, seconds) - rest_state
         else:
-            wanted = self._rest_state
-            self._correction = np.zeros_like(wanted)
-        lag = FOLLOW_SECONDS if fingers else REST_SECONDS
-        self._state = wanted + (self._state - wanted) * exp(-seconds / lag)
+            wanted = self._correction = np.zeros_like(rest_state)
 
-        state = states_of(self._with_feet_in_place(pose_of(self._state, SKELETON), planted))[0]
+        # Two lags in a row, since one alone would set a part that is let go off at full speed.
+        kept = exp(-2 * seconds / (FOLLOW_SECONDS if fingers else REST_SECONDS))
+        self._leading_offset = wanted + (self._leading_offset - wanted) * kept
+        self._offset = self._leading_offset + (self._offset - self._leading_offset) * kept
+
+        state = states_of(self._with_feet_in_place(pose_of(rest_state + self._offset, SKELETON), planted))[0]
         state[3:] = state[3:].clip(limits.LOWEST.ravel() - SLACK, limits.HIGHEST.ravel() + SLACK)
         return pose_of(state, SKELETON)
 
     def _solved(self, fingers: list[Finger], planted: list[str], seconds: float) -> Array:
-        rest = self._rest_positions
+        rest = self._stand_positions[self._frame]
         joints = [f"{side}_{part}" for side in planted for part in ("ankle", "toe")]
         pins = [Finger(-1, joint, rest[INDEX[joint]], np.zeros(3)) for joint in joints]
         ankle_pins = pins[::2]
         dragged = max(float(rot.norm((rest[INDEX[own.joint]] - own.origin) @ own.across)) for own in fingers)
         likeliest = self._style.likeliest([*fingers, *ankle_pins], rest)
-        styled = self._rest_state + (likeliest - self._rest_state) * curves.ease(dragged / STYLE_METRES)
+        styled = self._stand_states[self._frame] + (likeliest - self._stand_states[0]) * curves.ease(
+            dragged / STYLE_METRES
+        )
         start = styled + self._correction * exp(-seconds / CORRECTION_SECONDS)
         solved = solve(start, SKELETON, fingers, pins, steps=4)
         self._correction = solved - styled
@@ -84,14 +101,21 @@ class Posing:
     def _with_feet_in_place(self, pose: Take, planted: list[str]) -> Take:
         """Easing between two states moves the feet a little. One that is near its place is put back there."""
         positions = pose.positions()[0]
-        gaps = self._rest_positions[feet.ANKLES] - positions[feet.ANKLES]
+        gaps = self._stand_positions[self._frame, feet.ANKLES] - positions[feet.ANKLES]
         nearness = curves.ease(2 - rot.norm(gaps) / SNAP_METRES)
         shares = np.where([side in planted for side in SIDES], nearness, 0.0)
         ik.reach_legs(pose, (positions[feet.ANKLES] + gaps * shares[:, None] - positions[both("hip")])[None])
         for joints in (feet.ANKLES, feet.TOES):
-            flat = self._rest.rotations[:, joints]
+            flat = self._stand.rotations[:1, joints]
             pose.rotations[:, joints] = rot.blend(pose.rotations[:, joints], flat, shares[None])
         return pose
+
+
+@cache
+def _stand() -> tuple[Take, Array, Array]:
+    """The loop, and each frame's state and joint positions."""
+    take = standing_take()
+    return take, states_of(take), take.positions()
 
 
 def _within_reach(finger: Finger) -> Finger:

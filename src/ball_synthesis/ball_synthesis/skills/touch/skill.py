@@ -104,6 +104,7 @@ class Touching(Skill):
         if performer.move == POSE and time >= self._ready_at:
             self._attend_to_requests(intent, inputs, time)
         before = performer.shown
+        performer.has_ball = self._football is not None and self._football.kicked_at is None
         pose = performer.pose(time)
         self._mind_the_ball(intent, before, pose, world)
         self._time = time
@@ -152,15 +153,20 @@ class Touching(Skill):
         elif name != FOOTBALL_KICK or (self._football and self._football.is_ready(time)):
             self._has_performed = True
             if name != POSE:
-                self._performer.perform(name)
+                self._performer.perform(name, self._request.power)
 
     def _mind_the_ball(self, intent: Intent, before: Take, pose: Take, world: WorldState) -> None:
         if self._football is None:
             return
-        plan = self._plan or self._football.hop_back(world)
+        plan = self._plan
         self._plan = []
-        if not plan and self._performer.move == FOOTBALL_KICK:
-            toes = before.position("r_toe")[0], pose.position("r_toe")[0]
-            plan = self._football.kick(*toes, world.time - self._time, world)
+        seconds = world.time - self._time
+        is_kicking = self._performer.move == FOOTBALL_KICK
+        if not plan and self._performer.move == POSE:
+            plan = self._football.hop_back(pose, world)
+        if not plan and is_kicking:
+            plan = self._football.kick(before.position("r_toe")[0], pose.position("r_toe")[0], seconds, world)
+        if not plan:
+            plan = self._football.knock(before, pose, seconds, world, is_kicking=is_kicking)
         if plan:
             intent.contacts = {self._football.number: plan}

@@ -1,7 +1,7 @@
 """An action's model: its poses along the path of its leading part. A stroke picks one, and then drives it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -11,6 +11,7 @@ from ball_motion import rotations as rot
 from ball_motion.fingers import Finger
 from ball_motion.rotations import Array
 from ball_motion.take import Take
+from ball_synthesis.stunts import stunt
 
 SHORTEST_STROKE = 0.13
 DECIDING_STROKE = 0.4
@@ -58,6 +59,10 @@ class ActionModel:
     def along(self) -> Array:
         """Metres along the path, with a little for time, so that it rises even where the part is still."""
         return _lengths(self.path) + 0.002 * np.arange(len(self.path))
+
+    def at_power(self, power: float) -> "ActionModel":
+        """For playing whole: its `peak` is left as it was."""
+        return self if power == 1 else replace(self, take=stunt(self.take, power=power))
 
     def misfit(self, stroke: Array, across: Array) -> float:
         """How far a stroke (n, 3) is from the start of the path as the camera sees it, as a share of its length."""
