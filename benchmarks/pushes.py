@@ -15,8 +15,8 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "test"))
 import numpy as np
 from matplotlib.figure import Figure
 
-from ball_synthesis.skills.recovery.reactions import Reactions
 from ball_synthesis.skills.recovery.skill import Recovery
+from ball_synthesis.skills.recovery.stagger import stagger
 from standing import STANDING, capture_limit, random_push_faults, settled, stands_up_to
 
 
@@ -44,11 +44,8 @@ def main(plot: str) -> None:
     balancer, began = settled(), time.process_time()
     balancer.advance(balancer.body.time + 10)
     print(f"the simulation runs at {10 / (time.process_time() - began):.1f} x real time")
-    reactions = Reactions()
-    print(
-        f"a reaction search takes "
-        f"{min(timeit.repeat(lambda: reactions.search(STANDING, 1 + 0.3j), number=1000)):.2f} ms"
-    )
+    seconds = min(timeit.repeat(lambda: stagger(STANDING[[0, 0]], 1 + 0.3j), number=1, repeat=20))
+    print(f"planning the steps takes {1000 * seconds:.1f} ms")
 
 
 if __name__ == "__main__":

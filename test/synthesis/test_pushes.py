@@ -4,24 +4,28 @@ import numpy as np
 import pytest
 
 from ball_character import Push, Request, load_scene, run
-from ball_motion import limits, read_take
+from ball_motion import feet, limits, read_take
 from ball_motion import rotations as rot
 from ball_motion.mass import centre_of_mass
+from ball_motion.performance import Performance
 from ball_motion.skeleton import JOINTS, both
 from ball_physics.anatomy import HINGES, SHARES
 from ball_physics.articulated import ArticulatedBody
 from ball_synthesis.blending import jolts
 from ball_synthesis.skills.locomotion.guard import Guard
-from ball_synthesis.skills.locomotion.walker import STRIKING_DISTANCE
+from ball_synthesis.skills.locomotion.spacing import STRIKING_DISTANCE
 from ball_synthesis.skills.recovery.blows import blow
 from ball_synthesis.skills.recovery.reactions import Reactions
 from ball_synthesis.skills.recovery.skill import Recovery
+from lifelike import assert_lifelike, pelvis_bob
+from soundness import assert_sound
 from standing import STANDING, push_faults, pushed, random_push_faults, settled, stands_up_to
 
 recovery = cache(Recovery)
 ANGLES = np.arange(8) * np.pi / 4
 
 
+@cache
 def hit(size, angle, seconds, joint="chest"):
     impulse = size * np.array([np.cos(angle), np.sin(angle), 0])
     return pushed(recovery(), [Push(joint, impulse, time=0.1)], seconds)
@@ -62,6 +66,65 @@ def test_steps_take_a_shove_with_no_jolt_at_the_hand_over(angle):
     assert hands.max() <= jolts(take)[: over - 1].max()
 
 
+@pytest.mark.parametrize("angle", ANGLES)
+def test_a_shove_leaves_the_trunk_upright_and_the_hands_low(angle):
+    take, _ = hit(60, angle, 2.5)
+    assert assert_lifelike(Performance(take), pushed=True)["pelvis_bob_cm"] < 9
+    assert_sound(Performance(take), slide=1)
+    assert rot.unit(take.position("neck") - take.root)[:, 2].min() > np.cos(np.radians(18))
+    assert (take.positions()[:, both("hand"), 2] < take.position("chest")[:, 2:]).all()
+
+
+@pytest.mark.parametrize("angle", ANGLES[:5])
+def test_the_hardest_shove_that_steps_can_take_keeps_the_feet_apart(angle):
+    take, stages = hit(145, angle, 2)
+    assert "fall" not in stages
+    assert assert_lifelike(Performance(take), pushed=True)["pelvis_bob_cm"] < 12
+    assert rot.norm(take.position("l_ankle") - take.position("r_ankle")).min() > 0.1
+
+
+@pytest.mark.parametrize(("scene", "moves"), [("juggle", []), ("dribble", []), ("walk", ["walk"])])
+def test_a_shove_in_the_middle_of_a_move_does_not_drop_the_pelvis(scene, moves):
+    world = load_scene(scene).world()
+    events = [*map(Request, moves), Push("chest", np.array([-36.0, 48, 0]), time=1.5)]
+    take = run(world, events, 3)["player"].take[90:]
+    assert pelvis_bob(take) <= 0.12
+    assert jolts(take).max() < 300
+
+
+@pytest.mark.parametrize("angle", ANGLES[[0, 2, 4]])
+def test_a_fall_has_a_step_and_buckling_knees_and_a_hand_lands_before_the_chest(angle):
+    take, stages = hit(300, angle, 8)
+    assert list(dict.fromkeys(stages)) == ["", "passive", "step", "fall", "rise"]
+    positions = take.positions()
+    falls = stages.index("fall")
+    stepped = rot.norm(positions[:falls, feet.TOES] - positions[0, feet.TOES]) > 0.4
+    assert (stepped & feet.planted(take)[:falls]).any()
+
+    lands = np.argmax(positions[:, both("wrist"), 2].min(axis=1) < 0.08)
+    knee_bends = limits.joint_vectors(take.rotations[falls:lands])[:, both("knee"), 1]
+    assert knee_bends.max() > np.radians(60)
+    assert take.position("chest")[lands, 2] > 0.3
+    assert take.position("head")[:, 2].min() > 0.1
+    assert rot.unit(take.position("neck") - take.root)[-1, 2] > np.cos(np.radians(6))
+    assert_lifelike(Performance(take), pushed=True)
+    assert_sound(Performance(take))
+
+
+def test_a_body_that_is_struck_again_at_each_stage_still_gets_up():
+    blows = [
+        ("head", [-200, 0, 0], 0.1),
+        ("l_hip", [0, 60, 0], 0.4),
+        ("chest", [90, 0, 0], 1),
+        ("spine", [0, 80, 0], 2.8),
+    ]
+    pushes = [Push(joint, np.array(impulse, float), time=time) for joint, impulse, time in blows]
+    take, stages = pushed(recovery(), pushes, 8)
+    assert [stages[round(60 * push.time) - 1] for push in pushes] == ["", "step", "fall", "rise"]
+    assert take.position("head")[-1, 2] > 1.45
+    assert_lifelike(Performance(take), pushed=True)
+
+
 @pytest.mark.parametrize("angle", ANGLES[[0, 2, 4]])
 def test_a_hard_blow_fells_it_and_it_gets_up(angle):
     take, stages = hit(300, angle, 8)
@@ -91,12 +154,12 @@ def test_random_pushes_leave_a_legal_body():
 
 def test_a_body_whose_hinges_have_no_limits_is_found_out(monkeypatch):
     monkeypatch.setattr("ball_physics.anatomy.RANGES", 100 * np.outer([-1, 1], np.ones(len(HINGES))))
-    assert "give" in push_faults(Recovery(), "chest", np.array([300.0, 0, 0]))
+    assert "give" in push_faults(Recovery(), "chest", np.array([0, 0, -400.0]))
 
 
 def test_a_push_does_not_depend_on_the_run_before_it():
-    first, second = (hit(60, 0, 1)[0] for _ in range(2))
-    assert rot.norm(first.positions() - second.positions()).max() < 0.02
+    first, second = (hit.__wrapped__(60, 0, 1)[0] for _ in range(2))
+    assert np.array_equal(first.positions(), second.positions())
 
 
 def test_the_coarse_search_agrees_with_brute_force_on_real_reactions(data):
@@ -105,6 +168,7 @@ def test_the_coarse_search_agrees_with_brute_force_on_real_reactions(data):
     tries = [(poses[[random.integers(len(poses))]], complex(*random.normal(0, 0.8, 2))) for _ in range(200)]
     assert np.mean([reactions.search(*one) == reactions.search(*one, exhaustive=True) for one in tries]) >= 0.95
     assert "wd2" in reactions.bent(STANDING, -0.9 + 0j).name
+    assert reactions.bent(STANDING, -4 + 0j) is None
 
 
 def test_a_light_push_to_a_walker_is_a_flinch_and_its_end_is_reported():

@@ -30,7 +30,7 @@ STANDING_HEIGHT = 0.02
 FADE_SECONDS = 0.25
 """The time in which the placed pose gives way to what the hinges can show."""
 KEPT_BEND = 0.5
-"""The share of its bend that a joint with no hinge, such as a wrist, keeps for good."""
+"""The share of its bend that the head or a wrist, which has no hinge, keeps for good."""
 CLEAR_HEIGHT = 100.0
 """Metres, at which the body touches nothing."""
 LEAST_TORQUE = 0.02
@@ -41,8 +41,8 @@ _EULER_ORDER = "yxz"
 _HINGE_JOINTS = np.array([INDEX[part] for part, _ in HINGES])
 _HINGE_COLUMNS = np.array([_EULER_ORDER.index(axis) for _, axis in HINGES])
 _HINGE_AXES = np.array(["xyz".index(axis) for _, axis in HINGES])
-# Toes keep none of their bend, since the simulated foot is one box.
-_KEEPS_BEND = [joint for joint in range(len(JOINTS)) if joint not in PART_JOINTS and joint not in both("toe")]
+# The simulated foot is one box, and a collarbone's bend would put the whole arm beside the simulated one.
+_KEEPS_BEND = [INDEX["head"], *both("wrist"), *both("hand")]
 # The fields of PyBullet's link state.
 _CENTRE = 0
 _FRAME_POSITION = 4
@@ -52,7 +52,9 @@ _VELOCITY = 6
 
 def hinge_angles(rotations: Array) -> Array:
     """Return the radians of HINGES, from the avatar's world rotations (joints, 4). They may be out of range."""
-    return rot.to_euler(_EULER_ORDER, to_local(rotations))[_HINGE_JOINTS, _HINGE_COLUMNS]
+    rigid = rotations.copy()
+    rigid[both("clavicle")] = rotations[INDEX["chest"]]  # The shoulders' hinges take up the collarbones' bend.
+    return rot.to_euler(_EULER_ORDER, to_local(rigid))[_HINGE_JOINTS, _HINGE_COLUMNS]
 
 
 def _local_rotations(angles: Array, root_rotation: Array) -> Array:

@@ -20,6 +20,9 @@ MOMENTUM_WEIGHT = 1.5
 """Metres of pose that 1 m/s counts for."""
 WORST_FIT = 0.8
 """Square metres of momentum and pose together. A reaction that is further from the pushed body is not played."""
+WIDEST_STAND = 0.3
+LUNGE_WEIGHT = 1.5
+"""Metres between the ankles, and the metres of pose that each further one counts for."""
 SHORTLIST = 40
 SCALE_RANGE = (0.6, 1.5)
 WIDEST_BEND = 0.6
@@ -33,12 +36,16 @@ _COARSE = [0, INDEX["head"], *both("hand"), *both("ankle")]
 
 @dataclass(frozen=True, eq=False)
 class _Entries:
-    """Each is one of the `frames` of a take, by `numbers`. Velocity (x + iy) and joints are in the pelvis's frame."""
+    """Each is one of the `frames` of a take, by `numbers`. Velocity (x + iy) and joints are in the pelvis's frame.
+
+    `costs` count against a reaction that ends with its feet far apart, in a lunge.
+    """
 
     numbers: Array
     frames: Array
     velocities: Array
     joints: Array
+    costs: Array
 
 
 def reactions_in(take: Take) -> list[Take]:
@@ -70,7 +77,7 @@ class Reactions:
         """The best entry for a pose that moves at x + iy in the world: by six joints first, and then by all."""
         entries = self._entries
         joints = _seen_from_pelvis(pose)
-        costs = self._momentum_costs(pose, velocity)
+        costs = self._momentum_costs(pose, velocity) + entries.costs
         if exhaustive or len(costs) <= SHORTLIST:
             kept = np.arange(len(costs))
         else:
@@ -108,7 +115,9 @@ class Reactions:
         starts = [self.takes[number][frame : frame + 8] for number, frame in zip(numbers, frames)]
         velocities = np.array([_velocities(start)[1] * exp(-1j * _heading(start)) for start in starts])
         joints = np.array([_seen_from_pelvis(start) for start in starts])
-        return _Entries(numbers, frames, velocities, joints)
+        ankles = np.array([take[-1:].positions()[0, feet.ANKLES] for take in self.takes])
+        lunges = np.maximum(rot.norm(ankles[:, 0] - ankles[:, 1]) - WIDEST_STAND, 0)
+        return _Entries(numbers, frames, velocities, joints, (LUNGE_WEIGHT * lunges[numbers]) ** 2)
 
 
 def _heading(take: Take) -> float:

@@ -16,6 +16,7 @@ from ball_motion.take import Take, join, on_floor
 from ball_motion.transition import inertialized
 from ball_physics.articulated import BLOW_SECONDS, ArticulatedBody, within_ranges
 from ball_physics.balance import Balancer, room, support
+from ball_synthesis.blending import calmed
 from ball_synthesis.skills.recovery.falling import Fall
 from ball_synthesis.skills.recovery.reactions import Reactions
 from ball_synthesis.skills.recovery.rising import rise_from
@@ -52,13 +53,15 @@ HALF_LIFE = 0.13
 RETURN_HALF_LIFE = 0.2
 RISE_HALF_LIFE = 0.08
 RETURN_FRAMES = 62
+ROUGHEST_STEP = 200.0
+"""m/s^2. A runner's knee can whip round faster on its way to the first step."""
 NEAR_FLOOR = 0.08
 RAISED_FOOT = 0.4
 """Metres. A foot that was caught in a kick is locked only as it comes down between these, or it would snap down."""
 
 
 class Stage(str, Enum):
-    """The first three are simulated. The others play a take."""
+    """The first three are simulated. The others play a take. A fall is led up to by steps that fail."""
 
     PASSIVE = "passive"
     ACTIVE = "active"
@@ -154,11 +157,12 @@ class Responder:
     def _begin_steps(self, recent: Take) -> None:
         velocity = complex(on_floor(self._balancer.velocity)) + 1e-6
         if self._will_fall:
-            self._play(Stage.STEP, stumble(recent, velocity))
+            steps = stumble(recent, velocity)
         elif captured := self._reactions.bent(recent[1:], velocity):
-            self._play(Stage.STEP, _joined(captured[1:], recent, HALF_LIFE))
+            steps = _joined(captured[1:], recent, HALF_LIFE)
         else:
-            self._play(Stage.STEP, stagger(recent, velocity))
+            steps = stagger(recent, velocity)
+        self._play(Stage.STEP, calmed(join([recent[1:], _possible(steps)]), ROUGHEST_STEP)[1:])
 
     def _begin_fall(self, recent: Take) -> None:
         self.stage = Stage.FALL
@@ -209,9 +213,10 @@ def _can_step(recent: Take) -> bool:
 
 def _possible(take: Take) -> Take:
     """The take, edited in place so that its knees and wrists are in range and all of it is out of the floor."""
+    posture.keep_above_floor(take)
     if not posture.is_in_range(take):
         posture.hold_in_range(take)
-    posture.keep_above_floor(take)
+        posture.keep_above_floor(take)
     return take
 
 

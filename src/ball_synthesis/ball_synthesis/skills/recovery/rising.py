@@ -4,10 +4,11 @@ from functools import cache
 
 import numpy as np
 
-from ball_motion import curves, limits
+from ball_motion import curves, feet, limits
 from ball_motion import rotations as rot
 from ball_motion.alignment import align
 from ball_motion.body import part_of
+from ball_motion.foot_lock import plant_feet
 from ball_motion.reading import read_take
 from ball_motion.retarget.mapping import on_skeleton
 from ball_motion.skeleton import INDEX, below, to_world
@@ -38,6 +39,7 @@ def rise_from(pose: Take) -> Take:
     trunks = [take.positions()[0, :TRUNK_JOINTS] for take in (pose, rise[:1])]
     rise = rise.placed(*align(trunks[0], trunks[1], np.ones(TRUNK_JOINTS)))
     rise = _grounded(_gathered(pose, rise))
+    _lock_feet(rise)
     rise = calmed(rise, ROUGHEST_RISE)
     return rise.with_motion(rise.root, limits.within(rise.rotations, SLACK))
 
@@ -78,3 +80,10 @@ def _grounded(rise: Take) -> Take:
     resting.root[:, 2] -= curves.smooth(lowest, 3)
     rest_hands(resting)
     return rise.blended(resting, curves.ease(np.arange(len(rise)) / GROUNDING_FRAMES))
+
+
+def _lock_feet(rise: Take) -> None:
+    """Edit a take in place. The feet are free while they are drawn in."""
+    planted = curves.ease(1.5 * curves.smooth(feet.planted(rise).astype(float), 2))
+    planted[: GATHER_FRAMES // 2] = 0
+    plant_feet(rise, planted, continues=True)

@@ -44,6 +44,8 @@ HEEL_OFF_FROM = 0.02
 HEEL_OFF_A_METRE = 125
 MOST_HEEL_OFF = 50
 """A heel rises once the pelvis has passed the ball of its foot by that many metres."""
+FLAT_FOOTED_CROUCH = 0.12
+"""Metres. Any further crouch lifts the heels as well, since an ankle bends only so far."""
 
 FULL_ALARM_SPEED = 2.0
 """m/s at which the trunk and the arms do all that follows. They do their share of it at less."""
@@ -59,7 +61,7 @@ HIP_SWING_A_METRE = 14
 ARM_SWING_A_METRE = 42
 """For each metre that one foot is ahead of the other."""
 ARM_BLUR_FRAMES = 6
-ARM_DELAY = 0.36
+ARM_JOINING_SECONDS = 0.36
 """The arms swing more slowly than the feet, and take this many seconds to join in."""
 # Arms are as `figure.swing_arm` takes them: forward, outward, inward twist, and the elbow's bend.
 HANGING_ARM = np.array([-2.0, 8, 10, 18])
@@ -81,9 +83,10 @@ TOPPLED_PITCHES = np.array([[30.0, 48, 20], [-14, 12, 20]])
 REACHING_ARMS = np.array([[75.0, 18, 10, 35], [-25, 32, 0, 30]])
 
 TRUNK_HALF_LIFE = 0.11
-ARM_HALF_LIFE = 0.15
+ARM_HALF_LIFE = 0.18
 LEG_HALF_LIFE = 0.04
-"""Seconds. The legs start from where the feet are, so little is left to mend."""
+LEG_HALF_LIFE_A_SPEED = 0.01
+"""Seconds, and more for each m/s. The legs start from where the feet are, so a slow body has little to mend."""
 _ARMS = [*below("l_clavicle"), *below("r_clavicle")]
 
 
@@ -108,7 +111,7 @@ def stagger(recent: Take, velocity: complex) -> Take:
     pitch += STOOP_A_METRE * (standing - heights)
     take = _trunk(recent, course, tracks, curves.smooth(heights, 4), np.outer(pitch, LEAN_SHARES), roll)
 
-    left_ahead = curves.smooth(_left_ahead(course, tracks), ARM_BLUR_FRAMES) * curves.ease(times / ARM_DELAY)
+    left_ahead = curves.smooth(_left_ahead(course, tracks), ARM_BLUR_FRAMES) * curves.ease(times / ARM_JOINING_SECONDS)
     for side in SIDES:
         sign = SIDE_SIGN[side]
         arm = HANGING_ARM + np.outer(alarm, ALARMED_ARM)
@@ -184,7 +187,8 @@ def _on_its_feet(take: Take, recent: Take, course: Course, tracks: Tracks) -> Ta
     The trunk is joined first and the legs are fitted to it, so that the feet keep to their tracks.
     """
     passed = ((course.places[:, None] - tracks.toes) * np.exp(-1j * tracks.yaws)).real
-    pitches = curves.smooth(np.clip(HEEL_OFF_A_METRE * (passed - HEEL_OFF_FROM), 0, MOST_HEEL_OFF), 2)
+    squat = np.maximum(take.skeleton.rest_positions[0, 2] - take.root[:, 2:] - FLAT_FOOTED_CROUCH, 0)
+    pitches = curves.smooth(np.clip(HEEL_OFF_A_METRE * (passed + squat - HEEL_OFF_FROM), 0, MOST_HEEL_OFF), 2)
     foot_rotations = figure.turned(np.stack([0 * pitches, pitches, np.degrees(tracks.yaws)], axis=-1))
     toes = from_floor(tracks.toes) + rot.UP * tracks.lifts[..., None]
     knees_toward = from_floor(np.exp(1j * tracks.yaws) + np.exp(1j * course.headings)[:, None])
@@ -201,7 +205,7 @@ def _on_its_feet(take: Take, recent: Take, course: Course, tracks: Tracks) -> Ta
         hinges = rot.rotate(joined.rotations[:, INDEX[f"{side}_hip"]], rot.LEFT)
         ik.reach(joined, f"{side}_ankle", ankles[:, foot], hinge=hinges)
     feet.bend_toes(joined)
-    return inertialized(joined, recent, LEG_HALF_LIFE)
+    return inertialized(joined, recent, LEG_HALF_LIFE + LEG_HALF_LIFE_A_SPEED * course.speed_at(0))
 
 
 def _ankles(take: Take, toes: Array, foot_rotations: Array) -> Array:
