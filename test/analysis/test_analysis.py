@@ -19,8 +19,8 @@ def test_generated_kicks_are_named_from_their_geometry():
     kinds = ("instep", "inside", "outside", "heel")
     assert [clip.move for clip in analysis.clips] == [
         f"{side}_{kind}" for kind in kinds for side in ("right", "left")
-    ] * 2
-    assert [clip.group for clip in analysis.clips] == ["R", "L"] * 8
+    ] * 2 + ["right_knee", "left_knee"]
+    assert [clip.group for clip in analysis.clips] == ["R", "L"] * 9
 
 
 def test_generated_dribbles_fall_in_all_four_groups():

@@ -11,6 +11,7 @@ from ball_analysis.clips import Clip
 from ball_analysis.dribbles import find_holds
 from ball_analysis.hands.throws import find_throws
 from ball_analysis.kicks import find_kicks, find_stands
+from ball_analysis.shots import is_ground_shot, is_shot
 from ball_analysis.touches import BONES, Touch, joints_of
 from ball_motion import curves, feet
 from ball_motion.errors import BallError, UnknownNameError
@@ -93,7 +94,7 @@ class Analysis:
             shorter_seam = min(entry_end - start, end - exit_start)
             if self.sport == "dribble" and shorter_seam < SHORTEST_SEAM_SECONDS * take.fps:
                 continue
-            if exit_start <= start or _changes_hands_unconfirmed(touches):
+            if exit_start <= start or _changes_hands_unconfirmed(touches) or is_ground_shot(take, touches[0]):
                 continue
             clip = Clip(
                 name=f"{Path(take.name).stem}/{len(clips)}",
@@ -120,7 +121,7 @@ def _firmness(take: Take) -> Array:
 def _changes_hands_unconfirmed(touches: Sequence[Touch]) -> bool:
     """Whether the ball is taken to go to the other hand, though no later push confirms it."""
     last = touches[-1]
-    is_pushed_on = last.move and not last.move.endswith("shot")
+    is_pushed_on = last.move and not is_shot(last)
     return last.joint != touches[0].joint and not is_pushed_on
 
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ball_analysis.shots import find_basket_shots, gather_frame, is_lay_up
 from ball_analysis.touches import HeightCurve, Touch, height_curve
 from ball_motion import curves
 from ball_motion import rotations as rot
@@ -58,11 +59,12 @@ LAST_RISE_DELAY = 0.1  # Seconds after the last push, from which a hand's rise i
 LAST_RISE_SECONDS = 0.8  # and for how long.
 PUSHER_HEAD_START = 0.15  # Metres more that the other hand must rise, to be given the last catch.
 
-# What makes a shot.
+# A shot among pushes.
 SHOT_DELAY_SECONDS = 0.4  # After the last push, to gather the ball.
-RAISED_OVER_HEAD = 0.2  # Metres. The shot lasts while a hand is this far over the head,
-SHOT_OVER_HEAD = 0.27  # and counts if one gets this far.
-SHOT_EXTENSION = 0.06  # The ball leaves the hand this many metres under the top of its reach.
+FOLLOW_THROUGH_SECONDS = 1.0  # After a shot, in which the arms come down.
+FAINTEST_SPEED = 0.05  # m/s, kept up by a push that fills the time before the ball is gathered.
+GATHERED_FLIGHT_SECONDS = 0.65  # A ball that took longer to bounce into both hands would have been dropped, not pushed.
+FEWEST_PUSHES_AFTER = 3  # With so many pushes after that, the ball cannot have been shot away.
 
 STRADDLE_METRES = 0.08
 """A ball goes between the legs if it has a foot at least this far off on either side."""
@@ -93,19 +95,20 @@ def find_holds(take: Take, hands: Sequence[str]) -> list[Touch]:
     """A hold ends at each push's fastest fall. It begins where the ball that bounced can meet the hand."""
     heights = {hand: height_curve(take, hand) for hand in ("l_hand", "r_hand")}
     candidates = [push for hand in hands for push in _pushes(take, hand, heights)]
+    shot = _final_shot(take, hands, candidates)
     pushes = _strongest(candidates, take.fps)
+    if shot:
+        pushes = _pushes_before(take, shot, candidates, {hand: heights[hand] for hand in hands})
     if not pushes:
-        shot = _shot(take, hands, heights, start=0)
-        return [shot] if shot else []
+        return [replace(shot, first=0)] if shot else []
 
     holds = [Touch(pushes[0].joint, _first_catch(take, pushes[0], heights), pushes[0].fastest)]
     for push, following in zip(pushes, pushes[1:]):
         holds.append(_hold_after(take, push, following.joint, following.fastest, heights))
 
     last_push = pushes[-1]
-    shot = _shot(take, hands, heights, start=last_push.fastest + round(SHOT_DELAY_SECONDS * take.fps))
     if shot:
-        holds.append(_hold_after(take, last_push, shot.joint, shot.last, heights))
+        holds.append(_hold_for_shot(take, last_push, shot, heights))
         *dribbles, gathering = name_holds(take, holds, ends_held=True)
         return [*dribbles, replace(gathering, move=shot.move)]
 
@@ -124,23 +127,36 @@ def name_holds(take: Take, holds: Sequence[Touch], *, ends_held: bool) -> list[T
     return [*named, replace(holds[-1], move=last_move)]
 
 
-def _shot(take: Take, hands: Sequence[str], heights: Heights, *, start: int) -> Touch | None:
-    """The first time from the frame `start` that a hand goes high over the head, as a hold from frame 0."""
-    head_height = take.position("head")[:, 2]
-    over_head = np.max([heights[hand].height - head_height for hand in hands], axis=0)
-    raised = curves.runs(over_head[start:] > RAISED_OVER_HEAD * take.skeleton.scale)
-    if not raised:
-        return None
-    first, last = raised[0]
-    span = slice(start + first, start + last + 1)
-    is_upside_down = head_height[span.start] < take.root[span.start, 2]
-    if is_upside_down or over_head[span].max() <= SHOT_OVER_HEAD * take.skeleton.scale:
-        return None
+def _final_shot(take: Take, hands: Sequence[str], candidates: list[_Push]) -> Touch | None:
+    """The first shot after which the dribbling does not go on."""
+    for shot in find_basket_shots(take, hands):
+        arms_down = shot.last + FOLLOW_THROUGH_SECONDS * take.fps
+        later = _strongest([push for push in candidates if push.fastest > arms_down], take.fps)
+        if len(later) < FEWEST_PUSHES_AFTER:
+            return shot
+    return None
 
-    shooter = max(hands, key=lambda hand: heights[hand].height[span].max())
-    height = heights[shooter].height[span]
-    release = span.start + int(np.flatnonzero(height > height.max() - SHOT_EXTENSION)[0])
-    return Touch(shooter, 0, release, f"{SIDE_WORD[shooter[0]]}_shot")
+
+def _pushes_before(take: Take, shot: Touch, candidates: list[_Push], heights: Heights) -> list[_Push]:
+    """The pushes that lead up to a shot.
+
+    No ball hangs under one hand until the other joins it. If there is time for one more bounce before both hands
+    have the ball, even a faint fall of a hand is therefore a push.
+    """
+    latest = shot.last - SHOT_DELAY_SECONDS * take.fps
+    pushes = _strongest([push for push in candidates if push.fastest < latest], take.fps)
+    if not pushes:
+        return []
+    first = pushes[-1].fastest + round(WEAK_CYCLE_FACTOR * SHORTEST_CYCLE_SECONDS * take.fps)
+    last = gather_frame(take, shot) - round(SHORTEST_CYCLE_SECONDS * take.fps)
+    reach = round(GLITCH_SECONDS * take.fps)
+    faint = []
+    for hand, (_, velocity) in heights.items():
+        for frame in range(max(first, reach), last + 1):
+            steady_speed = -float(velocity[frame - reach : frame + reach + 1].max())  # A glitch does not last so long.
+            if steady_speed > FAINTEST_SPEED:
+                faint.append(_Push(hand, frame, frame, -float(velocity[frame]), score=steady_speed))
+    return [*pushes, max(faint, key=lambda push: push.score)] if faint else pushes
 
 
 def _pushes(take: Take, hand: str, heights: Heights) -> list[_Push]:
@@ -149,9 +165,9 @@ def _pushes(take: Take, hand: str, heights: Heights) -> list[_Push]:
     height, velocity = heights[hand]
     shoulder_height, shoulder_velocity = height_curve(take, f"{hand[0]}_shoulder")
     other_rise = heights[other_hand].velocity - shoulder_velocity
-    palm_down = -rot.rotate(take.rotations[:, INDEX[hand]], palm_normal(hand[0]))[:, 2]
-    ahead = _ahead_of_pelvis(take, hand)
-    other_ahead = _ahead_of_pelvis(take, other_hand)
+    facing_down = palm_down(take, hand)
+    ahead = ahead_of_pelvis(take, hand)
+    other_ahead = ahead_of_pelvis(take, other_hand)
 
     extremes = curves.swings(height, LEAST_DROP * take.skeleton.scale)
     pushes = []
@@ -182,12 +198,17 @@ def _pushes(take: Take, hand: str, heights: Heights) -> list[_Push]:
         if releases_high or starts_high:
             continue
 
-        score = speed * np.sqrt(drop) * (PALM_UNSURE + palm_down[pushing].max())
+        score = speed * np.sqrt(drop) * (PALM_UNSURE + facing_down[pushing].max())
         pushes.append(_Push(hand, top, fastest, float(speed), float(score)))
     return pushes
 
 
-def _ahead_of_pelvis(take: Take, joint: str) -> Array:
+def palm_down(take: Take, hand: str) -> Array:
+    """How far a palm faces down (frames,), as a cosine."""
+    return -rot.rotate(take.rotations[:, INDEX[hand]], palm_normal(hand[0]))[:, 2]
+
+
+def ahead_of_pelvis(take: Take, joint: str) -> Array:
     """The metres (frames,) by which a joint is ahead of the pelvis, along the floor."""
     yaw = rot.heading(take.rotations[:, 0])
     return (on_floor(take.position(joint) - take.root) * np.exp(-1j * yaw)).real
@@ -243,6 +264,15 @@ def _hold_after(take: Take, push: _Push, hand: str, release: int, heights: Heigh
     latest = release - round(SHORTEST_HOLD_SECONDS * take.fps)
     caught = _catch_frame(take, push, hand, latest, heights)
     return Touch(hand, latest if caught is None else caught, release)
+
+
+def _hold_for_shot(take: Take, push: _Push, shot: Touch, heights: Heights) -> Touch:
+    """The hold that ends in a shot. Before a set shot, the ball bounces straight into both hands if it can."""
+    hold = _hold_after(take, push, shot.joint, shot.last, heights)
+    gathered = gather_frame(take, shot)
+    if hold.first < gathered <= push.fastest + GATHERED_FLIGHT_SECONDS * take.fps and not is_lay_up(take[[shot.last]]):
+        return replace(hold, first=gathered)
+    return hold
 
 
 def _catch_frame(take: Take, push: _Push, hand: str, latest: int, heights: Heights) -> int | None:

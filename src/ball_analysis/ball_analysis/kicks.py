@@ -8,12 +8,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ball_analysis.touches import Touch, height_curve
+from ball_analysis.shots import SWING_SECONDS, find_ground_shots
+from ball_analysis.surfaces import flight_depth
+from ball_analysis.touches import Touch, height_curve, travel_velocity
 from ball_motion import curves, feet
 from ball_motion import rotations as rot
 from ball_motion.rotations import Array
 from ball_motion.skeleton import INDEX, SIDE_SIGN, SIDE_WORD
 from ball_motion.take import Take
+from ball_physics.balls import FOOTBALL
 
 STRIKE_SPEED = 1.0
 """m/s. A still foot cannot return a ball, so the strike comes where the rise has slowed to this."""
@@ -41,8 +44,6 @@ FASTEST_TRAVEL_BOBBING = 0.35 * FASTEST_TRAVEL
 FORWARD_KICK_METRES = 0.4
 AIRBORNE_METRES = 0.12
 """With both soles above this height, the body is jumping."""
-TRAVEL_BLUR_SECONDS = 0.15
-"""The pelvis is smoothed by this much, so that its sway does not count as travel."""
 
 STALL_SECONDS = 0.5
 STALL_SPEED = 0.2
@@ -54,6 +55,8 @@ HALF_RAISED_THIGH = 0.7
 HANGING_SHIN = 0.85
 FOOT_PAST_KNEE_METRES = 0.06
 """A foot that reaches this much further out than its knee is the part that plays."""
+BLOCKED_METRES = 0.02
+"""The knee plays all the same if a ball on its way to the foot would be this much deeper in the body."""
 
 STAND_MARGIN_SECONDS = 0.2
 """A stand keeps this far from a touch, so that blending does not spoil the touch."""
@@ -62,24 +65,51 @@ SHORTEST_STAND_SECONDS = 0.25
 
 
 class _Rise(NamedTuple):
-    """A possible touch. Of two that clash, the one of higher `rank` is kept."""
+    """A possible touch. Of two that clash, the one of higher `rank` is kept. `plays` is false if its pose is wrong."""
 
     rank: float
     touch: Touch
+    plays: bool
 
 
 def find_kicks(take: Take, joints: Sequence[str]) -> list[Touch]:
+    """The take's shots at a lying ball, or its keep-ups: whichever explains more of it.
+
+    A shot's backswing and follow-through raise the foot too, so those rises count for the shot.
+    """
+    keep_ups = _keep_ups(take, joints)
+    shots = find_ground_shots(take, joints)
+    swing_frames = SWING_SECONDS * take.fps
+    unexplained = [touch for touch in keep_ups if all(abs(touch.last - shot.last) > swing_frames for shot in shots)]
+    return shots if shots and len(unexplained) <= len(shots) else keep_ups
+
+
+def _keep_ups(take: Take, joints: Sequence[str]) -> list[Touch]:
     """One touch for each rise of a bone that stands out from noise, walking and the rest of the body's bobbing."""
-    route = curves.smooth(take.root[:, :2], TRAVEL_BLUR_SECONDS * take.fps)
-    travel_speeds = rot.norm(curves.rate_of(route, take.fps))
+    travel_speeds = rot.norm(travel_velocity(take))
     rises = [rise for joint in joints for rise in _rises(take, joint, joints)]
     kept: list[Touch] = []
-    for _, touch in sorted(rises, key=lambda rise: -rise.rank):
+    for _, touch, _ in sorted((rise for rise in rises if rise.plays), key=lambda rise: -rise.rank):
         gap = take.fps * (HEAD_GAP_SECONDS if touch.joint == "head" else SHORTEST_GAP_SECONDS)
         is_alone = all(touch.first > other.last + gap or other.first > touch.last + gap for other in kept)
         if is_alone and not _is_stride(take, touch, float(travel_speeds[touch.first])):
-            kept.append(touch)
+            kept.append(_knee_if_in_the_way(take, touch, rises))
     return sorted(kept, key=lambda touch: touch.first)
+
+
+def _knee_if_in_the_way(take: Take, touch: Touch, rises: Sequence[_Rise]) -> Touch:
+    """The touch, or that of the knee above its foot if the ball could reach the foot only through the thigh."""
+    if not touch.joint.endswith("ankle") or touch.first < touch.last:
+        return touch
+    side = touch.joint[0]
+    if rot.rotate(take.rotations[touch.first, INDEX[f"{side}_hip"]], rot.UP)[2] > HALF_RAISED_THIGH:
+        return touch
+    for _, rival, _ in rises:
+        if rival.joint == f"{side}_knee" and abs(rival.first - touch.first) < SHORTEST_GAP_SECONDS * take.fps:
+            excess = flight_depth(take, touch.joint, touch.first, FOOTBALL.radius) - BLOCKED_METRES
+            if excess > 0 and excess > flight_depth(take, rival.joint, rival.first, FOOTBALL.radius):
+                return rival
+    return touch
 
 
 def _is_stride(take: Take, touch: Touch, travel_speed: float) -> bool:
@@ -112,7 +142,7 @@ def _rises(take: Take, joint: str, chosen: Sequence[str]) -> list[_Rise]:
     for low, top, end in zip(extremes, extremes[1:], ends):
         lift = float(height[top] - height[low])
         speeds = velocity[low : top + 1]
-        if lift < 0 or speeds.max() < SLOWEST_RISE or not _plays(take[[top]], joint, chosen):
+        if lift < 0 or speeds.max() < SLOWEST_RISE:
             continue
         if part == "ankle" and height[top] < LOWEST_KICK * take.skeleton.scale:
             continue
@@ -129,7 +159,7 @@ def _rises(take: Take, joint: str, chosen: Sequence[str]) -> list[_Rise]:
         else:
             touch = Touch(joint, strike, strike, name_kick(take, joint, strike))
         rank = lift - HEAD_HANDICAP if part == "head" else lift
-        rises.append(_Rise(rank, touch))
+        rises.append(_Rise(rank, touch, _plays(take[[top]], joint, chosen)))
     return rises
 
 

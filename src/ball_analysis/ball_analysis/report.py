@@ -6,12 +6,13 @@ from typing import Any
 from ball_analysis.analysis import Analysis, Section
 from ball_analysis.clips import Clip
 from ball_analysis.dribbles import bounce_time
+from ball_analysis.shots import is_shot
 from ball_analysis.touches import Touch
 
 DECIMALS = 4
 
 
-def report_data(analysis: Analysis) -> dict[str, Any]:
+def report_data(analysis: Analysis, doubts: Sequence[str] = ()) -> dict[str, Any]:
     """A contact's `time` is when the ball leaves the joint. A hold also has its `start`, and a dribble its `bounce`."""
     take = analysis.take
     pairs = zip(analysis.touches, [*analysis.touches[1:], None])
@@ -21,7 +22,7 @@ def report_data(analysis: Analysis) -> dict[str, Any]:
         "sport": analysis.sport,
         "seconds": round(float(take.times[-1]), DECIMALS),
         "assumed": list(take.notes),
-        "warnings": list(take.warnings),
+        "warnings": [*take.warnings, *doubts],
         "bones": list(analysis.joints),
         "contacts": contacts,
         "bounces": [contact["bounce"] for contact in contacts if "bounce" in contact],
@@ -45,7 +46,7 @@ def _contact_data(analysis: Analysis, touch: Touch, following: Touch | None) -> 
     contact = {"time": time, "joint": touch.joint, "move": touch.move}
     if start < time:
         contact["start"] = start
-    if analysis.sport == "dribble" and not touch.move.endswith("shot"):
+    if analysis.sport == "dribble" and not is_shot(touch):
         bounce = bounce_time(take, touch, following)
         if bounce <= take.times[-1]:
             contact["bounce"] = round(bounce, DECIMALS)

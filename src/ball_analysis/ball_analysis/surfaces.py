@@ -4,11 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ball_analysis.clearance import depths
 from ball_motion import rotations as rot
 from ball_motion.body import Body, body_of
 from ball_motion.rotations import Array
 from ball_motion.skeleton import INDEX
 from ball_motion.take import Take
+from ball_physics import flight
 
 HEEL_SINE = -0.75
 """A foot whose pitch has a lower sine points so far down that its heel is on top."""
@@ -27,6 +29,10 @@ HARMLESS_OVERLAP = 0.001
 RESTING_OVERLAP = 0.002
 """Metres. A ball is pushed out of the body until it is in by less, or MOST_PUSHES times."""
 MOST_PUSHES = 12
+KEEP_UP_SPEED = 3.0
+"""m/s at which a ball leaves a low keep-up. It rises by about half a metre."""
+FLIGHT_TIMES = np.linspace(-0.25, 0.25, 21)
+"""Seconds from a touch at which that flight is checked."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,6 +97,15 @@ def top_surface(pose: Take, joint: str, radius: float) -> Surface:
         distance=float(distances[best]),
         nearest=min(joint, neighbour, key=lambda name: rot.norm(centre - positions[INDEX[name]])),
     )
+
+
+def flight_depth(take: Take, joint: str, frame: int, radius: float) -> float:
+    """The metres by which a ball that falls straight onto a joint at a frame, and rises again, is inside the body."""
+    pose = take[[frame]]
+    centre = pose.point(joint, top_surface(pose, joint, radius).grip)
+    frames = np.clip(frame + FLIGHT_TIMES * take.fps, 0, len(take) - 1)
+    seconds = abs(frames - frame) / take.fps
+    return float(depths(radius, take.at(frames), flight.fly(centre, rot.UP * KEEP_UP_SPEED, seconds)).max())
 
 
 def _pushed_clear(body: Body, axes: Array, centre: Array, radius: float) -> Array:

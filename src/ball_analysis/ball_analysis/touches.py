@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
+
 from ball_motion import curves
 from ball_motion.errors import UnknownNameError
 from ball_motion.rotations import Array
@@ -11,6 +13,10 @@ from ball_motion.take import Take
 
 SMOOTHING_SECONDS = 0.017
 """About a frame at 60 Hz, which takes out a capture's jitter and leaves a strike sharp."""
+TRAVEL_BLUR_SECONDS = 0.15
+"""The pelvis is smoothed by this much, so that its sway does not count as travel."""
+LEVEL = np.array([1, 1, 0])
+"""A vector times this is its part along the floor."""
 
 BONES: dict[str, tuple[str, ...]] = {
     "head": ("head",),
@@ -76,3 +82,9 @@ def height_curve(take: Take, joint: str) -> HeightCurve:
         height = (height + toe_height) / 2
     height = curves.smooth(height, SMOOTHING_SECONDS * take.fps)
     return HeightCurve(height, curves.rate_of(height, take.fps))
+
+
+def travel_velocity(take: Take) -> Array:
+    """The body's velocity along the floor (frames, 3), in m/s."""
+    route = curves.smooth(take.root, TRAVEL_BLUR_SECONDS * take.fps)
+    return curves.rate_of(route, take.fps) * LEVEL

@@ -6,7 +6,9 @@ from pathlib import Path
 
 from ball_analysis.analysis import NoContactsError
 from ball_analysis.contact_file import check_contacts_name, has_remarks, write_contacts
+from ball_analysis.doubts import motion_doubts
 from ball_analysis.report import report_data, report_text
+from ball_bringup.cli import warn
 from ball_bringup.commands.options import add_analysis, analysis_of, check_plot, source_of
 from ball_bringup.outputs import reserved
 from ball_motion.overwriting import same_file
@@ -42,10 +44,13 @@ def _analyze(options: Namespace) -> None:
         if not options.json:  # What was assumed may be why.
             print("\n  ".join([take.name, *take.notes]))
         raise
+    doubts = [] if options.contacts else motion_doubts(analysis)
+    for doubt in doubts:
+        warn(f"{take.name}: {doubt}")
     if options.output:
         write_contacts(analysis, options.output)
     if options.plot:
         from ball_view.velocity_plot import plot_analysis
 
         plot_analysis(analysis, options.plot)
-    print(json.dumps(report_data(analysis), indent=1) if options.json else report_text(analysis))
+    print(json.dumps(report_data(analysis, doubts), indent=1) if options.json else report_text(analysis))

@@ -3,7 +3,9 @@
 from argparse import ArgumentParser, Namespace
 from functools import partial
 
+from ball_analysis.doubts import ball_doubts, motion_doubts
 from ball_analysis.inference import infer
+from ball_bringup.cli import warn
 from ball_bringup.commands.in_place import check_nothing_lost, is_in_place
 from ball_bringup.commands.options import add_analysis, add_output, add_rate, analysis_of, source_of, write_output
 from ball_bringup.outputs import check_output, reserved
@@ -29,6 +31,10 @@ def _infer(options: Namespace) -> None:
         raise BallError(f"{options.output}: a BVH keeps its source's frames; leave out --fps")
     if is_in_place(options):
         check_nothing_lost(source, options, adds_ball=True)
-    performance = infer(analysis_of(source.take, options), fps=options.fps)
+    analysis = analysis_of(source.take, options)
+    performance = infer(analysis, fps=options.fps)
+    doubts = [] if options.contacts else motion_doubts(analysis)
+    for doubt in doubts or ball_doubts(analysis, performance):  # The ball of a doubted take needs no second warning.
+        warn(f"{source.take.name}: {doubt}")
     rig = partial(source_with_balls, source.mapped, performance.balls) if source.mapped else None
     write_output(performance, options, rig=rig)
