@@ -7,6 +7,7 @@ import pytest
 from ball_character import Request, load_scene, run
 from ball_motion import rotations as rot
 from ball_synthesis.skills.locomotion.walker import USUAL_AREA
+from lifelike import assert_lifelike
 
 STRIDE = 1.0
 """Metres. The avatar turns back at the edge, and may be one stride over it by then."""
@@ -14,7 +15,9 @@ world = cache(lambda: load_scene("walk").world())
 
 
 def places_in(gait):
-    return run(world(), [Request(gait)], 40)["player"].take.root[:, :2]
+    performance = run(world(), [Request(gait)], 40)["player"]
+    assert_lifelike(performance)
+    return performance.take.root[:, :2]
 
 
 @pytest.mark.parametrize("gait", ["walk", "backward"])

@@ -15,6 +15,7 @@ from ball_motion.take import on_floor
 from ball_physics.balls import FOOTBALL
 from ball_synthesis.blending import jolts
 from ball_synthesis.skills.locomotion.footwork import Footwork
+from lifelike import assert_lifelike
 from soundness import assert_sound, slide_of
 
 BALL_FROM_ENTRY = 0.55 - 0.12j
@@ -74,6 +75,7 @@ def test_it_gets_to_a_ball_soundly_without_touching_it(ball, heading, scale):
     left, right = on_floor(skill.body.pose.positions()[0, feet.TOES]) * np.exp(-1j * heading)
     assert abs(left - right - 0.25j * scale) < 0.06
     assert np.ptp(performance.balls[0].centres, axis=0).max() == 0
+    assert assert_lifelike(performance)["pelvis_bob_cm"] <= 8
     assert_sound(replace(performance, balls=()))
 
 

@@ -7,17 +7,25 @@ import numpy as np
 import pytest
 
 from ball_character import Cancel, Push, Request, Status, load_scene, run
-from ball_motion import limits, read_take
+from ball_motion import feet, limits, read_take
 from ball_motion import rotations as rot
 from ball_motion.files import user_file
 from ball_motion.formats.path import read_path
 from ball_motion.mass import centre_of_mass
-from ball_motion.take import on_floor
+from ball_motion.performance import Performance
+from ball_motion.take import join, on_floor
 from ball_synthesis.skills.locomotion.directing import along_path, in_turn, start_of
+from ball_synthesis.skills.locomotion.walker import Walker
 from ball_synthesis.stunts import flight_of, stunt, whole_turn
+from lifelike import assert_lifelike
 from soundness import assert_sound
 
 SHOVE = np.array([0, 70.0, 0])
+SHARP_PATHS = {
+    "corners": np.array([0, 4, 4 + 3j, 1 + 3j]),
+    "hairpin": np.array([0, 4, 0]),
+    "zigzag": np.array([0, 2 + 1.5j, 4, 6 + 1.5j, 8]),
+}
 PATH_FIGURES = {
     "mean_stray_cm": 10,
     "worst_missed_cm": 60,
@@ -53,6 +61,26 @@ def play_in_turn(moves, seconds, power=1.0):
     return run(world, seconds=seconds, director=in_turn(world, moves, seconds, power))["player"]
 
 
+def bare_walker(request, takes="", gait="rest", heading=0.0):
+    """With no character, whose last pass would hide a knee that bends backwards or a foot in the floor."""
+    motion = f"{request.getfixturevalue('data')}/cmu/{takes}" if takes else ""
+    walker = Walker(world_of(motion=motion).characters["player"].skills[0].graph, heading=heading, area=100)
+    walker.gait = gait
+    return walker
+
+
+def frames_of(walker, seconds):
+    return join([walker.step() for _ in range(round(60 * seconds))])
+
+
+def followed(walker, points):
+    walker.follow(points)
+    poses = []
+    while walker.journey:
+        poses.append(walker.step())
+    return join(poses)
+
+
 def endings(world):
     return [(outcome.request.name, outcome.status) for outcome in world.outcomes]
 
@@ -65,6 +93,7 @@ def test_a_path_is_sound_by_the_yardstick(data, tmp_path, takes, name):
     path = data / "paths" / f"{name}.csv"
     performance = walk_path(read_path(path), f"{data}/cmu/{takes}" if takes else "")
     assert_sound(performance)
+    assert assert_lifelike(performance)["pelvis_bob_cm"] <= 8
     write(performance, tmp_path / "t.csv")
     figures = json.loads(
         subprocess.check_output([sys.executable, data.parent / "tools/yardstick.py", "path", tmp_path / "t.csv", path])
@@ -72,11 +101,78 @@ def test_a_path_is_sound_by_the_yardstick(data, tmp_path, takes, name):
     assert {key: figures[key] for key, most in PATH_FIGURES.items() if figures[key] > most} == {}
 
 
+@pytest.mark.parametrize("takes", ["", "16_*.bvh"])
+@pytest.mark.parametrize("gait", ["walk", "run"])
+@pytest.mark.parametrize("name", SHARP_PATHS)
+def test_sharp_corners_are_lifelike_and_the_feet_pass_each_other(request, takes, gait, name):
+    points = SHARP_PATHS[name]
+    take = followed(bare_walker(request, takes, gait, start_of(points)[1]), points)
+    assert_sound(Performance(take), down=0.35 if gait == "walk" else 0)
+    assert assert_lifelike(Performance(take))["pelvis_bob_cm"] <= (6 if gait == "walk" else 18)
+    track = on_floor(take.root)
+    assert abs(track[:, None] - points).min(axis=0).max() < 0.6
+    assert abs(track[-1] - points[-1]) < 0.1
+    assert rot.norm(take.position("l_ankle") - take.position("r_ankle")).min() > 0.08
+
+
+def test_a_runner_slows_for_a_corner_leans_into_it_and_brakes_behind_his_feet(request):
+    take = followed(bare_walker(request, gait="run"), np.array([0, 8, 8 + 8j]))
+    places = on_floor(take.root)
+    speeds = abs(np.diff(places)) * 60
+    feet_from_head = on_floor(take.positions()[:, feet.ANKLES].mean(axis=1) - take.position("head"))
+    corner = abs(places - 8).argmin()
+    assert speeds[corner] < 0.6 * speeds.max()
+    outward = np.exp(-0.25j * np.pi)
+    assert (feet_from_head[corner - 12 : corner + 12] / outward).real.mean() > 0.25
+    is_braking = (places.imag > 6.5) & (places.imag < 7.7)
+    assert feet_from_head[is_braking].imag.mean() > 0.05
+    assert feet_from_head[(places.real > 0.2) & (places.real < 1.5)].real.mean() < -0.3
+
+
+@pytest.mark.parametrize("takes", ["", "16_*.bvh"])
+def test_wild_steering_asks_no_more_than_feet_can_give(request, takes):
+    walker = bare_walker(request, takes)
+    parts = []
+    for steering in [(6, 0), (6, 3), (6, -3), (-2, 0), (0, 2), (4, 0), (0, 0)]:
+        walker.steer(*steering)
+        parts.append(frames_of(walker, 1.8))
+    assert_sound(Performance(join(parts)), down=0)
+    assert_lifelike(Performance(join(parts)))
+
+
+def test_a_runner_brakes_before_he_jumps(request):
+    walker = bare_walker(request)
+    walker.set_gait("run")
+    frames_of(walker, 2)
+    walker.act("jump")
+    take = frames_of(walker, 2.5)
+    assert_lifelike(Performance(take))
+    crouch = take.root[: take.root[:, 2].argmax(), 2].argmin()
+    assert abs(on_floor(take.positions()[crouch, feet.ANKLES] - take.root[crouch])).max() < 0.35
+
+
+@pytest.mark.parametrize("takes", ["", "16_*.bvh"])
+def test_a_walker_who_stands_keeps_shifting_his_weight_on_the_spot(request, takes):
+    take = frames_of(bare_walker(request, takes), 28)
+    assert_lifelike(Performance(take))
+    assert 0.04 < np.ptp(take.root[len(take) // 2 :, 1]) < 0.1
+    assert np.ptp(take.positions()[:, feet.TOES], axis=0).max() < 0.01
+
+
+def test_a_dribbler_who_is_steered_keeps_the_ball_on_a_true_flight():
+    steerings = [(1, 0), (1, 2), (0, 0), (1, -2), (0, 2), (1, 0)]
+    requests = [Request("steer", data=(*own, 1.0), time=0.9 * number) for number, own in enumerate(steerings)]
+    performance = run(world_of(dribble=True), requests, 7)["player"]
+    assert_sound(performance)
+    assert_lifelike(performance)
+
+
 @pytest.mark.parametrize("takes", ["", "06_0[2456].bvh"])
 def test_the_ball_is_kept_along_a_path(request, takes):
     motion = f"{request.getfixturevalue('data')}/cmu/{takes}" if takes else ""
     performance = walk_path(np.array([[0, 0], [6, 0], [8, 5]]), motion, dribble=True)
     assert_sound(performance, down=0.3)
+    assert_lifelike(performance)
     assert rot.norm((performance.balls[0].centres - performance.take.root)[:, :2]).max() < 1.2
 
 

@@ -59,10 +59,8 @@ def frames_for(plan: Plan, start: int, course: Course, gait: str, *, stops: bool
         padded = (np.pad(values, (0, STRIDE_FRAMES))[: near_end + STRIDE_FRAMES] for values in (speeds, turn_rates))
         stretches = _go_on(plan, start, stretches, gait, *padded)
         stretches = _first_frames(stretches, _closing_frame(graph, stretches, near_end))
-        lead, node = search.early_transition(graph, "rest", None, graph.clouds[stretches[-1].stop - 1])
-    else:
-        lead, node = plan.way_into("rest", start)
-    return stretches + lead + search.keep_going(graph, node, "rest")
+        return stretches + search.stand(graph, None, graph.clouds[stretches[-1].stop])
+    return search.stand(graph, plan.source_after(start), plan.cloud_at(start))
 
 
 def _gait_at(graph: MotionGraph, speed: float) -> str:

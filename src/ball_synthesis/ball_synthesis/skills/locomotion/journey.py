@@ -7,7 +7,7 @@ import numpy as np
 
 from ball_motion import curves
 from ball_motion.rotations import Array
-from ball_synthesis.skills.locomotion import gaits
+from ball_synthesis.skills.locomotion import gaits, search
 from ball_synthesis.skills.locomotion.course import Course
 from ball_synthesis.skills.locomotion.pace import Pace
 from ball_synthesis.skills.locomotion.plan import Plan
@@ -15,10 +15,12 @@ from ball_synthesis.skills.locomotion.route import ROUNDING, Route, Stretch
 from ball_synthesis.skills.locomotion.stepping import wrapped
 from ball_synthesis.skills.locomotion.track import FPS
 
-PIECE_FRAMES = 240
+PIECE_FRAMES = 170
 """How much of a path is planned at once. The last piece is up to LAST_PIECE_FRAMES long."""
-LAST_PIECE_FRAMES = 360
-SEAM_FRAMES = 60
+LAST_PIECE_FRAMES = 200
+SIGHT_SECONDS = 4.5
+"""The pace is planned for this much of the way, so that a piece brakes for what comes after it."""
+SEAM_FRAMES = 50
 """The next piece replaces this many frames of the last one, whose feet were aimed with no future."""
 SETTLING_FRAMES = 20
 COASTS = (0.0, 0.5, 1.0, 1.5, 2.0, 3.0)
@@ -87,7 +89,7 @@ class Journey:
         """The route ahead of the frame `start`, with headings that go on from the body's own, and the pace along it."""
         plan = self._plan
         index = start - plan.first
-        ahead = self._route.stretch(plan.frames.progress[index], self._cruise * LAST_PIECE_FRAMES / FPS)
+        ahead = self._route.stretch(plan.frames.progress[index], self._cruise * SIGHT_SECONDS)
         direction = phase(ahead.places[1] - ahead.places[0])
         speed = max((plan.step_at(start) * FPS * exp(-1j * direction)).real, 0)
 
@@ -117,6 +119,8 @@ class Journey:
         headings = _joined(headings, plan.frames.headings[index], plan.turning_at(start), JOINING_FRAMES)
         course = Course(places, headings, course.progress)
         plan.go_along(start, gaits.frames_for(plan, start, course, self._gait, stops=self.is_planned_to_end), course)
+        if self.is_planned_to_end:
+            self.arrival = min(self.arrival, plan.end - search.HORIZON // 2)
 
 
 def _joined(wanted: Array, last: complex, rate: complex, frames: float) -> Array:

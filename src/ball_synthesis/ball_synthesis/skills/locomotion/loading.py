@@ -35,9 +35,10 @@ ROUGHEST_BLOW = 280.0
 """m/s^2. Sparring takes are smoothed less than others, to keep their snap."""
 SHORTEST_TAKE_FRAMES = 21
 FEWEST_RESTING_NODES = 6
-"""Takes that stand for less get a generated stand."""
+SHORTEST_IDLE_SECONDS = 3.0
+"""Takes that stand for less get a generated stand, since a shorter loop looks like a twitch."""
 BOUNCES_A_STRIDE = 2
-BOUNCES_A_STAND = 10
+STANDING_BOUNCE_SECONDS = 0.62
 
 # A take is one stride of a loop if it ends as it began, and is short, straight and upright. In metres and radians.
 LOOP_GAP = 0.03
@@ -91,7 +92,7 @@ def load_graph(
         takes += [take.mirrored() for take in takes if not is_generated(take)]
     warnings = warnings_of(read) if names else []
     graph = MotionGraph(takes, hands=HAND_WEIGHTS[kind], swings_arms=kind != "dribble", warnings=warnings)
-    if "rest" not in graph.parts or graph.parts["rest"].sum() < FEWEST_RESTING_NODES:
+    if not _has_rest(graph, kind):
         takes = [*takes, at_our_rate(_generated_rest(kind), skeleton)]
         graph = MotionGraph(takes, hands=HAND_WEIGHTS[kind], swings_arms=kind != "dribble", warnings=warnings)
 
@@ -113,11 +114,18 @@ def guard_graph(skeleton: Skeleton) -> MotionGraph:
     return MotionGraph([calmed(at_our_rate(guard_take(), skeleton), ROUGHEST_BLOW)], hands=HAND_WEIGHTS["spar"])
 
 
+def _has_rest(graph: MotionGraph, kind: str) -> bool:
+    if "rest" not in graph.parts or graph.parts["rest"].sum() < FEWEST_RESTING_NODES:
+        return False
+    return kind == "spar" or len(graph.idle) >= SHORTEST_IDLE_SECONDS * FPS
+
+
 def _generated_rest(kind: str) -> Take:
     if kind == "spar":
         return guard_take()
     if kind == "dribble":
-        return with_dribbling_arm(standing_take(), BOUNCES_A_STAND)
+        stand = standing_take()
+        return with_dribbling_arm(stand, round(len(stand) / stand.fps / STANDING_BOUNCE_SECONDS))
     return standing_take()
 
 

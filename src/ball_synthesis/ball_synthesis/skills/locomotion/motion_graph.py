@@ -120,6 +120,13 @@ class MotionGraph:
         return self.gait[frames] == GAITS.index(gait)
 
     @cached_property
+    def idle(self) -> range:
+        """The longest stretch of frames in which a take stands. It is empty if none does."""
+        is_resting = self.gait == GAITS.index("rest")
+        is_resting[self.ends - 1] = False
+        return max((range(first, last + 1) for first, last in curves.runs(is_resting)), key=len, default=range(0))
+
+    @cached_property
     def speeds(self) -> dict[str, float]:
         """Each gait's usual m/s ahead."""
         edges = self.edges

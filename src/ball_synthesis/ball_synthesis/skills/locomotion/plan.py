@@ -2,14 +2,14 @@
 
 from cmath import exp
 from collections.abc import Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, fields
 
 import numpy as np
 
 from ball_character.joining import planted_in
+from ball_motion import posture
 from ball_motion import rotations as rot
 from ball_motion.foot_lock import plant_feet
-from ball_motion.posture import hold_in_range, keep_above_floor
 from ball_motion.rotations import Array
 from ball_motion.take import Take, join, on_floor
 from ball_motion.transition import coasted
@@ -20,7 +20,7 @@ from ball_synthesis.skills.locomotion.course import Course
 from ball_synthesis.skills.locomotion.motion_graph import MotionGraph
 from ball_synthesis.skills.locomotion.similarity import WINDOW, cloud_of
 from ball_synthesis.skills.locomotion.strides import aim_feet
-from ball_synthesis.skills.locomotion.track import AHEAD, ASIDE, FPS, PLANTED, TURN
+from ball_synthesis.skills.locomotion.track import FPS, PLANTED, TURN
 
 KEPT_FRAMES = 200
 """Of the past. A dribble's contacts are found in them, too."""
@@ -64,7 +64,7 @@ class Plan:
 
     @classmethod
     def at_rest(cls, graph: MotionGraph, place: complex, heading: float) -> "Plan":
-        sources = graph.nodes[graph.parts["rest"].argmax()] + np.arange(-2, LEAD_IN_FRAMES - 2)
+        sources = graph.idle.start + np.arange(LEAD_IN_FRAMES)
         rows = graph.rows[sources]
         places = np.full(len(rows), complex(place))
         headings = np.full(len(rows), float(heading))
@@ -136,22 +136,21 @@ class Plan:
 
     def way_into(self, gait: str, frame: int, slowest_route: float = search.SLOWEST_ROUTE) -> tuple[list[range], int]:
         """The graph's stretches that lead on from a frame into a gait, and the node that they reach."""
+        return search.way_into(self.graph, gait, self.source_after(frame), self.cloud_at(frame), slowest_route)
+
+    def source_after(self, frame: int) -> int | None:
+        """The graph's frame that would follow one of the plan's, if its take plays on."""
         source = int(self.frames.sources[frame - self.first])
-        plays_on = source != NO_SOURCE and source < self.graph.ends[source] - 2
-        return search.way_into(self.graph, gait, source + 1 if plays_on else None, self.cloud_at(frame), slowest_route)
+        return source + 1 if source != NO_SOURCE and source < self.graph.ends[source] - 2 else None
 
     def go_along(self, frame: int, stretches: Sequence[range], course: Course) -> None:
-        """After a frame, play the stretches along a course. A body at rest sways about the course as its take does."""
+        """After a frame, play the stretches along a course."""
         sources = search.frames_in(stretches)
-        is_resting = self.graph.is_in("rest", sources)
-        if not is_resting[-1]:
+        if not self.graph.is_in("rest", sources)[-1]:
             sources = sources[: len(course)]
         course = course.lasting(len(sources))
         own = carried_along(self.graph, sources, course)
         rows = self._spliced_after(frame, _unbroken_runs(own, sources))
-
-        sway = (own[:, AHEAD] + 1j * own[:, ASIDE]) * is_resting[: len(own)] * np.exp(1j * course.headings)
-        course = replace(course, places=course.places + np.cumsum(sway))
         take, planted = self._posed_after(frame, rows, course)
         skid_turns = course.turn_rates / FPS - own[:, TURN]
         aim_feet(take, planted, np.append(0, skid_turns))
@@ -191,7 +190,8 @@ class Plan:
         """The motion and its footing, from that frame itself on."""
         before = self._lead_in(frame)[-1:]
         take = track.take_of(rows, course.places, course.headings, self.graph.skeleton)
-        hold_in_range(take)  # A seam's offset can carry a knee past straight.
+        if not posture.is_in_range(take):  # A seam's offset can carry a knee past straight.
+            posture.hold_in_range(take)
         return join([before.take, take]), np.vstack([before.planted, rows[:, PLANTED]])
 
     def _go_on_after(
@@ -200,7 +200,8 @@ class Plan:
         """`take` and `planted` are as `_posed_after` gave them."""
         plant_feet(take, planted, continues=True)
         take = calmed(join([self._lead_in(frame).take[:-1], take]), roughest)[LEAD_IN_FRAMES:]
-        keep_above_floor(take)  # Smoothing a landing can carry the foot through it.
+        if posture.too_deep(take).max() > 0:  # Smoothing a landing can carry the foot through the floor.
+            posture.keep_above_floor(take)
         new = Frames(take, planted[1:], sources, course.places, course.headings, course.progress)
         self.frames = self.frames[: frame - self.first + 1].then(new)
         self.version += 1

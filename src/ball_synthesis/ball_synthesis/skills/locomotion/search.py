@@ -100,7 +100,25 @@ def way_into(
         if plays_on_to_it and graph.routes[gait][node] <= slowest_route:
             stretches, node = _shortest_route(graph, gait, node)
             return [range(frame, node_frame), *stretches], node
-    return early_transition(graph, gait, frame, cloud)
+    return _early_transition(graph, gait, frame, cloud)
+
+
+def stand(graph: MotionGraph, frame: int | None, cloud: Array) -> list[range]:
+    """A horizon's worth of the graph's idle, on from a `frame` of it, or else from where it is most like a pose.
+
+    It is played through, because a search would settle in its stillest moment, and never shift the body's weight.
+    """
+    idle = graph.idle
+    opening = idle[: len(idle) // 2]
+    stretches: list[range] = []
+    while lacking := HORIZON - sum(map(len, stretches)):
+        if frame is None or frame not in idle:
+            gaps = graph.apart(cloud[None], graph.clouds[opening])[0]
+            frame = opening[int(gaps.argmin())]
+        stretches.append(range(frame, idle.stop)[:lacking])
+        frame = None
+        cloud = graph.clouds[idle.stop]
+    return stretches
 
 
 def _edge_costs(graph: MotionGraph, gait: str) -> Array:
@@ -133,7 +151,7 @@ def _shortest_route(graph: MotionGraph, gait: str, node: int) -> tuple[list[rang
     return stretches, node
 
 
-def early_transition(graph: MotionGraph, gait: str, frame: int | None, cloud: Array) -> tuple[list[range], int]:
+def _early_transition(graph: MotionGraph, gait: str, frame: int | None, cloud: Array) -> tuple[list[range], int]:
     """Straight to the most similar frame just before one of the gait's nodes."""
     part = graph.parts[gait]
     follows_own_take = np.diff(graph.ends[graph.nodes], prepend=-1) == 0

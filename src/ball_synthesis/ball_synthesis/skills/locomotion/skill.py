@@ -110,7 +110,7 @@ class Locomotion(GraphSkill):
                 self._to_go_on_with = None
             return picking_up
         route = self._go_on()
-        if self.walker.steering and time >= self._steering_lapses:
+        if self.walker.steering and time >= self._steering_lapses and not self._awaits_ball(time):
             self.walker.steer(0, 0)
         intent = super().step(time, inputs, world)
         if route is not None:
@@ -155,9 +155,14 @@ class Locomotion(GraphSkill):
 
     def _must_wait(self, request: Request, time: float) -> bool:
         """A stream's requests wait only for their turn, and meanwhile a newer one may replace them."""
+        if self._awaits_ball(time):
+            return True
         if request.name in self._next_taken_at:
             return self.walker.action is not None or time < self._next_taken_at[request.name]
         return super()._must_wait(request, time)
+
+    def _awaits_ball(self, time: float) -> bool:
+        return self._dribbler is not None and self._dribbler.is_in_flight(time)
 
     def _play(self, request: Request, time: float, news: News) -> None:
         if request.name == PATH:

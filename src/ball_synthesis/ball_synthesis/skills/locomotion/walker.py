@@ -17,7 +17,7 @@ from ball_synthesis.skills.locomotion.plan import Plan
 from ball_synthesis.skills.locomotion.route import SHORTEST
 from ball_synthesis.skills.locomotion.similarity import cloud_of
 from ball_synthesis.skills.locomotion.track import FPS
-from ball_synthesis.stunts import flight_of, stunt
+from ball_synthesis.stunts import ROUGHEST, flight_of, stunt
 
 TURNS = {"turn_left": np.pi / 2, "turn_right": -np.pi / 2, "turn_around": np.pi}
 DOUBLES = {"double_flip": ("flip", 2), "twist": ("jump", 1), "double_twist": ("jump", 2)}
@@ -36,16 +36,13 @@ STEERING_SPEEDS = (-2.0, 6.0)
 FASTEST_STEERING_TURN = 3.0
 SLOWEST_WALK = 0.15
 SLOWEST_RUN = 2.1
-LONGEST_STRIDE = 1.15
+LONGEST_STRIDE = 1.1
 """Steering stretches a gait's usual stride by at most this factor."""
 STEERING_FRAMES = 15
 """A new rate of turn is reached in this many."""
 
-STRIKING_DISTANCE = 0.88
 FASTEST_INTO_ACTION = 0.4
 """m/s. A body that is faster first brakes, and brings its feet together."""
-ROUGHEST_ACTION = 220.0
-"""m/s^2."""
 STILL_FRAMES = 8
 STILL_SPEED = 0.1
 """In m/s and rad/s. A body stands once it is slower, with both feet down for STILL_FRAMES before and after."""
@@ -165,7 +162,7 @@ class Walker:
         stretches += search.keep_going(self.graph, node, self.gait)
 
         start = self._slow_down()
-        self.plan.act_after(start, action_rows, stretches, ROUGHEST_ACTION)
+        self.plan.act_after(start, action_rows, stretches, ROUGHEST)
         self.action = action
         self._action_ends = start + len(action_rows)
         return action
