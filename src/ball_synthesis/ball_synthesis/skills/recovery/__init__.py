@@ -1,1 +1,1 @@
-"""Taking a hit: simulated, by captured steps, or by falling and getting up."""
+"""Taking a hit: by balancing, by steps, or by falling and getting up."""

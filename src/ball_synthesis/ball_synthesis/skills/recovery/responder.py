@@ -32,8 +32,8 @@ LOWEST_UPRIGHT = 0.55
 """Metres. A pelvis that is lower has no legs under it to step with."""
 DEEPEST_STOOP = 0.3
 """Metres of the head below the pelvis. A body that is further over is upside down."""
-STANDING_SHARE = 0.8
-"""Of the capture-point limit. A harder push is met by steps."""
+STANDING_SHARE = 0.6
+"""Of the capture-point limit. A harder push is met by steps, as people prefer one to flailing on the spot."""
 STANDING_SOLE_HEIGHT = 0.02
 STANDING_SPEED = 0.25
 CAPTURE_MARGIN = 0.06

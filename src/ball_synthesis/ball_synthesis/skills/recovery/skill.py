@@ -119,12 +119,9 @@ class Recovery(Response):
         stage = self._responder.stage
         return Intent(pose, activity=PUSHED, done=stage == Stage.OVER, reports=self._report(stage.value, pose))
 
-    def prepare(self) -> None:
-        _ = self._body
-
     @cached_property
     def _body(self) -> ArticulatedBody:
-        """Most offline runs are never pushed, and start sooner without a simulation."""
+        """Most runs are never pushed, and start sooner without a simulation."""
         return ArticulatedBody(self.skeleton, self.options["mass"])
 
     def _note(self, push: Push, body: BodyState) -> None:
