@@ -1,3 +1,4 @@
+from dataclasses import replace
 from functools import cache
 from itertools import groupby
 
@@ -10,11 +11,15 @@ from ball_motion import rotations as rot
 from ball_motion.files import user_file
 from ball_motion.fingers import Finger
 from ball_motion.mass import centre_of_mass
+from ball_motion.take import join
 from ball_sensors import scripted_fingers
+from ball_synthesis.blending import jolts
 from ball_synthesis.skills.locomotion.loading import at_our_rate
 from ball_synthesis.skills.touch.directing import by_fingers
 from ball_synthesis.skills.touch.models import SKELETON, USUAL_ACTIONS, TouchModels, load_models
 from ball_synthesis.skills.touch.performer import Performer
+from lifelike import assert_lifelike
+from soundness import assert_sound
 from touching import CAMERA, action_choices, style_errors
 
 models = cache(load_models)
@@ -126,6 +131,8 @@ def test_the_demo_poses_and_acts_wherever_the_avatar_stands():
     player = world.characters["player"]
     player.home, player.home_heading = 3 - 2j, 2.0
     performance, moves = touched(world, scripted_fingers.fingers_at, scripted_fingers.SECONDS)
+    assert_sound(replace(performance, balls=[]))
+    assert_lifelike(performance)
     assert set(moves) == {"pose", "return", "right_punch", "football_kick", "jump"}
     assert performance.take.root[-1, :2] == pytest.approx([3, -2], abs=0.02)
     centres = performance.balls[0].centres
@@ -133,6 +140,33 @@ def test_the_demo_poses_and_acts_wherever_the_avatar_stands():
     assert centres[-1] == pytest.approx(centres[0])
     (finger,) = scripted_fingers.fingers_at(4.5, 3 - 2j, 2.0)
     assert rot.norm((performance.take.position("r_hand")[0] - finger.origin) @ finger.across) < 0.05
+
+
+def test_left_alone_it_shifts_its_weight():
+    play = Performer(models())
+    take = join([play.pose(time) for time in np.arange(0, 12, 0.1)])
+    assert np.ptp(take.root[:, 1]) > 0.06
+    assert np.ptp(take.position("r_toe"), axis=0).max() < 0.005
+
+
+def test_a_head_that_is_pulled_up_does_not_shake_the_body():
+    play = Performer(TouchModels(models().style, []))
+    goal = play.rest.position("head")[0] + [0.15, -0.1, 0.15]
+    assert jolts(join(drag(play, {"head": goal}, seconds=1, hold=0.3))).max() < 100
+
+
+@pytest.mark.parametrize(("move", "power"), [("flip", 3), ("right_kick", 0.4), ("spin_kick", 1)])
+def test_an_action_is_lifelike_and_knocks_away_a_ball_in_its_way(move, power):
+    performance = run(load_scene("touch").world(), [Request(move, power, time=0.1)], 3.5)["player"]
+    assert_sound(replace(performance, balls=[]))
+    assert_lifelike(performance)
+    assert (np.ptp(performance.balls[0].centres, axis=0).max() > 0.1) == (move != "flip")
+
+
+def test_power_raises_a_jump():
+    world = load_scene("touch").world()
+    low, high = (run(world, [Request("jump", power)], 1.2)["player"].take.root[:, 2].max() for power in (1, 3))
+    assert high > low + 0.1
 
 
 def test_requests_wait_their_turn_and_a_kick_waits_for_its_ball():

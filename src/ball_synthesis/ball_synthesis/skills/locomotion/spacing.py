@@ -41,8 +41,8 @@ EASY_ACCELERATIONS = (0.2, 3.0, 3.0)
 """m/s^2. Nothing can push a body that flies."""
 EASY_SPEEDS = (3.0, 0.7, 0.2)
 """m/s. Over two planted feet, a shift only strains the legs."""
-GRIP = 4.0
-"""m/s^2 along the floor. Captured boxers keep within about this."""
+GRIP = 3.5
+"""m/s^2 along the floor. Captured boxers seldom pass it."""
 GRIP_BLUR_FRAMES = 4
 FIRM = 0.002
 """The miss that costs as much, where a shift must be met."""

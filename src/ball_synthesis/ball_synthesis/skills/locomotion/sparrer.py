@@ -74,7 +74,7 @@ class Sparrer(Walker):
     """
 
     def __init__(self, graph: MotionGraph, home: complex, facing: float, recent: Take | None = None) -> None:
-        first_rows = graph.rows[graph.nodes[graph.parts["rest"]][:1]]
+        first_rows = graph.rows[graph.idle[:1]]
         super().__init__(graph, place=home, heading=facing - _gaze_yaw(first_rows), recent=recent)
         self._home = home
         self._facing = facing
@@ -165,7 +165,8 @@ class _Bout:
 
     def keep_distance(self) -> None:
         """Shift the action so that its blow lands, and nothing else meets the rival."""
-        self._shift(0j, len(self.rows))
+        lunge = min(LONGEST_LUNGE, LUNGING * (self._landing / FPS) ** 2 / 2)
+        self._shift(0j, len(self.rows), lunge)
 
     def return_to_guard(self) -> int:
         """Recoil and step until he faces the rival from home. Gives the frame from which he could act again."""
@@ -228,12 +229,14 @@ class _Bout:
         self._turn(yaw, self._freedom(end, settled))
         return settled
 
-    def _shift(self, way_home: complex, settled: int) -> None:
-        """Sideways first, since the room ahead depends on what is in line with the rival."""
+    def _shift(self, way_home: complex, settled: int, lunge: float = 0.0) -> None:
+        """By `way_home` from the frame `settled` on, and by up to `lunge` metres so that the blow lands.
+
+        Sideways comes first, since the room ahead depends on what is in line with the rival.
+        """
         wanted = np.full(len(self.rows), way_home)
         tolerances = np.where(self._frames >= settled, AT_HOME, NO_AIM)
         landing = self._landing
-        lunge = min(LONGEST_LUNGE, LUNGING * (landing / FPS) ** 2 / 2)
         if self._striker:
             tolerances[landing] = ON_TARGET
             aside = self._take(slice(landing, landing + 1)).position(self._striker)[0, 1]

@@ -26,6 +26,8 @@ FASTEST_KICK = 10.0
 AWAY_SECONDS = 3.0
 HOP_SECONDS = (1.0, 1.4, 1.8, 2.2)
 """A ball hops back in the first of these that takes it clear of the body."""
+FURTHEST_WAIT = 12.0
+"""Metres within which a ball waits for an action to end. From much further, its hop would be too fast."""
 HOP_SAMPLES = 60
 HOP_CLEARANCE = 0.05
 SLOWEST_KNOCK = 0.8
@@ -67,13 +69,16 @@ class KickedBall:
     def on_spot(self, time: float) -> Contact:
         return self._placement.contact(lying(FOOTBALL, SPOT, time))
 
-    def hop_back(self, pose: Take, world: WorldState) -> list[Contact]:
+    def hop_back(self, pose: Take, world: WorldState, *, is_standing: bool) -> list[Contact]:
         """Its new plan, once it has been away for long enough. `pose` is in the body's own frame."""
         if self.kicked_at is None or world.time <= self.kicked_at + AWAY_SECONDS:
             return []
         state = world.balls[self.number]
+        start = self._placement.inverse.point(state.centre)
+        if not is_standing and rot.norm(start) < FURTHEST_WAIT:
+            return []
         self.kicked_at = None
-        seconds = _hop_seconds(self._placement.inverse.point(state.centre), pose)
+        seconds = _hop_seconds(start, pose)
         self._lands_at = state.time + seconds
         landing = self.on_spot(self._lands_at)
         velocity = flight.launch_velocity(state.centre, landing.centre, seconds)
@@ -105,7 +110,8 @@ class KickedBall:
         if is_kicking:
             gaps[np.isin(body.joints, below("r_ankle"))] = np.inf
         capsule = gaps.argmin()
-        gap_before = body.gaps(body.axes(before)[0], centre)[0][capsule]
+        centre_before = self._placement.inverse.point(state.centre - state.velocity * seconds)
+        gap_before = body.gaps(body.axes(before)[0], centre_before)[0][capsule]
         closing = max(gap_before - gaps[capsule], 0)
         if gaps[capsule] - closing > FOOTBALL.radius:  # It leaves just before the next pose would be inside it.
             return []

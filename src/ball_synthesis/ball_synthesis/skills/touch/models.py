@@ -23,6 +23,7 @@ from ball_motion.take import Take, on_floor
 from ball_synthesis.mime.standing import football_kick_take, standing_take
 from ball_synthesis.skills.locomotion.actions import Action, find_actions
 from ball_synthesis.skills.locomotion.loading import at_our_rate
+from ball_synthesis.skills.touch.kicked_ball import SPOT
 from ball_synthesis.skills.touch.strokes import ActionModel
 from ball_synthesis.skills.touch.style import StyleModel
 from ball_synthesis.stunts import flight_of, stunt
@@ -37,6 +38,8 @@ FOOTBALL_KICK_PEAK = 36
 USUAL_ACTIONS = ("flip", FOOTBALL_KICK, "jump", "left_punch", "right_kick", "right_punch", "spin_kick")
 """Those that the built-in takes hold, so that a scene can offer them before it has loaded the models."""
 MOST_OF_A_KIND = 2
+PAST_THE_BALL = 0.45
+"""Radians to the left at which a jump ahead sets out, so that the feet miss the ball."""
 UPSIDE_DOWN = 0.1
 """Metres. The head of a body that flips comes this far below the highest that its pelvis gets."""
 
@@ -135,5 +138,7 @@ def _modelled(action: Action) -> ActionModel:
         aim = float(rot.heading(take.rotations[0, 0]))
     else:
         aim = phase(on_floor(take.position(joint)[action.peak] - take.root[0]))
+    if action.joint == "pelvis" and (on_floor(take.root[-1] - take.root[0]) * rect(1, -aim)).real > SPOT.real:
+        aim -= PAST_THE_BALL
     between_feet = complex(on_floor(take[:1].positions()[0, feet.ANKLES].mean(axis=0)))
     return ActionModel(action.name, joint, take.placed(-aim, -between_feet * rect(1, -aim)), action.peak)

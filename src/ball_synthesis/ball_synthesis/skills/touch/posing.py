@@ -39,6 +39,8 @@ _REACHES = {
     ("knee",): ((0.05, 0.12, 0.8), 0.42),
     ("ankle", "toe"): ((0.05, 0.12, 0.75), 0.72),
 }
+_TRUNK = ("pelvis", "spine", "chest", "neck", "head")
+"""These get no further from the feet than in the stand. A body that is pulled straight would shake."""
 _REACH_OF = {part: reach for parts, reach in _REACHES.items() for part in parts}
 
 
@@ -125,4 +127,7 @@ def _within_reach(finger: Finger) -> Finger:
     away = finger.nearest(middle) - middle
     point = middle + away * min(radius / (rot.norm(away) + 1e-9), 1)
     point[2] = max(point[2], SKELETON.ankle_height)
+    if finger.joint in _TRUNK:
+        standing_height = _stand()[2][0, INDEX[finger.joint], 2]
+        point *= min(standing_height / rot.norm(point), 1)
     return Finger(finger.id, finger.joint, point, finger.direction)

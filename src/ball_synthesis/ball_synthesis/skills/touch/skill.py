@@ -162,8 +162,8 @@ class Touching(Skill):
         self._plan = []
         seconds = world.time - self._time
         is_kicking = self._performer.move == FOOTBALL_KICK
-        if not plan and self._performer.move == POSE:
-            plan = self._football.hop_back(pose, world)
+        if not plan:
+            plan = self._football.hop_back(pose, world, is_standing=self._performer.move == POSE)
         if not plan and is_kicking:
             plan = self._football.kick(before.position("r_toe")[0], pose.position("r_toe")[0], seconds, world)
         if not plan:
