@@ -1,6 +1,6 @@
-"""Start-up, memory and offline speed of each scene, beside a floor measured in the same run.
+"""Start-up, memory and offline speed of each scene, beside a floor measured in the same run, and how soon it answers.
 
-`scenes.py offline` gives only the figures in CPU time, which hold on a busy machine too.
+`scenes.py offline` gives only the figures in CPU time and scene time, which hold on a busy machine too.
 """
 
 import os
@@ -19,16 +19,20 @@ os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 sys.path.insert(0, str(Path(__file__).parents[1] / "test"))
 
+import numpy as np
 from ball_msgs.msg import AnimatorState
 
 from ball_bringup.network import dds_profile
 from ball_bringup.scenes import CONFIG
+from ball_character import Request, load_scene
 from ball_ros import qos
 from ball_ros.convert import nanoseconds
 from ball_synthesis import load_library, perform
 from live import Graph
 
 RUNS = 5
+REQUESTS = 100
+SECONDS_APART = (3.0, 4.0)
 
 
 def cpu_of_children() -> float:
@@ -71,6 +75,19 @@ def print_offline(scene: str, folder: Path) -> None:
     print(f"{scene}: synthesis at {120 / synthesis:.0f} x real time; the command makes 120 s in {whole:.2f} s of CPU")
 
 
+def print_answers(scene: str) -> None:
+    """Each request comes during idle play, and names any move of the scene, with its side or by its kind alone."""
+    moves = load_library(scene).moves
+    for wording, names in (("with a side", moves), ("by kind", [move.partition("_")[2] for move in moves])):
+        random = np.random.default_rng(0)
+        times = np.cumsum(random.uniform(*SECONDS_APART, REQUESTS))
+        requests = [Request(str(random.choice(names)), time=second) for second in times]
+        reports = load_scene(scene).world().step(times[-1] + SECONDS_APART[0], requests).reports
+        starts = [choice.start for _, topic, choice in reports if topic == "clip" and choice.request]
+        median, most = np.percentile(starts - times, [50, 90])
+        print(f"{scene}: a move asked for {wording} starts after {median:.2f} s (median); 90 % within {most:.2f} s")
+
+
 def print_live(scene: str, folder: Path) -> None:
     bare_node = seconds_of("-c", "import rclpy; rclpy.init(domain_id=91); rclpy.create_node('bare')")
     starts, peaks = zip(*(live_figures(scene, folder) for _ in range(RUNS)))
@@ -84,6 +101,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         for scene in ("juggle", "dribble"):
             print_offline(scene, Path(folder))
+            print_answers(scene)
             if sys.argv[1:] != ["offline"]:
                 print_live(scene, Path(folder))
 

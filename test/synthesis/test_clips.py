@@ -1,24 +1,28 @@
 import json
 import subprocess
 import sys
+from collections import Counter
 from functools import cache
 
 import numpy as np
 import pytest
 
-from ball_character import Request
-from ball_motion import feet, read_take
+from ball_character import Request, load_scene, run
+from ball_motion import feet, ik, read_take
 from ball_motion import rotations as rot
 from ball_motion.body import body_of
 from ball_motion.skeleton import JOINTS
 from ball_physics import flight
 from ball_physics.balls import Kind
 from ball_synthesis import load_library, perform
+from ball_synthesis.arms import keep_hands_out
 from ball_synthesis.blending import jolts
 from ball_synthesis.skills.basketball.dribbling import Dribbling
-from ball_synthesis.skills.clips.sequencer import Sequencer
+from ball_synthesis.skills.clips.sequencer import Sequencer, kind_of
 from ball_synthesis.skills.clips.timeline import AREA
 from ball_synthesis.skills.football.juggling import Juggling
+from lifelike import assert_lifelike
+from soundness import assert_sound
 
 CASES = [("juggle", ""), ("dribble", ""), ("juggle", "144_05"), ("dribble", "06_10"), ("dribble", "06_12")]
 library_of = cache(lambda sport, *paths: load_library(sport, paths))
@@ -47,7 +51,8 @@ def test_the_ball_meets_the_limb_and_passes_through_nothing(library):
     body = body_of(take.skeleton)
     gaps = body.gaps(body.axes(take), ball.centres)[0] - ball.radius
     for joint in set(ball.contacts) - {"", "floor"}:
-        limb = [JOINTS[j][0] == joint[0] and JOINTS[j][2:] in ("hand", "ankle", "toe") for j in body.joints]
+        parts = ("hip", "knee") if joint.endswith("knee") else ("hand", "ankle", "toe")
+        limb = [JOINTS[j][0] == joint[0] and JOINTS[j][2:] in parts for j in body.joints]
         assert abs(gaps[ball.contacts == joint][:, limb].min(axis=1)).max() < 0.01
     assert gaps.min() > -0.01
     assert ball.centres[:, 2].min() > ball.radius - 1e-6
@@ -145,6 +150,141 @@ def test_no_two_repeats_are_alike_and_more_power_goes_higher():
 
 
 def test_the_head_follows_the_ball():
-    performance = perform(library_of("juggle"), 20, moves=["instep"] * 30)
+    performance = perform(library_of("juggle"), 20, moves=["instep"] * 30, height=0.9)
     gaze = rot.rotate(performance.take.rotations[:, JOINTS.index("head")], rot.FORWARD)
     assert np.corrcoef(gaze[:, 2], performance.balls[0].centres[:, 2])[0, 1] > 0.8
+
+
+def touch_intervals(ball):
+    """Seconds from each time that the body meets the ball to the next."""
+    on_body = ~np.isin(ball.contacts, ["", "floor"])
+    return np.diff(np.flatnonzero(on_body[1:] & ~on_body[:-1])) / 60
+
+
+def degrees_off_the_ball(performance):
+    take = performance.take
+    gaze = rot.rotate(take.rotations[:, JOINTS.index("head")], rot.FORWARD)
+    return np.degrees(np.arccos(rot.dot(gaze, rot.unit(performance.balls[0].centres - take.position("head")))))
+
+
+def hand_clearance(take):
+    """Metres from the middle of either hand to the trunk and the legs, at the least."""
+    body = body_of(take.skeleton)
+    solid = [JOINTS[joint].rpartition("_")[2] in ("pelvis", "spine", "chest", "hip", "knee") for joint in body.joints]
+    return min(body.gaps(body.axes(take), take.position(hand))[0][:, solid].min() for hand in ("l_hand", "r_hand"))
+
+
+def test_low_keep_ups_are_quick_uneven_and_watched():
+    performance = perform(library_of("juggle"), 30, height=0.35, seed=3)
+    intervals = touch_intervals(performance.balls[0])
+    assert 1 / intervals.mean() >= 1.7
+    assert intervals.std() > 0.08 * intervals.mean()
+    assert not performance.take.warnings
+    assert assert_lifelike(performance)["gaze_spread_deg"] >= 2
+    assert np.median(degrees_off_the_ball(performance)) < 30
+
+
+def test_the_dribbler_steps_turns_and_keeps_his_hands_at_ease():
+    performance = perform(library_of("dribble"), 30, seed=3)
+    figures = assert_lifelike(performance)
+    assert figures["ankle_speed_m_s"] >= 0.12
+    assert figures["chest_turning_deg_s"] >= 60
+    assert figures["wrist_bend_deg"] <= 78
+    assert figures["gaze_spread_deg"] >= 2
+    assert hand_clearance(performance.take) > 0.02
+
+
+def test_a_hand_is_moved_out_of_a_thigh():
+    take = library_of("dribble").clips[0].take.copy()
+    thigh = (take.position("l_hip") + take.position("l_knee")) / 2 + 0.04 * rot.LEFT
+    ik.move_limb(take, "l_hand", thigh - take.position("l_hand"))
+    assert hand_clearance(take[12:]) < 0
+    keep_hands_out(take)
+    assert hand_clearance(take[12:]) > 0.01
+
+
+@pytest.mark.parametrize("scene", ["juggle", "dribble"])
+def test_a_move_starts_within_a_second_of_its_request(scene):
+    world, random = load_scene(scene).world(), np.random.default_rng(0)
+    times = 1 + 2.3 * np.arange(21) + random.uniform(0, 0.7, 21)
+    names = random.choice(library_of(scene).moves, len(times)).tolist()
+    frame = world.step(times[-1] + 3, [Request(name, time=time) for name, time in zip(names, times)])
+    answers = [choice for _, topic, choice in frame.reports if topic == "clip" and choice.request]
+    assert [choice.move for choice in answers] == names
+    waits = [choice.start for choice in answers] - times
+    assert np.median(waits) <= 0.9
+    assert waits.max() < 1.6
+
+
+def test_a_request_during_a_hold_changes_that_very_push():
+    world = load_scene("dribble").world()
+    second = [choice for _, topic, choice in world.step(2).reports if topic == "clip"][1]
+    name = next(m for m in library_of("dribble").moves if m[0] == second.move[0] and m != second.move)
+    performance = run(world, [Request(name, time=second.start - 0.08)], 3)["player"]
+    (answer,) = (choice for _, topic, choice in world.step(3.1).reports if topic == "clip" and choice.request)
+    assert second.start < answer.start < second.start + 0.12
+    assert jolts(performance.take).max() < 200
+    assert rot.norm(np.diff(performance.balls[0].centres, axis=0)).max() < 0.15
+
+
+def test_the_other_foot_takes_over_a_ball_that_is_in_the_air_already():
+    world = load_scene("juggle").world()
+    idle = [choice for _, topic, choice in world.step(4).reports if topic == "clip"]
+    planned = next(choice for choice in idle[1:] if choice.move.endswith("instep"))
+    side = "left" if planned.move.startswith("right") else "right"
+    performance = run(world, [Request(f"{side}_instep", time=planned.start - 0.2)], planned.start + 1)["player"]
+    (ball,) = performance.balls
+    assert next(filter(None, ball.contacts[round(60 * planned.start) :]))[0] == side[0]
+    assert_sound(performance, slide=1)
+    body = body_of(performance.take.skeleton)
+    gaps = body.gaps(body.axes(performance.take), ball.centres)[0].min(axis=1) - ball.radius
+    assert abs(gaps[ball.contacts != ""]).max() < 0.01
+
+
+@pytest.mark.parametrize("scene", ["juggle", "dribble"])
+def test_the_chin_lifts_as_soon_as_a_request_is_heard(scene):
+    world = load_scene(scene).world()
+    idle, asked = (run(world, events, 1.2)["player"].take for events in ([], [Request("left", time=1.0)]))
+    pitches = [
+        np.arcsin(rot.rotate(take.rotations[:, JOINTS.index("head")], rot.FORWARD)[:, 2]) for take in (idle, asked)
+    ]
+    lift = np.degrees(pitches[1] - pitches[0])
+    assert not lift[:60].any()
+    assert lift[68] > 12
+
+
+def idle_clips(library):
+    sequencer, clips = Sequencer(library, 0), [None]
+    for number in range(400):
+        clips.append(sequencer.choose(number, clips[-1], []).clip)
+    return clips[1:]
+
+
+def test_idle_play_keeps_its_variety_and_its_pace_among_ill_matched_takes(data):
+    library = library_of("dribble", str(data / "skillmimic"))
+    counts = Counter(kind_of(clip.move) for clip in idle_clips(library))
+    assert 0.1 < counts["between_legs"] / counts.total() < 0.4
+    assert counts["dribble"] / counts.total() > 0.4
+    (ball,) = perform(library, 10, moves=["between_legs"] * 20).balls
+    assert np.median(touch_intervals(ball)) > 0.55  # The captured players take 0.65 to 0.7 s.
+
+
+def test_a_juggler_who_has_only_knees_uses_both_in_turn():
+    clips = idle_clips(load_library("juggle", bones=["knees", "head"]))
+    assert np.mean([a.group != b.group for a, b in zip(clips, clips[1:])]) > 0.5
+
+
+def test_a_clip_that_would_put_the_ball_in_the_body_is_passed_over(data, monkeypatch):
+    library = library_of("dribble", str(data / "cmu/06_13.bvh"))
+    flaws, followed_by = [], Dribbling.followed_by
+
+    def noted(timeline, *choice):
+        longer = followed_by(timeline, *choice)
+        flaws.append(longer.flaw)
+        return longer
+
+    monkeypatch.setattr(Dribbling, "followed_by", noted)
+    performance = perform(library, 30)
+    body, (ball,) = body_of(library.skeleton), performance.balls
+    assert max(flaws) > 1
+    assert body.gaps(body.axes(performance.take), ball.centres)[0].min() > ball.radius - 0.01

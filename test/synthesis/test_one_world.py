@@ -11,6 +11,7 @@ from ball_motion import rotations as rot
 from ball_motion.body import body_of
 from ball_physics import BASKETBALL, FOOTBALL
 from ball_synthesis.blending import jolts
+from lifelike import assert_lifelike
 from soundness import assert_sound
 
 MOVES = ["fetch", "right_instep", "left_inside", "drop", "flip", "fetch", "left_instep"]
@@ -70,6 +71,7 @@ def test_a_basketball_is_picked_up_for_a_move_that_needs_it():
     ]
     assert "no football" in world.outcomes[2].reason
     assert_sound(Performance(performance.take))
+    assert_lifelike(performance)
     assert (performance.balls[0].contacts[-120:] == "floor").sum() in range(2, 6)  # It is being dribbled.
     assert_no_ball_jumps(performance)
     assert depth_in_body(performance) < 0.01

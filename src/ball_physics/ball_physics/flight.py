@@ -122,6 +122,11 @@ def bounce(ball: Ball, last: Contact, time: float) -> Contact:
 
 def landing_time(ball: Ball, last: Contact) -> float:
     """Return the time at which a ball that has flown since a contact meets the floor."""
+    return time_down_to(last, min(ball.radius, last.centre[2]))
+
+
+def time_down_to(last: Contact, height: float) -> float:
+    """Return when a ball that has flown since a contact falls to a height; or its top, if that is lower."""
     upward_speed = last.velocity[2]
-    height = max(last.centre[2] - ball.radius, 0.0)
-    return last.time + (upward_speed + sqrt(upward_speed**2 + 2 * GRAVITY * height)) / GRAVITY
+    squared_speed = max(upward_speed**2 + 2 * GRAVITY * (last.centre[2] - height), 0.0)
+    return last.time + (upward_speed + sqrt(squared_speed)) / GRAVITY

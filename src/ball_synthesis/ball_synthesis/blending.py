@@ -15,6 +15,8 @@ ROUGHEST = 150.0
 MOST_HASTE = 1.25
 """A section this much longer than its blend is cut short instead of hurried further."""
 HALF_LIVES_A_BLEND = 3.0
+SHORTEST_HALF_LIFE = 0.085
+"""Seconds. The trunk and arms cannot settle sooner, so after a brief blend they flow on into the next clip."""
 PELVIS_WEIGHT = 4.0
 FOOT_WEIGHT = 1.5
 PLANTED_WEIGHT = 12.0
@@ -43,6 +45,12 @@ def warp(section: float, frames: int) -> Array:
     return used * (1 - (1 - share) ** (frames / used))
 
 
+def hurried_frames(count: int, first: int, last: int, saved: int) -> Array:
+    """A time map into `count` frames that gets from `first` to `last` in `saved` fewer, at normal speed at both."""
+    frames = np.arange(count - saved)
+    return frames + saved * curves.ease((frames - first) / (last - saved - first))
+
+
 def rows_at(values: Array, frames: Array) -> Array:
     return curves.linear(np.arange(len(values)), values, frames)
 
@@ -65,7 +73,9 @@ def splice(
     probes = [frames // 4, frames // 2, 3 * frames // 4]
     weights = cloud_weights(np.minimum(old_planted[probes], planted[probes]))
     motion = motion.placed(*align(old[probes].positions(), motion[probes].positions(), weights))
-    motion = started_as(motion, old, frames / motion.fps / HALF_LIVES_A_BLEND)
+    half_life = max(frames / motion.fps / HALF_LIVES_A_BLEND, SHORTEST_HALF_LIFE)
+    # A large offset turns a limb's velocity too, and the second pass takes out the kink that this leaves.
+    motion = started_as(started_as(motion, old, half_life), old, half_life)
 
     share = curves.ease(np.linspace(0, 1, frames + 1))[:, None]
     planted[: frames + 1] = curves.ease(old_planted + (planted[: frames + 1] - old_planted) * share)

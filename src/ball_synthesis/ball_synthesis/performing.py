@@ -27,7 +27,7 @@ def perform(
 ) -> Performance:
     """Play `moves` in order, at a `power`, and then idle, for so many seconds.
 
-    `height` is how far a juggled ball rises, in metres; by default 0.9. The take's `warnings` say what was asked for
+    `height` is how far a juggled ball rises, in metres; by default 0.4. The take's `warnings` say what was asked for
     and not met.
     """
     from ball_synthesis.skills.locomotion.footwork import Footwork

@@ -1,4 +1,4 @@
-"""Mimed football juggling: each of four kicks, on both feet. All of it is generated.
+"""Mimed football juggling: each of four kicks and the knee, on both sides. All of it is generated.
 
 The numbers are an animator's keys, set by eye. Positions are metres: x ahead, y left and z up. Angles are degrees:
 roll, pitch and yaw for `figure.turned`, and forward, outward, twist and bend for `figure.swing_arm`.
@@ -20,8 +20,12 @@ Numbers = tuple[float, ...]
 
 @dataclass(frozen=True)
 class _Kick:
-    """The pose at the top of a right-footed kick. The near arm is on the kicking side."""
+    """The pose at the top of a right-footed kick. The near arm is on the kicking side.
 
+    `duration` scales all of the kick's timing: a small touch is over sooner.
+    """
+
+    duration: float
     toe_position: Numbers
     foot_angles: Numbers
     knee_direction: Numbers
@@ -34,21 +38,23 @@ class _Kick:
 
 
 _INSTEP = _Kick(
-    toe_position=(0.71, -0.07, 0.30),
+    duration=0.8,
+    toe_position=(0.58, -0.07, 0.195),
     foot_angles=(0, 0, -4),
     knee_direction=(1, -0.05, 0.7),
-    pelvis_shift=(-0.03, 0.085, 0.0),
-    hip_angles=(-3, -9, 7),
-    chest_angles=(2, 9, -9),
-    head_angles=(0, 24, -3),
-    near_arm=(-28, 30, 10, 38),
-    far_arm=(26, 38, 20, 52),
+    pelvis_shift=(-0.035, 0.06, 0.014),
+    hip_angles=(-3, -3, 6),
+    chest_angles=(3, 14, -7),
+    head_angles=(0, 30, -3),
+    near_arm=(-12, 26, 12, 48),
+    far_arm=(24, 32, 20, 66),
 )
 _INSIDE = _Kick(
-    toe_position=(0.45, 0.05, 0.49),
+    duration=0.9,
+    toe_position=(0.45, 0.05, 0.44),
     foot_angles=(74, -8, -14),
     knee_direction=(0.5, -1, 0.3),
-    pelvis_shift=(-0.02, 0.09, -0.02),
+    pelvis_shift=(-0.02, 0.08, -0.02),
     hip_angles=(-8, -10, -4),
     chest_angles=(4, 14, -6),
     head_angles=(0, 28, 0),
@@ -56,6 +62,7 @@ _INSIDE = _Kick(
     far_arm=(-4, 44, 20, 48),
 )
 _OUTSIDE = _Kick(
+    duration=0.95,
     toe_position=(0.24, -0.51, 0.47),
     foot_angles=(-68, 2, -24),
     knee_direction=(1, 0.4, 0),
@@ -67,6 +74,7 @@ _OUTSIDE = _Kick(
     far_arm=(18, 55, 15, 42),
 )
 _HEEL = _Kick(
+    duration=1.0,
     toe_position=(-0.28, -0.43, 0.41),
     foot_angles=(-16, 112, 28),
     knee_direction=(1, 0.25, -0.5),
@@ -77,18 +85,31 @@ _HEEL = _Kick(
     near_arm=(42, 12, 45, 85),
     far_arm=(20, 52, 15, 40),
 )
-_ROUTINE = [(side, kick) for kick in (_INSTEP, _INSIDE, _OUTSIDE, _HEEL) for side in "rl"] * 2
+_KNEE = _Kick(
+    duration=0.86,
+    toe_position=(0.39, -0.09, 0.29),
+    foot_angles=(0, 35, -4),
+    knee_direction=(1, 0.02, 1),
+    pelvis_shift=(-0.015, 0.07, 0.012),
+    hip_angles=(-5, -10, 5),
+    chest_angles=(2, 2, -8),
+    head_angles=(0, 24, -3),
+    near_arm=(-20, 30, 10, 56),
+    far_arm=(16, 40, 10, 64),
+)
+_KICKS = (_INSTEP, _INSIDE, _OUTSIDE, _HEEL) * 2 + (_KNEE,)
+_ROUTINE = [(side, kick) for kick in _KICKS for side in "rl"]
 _BEAT_SECONDS = 0.92  # From the top of one kick to that of the next.
 _END_SECONDS = 0.75  # Before the first top, and after the last.
 _SEED = 7
 
 # The pose between kicks. The leg is the right one.
-_READY_PELVIS = np.array([0.0, 0.0, 0.878])
-_READY_HIPS = np.array([0.0, 3.0, 0.0])
-_READY_CHEST = np.array([0.0, 9.0, 0.0])
-_READY_HEAD = np.array([0.0, 16.0, 0.0])
-_READY_ARM = np.array([2.0, 20.0, 18.0, 46.0])
-_READY_TOE = np.array([0.10, -0.115, 0.0])
+_READY_PELVIS = np.array([0.0, 0.0, 0.872])
+_READY_HIPS = np.array([0.0, 4.0, 0.0])
+_READY_CHEST = np.array([0.0, 13.0, 0.0])
+_READY_HEAD = np.array([0.0, 24.0, 0.0])
+_READY_ARM = np.array([5.0, 24.0, 16.0, 56.0])
+_READY_TOE = np.array([0.12, -0.105, 0.0])
 _READY_FOOT = np.array([0.0, 0.0, -9.0])
 _READY_KNEE = np.array([1.0, -0.15, 0.0])
 
@@ -98,7 +119,8 @@ _ARM_WANDER = np.array([3, 3, 4, 6])
 
 _RISE_SECONDS = (0.29, 0.32)  # Each kick draws the time for its foot to go up from this range,
 _FALL_SECONDS = (0.29, 0.33)  # and to come down from this.
-_LIFT_POWERS = np.array([1.25, 1.25, 0.95])  # Height leads, so that the foot leaves and meets the floor from above.
+_REACH_LEAD = 0.035  # Seconds. The foot is all the way out before it is all the way up, so the ball clears the knee.
+_PEEL_SECONDS = 0.012  # It travels this long after it has lifted, and so it leaves and meets the floor from above.
 _ARM_LAGS = np.array([0.0, 0.01, 0.03, 0.07])  # Seconds by which each of an arm's angles trails.
 
 # These take a right-sided vector, or right-sided angles, to either side.
@@ -119,7 +141,7 @@ def juggling_take() -> Take:
 class _Juggler:
     """The curves (frames, n) that pose the figure. They start in the ready pose, and each kick is added to them.
 
-    In the methods, `t` (frames, 1) is the seconds since the top of a kick.
+    In the methods, `t` (frames, 1) is the seconds since the top of a kick, over its `duration`.
     """
 
     def __init__(self, times: Array, random: np.random.Generator) -> None:
@@ -137,7 +159,7 @@ class _Juggler:
 
     def add_kick(self, kick: _Kick, side: str, top: float) -> None:
         """Add a kick whose foot is highest at the second `top`."""
-        t = (self._times - top)[:, None]
+        t = (self._times - top)[:, None] / kick.duration
         rise = self._random.uniform(*_RISE_SECONDS)
         fall = self._random.uniform(*_FALL_SECONDS)
         self._swing_leg(kick, side, t, rise, fall)
@@ -159,7 +181,8 @@ class _Juggler:
     def _swing_leg(self, kick: _Kick, side: str, t: Array, rise: float, fall: float) -> None:
         lift = curves.bump(t, start=-rise, peak=0, end=fall)
         toe = self._varied(kick.toe_position, spread=0.05) - _READY_TOE
-        self._toes[side] += toe * _VECTOR_SIGNS[side] * lift**_LIFT_POWERS
+        reach = curves.bump(t, start=_PEEL_SECONDS - rise, peak=-_REACH_LEAD, end=fall - _PEEL_SECONDS)
+        self._toes[side] += toe * _VECTOR_SIGNS[side] * np.hstack([reach, reach, lift])
 
         # The foot pitches down, since its toes leave the floor last and meet it first.
         leaving_degrees = 24 * curves.bump(t, start=-rise - 0.07, peak=-rise + 0.09, end=-0.04)

@@ -13,13 +13,18 @@ from ball_motion.rotations import Array
 from ball_physics import planner
 from ball_physics.passing import clear_way
 from ball_physics.planner import Limb
+from ball_synthesis.arms import stop_wrists
 from ball_synthesis.skills.clips.library import FPS
-from ball_synthesis.skills.clips.timeline import Timeline
+from ball_synthesis.skills.clips.timeline import Timeline, Timing
 
 BLEND_FRAMES = (12, 36)
+EASY_CYCLE_FRAMES = 39
+"""After a brief flight, the hold may fill this many frames from catch to catch, so that a low dribble keeps time."""
 HOLD_SPREAD = (0.94, 1.08)
 LIFT_SECONDS = 0.04
 """A harder push starts higher by this times its extra speed, so that the follow-through is within the arm's reach."""
+COMMITTED_FRAMES = 6
+"""This long before a release, the hand is on its way down, and the push can no longer be changed."""
 PUSH_FRAMES = 10
 SHIFT_FRAMES = 18
 DROP_SPEED = 0.55
@@ -27,15 +32,16 @@ DROP_SPEED = 0.55
 
 
 class Dribbling(Timeline):
-    attention = 0.45
+    attention = 0.6
 
-    def _blend_frames(self, clip: Clip, power: float, random: np.random.Generator) -> int:
+    def _timing(self, clip: Clip, power: float, random: np.random.Generator) -> Timing:
         """The average of the two holds, as in the paper; a forceful dribble holds the ball more briefly."""
         average = (len(self._from(self._exit_frame)) - 1 + clip.entry_end) / 2
         wanted = average * random.uniform(*HOLD_SPREAD) / np.sqrt(power)
         # A hold much longer than its flight would be carrying the ball.
-        longest = 2.2 * (clip.exit_start - clip.entry_end) - 18
-        return int(np.clip(round(min(wanted, longest)), *BLEND_FRAMES))
+        flying = clip.exit_start - clip.entry_end
+        longest = max(2.2 * flying - 18, EASY_CYCLE_FRAMES - flying)
+        return Timing(int(np.clip(round(min(wanted, longest)), *BLEND_FRAMES)))
 
     def _play(self, clip: Clip, touches: list[Touch], power: float) -> None:
         hold, following = touches
@@ -45,7 +51,8 @@ class Dribbling(Timeline):
             self.contacts.append(planner.catch(None, hold.first / FPS, self._palm(hold.joint, hold.first)))
         self._touches += [hold, following]
 
-        aside = self._fit_hands(hold, following)
+        aside = self._fit_hands(replace(hold, first=self._settled_frame), following)
+        stop_wrists(self._from(self._settled_frame))
         palm = self._palm(hold.joint, hold.last)
         next_palm = self._palm(following.joint, following.first)
         seconds = (following.first - hold.last) / FPS
@@ -81,6 +88,15 @@ class Dribbling(Timeline):
         pushing += np.outer(push, needed - hand_velocity)
         self._move_hands(hold, following, pushing, np.outer(of_catch, catch_shift))
         return aside
+
+    def _take_back(self, frame: int) -> int | None:
+        """That can be done while the ball is in the hand, until the push begins."""
+        hold = self._touches[-2]
+        if frame > hold.last - COMMITTED_FRAMES:
+            return None
+        del self.contacts[-3:]  # The release, the bounce and the catch.
+        del self._touches[-1]
+        return hold.last
 
     def _let_go(self) -> None:
         """The last push sends the ball outward, and the hand does not follow it."""

@@ -1,4 +1,4 @@
-"""A body that knows where the ball is: it watches it, and keeps out of its way. These edit a take in place."""
+"""A body that knows where the ball is: it watches it, and keeps out of its way. It also nods to a request."""
 
 from collections.abc import Mapping
 
@@ -11,14 +11,16 @@ from ball_motion.rotations import Array
 from ball_motion.skeleton import INDEX, JOINTS
 from ball_motion.take import Take
 
-GAZE_BLUR_SECONDS = 0.065
-"""The ball's path is smoothed by this much for watching, so that the head does not jerk at a bounce."""
 EYE_HEIGHT = 0.07  # Metres above the head's joint.
 MOST_GAZE_YAW = 1.2  # Radians from the chest. The head nears these two limits smoothly.
 MOST_GAZE_PITCH = 0.85
 NEAREST_AHEAD = 0.25  # A ball that is nearer, or behind, is watched as if it were this many metres ahead.
 AHEAD_SHARPNESS = 8.0  # That sets in smoothly, over one part in this many of a metre.
 NECK_SHARE = 0.45  # Of the head's turn.
+
+NOD_SECONDS = 0.6
+NOD_PEAK_SECONDS = 0.17  # The chin is highest this long after a request is heard.
+NOD_ANGLE = 0.42  # Radians.
 
 MARGIN = 0.012  # Metres that the body keeps from the ball.
 DODGE_SECONDS = 0.28  # A dodge takes this long to come, and as long to go.
@@ -49,7 +51,7 @@ _MOVABLE = tuple(np.flatnonzero(_PIVOT_INDICES >= 0))
 
 
 def watch(take: Take, ball: Array, attention: Array) -> None:
-    """Turn the neck and head toward smoothed ball centres (frames, 3), by a share (frames,) of the way."""
+    """Turn the neck and head, in place, toward smoothed ball centres (frames, 3), by a share (frames,) of the way."""
     chest = take.rotations[:, INDEX["chest"]]
     ahead, left, up = rot.unrotate(chest, ball - take.position("head") - EYE_HEIGHT * rot.UP).T
     ahead = np.logaddexp(AHEAD_SHARPNESS * ahead, AHEAD_SHARPNESS * NEAREST_AHEAD) / AHEAD_SHARPNESS
@@ -64,12 +66,23 @@ def watch(take: Take, ball: Array, attention: Array) -> None:
     take.rotations[:, INDEX["head"]] = new_head
 
 
+def nodding(pose: Take, seconds: float, share: float) -> Take:
+    """A copy of a one-frame take, so many seconds into the lift of the chin that says a request was heard."""
+    pose = pose.copy()
+    angle = NOD_ANGLE * share * curves.bump(np.array([seconds]), 0, NOD_PEAK_SECONDS, NOD_SECONDS)
+    for joint, part in (("neck", NECK_SHARE), ("head", 1.0)):
+        pose.rotations[:, INDEX[joint]] = rot.multiply(
+            pose.rotations[:, INDEX[joint]], rot.about(rot.LEFT, -part * angle)
+        )
+    return pose
+
+
 def _softly_within(angle: Array, limit: float) -> Array:
     return limit * np.tanh(angle / limit)
 
 
 def dodge(take: Take, ball: Array, radius: float, freedom: Mapping[str, Array]) -> None:
-    """Lean the trunk, swing the arms and turn the knees out of the path of a ball (frames, 3).
+    """Lean the trunk, swing the arms and turn the knees, in place, out of the path of a ball (frames, 3).
 
     The ball's path may end before the take does. `freedom` says how far each pivot may turn in each frame,
     from 0 to 1, so that a limb which plays the ball stays put.

@@ -15,23 +15,29 @@ from ball_motion.errors import BallError
 from ball_motion.mass import GRAVITY
 from ball_motion.retarget.mapping import on_skeleton
 from ball_motion.rotations import Array
-from ball_motion.skeleton import Skeleton
+from ball_motion.skeleton import INDEX, Skeleton
 from ball_motion.take import Take, on_floor
 from ball_synthesis.blending import ROUGHEST, calmed, cloud_weights, jolts
-from ball_synthesis.skills.clips import preparing, stance
+from ball_synthesis.skills.clips import idling, preparing, stance
 
 FPS = 60.0
 FAIR_MATCH_METRES = 0.05
 """A seam whose poses lie this far apart costs 1."""
-WORST_COST = 12.0
+POOR_MATCH_METRES = 0.17
+POOR_COST_A_METRE = 15.0
+"""Beyond a poor match the cost rises only this slowly, so that a move with no good seam can still be played."""
 LOB_COST = 6.0
 """Of a pair of clips between which the ball must go over the body."""
 LONGEST_LOB_SECONDS = 1.6
 BODY_RADIUS = 0.34
 """Metres about the trunk through which a ball cannot pass."""
 HEAD_ROOM = 0.2
-SEAM_FRAMES = {"juggle": 8, "dribble": 30}
+SEAM_FRAMES = 8
 """How much of each clip's entry and exit is compared."""
+BLEND_LEAD = {"juggle": SEAM_FRAMES, "dribble": 30}
+"""The most frames before the end of its entry at which a clip usually takes over."""
+HOLDING_HAND_WEIGHT = 5.0
+"""A hand that is off at a seam drags the ball with it, so it counts as much as the pelvis."""
 SMOOTHEST_LIMIT = 60.0
 JOLT_SHARE = 0.85
 """Chaining may jolt by this share of the roughest clip's jolt, but never needs to stay under SMOOTHEST_LIMIT."""
@@ -113,7 +119,7 @@ class Library:
     @cached_property
     def _lobs(self) -> Array:
         """`lob_seconds` of every pair. A flight of T seconds is g T^2 s (1 - s) / 2 above its chord at the share s."""
-        arriving, leaving = np.array([self._ball_from_seams(clip) for clip in self.clips]).swapaxes(0, 1)
+        arriving, leaving = self._seen_from_seams.swapaxes(0, 1)
         top = self.skeleton.rest_positions[:, 2].max() + HEAD_ROOM + self.ball.radius
         squared_seconds = np.zeros((len(self.clips),) * 2)
         for share in np.linspace(0.15, 0.85, 8):
@@ -122,6 +128,14 @@ class Library:
             needed = 2 * (top - chord[..., 2]) / (GRAVITY * share * (1 - share))
             squared_seconds = np.maximum(squared_seconds, np.where(is_blocked, needed, 0))
         return np.minimum(np.sqrt(squared_seconds), LONGEST_LOB_SECONDS)
+
+    def arrival(self, clip: Clip) -> Array:
+        """Where a juggling clip meets the ball, as seen from the body's place and heading at its entry."""
+        return self._seen_from_seams[self.index[clip.name], 0]
+
+    @cached_property
+    def _seen_from_seams(self) -> Array:
+        return np.array([self._ball_from_seams(clip) for clip in self.clips])
 
     def _ball_from_seams(self, clip: Clip) -> Array:
         """The ball as it arrives, seen from the pelvis at the entry, and as it leaves, seen from the exit: (2, 3)."""
@@ -132,20 +146,35 @@ class Library:
         return rot.unrotate(facings, centres - seams.root * [1, 1, 0])
 
     @cached_property
-    def costs(self) -> Array:
-        def cloud(clip: Clip, first: int, last: int) -> Array:
-            return clip.take[np.linspace(first, last, 3).round().astype(int)].positions().reshape(-1, 3)
+    def idle_odds(self) -> Array:
+        """The chance that clip b follows clip a when nothing is asked, at [a, b]."""
+        return idling.idle_odds(self.clips, self.costs, changes_sides=self.sport == "juggle")
 
-        reach = SEAM_FRAMES[self.sport]
-        exits = [cloud(clip, clip.exit_start, min(clip.exit_start + reach, len(clip.take) - 1)) for clip in self.clips]
-        entries = [cloud(clip, max(clip.entry_end - reach, 0), clip.entry_end) for clip in self.clips]
-        apart = distances(np.array(exits), np.array(entries), np.tile(cloud_weights(np.full(2, 0.3)), 3))
-        costs = np.minimum((apart / FAIR_MATCH_METRES) ** 2, WORST_COST + apart)
+    @cached_property
+    def costs(self) -> Array:
+        def cloud(clip: Clip, first: int) -> Array:
+            frames = np.minimum(first + np.array([0, SEAM_FRAMES // 2, SEAM_FRAMES]), len(clip.take) - 1)
+            return clip.take[frames].positions().reshape(-1, 3)
+
+        exits = np.array([cloud(clip, clip.exit_start) for clip in self.clips])
+        entries = np.array([cloud(clip, max(clip.entry_end - BLEND_LEAD[self.sport], 0)) for clip in self.clips])
+        weights = cloud_weights(np.full(2, 0.3))
         if self.sport == "juggle":
-            return costs + np.where(self._lobs > 0, LOB_COST, 0)
-        first_hands = np.array([clip.group[0] for clip in self.clips])
-        last_hands = np.array([clip.group[1] for clip in self.clips])
-        return np.where(last_hands[:, None] == first_hands, costs, np.inf)
+            return _cost_of(distances(exits, entries, np.tile(weights, 3))) + np.where(self._lobs > 0, LOB_COST, 0)
+
+        costs = np.full((len(self.clips),) * 2, np.inf)
+        for hand in ("l_hand", "r_hand"):
+            before = np.array([clip.touches[-1].joint == hand for clip in self.clips])
+            after = np.array([clip.touches[0].joint == hand for clip in self.clips])
+            holding = weights.copy()
+            holding[INDEX[hand]] = HOLDING_HAND_WEIGHT
+            costs[np.ix_(before, after)] = _cost_of(distances(exits[before], entries[after], np.tile(holding, 3)))
+        return costs
+
+
+def _cost_of(metres_apart: Array) -> Array:
+    beyond = np.maximum(metres_apart - POOR_MATCH_METRES, 0)
+    return ((metres_apart - beyond) / FAIR_MATCH_METRES) ** 2 + POOR_COST_A_METRE * beyond
 
 
 def _with_mirrors(clips: list[Clip]) -> list[Clip]:

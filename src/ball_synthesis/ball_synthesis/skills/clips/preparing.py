@@ -18,6 +18,7 @@ from ball_motion.skeleton import INDEX
 from ball_motion.take import Take, join
 from ball_physics.balls import BASKETBALL
 from ball_physics.passing import clear_way
+from ball_synthesis.arms import relax_wrist
 from ball_synthesis.blending import cloud_weights, rows_at, splice
 
 TURN_SECONDS = 0.25
@@ -167,6 +168,7 @@ def _turn_palm(take: Take, hand: str, toward_ball: Array, share: Array) -> None:
     rotvecs = rot.to_rotvec(rot.between(facing, wanted)) * np.minimum(share, 1)[:, None]
     rotvecs = curves.smooth(rotvecs, WRIST_BLUR_SECONDS * take.fps)
     ik.turn_joint(take, f"{side}_wrist", rot.from_rotvec(rotvecs))
+    relax_wrist(take, side)
 
 
 def made_crossovers(clips: Sequence[Clip]) -> list[Clip]:

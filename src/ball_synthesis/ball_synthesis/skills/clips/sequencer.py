@@ -1,7 +1,6 @@
 """Choosing clips: what was asked for, the links that lead there, and idle play between."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,19 +8,16 @@ import numpy as np
 from ball_analysis.clips import Clip
 from ball_character.events import Request
 from ball_motion.rotations import Array
+from ball_synthesis.skills.clips.idling import APPETITE, idle_power, seam_odds
+from ball_synthesis.skills.clips.idling import kind_of as kind_of
 from ball_synthesis.skills.clips.library import Library
 
-LINK_COST = 3.0
-"""A move is reached through a link only where that saves this much of the library's cost."""
+LINK_COST = 9.0
+"""A link makes a person wait, so it must save this much of the library's cost: more than a lob or a poor seam."""
 SLACK = 1.5
 """Clips within this much of the cheapest are chosen among by chance. It is under a link's cost, so every link helps."""
-IDLE_APPETITE = {"instep": 4.0, "inside": 1.5, "outside": 1.3, "heel": 3.0, "dribble": 3.0, "behind_back": 0.8}
-"""How often idle play takes a kind of move when it can. The heel is high because few clips lead to it."""
-SPLICED_CLIP_WEIGHT = 0.15
-"""A crossover that was made from two halves is less natural than what was captured."""
-SAME_CLIP_WEIGHT = 0.1
-SAME_FOOT_WEIGHT = 0.35
-"""A juggler mostly changes feet."""
+LINK_POWER = {"juggle": 0.8, "dribble": 1.7}
+"""A link is played quickly: with a low ball, or with a brief hold."""
 _SIDES = {"L": "left", "R": "right"}
 
 
@@ -32,15 +28,7 @@ class Choice:
     clip: Clip
     request: Request | None = None
     link: bool = False
-
-    @property
-    def power(self) -> float:
-        return self.request.power if self.request else 1.0
-
-
-def kind_of(move: str) -> str:
-    """A move's name without its side."""
-    return move.removeprefix("left_").removeprefix("right_")
+    power: float = 1.0
 
 
 def names_of(clip: Clip) -> tuple[str, ...]:
@@ -60,36 +48,39 @@ class Sequencer:
             for name in names_of(clip):
                 self._matching.setdefault(name, np.zeros(len(clips), dtype=bool))[index] = True
         self._costs_to_go: dict[str, Array] = {}
-        counts = Counter(clip.move for clip in clips)
-        self._appetite = np.array([IDLE_APPETITE.get(kind_of(clip.move), 1.0) / counts[clip.move] for clip in clips])
-        self._appetite *= [SPLICED_CLIP_WEIGHT if clip.is_spliced else 1.0 for clip in clips]
         # Play opens with a clip that begins in a usual pose, which is one that many others lead into.
         self._opening_costs = np.array([column[np.isfinite(column)].mean() for column in library.costs.T])
-        self._groups = np.array([clip.group for clip in clips])
+        appetites = [APPETITE.get(kind_of(clip.move), 1.0) for clip in clips]
+        self._opening_odds = seam_odds(self._opening_costs) * appetites
 
-    def choose(self, number: int, after: Clip | None, queue: Sequence[Request]) -> Choice:
-        """Each request's name is one of `names_of` some clip."""
+    def choose(
+        self, number: int, after: Clip | None, queue: Sequence[Request], without: Collection[Clip] = ()
+    ) -> Choice:
+        """Each request's name is one of `names_of` some clip. The clips of `without` are passed over."""
+        library = self.library
         random = np.random.default_rng([self.seed, number, 0])
-        last = self.library.index[after.name] if after else None
-        costs = self._opening_costs if last is None else self.library.costs[last]
+        costs = self._costs_after(after).copy()
+        costs[[library.index[clip.name] for clip in without]] = np.inf
         if not queue:
-            odds = self._idle_odds(costs, last)
-            return Choice(self.library.clips[random.choice(len(odds), p=odds / odds.sum())])
+            odds = (library.idle_odds[library.index[after.name]] if after else self._opening_odds) * np.isfinite(costs)
+            power = idle_power(number, random)
+            return Choice(library.clips[random.choice(len(odds), p=odds / odds.sum())], power=power)
         wanted = queue[0]
         totals = costs + self._cost_to_go(wanted.name)
-        chosen = int(random.choice(np.flatnonzero(totals <= totals.min() + SLACK)))
+        chosen = int(random.choice(np.flatnonzero(np.isfinite(costs) & (totals <= totals.min() + SLACK))))
         if self._matching[wanted.name][chosen]:
-            return Choice(self.library.clips[chosen], wanted)
-        return Choice(self.library.clips[chosen], link=True)
+            return Choice(library.clips[chosen], wanted, power=wanted.power)
+        return Choice(library.clips[chosen], link=True, power=LINK_POWER[library.sport])
 
-    def _idle_odds(self, costs: Array, last: int | None) -> Array:
-        excess = costs - costs.min()
-        odds = self._appetite * np.exp(-0.5 * excess - 0.03 * excess**2)
-        if last is not None:
-            odds[last] *= SAME_CLIP_WEIGHT
-            if self.library.sport == "juggle":
-                odds[self._groups == self._groups[last]] *= SAME_FOOT_WEIGHT
-        return odds
+    def instead_of(
+        self, failed: Collection[Clip], number: int, after: Clip | None, queue: Sequence[Request]
+    ) -> Choice | None:
+        """The next best choice, once some clips that can follow have failed. None if no other can."""
+        can_follow = np.isfinite(self._costs_after(after))
+        return self.choose(number, after, queue, failed) if can_follow.sum() > len(failed) else None
+
+    def _costs_after(self, clip: Clip | None) -> Array:
+        return self.library.costs[self.library.index[clip.name]] if clip else self._opening_costs
 
     def _cost_to_go(self, name: str) -> Array:
         """From playing each clip to playing one of a name's, by the cheapest links."""

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import ceil
 from statistics import median
 from typing import Any
@@ -19,7 +19,7 @@ from ball_synthesis.heights import height_warnings
 from ball_synthesis.skills.clips.library import FPS, Library
 from ball_synthesis.skills.clips.loading import load_library
 from ball_synthesis.skills.clips.sequencer import Choice, Sequencer, kind_of, names_of
-from ball_synthesis.skills.clips.timeline import AREA, HEIGHT, Timeline
+from ball_synthesis.skills.clips.timeline import AREA, HEIGHT, SPARE_FRAMES, Timeline
 from ball_synthesis.skills.fetching import entry_for
 from ball_synthesis.takes import TAKE_ARGUMENTS, listed, reading_options, warnings_of
 
@@ -27,11 +27,15 @@ FETCH = "fetch"
 DROP = "drop"
 CHOOSE_AHEAD = 2 / FPS
 """Seconds before the timeline needs its next clip at which that is chosen, so that it can be prepared in between."""
-DECIDE_AHEAD = 0.18
+DECIDE_AHEAD = 0.14
 """Only requests that are this much older count for it, so that one which is slow to arrive changes nothing."""
 MOST_CLIPS_A_SECOND = 4
 """Clips are numbered by this from the time of a fetch, so that numbers rise through the whole scene."""
 FLIGHTS_TO_JUDGE = 3
+MOST_TRIES = 8
+"""A clip that comes out flawed is passed over for another, until this many have been tried. Then the best plays."""
+FLAW_WORTH_A_LINK = 1.3
+"""A move that was asked for is played at once, unless it has a greater flaw."""
 CLIP_ARGUMENTS = (
     *TAKE_ARGUMENTS,
     Argument("bones", "", "The interaction bones, such as feet,knees,head. Empty for the sport's own"),
@@ -45,6 +49,10 @@ class _Run:
     """One spell with the ball. `waiting` requests have no clip yet, and each `playing` one is played at its second.
 
     `chosen` is the next clip, or DROP, until it is on the timeline. `offered` is another node's choice for it.
+    `wanted` is the request that the skill's own choice answers or leads to, if any. `heard` is the newest request.
+    `put_off` is one that has had to wait for a link, since its clip did not fit. It is not put off twice.
+    `is_idle` says that the last clip may make way for a request. After it has, clips that are `passed_over` would not
+    reach the ball.
     """
 
     timeline: Timeline
@@ -54,6 +62,11 @@ class _Run:
     playing: list[tuple[float, Request]] = field(default_factory=list)
     chosen: Choice | str | None = None
     offered: Choice | None = None
+    wanted: list[Request] = field(default_factory=list)
+    heard: Request | None = None
+    put_off: Request | None = None
+    is_idle: bool = False
+    passed_over: list[Clip] = field(default_factory=list)
     selection: Selection | None = None
     rise_ratios: list[float] = field(default_factory=list)
     judged_height: float = 0.0
@@ -118,19 +131,24 @@ class ClipSkill(Skill):
 
     def step(self, time: float, inputs: Inputs, world: WorldState) -> Intent:
         run = self._run
-        timeline = self._run.timeline
         self.prepare()
         warnings = self._take_offers(inputs)
         for request in inputs.cancelled:
             if request in run.waiting:
                 run.waiting.remove(request)
+        if run.is_idle and not run.offered and inputs.requests:
+            self._make_way_for(inputs.requests[0], time)
         taken = []
-        while not timeline.is_finished and not run.chosen and time >= timeline.settled - CHOOSE_AHEAD:
+        while not run.timeline.is_finished and not run.chosen and time >= run.timeline.settled - CHOOSE_AHEAD - 1e-9:
             taken += self._choose([request for request in inputs.requests if request not in taken], inputs.leave, time)
-            if time >= timeline.settled:
+            if time >= run.timeline.settled:
                 self.prepare()
 
+        timeline = run.timeline
         frame = round(time * FPS)
+        if inputs.requests and inputs.requests[-1] is not run.heard:
+            run.heard = inputs.requests[-1]
+            timeline.acknowledge(frame)
         intent = Intent(timeline.pose(frame), taken=taken, warnings=warnings)
         intent.done = timeline.is_finished and frame >= timeline.last_frame
         if run.playing and run.playing[0][0] <= time:
@@ -157,12 +175,15 @@ class ClipSkill(Skill):
         if choice is None:
             return
         run.has_changed = True
+        run.is_idle = not (run.wanted or run.offered)
         if not isinstance(choice, Choice):
             timeline.finish()
             return
         follows_a_clip = bool(timeline.slots) and timeline.slots[-1].clip is timeline.slots[-1].like
-        timeline.append(choice.clip, choice.power)
-        if follows_a_clip:
+        choice, timeline = self._without_flaw(choice)
+        run.timeline = timeline
+        # A trick in idle play takes the height that it needs, which nobody has to be warned of.
+        if follows_a_clip and (choice.request or all(self._is_plain(slot.clip) for slot in timeline.slots[-2:])):
             run.rise_ratios = [*run.rise_ratios, timeline.rise_ratio][-FLIGHTS_TO_JUDGE:]
         slot = timeline.slots[-1]
         request = choice.request
@@ -172,6 +193,35 @@ class ClipSkill(Skill):
         run.selection = Selection(
             slot.number, slot.clip.move, slot.clip.name, slot.start, choice.power, asked, choice.link
         )
+
+    def _without_flaw(self, choice: Choice) -> tuple[Choice, Timeline]:
+        """A choice, or one in its place if it comes out flawed; and the timeline that goes on by it."""
+        run = self._run
+        timeline = run.timeline
+        after = timeline.slots[-1].like if timeline.slots else None
+        best = choice
+        longer = timeline.followed_by(choice.clip, choice.power)
+        tried = [*run.passed_over, choice.clip]
+        run.passed_over = []
+        tries = 1
+        while longer.flaw > 1 and tries < MOST_TRIES and choice is not run.offered:
+            tries += 1
+            other = run.sequencer.instead_of(tried, timeline.next_number, after, run.wanted)
+            if other is None:
+                break
+            if not choice.request:  # No request has been taken for this place.
+                other = replace(other, request=None, link=choice.link)
+            elif not other.request and (longer.flaw < FLAW_WORTH_A_LINK or choice.request is run.put_off):
+                break
+            tried.append(other.clip)
+            if (trial := timeline.followed_by(other.clip, other.power)).flaw < longer.flaw:
+                best, longer = other, trial
+
+        run.offered = None
+        if choice.request and not best.request:
+            run.put_off = choice.request
+            run.waiting.insert(0, choice.request)
+        return best, longer
 
     def _ball_in(self, world: WorldState) -> BallState:
         kind = self.library.ball.kind
@@ -188,6 +238,26 @@ class ClipSkill(Skill):
             first_number=ceil(world.time * MOST_CLIPS_A_SECOND),
         )
         self._run = _Run(timeline, Sequencer(self.library, world.seed), ball.number)
+
+    def _make_way_for(self, request: Request, time: float) -> None:
+        """Cut idle play short for a move, if that can still reach the ball."""
+        run = self._run
+        settled = time + CHOOSE_AHEAD
+        if request.name in (FETCH, DROP) or request.time > settled - DECIDE_AHEAD:
+            return
+        cut = run.timeline.cut_short(round(settled * FPS) + SPARE_FRAMES)
+        if cut is None:
+            return
+        run.is_idle = False  # What is out of reach on this tick is so on every later one.
+        passed_over: list[Clip] = []
+        while choice := run.sequencer.instead_of(passed_over, cut.next_number, cut.slots[-1].like, [request]):
+            if passed_over and choice.link:
+                return
+            if cut.can_reach(choice.clip):
+                run.timeline = cut
+                run.passed_over = passed_over
+                return
+            passed_over.append(choice.clip)
 
     def _decide_time(self) -> float:
         return max(self._run.timeline.settled - DECIDE_AHEAD, 0)
@@ -210,19 +280,23 @@ class ClipSkill(Skill):
             run.chosen = DROP
             answered += due[:1]
         elif lets_go:
-            toward = run.sequencer.choose(timeline.next_number, after, [Request(kind_of(self.plainest.move))])
+            run.wanted = [Request(kind_of(self.plainest.move))]
+            toward = run.sequencer.choose(timeline.next_number, after, run.wanted)
             run.chosen = Choice(toward.clip, link=True)
         else:
-            run.chosen = choice = run.offered or run.sequencer.choose(timeline.next_number, after, due)
+            run.wanted = due[:1]
+            run.chosen = choice = run.offered or run.sequencer.choose(timeline.next_number, after, due, run.passed_over)
             answered += due[:1] if due and choice.request is due[0] else []
-        run.offered = None
         taken = [request for request in answered if request not in run.waiting]
         run.waiting = [request for request in run.waiting if request not in answered]
         return taken
 
     def _can_let_go(self) -> bool:
         slots = self._run.timeline.slots
-        return bool(slots) and kind_of(slots[-1].clip.move) == kind_of(self.plainest.move)
+        return bool(slots) and self._is_plain(slots[-1].clip)
+
+    def _is_plain(self, clip: Clip) -> bool:
+        return kind_of(clip.move) == kind_of(self.plainest.move)
 
     def _take_offers(self, inputs: Inputs) -> list[str]:
         """Gives what is wrong with them."""
@@ -239,7 +313,7 @@ class ClipSkill(Skill):
                 warnings.append("dropped a message on clip: its clip starts with the ball in the other hand")
             else:
                 clip = library.clips[library.index[offer.clip]]
-                self._run.offered = Choice(clip, Request(offer.request, offer.power))
+                self._run.offered = Choice(clip, Request(offer.request, offer.power), power=offer.power)
         return warnings
 
     def _activity(self) -> Activity:

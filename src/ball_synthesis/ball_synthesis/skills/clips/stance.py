@@ -1,7 +1,7 @@
 """Giving clips that stand in place one stance to meet in (Choi and Kwon, section 4.3).
 
 Juggling clips are displaced toward the average standing pose. Dribbling clips keep their pose, and have
-their feet moved to the average place.
+feet that stand still moved to the average place.
 """
 
 from collections.abc import Sequence
@@ -91,7 +91,9 @@ def _lined_up(average: Take, pose: Take, foot: int) -> Take:
 
 
 def with_average_feet(clip: Clip, average: Take) -> Clip:
-    """The clip with its feet in the average stance throughout, if they are near it anyway."""
+    """The clip with its feet in the average stance throughout, if they are near it anyway and take no step."""
+    if clip.planted.min() < FIRMLY_PLANTED:
+        return clip
     joints = TOES + ANKLES
     feet = clip.take.positions()[:, joints]
     yaw, shift = align(feet.mean(axis=0), average.positions()[0, joints], np.ones(len(joints)))

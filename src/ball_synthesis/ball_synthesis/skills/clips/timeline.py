@@ -5,7 +5,9 @@ Frames are the world's ticks. The last clip's exit stays provisional, because th
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -14,20 +16,35 @@ from ball_analysis.touches import Touch
 from ball_character.placement import Placement
 from ball_motion import curves, ik
 from ball_motion import rotations as rot
+from ball_motion.body import body_of
 from ball_motion.foot_lock import plant_feet
 from ball_motion.rotations import Array
 from ball_motion.take import Take, join, on_floor
 from ball_physics.balls import Contact
 from ball_physics.plan import BallMotion, follow
-from ball_synthesis.blending import calmed, splice
+from ball_synthesis.arms import keep_hands_out, stop_wrists
+from ball_synthesis.blending import calmed, hurried_frames, jolts, rows_at, splice
 from ball_synthesis.skills.clips import gaze_and_dodge
 from ball_synthesis.skills.clips.library import FPS, Library
 from ball_synthesis.skills.clips.roaming import steer_home
 
-HEIGHT = 0.9
+HEIGHT = 0.4
 AREA = 3.0
-LEAD = 12
-"""Frames before a contact from which the limb may still be corrected for what comes after it."""
+SPARE_FRAMES = 2
+"""A pose between two ticks needs this many more to be final."""
+KEPT_FRAMES = 36
+"""Of the past, which corrections and a late viewer may still need."""
+FORESIGHT = 18
+"""Frames. The head uses this much of the ball's path beyond the settled motion, as far as it is known."""
+GAZE_BLUR_FRAMES = FORESIGHT / 3
+"""The head follows the ball's path only this closely, and leaves the rest to the eyes."""
+CHECKED_BEYOND = 3
+"""Frames after a clip's last touch that count toward its flaw, since no later clip could mend them."""
+HARMLESS_OVERLAP = 0.007
+"""Metres by which the ball may be in the body."""
+HARMLESS_ROUGHNESS = 1.8
+"""Times the library's `roughest`. Only a limb that snaps jolts more."""
+WATCH_EASE_FRAMES = 20
 DODGE_EASE_FRAMES = 10
 VARIATION = {"chest": 0.02, "l_shoulder": 0.06, "r_shoulder": 0.06}
 """Radians by which each is turned at random, so that no two plays of a clip are alike."""
@@ -38,7 +55,8 @@ ORIGIN = Placement()
 class Slot:
     """A clip's place in the performance. `start` and `end` are the seconds at which its two blends begin.
 
-    `like` is the library's clip that stands for it when the next is chosen. That is the clip itself, but for a fetch.
+    `like` is the library's clip that stands for it when the next is chosen. That is the clip itself, but for a fetch
+    and for a clip that was cut short.
     """
 
     number: int
@@ -46,6 +64,13 @@ class Slot:
     like: Clip
     start: float
     end: float
+
+
+class Timing(NamedTuple):
+    """The frames that the blend into a clip lasts, and those that are saved by hurrying from touch to touch."""
+
+    blend: int
+    saved: int = 0
 
 
 class Timeline(ABC):
@@ -56,8 +81,12 @@ class Timeline(ABC):
 
     attention = 0.0
     """The share of the way to the ball by which the head turns."""
+    lead = 0
+    """Frames before a touch from which the limb may still be corrected for what comes after it."""
     rise_ratio = 1.0
-    """How high the newest flight goes, over how high it was meant to."""
+    """How high the newest flight goes, over how high it was meant to. Its `height` is never a miss."""
+    flaw = 0.0
+    """How far the newest clip has the ball in the body, or how hard it jolts, over what is harmless."""
 
     def __init__(
         self, library: Library, *, seed: int, home: Placement = ORIGIN, first_frame: int = 0, first_number: int = 0
@@ -78,6 +107,10 @@ class Timeline(ABC):
         self._exit_frame = first_frame
         self._settled_frame = first_frame
         self._touches: list[Touch] = []
+        self._before: Clip | None = None  # What the last clip follows.
+        self._expected = np.zeros((0, 3))
+        self._watching_since = first_frame - WATCH_EASE_FRAMES
+        self._heard_frame: int | None = None
 
     @property
     def next_number(self) -> int:
@@ -86,7 +119,7 @@ class Timeline(ABC):
     @property
     def settled(self) -> float:
         """The second up to which motion is final. The next clip is due by then."""
-        return (self._settled_frame - 2) / FPS
+        return (self._settled_frame - SPARE_FRAMES) / FPS
 
     @property
     def last_frame(self) -> int:
@@ -100,43 +133,97 @@ class Timeline(ABC):
         self._exit_frame = start + fetch.exit_start
         self._touches = _shifted(fetch.touches, start)
         self.contacts = list(contacts)
-        self._settled_frame = self._touches[-1].first - LEAD
+        self._settled_frame = self._touches[-1].first - self.lead
+        self._watching_since = start
+        self._watch(start, self._ball_from(start))
         self.slots.append(Slot(self.next_number, fetch, like, start / FPS, self._exit_frame / FPS))
+
+    def followed_by(self, clip: Clip, power: float = 1.0) -> Self:
+        """A timeline with one clip more. This one stays as it is, so that another clip can be tried instead."""
+        longer = self._branch()
+        longer.append(clip, power)
+        return longer
+
+    def cut_short(self, frame: int) -> Self | None:
+        """A timeline whose last clip ends at a frame, so that another can play the ball in its place.
+
+        None if that clip has not begun by then, or is too far on.
+        """
+        if self.is_finished or self._before is None or frame < round(self.slots[-1].start * FPS):
+            return None
+        cut = self._branch()
+        last = cut._take_back(frame)
+        if last is None:
+            return None
+        cut._take = self._take[: last + 1 - self._first_frame]
+        cut._planted = self._planted[: len(cut._take)]
+        cut._exit_frame = frame
+        cut._settled_frame = frame
+        # The head is turned to the ball in these frames already. That fades with the blend, as it is turned anew.
+        cut._watching_since = frame
+        cut._expected = self._expected[:0]
+        cut.slots[-1] = replace(self.slots[-1], like=self._before, end=frame / FPS)
+        cut._before = None
+        return cut
+
+    def can_reach(self, clip: Clip) -> bool:
+        """Whether a clip that came next would get to the ball."""
+        return True
 
     def append(self, clip: Clip, power: float = 1.0) -> None:
         random = np.random.default_rng([self.seed, self.next_number, 1])
         start = self._exit_frame
         kept = start - self._first_frame
         if self.slots:
-            frames = self._blend_frames(clip, power, random)
+            timing = self._timing(clip, power, random)
             motion, planted = splice(
-                self._from(start), self._planted[kept:], clip.take, clip.planted, clip.entry_end, frames
+                self._from(start), self._planted[kept:], clip.take, clip.planted, clip.entry_end, timing.blend
             )
             steer_home(motion, self.area, self.home, travels=self.library.travels)
         else:
-            frames = clip.entry_end
+            timing = Timing(clip.entry_end)
             motion = self.home.take(_at_the_origin(clip))
             planted = clip.planted.copy()
         _vary(motion, clip, random)
         plant_feet(motion, planted, continues=bool(self.slots))
-        self._take = join([self._take[:kept], calmed(motion, self.library.roughest)])
+        keep_hands_out(motion)
+        stop_wrists(motion)
+        self._take = join([self._take[:kept], motion])
         self._planted = np.concatenate([self._planted[:kept], planted])
 
-        offset = start + frames - clip.entry_end
+        offset = start + timing.blend - clip.entry_end
+        changed = start
+        if timing.saved:
+            changed = max(self._touches[-1].last, self._settled_frame)
+            start = self._hurry(changed, offset + clip.touches[0].first, timing.saved)
+            offset -= timing.saved
+            self.slots[-1] = replace(self.slots[-1], end=start / FPS)
+        calm = calmed(self._from(changed), self.library.roughest)
+        self._take = join([self._take[: changed - self._first_frame], calm])
+
         self._exit_frame = offset + clip.exit_start
         self._play(clip, _shifted(clip.touches, offset), power)
-        self._mind_the_ball(self._touches[-1].first)
+        self._mind_the_ball(self._touches[-1].first - self.lead)
+        self._before = self.slots[-1].like if self.slots else None
         self.slots.append(Slot(self.next_number, clip, clip, start / FPS, self._exit_frame / FPS))
 
     def finish(self) -> None:
         """Let the ball go at the last touch, and play the last clip to its end."""
         self._let_go()
-        self._mind_the_ball(self.last_frame, lead=-1)
+        self._mind_the_ball(self.last_frame + 1)
         self.is_finished = True
 
     def pose(self, frame: int) -> Take:
         index = frame - self._first_frame
-        return self._take[index : index + 1]
+        pose = self._take[index : index + 1]
+        if self._heard_frame is None or (seconds := (frame - self._heard_frame) / FPS) >= gaze_and_dodge.NOD_SECONDS:
+            return pose
+        return gaze_and_dodge.nodding(pose, seconds, float(self._head_freedom(np.array([frame]))[0]))
+
+    def acknowledge(self, frame: int) -> None:
+        """Show from a frame on that a request was heard, unless that is being shown already."""
+        if self._heard_frame is None or frame - self._heard_frame >= gaze_and_dodge.NOD_SECONDS * FPS:
+            self._heard_frame = frame
 
     def poses(self, times: Array) -> Take:
         return self._take.at(times * FPS - self._first_frame)
@@ -148,7 +235,7 @@ class Timeline(ABC):
 
     def forget(self, time: float) -> None:
         """Drop what is well before a second, so that memory stays flat."""
-        needed_from = min(int(time * FPS), self._touches[-1].first, self._settled_frame) - 3 * LEAD
+        needed_from = min(int(time * FPS), self._touches[-1].first, self._settled_frame) - KEPT_FRAMES
         if (old := needed_from - self._first_frame) > 0:
             self._take = self._take[old:]
             self._planted = self._planted[old:]
@@ -160,12 +247,19 @@ class Timeline(ABC):
         del self._touches[:-3]
 
     @abstractmethod
-    def _blend_frames(self, clip: Clip, power: float, random: np.random.Generator) -> int:
-        """How long the blend into a clip lasts."""
+    def _timing(self, clip: Clip, power: float, random: np.random.Generator) -> Timing:
+        """How long it takes to get into a clip."""
 
     @abstractmethod
     def _play(self, clip: Clip, touches: list[Touch], power: float) -> None:
         """Add the new clip's touches to `_touches` and its contacts to the plan, and fit the limbs to them."""
+
+    @abstractmethod
+    def _take_back(self, frame: int) -> int | None:
+        """Drop the last clip's touch and its contacts, if they can still change at a frame; else give None.
+
+        Gives the last frame of its motion that another clip can blend from.
+        """
 
     @abstractmethod
     def _let_go(self) -> None:
@@ -179,33 +273,80 @@ class Timeline(ABC):
         """The level direction from the pelvis to a ball."""
         return rot.unit((centre - self._from(frame).root[0]) * [1, 1, 0])
 
-    def _mind_the_ball(self, known: int, lead: int = LEAD) -> None:
-        """Watch the ball and keep out of its way, whose path is `known` up to a frame. This settles the motion."""
+    def _branch(self) -> Self:
+        """A copy to go on with. It shares the motion, which `append` replaces before it edits any."""
+        branch = copy(self)
+        branch.slots = list(self.slots)
+        branch.contacts = list(self.contacts)
+        branch._touches = list(self._touches)
+        return branch
+
+    def _hurry(self, first: int, last: int, saved: int) -> int:
+        """Get from one frame to another in `saved` fewer. Gives the frame on which the last clip's exit then falls."""
+        kept = first - self._first_frame
+        frames = hurried_frames(len(self._take), kept, last - self._first_frame, saved)
+        self._take = join([self._take[:kept], self._take.at(frames[kept:])])
+        self._planted = rows_at(self._planted, frames)
+        return self._first_frame + int(np.searchsorted(frames, self._exit_frame - self._first_frame))
+
+    def _mind_the_ball(self, until: int) -> None:
+        """Watch the ball and keep out of its way. This settles the motion up to a frame."""
         first = self._settled_frame
-        self._settled_frame = max(known - lead, first + 1)
-        since = max(first - LEAD, self._first_frame)
-        ball_frames = np.arange(since, min(max(known, self._settled_frame), self.last_frame) + 1)
-        carrying = self._from(since)[: len(ball_frames)]
-        centres = follow(self.ball, self.contacts, ball_frames / FPS, carrying).track.centres
-
+        self._settled_frame = max(until, first + 1)
         motion = self._from(first)
-        freedom, attention = self._freedom(first + np.arange(len(motion)))
-        count = self._settled_frame - first
-        watched = curves.smooth(centres, gaze_and_dodge.GAZE_BLUR_SECONDS * FPS)[first - since :]
-        gaze_and_dodge.watch(motion[:count], watched[:count], attention[:count])
-        gaze_and_dodge.dodge(motion, centres[first - since :], self.ball.radius, freedom)
+        centres = self._ball_from(first)
+        self._watch(first, centres)
+        dodged = centres[: self._settled_frame + DODGE_EASE_FRAMES - first]
+        gaze_and_dodge.dodge(motion, dodged, self.ball.radius, self._freedom(first + np.arange(len(motion))))
+        self.flaw = self._flaw(first, centres[: self._settled_frame + self.lead + CHECKED_BEYOND - first])
 
-    def _freedom(self, frames: Array) -> tuple[dict[str, Array], Array]:
-        """How far each pivot may dodge, and the head may watch, in these frames. What plays the ball stays put."""
+    def _ball_from(self, first: int) -> Array:
+        """The ball's centres (frames, 3), from a frame until FORESIGHT beyond the settled motion."""
+        motion = self._from(first)[: self._settled_frame + FORESIGHT - first]
+        return follow(self.ball, self.contacts, (first + np.arange(len(motion))) / FPS, motion).track.centres
+
+    def _watch(self, first: int, centres: Array) -> None:
+        """Turn the head to the ball, from the first frame of its path to the end of the settled motion.
+
+        It follows a blur of where the ball was expected at the time, so a change of plan cannot jerk it.
+        """
+        frames = np.arange(first, self._settled_frame)
+        ahead = centres[np.minimum(frames - first + FORESIGHT, len(centres) - 1)]
+        if not len(self._expected):
+            self._expected = centres[np.clip(np.arange(-FORESIGHT, FORESIGHT), 0, len(centres) - 1)]
+        expected = np.concatenate([self._expected, ahead])
+        self._expected = expected[-2 * FORESIGHT :]
+        watched = curves.smooth(expected, GAZE_BLUR_FRAMES)[FORESIGHT:-FORESIGHT]
+
+        attention = self.attention * self._head_freedom(frames)
+        attention *= curves.ease((frames - self._watching_since) / WATCH_EASE_FRAMES)
+        gaze_and_dodge.watch(self._from(first)[: len(frames)], watched, attention)
+
+    def _flaw(self, first: int, centres: Array) -> float:
+        """Over the frames of the ball's path from `first`. It is under 1 if they are fit to show."""
+        body = body_of(self._take.skeleton)
+        gaps, _ = body.gaps(body.axes(self._from(first)[: len(centres)]), centres)
+        overlap = self.ball.radius - gaps.min()
+        jolt = jolts(self._from(max(first - 1, self._first_frame))[: self._settled_frame - first + 1]).max()
+        return float(max(overlap / HARMLESS_OVERLAP, jolt / (HARMLESS_ROUGHNESS * self.library.roughest)))
+
+    def _freedom(self, frames: Array) -> dict[str, Array]:
+        """How far each pivot may dodge in these frames, from 0 to 1. What plays the ball stays put."""
         freedom = dict.fromkeys(gaze_and_dodge.PIVOTS, curves.ease((frames - frames[0]) / DODGE_EASE_FRAMES))
-        attention = np.full(len(frames), self.attention)
         for touch in self._touches[-3:]:
             apart = np.maximum(touch.first - frames, frames - touch.last)
             for pivot in _pivots_of(touch.joint):
                 freedom[pivot] = freedom[pivot] * curves.ease((apart - 1) / DODGE_EASE_FRAMES)
+        return freedom
+
+    def _head_freedom(self, frames: Array) -> Array:
+        """How far the head may watch or nod in these frames, from 0 to 1. A header stays as it was played."""
+        freedom = np.ones(len(frames))
+        for touch in self._touches[-3:]:
             if touch.joint == "head":
-                attention *= curves.ease((apart - LEAD) / LEAD)
-        return freedom, attention
+                apart = np.maximum(touch.first - frames, frames - touch.last)
+                freedom *= curves.ease((apart - self.lead) / WATCH_EASE_FRAMES)
+        return freedom
 
 
 def _pivots_of(joint: str) -> tuple[str, ...]:

@@ -51,7 +51,7 @@ PELVIS_HEIGHT = 0.878
 SOLE_GAP = 0.003
 TOE_ROOM = 0.023
 """Metres from the tip of the toes to the side of the ball, as the ball reaches their upper curve."""
-RELEASE_VELOCITY = np.array([0.25, 0.0, 3.3])
+RELEASE_VELOCITY = np.array([0.45, 0.0, 2.7])
 READY_ARM = np.array([2.0, 20.0, 18.0, 46.0])
 BALANCING_ARMS = {"l": np.array([16.0, 18.0, 0.0, 4.0]), "r": np.array([-20.0, 12.0, -6.0, -6.0])}
 """Added to the ready arms while the foot is up."""
@@ -98,7 +98,7 @@ def _figure(skeleton: Skeleton, start: Array, lying: Array, meeting: Array, radi
     flicking = curves.bump(frames, MEET, TOP - 2, END - 8)
 
     pelvis = rot.UP * PELVIS_HEIGHT + on_one_foot * [0, 0.085, 0] + reaching * [0.02, 0, -0.008]
-    pelvis += scooping * [0.01, 0, -0.04] + flicking * [-0.025, 0, 0.008]
+    pelvis += scooping * [0.01, 0, -0.04] + flicking * [-0.055, 0, 0.022]
     hips = np.array([0, 3, 0]) + on_one_foot * [-3, 0, 0] + reaching * [0, -5, 6] + flicking * [0, -11, 6]
     chest = np.array([0, 9, 0]) + reaching * [2, 2, -7] + scooping * [0, 10, 0] + flicking * [2, -2, -8]
     head = np.array([0, 16, 0]) + curves.ease(frames / OVER) * curves.ease((END - frames) / 40) * [0, 30, -8]
@@ -120,7 +120,7 @@ def _right_foot(skeleton: Skeleton, start: Array, lying: Array, meeting: Array, 
     rolling = (meeting - lying) / ((MEET - ROLL) / FPS)
     on_ball = lying + rot.UP * (radius + SOLE_GAP)
     behind = meeting * [1, 1, 0] - rot.FORWARD * (radius + TOE_ROOM + 0.04 * skeleton.scale)
-    lifted = behind + np.array([0.16, 0, 0.215])
+    lifted = behind + np.array([0.39, 0, 0.15])
     home = from_floor(np.conj(TOE) * skeleton.scale)
     still = np.zeros(3)
     # Each key is a frame, a place, a velocity and a pitch. The top of a rolling ball goes twice as fast as its centre.
@@ -133,10 +133,10 @@ def _right_foot(skeleton: Skeleton, start: Array, lying: Array, meeting: Array, 
         (LEAVE + 7, behind + np.array([-0.01, 0, 0.135]), np.array([-1.0, 0, -1.5]), 16),
         (DOWN, behind + np.array([-0.03, 0, 0.008]), np.array([0.15, 0, -0.2]), 6),
         (MEET, behind + np.array([0, 0, 0.004]), np.array([0.6, 0, 0]), 2),
-        (ON_TOP, behind + np.array([0.1, 0, 0.012]), np.array([0.6, 0, 0.2]), -4),
+        (ON_TOP, behind + np.array([0.14, 0, 0.012]), np.array([1.3, 0, 0.2]), -4),
         (RELEASE, lifted, RELEASE_VELOCITY, -12),
-        (TOP, lifted + np.array([0.02, 0, 0.15]), still, -8),
-        (LAND - 6, home + np.array([0.04, 0, 0.06]), np.array([-0.8, 0, -1.1]), 12),
+        (TOP, lifted + np.array([0.04, 0, 0.08]), still, -8),
+        (LAND - 6, home + np.array([0.07, 0, 0.06]), np.array([-1.3, 0, -1.0]), 12),
         (LAND, home, still, 0),
     ]
     key_frames, places, velocities, pitches = map(np.array, zip(*keys))

@@ -11,15 +11,29 @@ from ball_motion import curves, ik
 from ball_motion import rotations as rot
 from ball_motion.rotations import Array
 from ball_motion.skeleton import SIDES
+from ball_motion.take import Take
 from ball_physics import flight, planner
 from ball_physics.balls import Contact
 from ball_physics.plan import let_fly
 from ball_physics.planner import Limb
 from ball_synthesis.skills.clips.library import FPS
-from ball_synthesis.skills.clips.timeline import LEAD, Timeline
+from ball_synthesis.skills.clips.timeline import Timeline, Timing
 
-BLEND_FRAMES = (10, 80)
-HEIGHT_SPREAD = 0.12
+BLEND_FRAMES = (6, 90)
+MOST_SAVED = 0.23
+"""The share of the time between two touches that hurrying may save."""
+HEIGHT_SPREAD = 0.08
+LEAD = 8
+"""Frames before a touch in which the limb is corrected. The ball's next flight cannot change any later."""
+COMMITTED_FRAMES = 12
+"""This long before a touch the leg is on its way, and no other can take over."""
+FOOT_REACH = 0.22
+"""Metres by which a foot may leave its swing, to play a ball that was sent to another touch."""
+BODY_REACH = 0.1
+"""The same for a knee or the head."""
+REACH_FRAMES = 14
+NEAR_ENOUGH = 0.002
+"""Metres by which a corrected limb may miss its place."""
 DROP_HEIGHT, DROP_SPEED = 0.45, 0.6
 """The last touch sends the ball up by so many metres, and away at so many m/s, so that it comes to rest nearby."""
 CLEAR_SECONDS = 0.25
@@ -27,28 +41,91 @@ CLEAR_SECONDS = 0.25
 
 
 class Juggling(Timeline):
-    attention = 0.8
+    attention = 0.85
+    lead = LEAD
+    _aim: Array | None = None
+    """After a cut, the ball flies on to this point, and the next clip must go to it."""
+    _owed_power = 0.0
+    """A clip's power sets the flight to its touch. One that took over a flight sets the next instead."""
+    _strain = 0.0
+    """How far the last clip had to reach for the ball, over how far it may."""
 
-    def _blend_frames(self, clip: Clip, power: float, random: np.random.Generator) -> int:
-        """The stand is shortened or stretched until the ball goes as high as wanted, or over the head if it must."""
+    def can_reach(self, clip: Clip) -> bool:
+        touch = clip.touches[0]
+        if self._aim is None:
+            return True
+        centre, frame = self._meeting(clip)
+        miss = rot.norm(self._ball_at(frame) - centre)
+        quickest = (1 - MOST_SAVED) * (BLEND_FRAMES[0] + touch.first - clip.entry_end)
+        return bool(touch.first == touch.last and miss < _reach_of(touch) and frame - self._exit_frame >= quickest)
+
+    def _timing(self, clip: Clip, power: float, random: np.random.Generator) -> Timing:
+        """The stand is shortened or stretched until the ball goes as high as wanted, or over the head if it must.
+
+        Where the shortest stand is still too long, the legs hurry.
+        """
+        wind_up = clip.touches[0].first - clip.entry_end
+        if self._aim is not None:
+            self._owed_power = power
+            return _fitted(self._meeting(clip)[1] - self._exit_frame, wind_up)
+        power = max(power, self._owed_power)
+        self._owed_power = 0.0
         wanted = flight.hang_time(self.height * power * random.uniform(1 - HEIGHT_SPREAD, 1 + HEIGHT_SPREAD))
         seconds = max(wanted, self.library.lob_seconds(self.slots[-1].like, clip))
-        moving = self._exit_frame - self._touches[-1].last + clip.touches[0].first - clip.entry_end
-        frames = int(np.clip(round(seconds * FPS) - moving, *BLEND_FRAMES))
-        self.rise_ratio = ((frames + moving) / FPS / wanted) ** 2
-        return frames
+        moving = self._exit_frame - self._touches[-1].last + wind_up
+        timing = _fitted(round(seconds * FPS), moving)
+        reached = (moving + timing.blend - timing.saved) / FPS
+        fair = np.clip(reached, *sorted([wanted, flight.hang_time(self.height)]))
+        self.rise_ratio = float(reached / fair) ** 2
+        return timing
 
     def _play(self, clip: Clip, touches: list[Touch], power: float) -> None:
         touch = touches[0]
         surface = self.library.surface(clip)
         target = self._limb(touch.first, touch.joint, surface).centre
-        if self._touches:
+        self._strain = 0.0
+        if self._aim is not None:
+            self._reach_for(touch, surface, self._ball_at(touch.first) - target)
+        elif self._touches:
             self._send_last(target, touch.first)
         else:
             self.contacts.append(planner.serve(target, touch.first / FPS, flight.hang_time(self.height) / 2))
+        self._aim = None
         self._touches.append(touch)
         self._surface = surface
         self.contacts += self._meet(touch, surface)
+
+    def _flaw(self, first: int, centres: Array) -> float:
+        return max(super()._flaw(first, centres), self._strain)
+
+    def _take_back(self, frame: int) -> int | None:
+        """That can be done until the leg swings. The ball keeps its flight."""
+        touch = self._touches[-1]
+        if touch.first < touch.last or frame > touch.first - COMMITTED_FRAMES:
+            return None
+        self._aim = self.contacts.pop().centre
+        del self._touches[-1]
+        return frame + BLEND_FRAMES[0]
+
+    def _ball_at(self, frame: int) -> Array:
+        """On its flight from the last contact."""
+        last = self.contacts[-1]
+        return flight.fly(last.centre, last.velocity, frame / FPS - last.time)
+
+    def _meeting(self, clip: Clip) -> tuple[Array, int]:
+        """About where a clip would meet the ball in place of the one that was cut, and when the ball is that low."""
+        facing = rot.about(rot.UP, rot.heading(self._from(self._exit_frame).rotations[0, 0]))
+        difference = self.library.arrival(clip) - self.library.arrival(self.slots[-1].clip)
+        centre = self._aim + rot.rotate(facing, difference)
+        return centre, round(flight.time_down_to(self.contacts[-1], centre[2]) * FPS)
+
+    def _reach_for(self, touch: Touch, surface: Surface, miss: Array) -> None:
+        """Bend the swing of a limb, so that it meets a ball which it would miss by a vector."""
+        first = max(touch.first - REACH_FRAMES, self._settled_frame)
+        motion = self._from(first)[: touch.last + REACH_FRAMES + 1 - first]
+        share = curves.bump(first + np.arange(len(motion)), first, touch.first, touch.last + REACH_FRAMES)
+        _move_surface(motion, touch.joint, surface, np.outer(share, miss), np.tile(rot.IDENTITY, (len(motion), 1)))
+        self._strain = float(rot.norm(miss)) / _reach_of(touch)
 
     def leave_from(self, surface: Surface) -> None:
         """Say where on the limb the ball of the opening clip's last touch lies as it leaves."""
@@ -114,14 +191,37 @@ class Juggling(Timeline):
         frames = np.arange(len(motion)) + first - touch.last
         share = curves.bump(frames, -LEAD, 0, LEAD)
         shift = curves.push(frames, LEAD)[:, None] / curves.push(np.ones(1), LEAD) * extra_velocity / FPS
-        if ik.ends_limb(touch.joint):
-            pivot = motion.point(touch.joint, surface.grip)
-            ik.move_limb(motion, touch.joint, shift, turn=rot.blend(rot.IDENTITY, turn, share), about=pivot)
-            return
-        # A knee or head is round, so the whole body moves instead, and planted feet stay.
-        normal = rot.rotate(self._limb(touch.last, touch.joint, surface).rotation, surface.normal)
-        shift += (normal - rot.rotate(turn, normal)) * surface.distance * share[:, None]
-        motion.root[:] += shift
+        turns = rot.blend(rot.IDENTITY, turn, share)
+        if not ik.ends_limb(touch.joint):  # A knee or head is round, so it meets the ball a little to one side instead.
+            normal = rot.rotate(self._limb(touch.last, touch.joint, surface).rotation, surface.normal)
+            shift += (normal - rot.rotate(turn, normal)) * surface.distance * share[:, None]
+        _move_surface(motion, touch.joint, surface, shift, turns)
+
+
+def _fitted(frames: int, moving: int) -> Timing:
+    """The timing that comes nearest to lasting so many frames, if the legs need `moving` of them unhurried."""
+    blend = int(np.clip(frames - moving, *BLEND_FRAMES))
+    return Timing(blend, int(np.clip(moving + blend - frames, 0, MOST_SAVED * (moving + blend))))
+
+
+def _reach_of(touch: Touch) -> float:
+    return FOOT_REACH if ik.ends_limb(touch.joint) else BODY_REACH
+
+
+def _move_surface(motion: Take, joint: str, surface: Surface, shifts: Array, turns: Array) -> None:
+    """Move a ball's place on a joint by `shifts` (frames, 3), in place. A foot also `turns` about the ball."""
+    centres = motion.point(joint, surface.grip)
+    if ik.ends_limb(joint):
+        ik.move_limb(motion, joint, shifts, turn=turns, about=centres)
+    elif joint.endswith("knee"):
+        hip = f"{joint[0]}_hip"
+        thigh = centres - motion.position(hip)
+        ik.turn_joint(motion, hip, rot.between(thigh, thigh + shifts))
+
+    # What the limb cannot do, the whole body does, and planted feet stay.
+    lacking = centres + shifts - motion.point(joint, surface.grip)
+    if rot.norm(lacking).max() > NEAR_ENOUGH:
+        motion.root[:] += lacking
         for side in SIDES:
-            if not touch.joint.startswith(f"{side}_"):
-                ik.move_limb(motion, f"{side}_ankle", -shift)
+            if not joint.startswith(f"{side}_"):
+                ik.move_limb(motion, f"{side}_ankle", -lacking)
