@@ -75,6 +75,15 @@ def test_an_arm_keeps_it_up_within_its_limits_at_the_height_and_place_asked(robo
         loop.controller.ask("left")
 
 
+def test_a_slow_arm_has_time_to_dip_between_the_lowest_bounces():
+    loop = Loop(player("panda"), choose_ball("", player("panda")), Conditions(seed=2000))
+    loop.controller.ask("lower", 3)
+    go_on(loop, 6)
+    recording = record(loop, 3)
+    assert mean_rise(recording) == pytest.approx(0.15, rel=0.15)
+    assert recording.score.drops == 0
+
+
 def test_the_restitution_is_learnt():
     ur5 = player("ur5")
     for seed in (0, 18):  # A livelier ball and a deader one.

@@ -18,8 +18,8 @@ RANGE_MARGIN = 0.05
 """Radians."""
 CHECKED_SHARES = np.linspace(0, 1, 5)
 """The instants of a cubic at which the limits are checked."""
-STOP_SECONDS = (0.15, 0.25, 0.4, 0.7)
-"""The first of these that keeps the limits is the length of a stop."""
+STOP_SECONDS = (0.06, 0.1, 0.15, 0.25, 0.4, 0.7)
+"""The first of these that keeps the limits is the length of a stop. A brisk one leaves time to dip for a low ball."""
 TRAVEL_SHARE = 0.2
 """Of the limits, on the way to the ready pose."""
 SHORTEST_TRAVEL = 0.5
