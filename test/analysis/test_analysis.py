@@ -5,6 +5,7 @@ import pytest
 
 from ball_analysis import analyze
 from ball_analysis.analysis import NoContactsError
+from ball_analysis.doubts import motion_doubts
 from ball_motion import read_take
 from ball_motion import rotations as rot
 from ball_motion.skeleton import opposite
@@ -62,3 +63,28 @@ def test_real_kicks_and_bounces_are_found(ball, data, tmp_path):
 def test_a_walk_has_no_contacts(data, sport, walk):
     with pytest.raises(NoContactsError):
         analyze(read_take(data / f"cmu/{walk}.bvh"), sport)
+
+
+@pytest.mark.parametrize(
+    ("name", "sport", "reason"),
+    [
+        ("cmu/16_35", "dribble", "arm stays bent"),
+        ("cmu/102_01", "dribble", "arms swing"),
+        ("cmu/17_10", "dribble", "guards"),
+        ("cmu/17_10", "juggle", "guard"),
+        ("cmu/10_03", "dribble", "shoots as at a football"),
+        ("cmu/49_06", "dribble", "upside down"),
+        ("cmu/135_04", "juggle", "above the hips"),
+        ("cmu/16_03", "juggle", "jumps"),
+        ("rigs/rokoko_dance", "dribble", "not look like basketball"),
+        ("rigs/rokoko_dance", "juggle", "not look like football"),
+    ],
+)
+def test_a_take_of_something_else_is_doubted(data, name, sport, reason):
+    (doubt,) = motion_doubts(analyze(read_take(data / f"{name}.bvh"), sport))
+    assert reason in doubt
+
+
+@pytest.mark.parametrize(("sport", "make"), SPORTS)
+def test_a_generated_take_is_not_doubted(sport, make):
+    assert motion_doubts(analyze(make(), sport)) == []

@@ -63,7 +63,7 @@ def plan_basketball(ball: Ball, take: Take, holds: Sequence[Touch], *, thorough:
 
     def contacts_of(way: _Flight) -> list[Contact]:
         if thorough:
-            return Airspace(ball, take, way.start, way.end).cleared(way.plan, np.array(way.leeway))
+            return way.plan(Airspace(ball, take, way.start, way.end).least_changes(way.plan, np.array(way.leeway)))
         return way.plan(np.zeros(len(way.leeway)))
 
     travel = travel_velocity(take)

@@ -66,9 +66,8 @@ class Airspace:
         centres = flight.fly(starts, velocities, since)
         return self._ball.radius - self._body.gaps(self._axes, centres)[0].min(axis=1)
 
-    def cleared(self, plan: Callable[[Array], list[Contact]], limits: Array) -> list[Contact]:
-        """The contacts that `plan` makes of the least changes, within plus and minus `limits`, that miss the body."""
-        from scipy.optimize import least_squares
+    def least_changes(self, plan: Callable[[Array], list[Contact]], limits: Array) -> Array:
+        """The changes, within plus and minus `limits`, of which `plan` makes contacts that best miss the body."""
 
         def depth_of(shares: Array) -> float:
             return float(self.depths(plan(shares * limits)).max())
@@ -83,12 +82,14 @@ class Airspace:
         for start in (best, *widest, *-widest):
             if least_depth < TOLERATED_METRES:
                 break
+            from scipy.optimize import least_squares  # It is slow to import, and most flights need no change.
+
             shares = least_squares(residuals, start, bounds=(-1, 1), max_nfev=MOST_STEPS, ftol=0.01).x
             depth = depth_of(shares)
             if depth < least_depth:
                 best = shares
                 least_depth = depth
-        return plan(best * limits)
+        return best * limits
 
 
 def cleared_hold(radius: float, poses: Take, centres: Array, joint: str, freedom: Array) -> Array:

@@ -25,7 +25,7 @@ from ball_motion import curves, feet
 from ball_motion import rotations as rot
 from ball_motion.performance import Performance
 from ball_motion.rotations import Array
-from ball_motion.skeleton import INDEX, opposite
+from ball_motion.skeleton import INDEX, both, opposite
 from ball_motion.take import Take
 
 DEEPEST_METRES = 0.02
@@ -38,12 +38,17 @@ JUMP_METRES = 0.15
 """With both soles this high, the body jumps."""
 HIGHEST_FOOT = 0.85
 """Metres. No ball is kept up or dribbled with a foot above the hips."""
+GUARD_METRES = 0.42
+"""A hand that stays this near the head is a fighter's guard."""
 UPSIDE_DOWN = -0.5
 """The cosine of the chest's angle from the vertical, under which it is upside down."""
 
-# Keep-ups.
+# Football.
 KEEP_UP_SPEEDS = (0.8, 5.0)  # m/s. The top speed of the foot that plays, or that hangs from the knee that does.
 LOWEST_GAZE = -0.1  # The sine of the head's pitch. A player who looks any lower does not see a ball overhead.
+LOOKING_DOWN = -0.25  # The same sine, under which the eyes are on a ball at the feet.
+ARMS_UP = -0.1  # Metres over the shoulder. A hand that is higher, with the eyes off the ball, is a dancer's.
+WIDEST_TURN = np.radians(120)  # Of the pelvis, around one touch.
 
 # Dribbles.
 WEAKEST_PUSH = 1.15  # m/s.
@@ -53,7 +58,7 @@ SWING_CORRELATION = -0.5  # Arms swing if one goes forward as the other goes bac
 SWING_SHARE = 0.6  # and the free one by this share of the other's way,
 SWING_PALM_DOWN = 0.75  # and the palm faces down by less than this cosine.
 FEW_PUSHES = 3  # A kick swings the arms up to this many times.
-LONGEST_HOLD_SECONDS = 2.5  # Between two bounces.
+LONGEST_HOLD_SECONDS = 1.5  # Between two bounces.
 
 _SPORT_NAMES = {"juggle": "football", "dribble": "basketball"}
 
@@ -128,22 +133,39 @@ def _jumps(motion: Take) -> bool:
     return bool(feet.sole_heights(motion, motion.positions()).min(axis=1).max() > JUMP_METRES)
 
 
+def _guards(motion: Take, hand: str) -> bool:
+    from_head = rot.norm(motion.position(hand) - motion.position("head"))
+    return bool(np.median(from_head) < GUARD_METRES * motion.skeleton.scale)
+
+
+def _hands_over_shoulders(motion: Take) -> Array:
+    """Metres (frames, 2), left then right."""
+    heights = motion.positions()[..., 2]
+    return heights[:, both("hand")] - heights[:, both("shoulder")]
+
+
 def _odd_kick(take: Take, touch: Touch) -> str:
-    """Why a touch is no keep-up, or nothing if it may be one."""
+    """Why a touch is no keep-up or shot, or nothing if it may be one."""
+    motion = _around(take, touch)
+    pose = take[[touch.last]]
+    gaze = rot.rotate(pose.rotations[0, INDEX["head"]], rot.FORWARD)[2]
+    if np.ptp(np.unwrap(rot.heading(motion.rotations[:, 0]))) > WIDEST_TURN:
+        return "the body spins as in a dance"
+    if touch.joint != "head" and gaze > LOOKING_DOWN and _hands_over_shoulders(motion).max() > ARMS_UP:
+        return "the head and arms are held up as in a dance, and the eyes are not on a ball"
     if is_ground_shot(take, touch):
         return ""
-    motion = _around(take, touch)
+
     if _jumps(motion):
         return "the body jumps where it should touch the ball"
     if _kicks_high(motion):
         return "the foot kicks above the hips"
+    if _guards(motion, "l_hand") and _guards(motion, "r_hand"):
+        return "the hands guard the head, as in a fight"
     if touch.joint == "head":
-        pose = take[[touch.last]]
-        if rot.rotate(pose.rotations[0, INDEX["head"]], rot.FORWARD)[2] < LOWEST_GAZE:
+        if gaze < LOWEST_GAZE:
             return "the head bobs, and does not look up at a ball"
-        if all(pose.position(f"{side}_hand")[0, 2] > pose.position(f"{side}_shoulder")[0, 2] for side in "lr"):
-            return "the hands are up where the head should play"
-        return ""
+        return "the hands are up where the head should play" if _hands_over_shoulders(pose).min() > 0 else ""
 
     ankle = touch.joint.replace("knee", "ankle")
     top_speed = rot.norm(curves.rate_of(foot_path(motion, ankle), take.fps)).max()
@@ -168,6 +190,8 @@ def _odd_push(take: Take, hold: Touch) -> str:
 
     hand = hold.joint
     free_hand = opposite(hand)
+    if _guards(motion, free_hand):
+        return "the free hand guards the head, as in a fight"
     if arm_straightness(motion, hand[0]).max() < BENT_ARM:
         return "the arm stays bent, and does not push down"
     if -height_curve(motion, hand).velocity.min() < WEAKEST_PUSH:

@@ -72,7 +72,7 @@ def top_surface(pose: Take, joint: str, radius: float) -> Surface:
     body = body_of(pose.skeleton)
     axes = body.axes(pose)[0]
     positions = pose.positions()[0]
-    neighbour = joint.replace("ankle", "toe").replace("knee", "hip")
+    neighbour = _other_end(joint)
 
     # Try a ball on top of evenly spaced spots along the part's capsules.
     capsules = np.flatnonzero(np.isin(body.joints, [INDEX[joint], INDEX[neighbour]]))
@@ -95,8 +95,18 @@ def top_surface(pose: Take, joint: str, radius: float) -> Surface:
         grip=rot.unrotate(rotation, centre - positions[INDEX[joint]]),
         normal=rot.unrotate(rotation, rot.UP),
         distance=float(distances[best]),
-        nearest=min(joint, neighbour, key=lambda name: rot.norm(centre - positions[INDEX[name]])),
+        nearest=nearest_joint(pose, joint, centre),
     )
+
+
+def _other_end(joint: str) -> str:
+    """The joint at the other end of the foot or the thigh. The head has none but itself."""
+    return joint.replace("ankle", "toe").replace("knee", "hip")
+
+
+def nearest_joint(pose: Take, joint: str, centre: Array) -> str:
+    """Of the two ends of the part that plays, in a one-frame take, the one nearer a ball."""
+    return min(joint, _other_end(joint), key=lambda name: rot.norm(centre - pose.position(name)[0]))
 
 
 def flight_depth(take: Take, joint: str, frame: int, radius: float) -> float:
