@@ -5,7 +5,8 @@ import numpy as np
 from ball_motion import rotations as rot
 from ball_motion.mass import GRAVITY
 from ball_motion.rotations import Array
-from ball_motion.take import on_floor
+from ball_motion.skeleton import SIDES
+from ball_motion.take import Take, on_floor
 from ball_physics.anatomy import HINGES, RANGES, SHARES, kind_of
 from ball_physics.articulated import STEP, ArticulatedBody
 
@@ -33,6 +34,8 @@ DRIFT_RATE, LARGEST_DRIFT = 0.8, 0.06
 """The gain in 1/s, and the bound in metres, of the integral term that removes a steady lean."""
 TOUCHING_HEIGHT = 0.03
 """Metres within which a corner of a sole counts as on the floor."""
+LANDING_HEIGHT = 0.1
+"""Metres within which a foot bears weight, or is about to."""
 _HINGE_KINDS = [kind_of(part) for part, _ in HINGES]
 
 
@@ -72,6 +75,16 @@ def room(outline: Array, place: complex, direction: complex) -> float:
     return float((depths[ahead] / closing[ahead]).min())
 
 
+def _speeds_to_follow(body: ArticulatedBody, pose: Take) -> Array:
+    """Return the hinges' speeds, but for a knee that bends under the body's weight, and would let it drop."""
+    speeds = body.speeds.copy()
+    for side, corners in zip(SIDES, body.corners(pose)):
+        knee = HINGES.index((f"{side}_knee", "y"))
+        if corners[:, 2].min() < LANDING_HEIGHT:
+            speeds[knee] = min(speeds[knee], 0)
+    return speeds
+
+
 class Balancer:
     """Keeps a body in the pose that it was placed in, with its weight over the `middle` of its feet.
 
@@ -86,9 +99,7 @@ class Balancer:
         self._start = self.centre.copy()
         self._forward_and_left = rot.to_matrix(pose.rotations[0, 0])[:, :2].T
         self._held_angles = body.angles.copy()
-        # A knee that is bending may be taking the body's weight, and would let it drop.
-        is_knee = np.array(_HINGE_KINDS) == "knee"
-        self._placed_speeds = np.where(is_knee, np.minimum(body.speeds, 0), body.speeds)
+        self._placed_speeds = _speeds_to_follow(body, pose)
         self._offsets = np.zeros(len(HINGES))
         self._drift = np.zeros(3)
         self._passive_until = 0.0

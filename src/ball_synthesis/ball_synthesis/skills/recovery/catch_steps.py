@@ -26,12 +26,16 @@ STEP_SECONDS = 0.41
 QUICKEST_STEP = 0.2
 STEP_HASTE = 0.07
 """Seconds less from one landing to the next, for each m/s."""
+SECONDS_A_METRE_UP = 0.15
+"""More for the first step, of a foot that was caught high in a kick."""
 BOTH_DOWN_SECONDS = 0.05
 FORESIGHT_SECONDS = 0.22
 """A foot lands where the body will be this much later, and so brakes it."""
 FURTHEST_AHEAD = 0.3
-FURTHEST_BEHIND = 0.38
-"""Metres along the body's way between which a foot can bear it. One that is left further behind leaves the floor."""
+FURTHEST_BEHIND = 0.33
+"""Metres from its place in the stand within which a foot can bear the body. One that is left further behind lifts."""
+TIPTOE_REACH = 0.07
+"""Further, for a foot that is left behind the back, since its heel can rise."""
 GRAZING = 0.02
 """Metres. A foot that is higher is in the air."""
 RAISED = 0.14
@@ -96,11 +100,14 @@ def first_foot(pose: Take, velocity: complex) -> int:
     return int(scores.argmax())
 
 
-def catching_steps(course: Course, foot: int, scale: float) -> list[Step]:
-    """Steps that start with a foot, until both stand at the end of a course. They are quicker the faster it is."""
+def catching_steps(pose: Take, course: Course) -> list[Step]:
+    """Steps from a pose until both feet stand at the end of a course. They are quicker the faster it is."""
+    scale = pose.skeleton.scale
+    foot = first_foot(pose, complex(course.places[1] - course.places[0]))
     end = complex(course.places[-1])
     steps: list[Step] = []
     time = max(FIRST_STEP_SECONDS - STEP_HASTE / 2 * course.speed_at(0), QUICKEST_STEP)
+    time += SECONDS_A_METRE_UP * feet.sole_heights(pose, pose.positions())[0, foot]
     while len(steps) < 2 or steps[-2].place != end:
         place = course.place_at(time)
         ahead = course.place_at(time + FORESIGHT_SECONDS) - place
@@ -148,8 +155,10 @@ def _lifting_time(course: Course, tracks: Tracks, steps: list[Step], number: int
     stands_from = steps[number - 2].time if number >= 2 else 0.0
     under_pelvis = course.places + STANCE[foot] * scale * np.exp(1j * course.headings)
     direction = exp(1j * phase(course.places[-1] - course.places[0]))
-    behind = ((under_pelvis - tracks.toes[-1, foot]) / direction).real
-    too_late = course.times[(behind > FURTHEST_BEHIND * scale) & (course.times > stands_from)]
+    gaps = under_pelvis - tracks.toes[-1, foot]
+    forwardness = np.maximum(np.cos(np.angle(gaps) - course.headings), 0)
+    is_too_far = abs(gaps) > (FURTHEST_BEHIND + TIPTOE_REACH * forwardness) * scale
+    too_late = course.times[is_too_far & ((gaps / direction).real > 0) & (course.times > stands_from)]
     return float(too_late.min(initial=steps[number - 1].time + BOTH_DOWN_SECONDS))
 
 

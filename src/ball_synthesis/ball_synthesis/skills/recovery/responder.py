@@ -27,7 +27,7 @@ FALLING_SPEED = 2.3
 FLYING_SPEED = 8.0
 """m/s from which it is thrown off its feet before it can try any."""
 TUMBLING_RATE = 5.0
-"""rad/s at which the pelvis tips over, as in a flip. No step saves that either."""
+"""rad/s at which the pelvis tips over in the air, as in a flip. No step saves that either."""
 LOWEST_UPRIGHT = 0.55
 """Metres. A pelvis that is lower has no legs under it to step with."""
 DEEPEST_STOOP = 0.3
@@ -208,7 +208,9 @@ def _can_step(recent: Take) -> bool:
     pelvis_height = pose.root[0, 2]
     is_upright = LOWEST_UPRIGHT * pose.skeleton.scale < pelvis_height < pose.position("head")[0, 2] + DEEPEST_STOOP
     pelvis_up = rot.rotate(recent.rotations[:, 0], rot.UP)
-    return bool(is_upright and rot.norm(pelvis_up[1] - pelvis_up[0]) * FPS <= TUMBLING_RATE)
+    is_airborne = feet.sole_heights(pose, pose.positions()).min() > NEAR_FLOOR
+    is_tumbling = is_airborne and rot.norm(pelvis_up[1] - pelvis_up[0]) * FPS > TUMBLING_RATE
+    return bool(is_upright and not is_tumbling)
 
 
 def _possible(take: Take) -> Take:

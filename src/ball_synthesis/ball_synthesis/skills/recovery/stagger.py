@@ -99,7 +99,7 @@ def stagger(recent: Take, velocity: complex) -> Take:
     start = min(recent.root[1, 2], standing)
     rising_seconds = min((standing - start) / RISING_SPEED, LONGEST_RISING)
     course = _course(recent, velocity, braking_seconds, max(braking_seconds + SETTLING_SECONDS, rising_seconds))
-    tracks = foot_tracks(recent, course, catching_steps(course, first_foot(recent[1:], velocity), scale))
+    tracks = foot_tracks(recent, course, catching_steps(recent[1:], course))
 
     times = course.times
     effort = curves.bump(times, -0.15, 0.3, times[-1])
