@@ -74,7 +74,7 @@ def test_an_action_is_lifelike_keeps_out_of_the_rival_and_ends_facing_him(move, 
     assert_lifelike(performance)
     limb_depth, body_depth = depths_in_rival(performance.take)
     assert body_depth < -0.05
-    assert (-0.08 < limb_depth < 0.06) if "punch" in move or "kick" in move else (limb_depth < 0)
+    assert (-0.05 < limb_depth < 0.06) if "punch" in move or "kick" in move else (limb_depth < 0)
     assert abs(on_floor(performance.take.root[-1])) < 0.12
     assert_faces_rival(performance.take, [-1], degrees=15)
 

@@ -26,6 +26,9 @@ SPHERE_SPACING = 0.12
 THINNEST_PART = 0.015
 """The radius under which a capsule is a detail, such as an eye."""
 NO_LIMIT = 10.0
+FURTHEST_AHEAD = 1.0
+FURTHEST_ASIDE = 0.5
+"""A part that is further from the rival's pelvis is not tried against him, which saves most of the work."""
 
 # The fighter is a sphere at each joint and in the middle of each long bone. These are their radii.
 _JOINT_RADII = {"pelvis": 0.14, "spine": 0.13, "chest": 0.14, "head": 0.13, "hip": 0.08, "hand": 0.09, "toe": 0.07}
@@ -116,10 +119,14 @@ def _normal_bands(stencil: tuple[int, ...], weights: Array) -> Array:
 
 def _room(centres: Array, reaches: Array, rival_centres: Array) -> Array:
     """For spheres (frames, own, 3) that touch the rival's at distances `reaches` (own, his)."""
-    gaps = rival_centres - centres[:, :, None]
-    overlaps = reaches**2 - gaps[..., 1] ** 2 - gaps[..., 2] ** 2
-    rooms = np.where(overlaps > 0, gaps[..., 0] - np.sqrt(abs(overlaps)), NO_LIMIT)
-    return rooms.min(axis=(1, 2), initial=NO_LIMIT)
+    rooms = np.full(centres.shape[:2], NO_LIMIT)
+    is_near = (centres[..., 0] > -FURTHEST_AHEAD) & (abs(centres[..., 1]) < FURTHEST_ASIDE)
+    x, y, z = centres[is_near].T[..., None]
+    rival_x, rival_y, rival_z = rival_centres.T
+    reaches = np.broadcast_to(reaches, (*is_near.shape, len(rival_centres)))[is_near]
+    overlaps = reaches**2 - (rival_y - y) ** 2 - (rival_z - z) ** 2
+    rooms[is_near] = np.where(overlaps > 0, rival_x - x - np.sqrt(abs(overlaps)), NO_LIMIT).min(axis=1)
+    return rooms.min(axis=1, initial=NO_LIMIT)
 
 
 @cache
@@ -131,7 +138,7 @@ def _rival() -> tuple[Array, Array, Array]:
     arms = np.concatenate([below("l_shoulder"), below("r_shoulder")])
     spheres = []
     for joint, (start, end), radius in zip(body.joints, body.axes(pose)[0], body.radii):
-        count = int(rot.norm(end - start) / SPHERE_SPACING) + 2
+        count = round(rot.norm(end - start) / SPHERE_SPACING) + 1
         if radius > THINNEST_PART:
             spheres += [(centre, radius, joint in arms) for centre in np.linspace(start, end, count)]
     centres, radii, is_guard = map(np.array, zip(*spheres))

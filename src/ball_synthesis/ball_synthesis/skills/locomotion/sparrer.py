@@ -16,6 +16,7 @@ from ball_synthesis.skills.locomotion.course import Course
 from ball_synthesis.skills.locomotion.motion_graph import MotionGraph
 from ball_synthesis.skills.locomotion.similarity import cloud_of
 from ball_synthesis.skills.locomotion.spacing import NO_LIMIT, STRIKING_DISTANCE, gentlest_shift, relief, room_ahead
+from ball_synthesis.skills.locomotion.stepping import wrapped
 from ball_synthesis.skills.locomotion.track import FPS, PLANTED, ROTATIONS, TURN
 from ball_synthesis.skills.locomotion.walker import Walker
 from ball_synthesis.stunts import ROUGHEST, flight_of, stunt
@@ -134,6 +135,7 @@ class _Bout:
         self._skeleton = graph.skeleton
         self._action_frames = action_frames
         self._frames = np.arange(len(rows))
+        self._guarding = slice(action_frames + MOST_STEPS * STEP_PERIOD, None)
         self._striker: str | None = None
         self._landing = 0
         rows[action_frames:, TURN] *= np.exp(-self._frames[: len(rows) - action_frames] / SETTLING_FRAMES)
@@ -143,7 +145,7 @@ class _Bout:
         self._is_flying = (first < self._frames) & (self._frames < last)
 
     def strike(self, joint: str, landing: int) -> None:
-        """Turn so that a fist or foot points at the rival in the frame `landing`."""
+        """Turn so that a fist or foot points at the rival in the frame `landing`, and recoil toward the guard."""
         self._striker = joint
         self._landing = landing
         pose = self._take(slice(landing, landing + 1))
@@ -151,9 +153,13 @@ class _Bout:
         blow = complex(on_floor(pose.position(joint)[0])) - pelvis
         self._turn(phase((STRIKING_DISTANCE - self.places[0]) / blow), self._freedom(0, landing))
 
+        freedom = self._freedom(landing, self._action_frames)
+        most = FASTEST_RECOIL * freedom.sum() / FPS
+        self._turn(float(np.clip(self._yaw_to_guard(), -most, most)), freedom)
+
     def square_up(self) -> None:
         frames = min(SQUARING_FRAMES, self._action_frames)
-        self._turn(_wrapped(-self.headings[frames]), self._freedom(0, frames))
+        self._turn(wrapped(-self.headings[frames]), self._freedom(0, frames))
 
     def step_into_stance(self, shown: Take) -> None:
         """Lift the foot that is furthest from its place in the action, if the action does not lift one at once."""
@@ -169,25 +175,16 @@ class _Bout:
         self._shift(0j, len(self.rows), lunge)
 
     def return_to_guard(self) -> int:
-        """Recoil and step until he faces the rival from home. Gives the frame from which he could act again."""
+        """Step until he faces the rival from home. Gives the frame from which he could act again."""
         end = self._action_frames
-        guarding = slice(end + MOST_STEPS * STEP_PERIOD, None)
-        gaze_yaw = _gaze_yaw(self.rows[guarding])
-        yaw = _wrapped(-self.headings[-1] - gaze_yaw)
-        if self._striker:
-            freedom = self._freedom(self._landing, end)
-            most = FASTEST_RECOIL * freedom.sum() / FPS
-            recoil = float(np.clip(yaw, -most, most))
-            self._turn(recoil, freedom)
-            yaw -= recoil
-
-        way_home = -complex(self.places[guarding].mean())
+        yaw = self._yaw_to_guard()
+        way_home = self._way_home()
         has_lifted = self.rows[:end, PLANTED].min(initial=1) < 0.5
         if not (has_lifted or abs(way_home) > SLACK_METRES or abs(yaw) > SLACK_RADIANS):
             self._shift(way_home, end + 2 * STEP_PERIOD)
             return end
         settled = self._step(way_home, yaw)
-        way_home = -complex(self.places[guarding].mean())
+        way_home = self._way_home()
         self._shift(way_home * min(LONGEST_RETURN / (abs(way_home) + 1e-9), 1), settled)
 
         yaws = abs(self.headings[end:settled] - self.headings[-1])
@@ -212,6 +209,12 @@ class _Bout:
         rotations = track.rotations_in(self.rows[frames]).copy()
         rotations[:, turned] = rot.blend(rot.unit(rotations[:, turned]), watching, shares)
         self.rows[frames, ROTATIONS] = rotations.reshape(len(rotations), -1)
+
+    def _yaw_to_guard(self) -> float:
+        return wrapped(-self.headings[-1] - _gaze_yaw(self.rows[self._guarding]))
+
+    def _way_home(self) -> complex:
+        return -complex(self.places[self._guarding].mean())
 
     def _step(self, way: complex, yaw: float) -> int:
         """Take pairs of steps after the action, led by the foot that is ahead on the way.
@@ -291,7 +294,3 @@ def _gaze_yaw(rows: Array) -> float:
     """Radians from the course's heading to the head's, on average. A boxer's hips are turned away from his rival."""
     yaws = rot.heading(rot.unit(track.rotations_in(rows)[:, INDEX["head"]]))
     return phase(np.exp(1j * yaws).mean())
-
-
-def _wrapped(angle: float) -> float:
-    return phase(exp(1j * angle))

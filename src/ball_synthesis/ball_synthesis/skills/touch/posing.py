@@ -27,6 +27,8 @@ SLACK = 0.08
 """Radians past its range that a joint may go to keep a foot flat."""
 SNAP_METRES = 0.08
 """A free foot this near to its place is held there, and one twice as far is left alone."""
+DRAWING_IN_SECONDS = 0.2
+"""A foot that is let go is over its place after this long, and so comes down on that and not on the ball."""
 
 # The middle and radius of the sphere within which each part of the left side can be put, in metres.
 _REACHES = {
@@ -62,6 +64,7 @@ class Posing:
 
     def start_from(self, pose: Take) -> None:
         self._seconds = 0.0
+        self._drawn_in = np.zeros(2)
         self._offset = self._leading_offset = states_of(pose)[0] - self._stand_states[0]
         self._correction = np.zeros_like(self._offset)
 
@@ -71,6 +74,8 @@ class Posing:
         rest_state = self._stand_states[self._frame]
         held = {finger.joint for finger in fingers}
         planted = [side for side in SIDES if not held & {f"{side}_ankle", f"{side}_toe", f"{side}_knee"}]
+        rates = [1 / DRAWING_IN_SECONDS if side in planted else -1 / FOLLOW_SECONDS for side in SIDES]
+        self._drawn_in = np.clip(self._drawn_in + np.multiply(rates, seconds), 0, 1)
         if fingers:
             wanted = self._solved([_within_reach(finger) for finger in fingers], planted, seconds) - rest_state
         else:
@@ -106,7 +111,9 @@ class Posing:
         gaps = self._stand_positions[self._frame, feet.ANKLES] - positions[feet.ANKLES]
         nearness = curves.ease(2 - rot.norm(gaps) / SNAP_METRES)
         shares = np.where([side in planted for side in SIDES], nearness, 0.0)
-        ik.reach_legs(pose, (positions[feet.ANKLES] + gaps * shares[:, None] - positions[both("hip")])[None])
+        shifts = gaps * shares[:, None]
+        shifts[:, :2] += (gaps - shifts)[:, :2] * curves.ease(self._drawn_in)[:, None]
+        ik.reach_legs(pose, (positions[feet.ANKLES] + shifts - positions[both("hip")])[None])
         for joints in (feet.ANKLES, feet.TOES):
             flat = self._stand.rotations[:1, joints]
             pose.rotations[:, joints] = rot.blend(pose.rotations[:, joints], flat, shares[None])
