@@ -82,6 +82,7 @@ BUCKLE = 0.24
 TOPPLED_PITCHES = np.array([[30.0, 48, 20], [-14, 12, 20]])
 REACHING_ARMS = np.array([[75.0, 18, 10, 35], [-25, 32, 0, 30]])
 
+UNTWISTING_SECONDS = 0.3
 TRUNK_HALF_LIFE = 0.11
 ARM_HALF_LIFE = 0.18
 LEG_HALF_LIFE = 0.04
@@ -189,11 +190,8 @@ def _on_its_feet(take: Take, recent: Take, course: Course, tracks: Tracks) -> Ta
     passed = ((course.places[:, None] - tracks.toes) * np.exp(-1j * tracks.yaws)).real
     squat = np.maximum(take.skeleton.rest_positions[0, 2] - take.root[:, 2:] - FLAT_FOOTED_CROUCH, 0)
     pitches = curves.smooth(np.clip(HEEL_OFF_A_METRE * (passed + squat - HEEL_OFF_FROM), 0, MOST_HEEL_OFF), 2)
-    foot_rotations = figure.turned(np.stack([0 * pitches, pitches, np.degrees(tracks.yaws)], axis=-1))
+    take.rotations[:, feet.ANKLES] = figure.turned(np.stack([0 * pitches, pitches, np.degrees(tracks.yaws)], axis=-1))
     toes = from_floor(tracks.toes) + rot.UP * tracks.lifts[..., None]
-    knees_toward = from_floor(np.exp(1j * tracks.yaws) + np.exp(1j * course.headings)[:, None])
-    for foot, side in enumerate(SIDES):
-        figure.place_leg(take, side, toes[:, foot], foot_rotations[:, foot], knees_toward[:, foot])
 
     joined = inertialized(take[1:], recent, TRUNK_HALF_LIFE)
     joined.rotations[:, _ARMS] = inertialized(take[1:], recent, ARM_HALF_LIFE).rotations[:, _ARMS]
@@ -202,7 +200,7 @@ def _on_its_feet(take: Take, recent: Take, course: Course, tracks: Tracks) -> Ta
     joined.root[:, 2] -= _sink(joined, ankles, tracks.planted[1:])
     for foot, side in enumerate(SIDES):
         joined.rotations[:, below(f"{side}_ankle")] = foot_rotations[:, foot, None]
-        hinges = rot.rotate(joined.rotations[:, INDEX[f"{side}_hip"]], rot.LEFT)
+        hinges = _knee_hinges(joined, recent, side, ankles[:, foot], (tracks.yaws[:, foot] - course.headings)[1:])
         ik.reach(joined, f"{side}_ankle", ankles[:, foot], hinge=hinges)
     feet.bend_toes(joined)
     return inertialized(joined, recent, LEG_HALF_LIFE + LEG_HALF_LIFE_A_SPEED * course.speed_at(0))
@@ -215,6 +213,20 @@ def _ankles(take: Take, toes: Array, foot_rotations: Array) -> Array:
     ankles = toes - to_toe
     ankles[..., 2] = toes[..., 2] + TOE_HEIGHT - np.minimum(to_toe[..., 2], to_heel[..., 2])
     return ankles
+
+
+def _knee_hinges(take: Take, recent: Take, side: str, ankles: Array, toe_out: Array) -> Array:
+    """The knee's axis (frames, 3) in the world. The thigh untwists from how it was, to half of the foot's radians.
+
+    The twist is measured from the leg's shortest swing out of hanging, so that it holds for a high kick too.
+    """
+    pelvis = take.rotations[:, 0]
+    up_the_leg = rot.unit(take.position(f"{side}_hip") - ankles)
+    untwisted = rot.multiply(rot.between(rot.rotate(pelvis, rot.UP), up_the_leg), pelvis)
+    hinge_before = rot.unrotate(untwisted[0], rot.rotate(recent.rotations[1, INDEX[f"{side}_hip"]], rot.LEFT))
+    twist_before = np.arctan2(-hinge_before[0], hinge_before[1])
+    twists = twist_before + (toe_out / 2 - twist_before) * curves.ease(take.times / UNTWISTING_SECONDS)
+    return rot.rotate(rot.multiply(untwisted, rot.about(rot.UP, twists)), rot.LEFT)
 
 
 def _sink(take: Take, ankles: Array, planted: Array) -> Array:
