@@ -47,6 +47,7 @@ REBOUND_METRES = 0.25  # and one that has bounced falls this far.
 SERVE_DRIFTS = (0.0, 0.5, 1.0)  # m/s at which a served ball comes in toward the body.
 
 # The last touch.
+SHOT_KEPT_SPEED = 0.85  # A low shot skids, so it is given the spin with which a bounce keeps this share of its speed.
 LAST_AWAY_SPEED = 0.6  # m/s at which it sends the ball away from the body.
 LAST_FORWARD_BIAS = 0.05  # Metres. It makes "away" mean forward for a ball straight over the pelvis.
 LAST_UP_GAIN = 2.5  # The ball rises this much faster than the limb,
@@ -242,8 +243,8 @@ def _ending(ball: Ball, take: Take, last: Contact, meeting: Meeting) -> list[Con
         velocity = shot_velocity(take, touch)
         joint = nearest_joint(take[[touch.last]], touch.joint, departure.centre)
         rotation = flight.arrival(last, time)[1]
-        normal = rot.unit(velocity)
-        return [Contact(Kind.STRIKE, time, joint, departure.centre, rotation, velocity, normal=normal)]
+        spin = flight.spin_for_bounce(ball, velocity, SHOT_KEPT_SPEED * velocity)
+        return [Contact(Kind.STRIKE, time, joint, departure.centre, rotation, velocity, spin, rot.unit(velocity))]
     if touch.first < touch.last == len(take) - 1:
         return [planner.catch(last, touch.first / take.fps, arrival)]
 
