@@ -21,6 +21,8 @@ DEEPEST_CROUCH = 0.5
 """The pelvis's height, as a share of the leg's length. Any lower, the thighs are past level."""
 LOWEST_PELVIS = 0.42
 """The same share, for the moment in which a very high flight is pushed off or caught."""
+LOWEST_KNEE = 0.1
+"""Metres. A knee may sink as far as the pelvis does, and a lunge must not kneel."""
 CROUCH_A_DOUBLING = 0.05
 """Metres that a crouch deepens as its power doubles, besides what the flight needs."""
 LEAST_ROOM = 0.03
@@ -34,6 +36,9 @@ LEAN_A_METRE = 1.5
 COIL_A_TURN = 0.35
 WIDEST_COIL = 0.6
 """Radians by which the chest first turns the other way, for each added twist, and at most."""
+RUN_UP_SECONDS = 0.6
+RUN_UP_SPEEDS = (1.0, 1.8)
+"""m/s between which a standing jump becomes a running one. That can neither linger, nor sit back over its feet."""
 CORRECTING_SECONDS = 0.24
 """Beside a flight, in which the legs make up what a deeper crouch leaves of its change of velocity."""
 OVERSHOOT = 1.15
@@ -47,6 +52,8 @@ ONSET_SHARE = 0.3
 LONGEST_BLOW_SECONDS = 0.3
 """Both before and after its top speed."""
 WIND_UP_SECONDS = 0.25
+SHORTEST_WIND_UP_SECONDS = 0.1
+"""A take that begins with its blow under way gives this much of it to the wind-up."""
 LINGERING = 0.4
 HASTE = 0.2
 """The powers of `power` by which a wind-up lasts longer, and its blow is faster."""
@@ -82,6 +89,9 @@ def blow_of(take: Take) -> Blow | None:
     slow_frames = np.flatnonzero(speeds[:fastest, striker] < ONSET_SHARE * top_speed)
     onset = max(slow_frames.max(initial=0), fastest - longest)
     landing = fastest + reaches[fastest : fastest + longest, striker].argmax()
+    if landing < SHORTEST_WIND_UP_SECONDS * take.fps * 2:
+        return None
+    onset = max(onset, SHORTEST_WIND_UP_SECONDS * take.fps)
     return Blow(STRIKERS[striker], int(onset), int(landing))
 
 
@@ -89,8 +99,6 @@ def wound_up(take: Take, blow: Blow, power: float) -> Take:
     """A harder blow first dips and turns away for longer, and then goes faster. The first and last pose stay."""
     frames = np.arange(len(take))
     start = max(blow.onset - WIND_UP_SECONDS * take.fps, 0)
-    if blow.onset - start < 3:
-        return take
     loading = (power - 1) * curves.bump(frames, start, blow.onset, blow.landing)
     chest_yaws = np.unwrap(rot.heading(take.rotations[:, INDEX["chest"]]))
     away = -np.sign(chest_yaws[blow.landing] - chest_yaws[blow.onset])
@@ -129,7 +137,7 @@ def taking_off(ground: Take, velocity: Array, *, power: float, twists: float) ->
     crouched = _starting_at(loaded, _lowered_centres(backward, depths), -velocity)
 
     paces = np.ones(len(frames))
-    paces[bottom + 1 : top] = 1 / (1 + SLOWING_A_METRE * deepest)
+    paces[bottom + 1 : top] = 1 / (1 + SLOWING_A_METRE * deepest * (1 - running_in(backward)))
     return _paced(crouched, paces)[::-1]
 
 
@@ -137,6 +145,15 @@ def touching_down(ground: Take, velocity: Array) -> Take:
     """A take whose first frame lands, remade to land with its centre of mass at `velocity`, and to give as deeply."""
     depths = _deepening(ground, -velocity[2], *_crouch_of(ground))
     return _starting_at(ground, _lowered_centres(ground, depths), velocity)
+
+
+def running_in(ground: Take) -> float:
+    """For a take that leads away from a flight: 0 if it stands beyond its crouch, up to 1 if it runs there."""
+    far = min(round(RUN_UP_SECONDS * ground.fps), len(ground) - 1)
+    near = far // 2
+    speed = rot.norm((ground.root[far] - ground.root[near])[:2]) * ground.fps / (far - near)
+    slowest, fastest = RUN_UP_SPEEDS
+    return float(curves.ease((speed - slowest) / (fastest - slowest)))
 
 
 def _crouch_of(ground: Take) -> tuple[int, int]:
@@ -158,7 +175,9 @@ def _deepening(ground: Take, speed: float, bottom: int, top: int, added_depth: f
     added_speed = speed - (heights[0] - heights[1]) * ground.fps
     even_depth = added_speed * bottom / ground.fps / 2
     wanted_depth = even_depth + added_depth
-    room = max(ground.root[:top, 2].min() - DEEPEST_CROUCH * ground.skeleton.leg_length, LEAST_ROOM)
+    pelvis_room = ground.root[:top, 2].min() - DEEPEST_CROUCH * ground.skeleton.leg_length
+    knee_room = ground[:top].positions()[:, both("knee"), 2].min() - LOWEST_KNEE
+    room = max(min(pelvis_room, knee_room), LEAST_ROOM)
     if wanted_depth < 0:  # A weaker jump keeps at least half of its crouch.
         room = max(np.ptp(ground.root[: bottom + 1, 2]) / 2, LEAST_ROOM)
     depth = room * np.tanh(wanted_depth / room)
@@ -175,6 +194,7 @@ def _lowered_centres(ground: Take, depths: Array) -> Array:
     centres = centre_of_mass(positions)
     from_feet = centres - positions[:, feet.ANKLES].mean(axis=1)
     slopes = from_feet / np.maximum(from_feet[:, 2:], rot.norm(from_feet[:, :2])[:, None])
+    slopes *= 1 - running_in(ground)
     slopes[:, 2] = 1
     return centres - slopes * depths[:, None]
 

@@ -8,10 +8,10 @@ from ball_motion.errors import BallError
 from ball_motion.foot_lock import plant_feet
 from ball_motion.mass import GRAVITY, centre_of_mass
 from ball_motion.rotations import Array
-from ball_motion.skeleton import below, both, to_local, to_world
+from ball_motion.skeleton import INDEX, below, both, to_local, to_world
 from ball_motion.take import Take, join
 from ball_physics import flight
-from ball_synthesis.anticipation import blow_of, taking_off, touching_down, wound_up
+from ball_synthesis.anticipation import blow_of, running_in, taking_off, touching_down, wound_up
 from ball_synthesis.blending import calmed, jolts
 
 FPS = 60.0
@@ -21,6 +21,8 @@ JOINT_RADIUS = 0.05
 LOWEST_JOINT = 0.015
 SHORTEST_FLIGHT = 0.18
 """Seconds."""
+CARTWHEEL_HEIGHT = 0.2
+"""Some joint of a cartwheel is always lower than this. Captured hands often hover."""
 
 WIDENING = 0.35
 """How much further a limb swings for each unit of power."""
@@ -67,6 +69,13 @@ def flight_of(take: Take) -> tuple[int, int] | None:
     return max(flights, key=lambda span: span[1] - span[0], default=None)
 
 
+def is_on_hands(air: Take) -> bool:
+    """Whether frames with no foot on the floor are a cartwheel, and no flight: upside down, yet never high."""
+    positions = air.positions()
+    is_inverted = positions[:, INDEX["head"], 2] < air.root[:, 2]
+    return bool(is_inverted.any() and positions[..., 2].min(axis=1).max() < CARTWHEEL_HEIGHT)
+
+
 def whole_turn(take: Take) -> Array:
     """The sum of the pelvis's turns from frame to frame (equation 6), as a rotation vector that may pass 2 pi."""
     pelvis = take.rotations[:, 0]
@@ -77,7 +86,7 @@ def stunt(take: Take, *, power: float = 1.0, turns: int | None = None, travel: f
     """The move at 60 fps, exaggerated by a `power` of which 1 is as it was, and with so many whole `turns` in the air.
 
     A flip gains flips, and any other jump twists. The crouch or wind-up grows to match. A flight covers the share
-    `travel` of its distance. With all of it, the first and last pose stay as they were.
+    `travel` of its distance. The first pose stays as it was, and so does the last after a standing jump.
     """
     if take.fps > FPS:
         take = take.smoothed(0.4 / FPS)
@@ -89,7 +98,8 @@ def stunt(take: Take, *, power: float = 1.0, turns: int | None = None, travel: f
             f"{take.name}: it has no flight to add turns to; use a jump, a flip or a twist, or leave out --turns"
         )
     take = _planted(take, span)
-    if span and (turns is not None or power != 1 or travel != 1):
+    is_changed = power != 1 or travel != 1
+    if span and (turns is not None or (is_changed and not is_on_hands(take[span[0] : span[1] + 1]))):
         take = reflown(calmed(widened(take, power), ROUGHEST), span, power, turns, travel)
     elif power != 1:
         take = _harder(calmed(take, ROUGHEST), power)
@@ -127,12 +137,11 @@ def reflown(take: Take, span: tuple[int, int], power: float, turns: int | None, 
     rise = max(centres[first : last + 1, 2].max() - centres[[first, last], 2].mean(), 0.02)
     own_seconds = max(flight.hang_time(rise), LEAST_SHARE_OF_FLIGHT * (last - first) / FPS)
     seconds = own_seconds * power**0.25 + (SECONDS_A_TWIST if axis[2] else SECONDS_A_FLIP) * added_turns
-    take = _steeper(take, span, 1 - travel * (own_seconds / seconds) ** 2)
-    centres = centre_of_mass(take.positions())
-    shortening = (1 - travel) * (centres[last] - centres[first]) * [1, 1, 0]
-    take.root[last:] -= shortening
-    centres[last:] -= shortening
+    running = running_in(take[first::-1])
+    steep = _steeper(take, span, (1 - running) * (1 - travel * (own_seconds / seconds) ** 2))
     for _ in range(MOST_LENGTHENINGS):
+        # A running jump keeps its speed, and so goes further in a longer flight.
+        take = _carried(steep, span, travel * (1 + running * (seconds * FPS / (last - first) - 1)))
         flown = _flown(take, span, seconds, axis * 2 * np.pi * added_turns)
         sharpest = jolts(flown).max()
         if sharpest <= ROUGHEST:
@@ -140,10 +149,19 @@ def reflown(take: Take, span: tuple[int, int], power: float, turns: int | None, 
         seconds *= np.sqrt(sharpest / ROUGHEST) + 1 / len(flown)
 
     seconds = (len(flown) - 1) / FPS
-    launch = flight.launch_velocity(centres[first], centres[last], seconds)
+    start, end = centre_of_mass(flown[[0, -1]].positions())
+    launch = flight.launch_velocity(start, end, seconds)
     before = taking_off(take[: first + 1], launch, power=power, twists=added_turns * axis[2])
     after = touching_down(take[last:], launch - rot.UP * GRAVITY * seconds)
     return join([before[:-1], flown, after[1:]])
+
+
+def _carried(take: Take, span: tuple[int, int], share: float) -> Take:
+    """With all from the landing on moved, so that the flight covers a share of its distance."""
+    start, end = centre_of_mass(take[list(span)].positions())
+    carried = take.copy()
+    carried.root[span[1] :, :2] += (share - 1) * (end - start)[:2]
+    return carried
 
 
 def _steeper(take: Take, span: tuple[int, int], share: float) -> Take:
@@ -209,7 +227,8 @@ def _sound(take: Take) -> Take:
         frames = np.arange(len(take))[:, None]
         flying = curves.ease(1 - abs(frames - frames.clip(*span)) / EDGE_FRAMES)
     for _ in range(MOST_CALMINGS):
-        posture.hold_in_range(take)
+        posture.keep_above_floor(take)
+        posture.hold_in_range(take)  # Lifting a hand bends its wrist, and straightening that may lower the fingers.
         posture.keep_above_floor(take)
         if jolts(take).max() <= ROUGHEST:
             return take

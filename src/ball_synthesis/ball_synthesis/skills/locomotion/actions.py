@@ -12,14 +12,12 @@ from ball_motion import rotations as rot
 from ball_motion.rotations import Array
 from ball_motion.skeleton import INDEX, SIDE_WORD, SIDES
 from ball_motion.take import Take
-from ball_synthesis.stunts import whole_turn
+from ball_synthesis.stunts import is_on_hands, whole_turn
 
 AIRBORNE_HEIGHT = 0.05
 SHORTEST_FLIGHT = 0.22
 RUNNING_SPEED = 1.9
 """A faster flight that stays upright is a running stride."""
-CARTWHEEL_HEIGHT = 0.15
-"""Some joint of a cartwheel is always lower than this."""
 SPIN_RADIANS = 2.5
 SPIN_MARGIN_FRAMES = 20
 """A spin begins and ends on the floor."""
@@ -109,7 +107,7 @@ def _flights(take: Take, positions: Array, soles: Array, speeds: Array) -> Itera
         joint = "pelvis"
         heights = take.root[air, 2]
         if is_inverted:
-            kind = "cartwheel" if positions[air, :, 2].min(axis=1).max() < CARTWHEEL_HEIGHT else "flip"
+            kind = "cartwheel" if is_on_hands(take[air]) else "flip"
             margins = FLIP
         elif np.ptp(soles[air], axis=1).max() > KICK_HEIGHT:
             kind = "spin_kick" if spins else "jump_kick"

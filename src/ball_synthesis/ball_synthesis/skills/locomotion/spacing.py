@@ -138,7 +138,7 @@ def _rival() -> tuple[Array, Array, Array]:
     arms = np.concatenate([below("l_shoulder"), below("r_shoulder")])
     spheres = []
     for joint, (start, end), radius in zip(body.joints, body.axes(pose)[0], body.radii):
-        count = round(rot.norm(end - start) / SPHERE_SPACING) + 1
+        count = round(float(rot.norm(end - start)) / SPHERE_SPACING) + 1
         if radius > THINNEST_PART:
             spheres += [(centre, radius, joint in arms) for centre in np.linspace(start, end, count)]
     centres, radii, is_guard = map(np.array, zip(*spheres))
