@@ -250,7 +250,10 @@ def test_a_film_has_the_rate_that_was_asked_for(ball):
 @pytest.mark.parametrize(
     ("words", "warning"),
     [
-        ("synth juggle --seconds 4 --height 0.3 -o a.csv", "0.3 m comes out as about 0.7"),
+        (
+            "synth juggle --seconds 4 --height 0.3 --moves right_heel,right_heel,right_heel,right_heel -o a.csv",
+            "0.3 m comes out as about 0.4",
+        ),
         ("synth hands --seconds 1 --height 3 -o a.csv", "3 m comes out as about 1.2"),
         ("synth juggle --seconds 1 --moves left,left,left,heel -o a.csv", "heel; give more seconds"),
         ("synth juggle --seconds 1 --mass 80 -o a.csv", "--mass has no effect without --push"),

@@ -50,7 +50,7 @@ def test_the_rival_takes_a_punch(graph):
     moves = graph.publisher(Move, "move")
     graph.until(lambda: len(poses) > 30)
     graph.until(lambda: stages or moves.publish(Move(name="right_punch", power=2.0)) or graph.wait(2))
-    graph.until(lambda: max(pose.positions[0] for pose in poses) > 1.05)
+    graph.until(lambda: max(pose.positions[0] for pose in poses) > 1.37)
     graph.ends_cleanly()
 
 
