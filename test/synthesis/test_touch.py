@@ -126,6 +126,19 @@ def test_lifting_early_rewinds_and_lifting_late_finishes(share, ends_in):
     assert rot.norm(np.diff(performance.take.positions(), axis=0)).max() < 0.25
 
 
+@pytest.mark.parametrize(("metres", "frames", "ends_in"), [(0.17, 8, "pose"), (0.6, 20, "return")])
+def test_a_short_stroke_rewinds_a_punch_and_a_long_one_finishes_it(metres, frames, ends_in):
+    play = Performer(models())
+    start = play.rest.position("r_hand")[0]
+    moves = []
+    for frame in range(90):
+        point = start + rot.FORWARD * metres * min(frame / frames, 1)
+        play.touch(frame / 60, [Finger.through(0, "r_hand", CAMERA, point)] if frame < 2 * frames + 4 else [])
+        play.pose(frame / 60)
+        moves.append(play.move)
+    assert [move for move, _ in groupby(moves)][:3] == ["pose", "right_punch", ends_in]
+
+
 def test_the_demo_poses_and_acts_wherever_the_avatar_stands():
     world = load_scene("touch").world()
     player = world.characters["player"]

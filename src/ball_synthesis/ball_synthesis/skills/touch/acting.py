@@ -34,7 +34,7 @@ LAST_PACE = 0.3
 """A take that ends in full swing is slowed to this, before the steps back take over."""
 FORESIGHT_FRAMES = 13
 COMMITTED = 0.7
-"""The share of the way to its peak from which an action that is let go runs on."""
+"""The share of the leading part's way to its peak from which an action that is let go runs on."""
 WIDEST_PULL = 0.3
 """Metres by which a finger can lead a part higher or wider than the action's take goes."""
 DRIVE_LAG = 0.03
@@ -98,7 +98,8 @@ class Acting:
         """Pull the leading part toward the finger. Gives the pace that reaches it, and can still stop there."""
         action = self.action
         goal = action.frame_near(finger, self._offset, self._frame)
-        self._runs_on = goal >= COMMITTED * action.peak
+        metres = np.interp(goal, np.arange(len(action.along)), action.along)
+        self._runs_on = bool(metres >= COMMITTED * action.along[action.peak])
 
         point = curves.linear(np.arange(len(action.path)), action.path, np.array([goal]))[0] + self._offset
         pull = finger.nearest(point) - point
