@@ -29,6 +29,8 @@ PUSH_FRAMES = 10
 SHIFT_FRAMES = 18
 DROP_SPEED = 0.55
 """m/s away from the body, with which a ball that is let go comes to rest nearby."""
+DROP_GAP = 0.006
+"""Metres. It leaves from the fingertips, so that gaining that speed does not take it through the palm."""
 
 
 class Dribbling(Timeline):
@@ -102,7 +104,8 @@ class Dribbling(Timeline):
         """The last push sends the ball outward, and the hand does not follow it."""
         hold = self._touches[-1]
         frame = min(hold.last, self.last_frame) - 1
-        palm = self._palm(hold.joint, frame)
+        grip = palm_grip(hold.joint)
+        palm = Limb(self._take, frame - self._first_frame, hold.joint, grip + DROP_GAP * rot.unit(grip))
         outward = self._away_from_body(frame, palm.centre) * DROP_SPEED
         velocity = outward + rot.UP * min(palm.velocity[2], 0)
         self.contacts.append(planner.release(self.contacts[-1], frame / FPS, palm, velocity, np.zeros(3)))

@@ -1,9 +1,10 @@
 """A body that knows where the ball is: it watches it, and keeps out of its way. It also nods to a request."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from ball_analysis.touches import Touch
 from ball_motion import curves, ik
 from ball_motion import rotations as rot
 from ball_motion.body import part_of
@@ -11,6 +12,11 @@ from ball_motion.rotations import Array
 from ball_motion.skeleton import INDEX, JOINTS
 from ball_motion.take import Take
 
+FORESIGHT = 18
+"""Frames of the ball's path that the head looks ahead by."""
+GAZE_BLUR_FRAMES = FORESIGHT / 3
+"""The head follows the path only this closely, and leaves the rest to the eyes."""
+WATCH_EASE_FRAMES = 20
 EYE_HEIGHT = 0.07  # Metres above the head's joint.
 MOST_GAZE_YAW = 1.2  # Radians from the chest. The head nears these two limits smoothly.
 MOST_GAZE_PITCH = 0.85
@@ -24,6 +30,7 @@ NOD_ANGLE = 0.42  # Radians.
 
 MARGIN = 0.012  # Metres that the body keeps from the ball.
 DODGE_SECONDS = 0.28  # A dodge takes this long to come, and as long to go.
+DODGE_EASE_FRAMES = 10
 MOST_DODGES = 8  # Each deals with the deepest overlap that is left.
 LARGEST_DODGE = 0.35  # Radians.
 LEAST_FREEDOM = 0.3  # A pivot with less is not asked to dodge.
@@ -48,6 +55,40 @@ def _pivot(joint: str) -> str:
 _PIVOT_INDICES = np.array([PIVOTS.index(pivot) if pivot else -1 for pivot in map(_pivot, JOINTS)])
 """For each joint, the index in PIVOTS of its pivot, or -1."""
 _MOVABLE = tuple(np.flatnonzero(_PIVOT_INDICES >= 0))
+
+
+def pivot_freedom(touches: Sequence[Touch], frames: Array) -> dict[str, Array]:
+    """How far each pivot may dodge in some frames, from 0 to 1. What plays the ball stays put."""
+    freedom = dict.fromkeys(PIVOTS, curves.ease((frames - frames[0]) / DODGE_EASE_FRAMES))
+    for touch in touches:
+        apart = np.maximum(touch.first - frames, frames - touch.last)
+        side, _, part = touch.joint.partition("_")
+        for pivot in {"hand": ("spine", f"{side}_shoulder"), "knee": (f"{side}_hip",), "": ("spine",)}.get(part, ()):
+            freedom[pivot] = freedom[pivot] * curves.ease((apart - 1) / DODGE_EASE_FRAMES)
+    return freedom
+
+
+def head_freedom(touches: Sequence[Touch], frames: Array, lead: int) -> Array:
+    """How far the head may watch or nod in some frames, from 0 to 1. Within `lead` frames of a header, it may not."""
+    freedom = np.ones(len(frames))
+    for touch in touches:
+        if touch.joint == "head":
+            apart = np.maximum(touch.first - frames, frames - touch.last)
+            freedom *= curves.ease((apart - lead) / WATCH_EASE_FRAMES)
+    return freedom
+
+
+def gaze_points(expected: Array, ball: Array, count: int) -> tuple[Array, Array]:
+    """What the head follows (count, 3) in the first frames of a ball's path, and the `expected` for the next call.
+
+    It is a blur of where the ball was expected at the time, so a change of plan cannot jerk the head.
+    An empty `expected` starts afresh.
+    """
+    if not len(expected):
+        expected = ball[np.clip(np.arange(-FORESIGHT, FORESIGHT), 0, len(ball) - 1)]
+    ahead = ball[np.minimum(np.arange(count) + FORESIGHT, len(ball) - 1)]
+    expected = np.concatenate([expected, ahead])
+    return curves.smooth(expected, GAZE_BLUR_FRAMES)[FORESIGHT:-FORESIGHT], expected[-2 * FORESIGHT :]
 
 
 def watch(take: Take, ball: Array, attention: Array) -> None:

@@ -26,11 +26,18 @@ FAIR_MATCH_METRES = 0.05
 POOR_MATCH_METRES = 0.17
 POOR_COST_A_METRE = 15.0
 """Beyond a poor match the cost rises only this slowly, so that a move with no good seam can still be played."""
+AWKWARD_COST = 3.0
+"""A clip whose best seam to another costs more ends awkwardly. The seams into it cost the excess too."""
 LOB_COST = 6.0
 """Of a pair of clips between which the ball must go over the body."""
 LONGEST_LOB_SECONDS = 1.6
 BODY_RADIUS = 0.34
-"""Metres about the trunk through which a ball cannot pass."""
+"""Metres about the trunk through which a ball cannot pass,"""
+NEAR_TOUCH_SHARE = 0.85
+"""or this share of the way to a touch that is nearer, as a knee's is."""
+SLOW_SHARE = 1.4
+SLOW_COST_A_SECOND = 12.0
+"""A kick that takes this share of the usual time or more sends the ball high, and costs this for the excess."""
 HEAD_ROOM = 0.2
 SEAM_FRAMES = 8
 """How much of each clip's entry and exit is compared."""
@@ -41,6 +48,10 @@ HOLDING_HAND_WEIGHT = 5.0
 SMOOTHEST_LIMIT = 60.0
 JOLT_SHARE = 0.85
 """Chaining may jolt by this share of the roughest clip's jolt, but never needs to stay under SMOOTHEST_LIMIT."""
+_LACKING = {
+    "juggle": "juggling needs a touch that keeps the ball up, and a shot is none; use another take",
+    "dribble": "a dribble needs a hold, a bounce and a hold; use a longer take",
+}
 
 
 class Library:
@@ -57,9 +68,7 @@ class Library:
         self.ball = BALLS[self.sport]
         clips = _uniquely_named([clip for analysis in analyses for clip in self._playable(analysis).clips])
         if not clips:
-            raise BallError(
-                f"{analyses[0].take.name}: no clip: a dribble needs a hold, a bounce and a hold; use a longer take"
-            )
+            raise BallError(f"{analyses[0].take.name}: no clip: {_LACKING[self.sport]}")
         roughest_clip = max(jolts(clip.take).max() for clip in clips)
         self.roughest = float(np.clip(JOLT_SHARE * roughest_clip, SMOOTHEST_LIMIT, ROUGHEST))
 
@@ -112,6 +121,11 @@ class Library:
         facing = rot.about(rot.UP, rot.heading(stand.rotations[0, 0]))
         return rot.unrotate(facing, clip.take.position(touch.joint)[touch.first] - stand.root[0] * [1, 1, 0])
 
+    def way_out_of(self, clip: Clip) -> Clip | None:
+        """The clip that best follows one that ends awkwardly. None for any other."""
+        costs = self.costs[self.index[clip.name]]
+        return self.clips[costs.argmin()] if AWKWARD_COST < costs.min() < np.inf else None
+
     def lob_seconds(self, before: Clip, after: Clip) -> float:
         """How long the ball must fly between two juggling clips to pass over the body; 0 if that is not in its way."""
         return float(self._lobs[self.index[before.name], self.index[after.name]])
@@ -121,10 +135,12 @@ class Library:
         """`lob_seconds` of every pair. A flight of T seconds is g T^2 s (1 - s) / 2 above its chord at the share s."""
         arriving, leaving = self._seen_from_seams.swapaxes(0, 1)
         top = self.skeleton.rest_positions[:, 2].max() + HEAD_ROOM + self.ball.radius
+        nearer_end = np.minimum(_from_trunk(leaving)[:, None], _from_trunk(arriving))
+        radii = np.minimum(BODY_RADIUS * self.skeleton.scale, NEAR_TOUCH_SHARE * nearer_end)
         squared_seconds = np.zeros((len(self.clips),) * 2)
         for share in np.linspace(0.15, 0.85, 8):
             chord = leaving[:, None] * (1 - share) + arriving[None] * share
-            is_blocked = abs(on_floor(chord) - 0.03) < BODY_RADIUS * self.skeleton.scale
+            is_blocked = _from_trunk(chord) < radii
             needed = 2 * (top - chord[..., 2]) / (GRAVITY * share * (1 - share))
             squared_seconds = np.maximum(squared_seconds, np.where(is_blocked, needed, 0))
         return np.minimum(np.sqrt(squared_seconds), LONGEST_LOB_SECONDS)
@@ -160,7 +176,8 @@ class Library:
         entries = np.array([cloud(clip, max(clip.entry_end - BLEND_LEAD[self.sport], 0)) for clip in self.clips])
         weights = cloud_weights(np.full(2, 0.3))
         if self.sport == "juggle":
-            return _cost_of(distances(exits, entries, np.tile(weights, 3))) + np.where(self._lobs > 0, LOB_COST, 0)
+            seams = _cost_of(distances(exits, entries, np.tile(weights, 3)))
+            return seams + np.where(self._lobs > 0, LOB_COST, 0) + _slowness_costs(self.clips)
 
         costs = np.full((len(self.clips),) * 2, np.inf)
         for hand in ("l_hand", "r_hand"):
@@ -169,7 +186,19 @@ class Library:
             holding = weights.copy()
             holding[INDEX[hand]] = HOLDING_HAND_WEIGHT
             costs[np.ix_(before, after)] = _cost_of(distances(exits[before], entries[after], np.tile(holding, 3)))
-        return costs
+        best_exits = np.nan_to_num(costs.min(axis=1), posinf=0)
+        return costs + np.maximum(best_exits - AWKWARD_COST, 0)
+
+
+def _from_trunk(points: Array) -> Array:
+    """Metres along the floor, for points (..., 3) as seen from the pelvis. The trunk's middle is a little ahead."""
+    return abs(on_floor(points) - 0.03)
+
+
+def _slowness_costs(clips: Sequence[Clip]) -> Array:
+    """For each juggling clip, by how long its wind-up and its recovery take."""
+    frames = [clip.exit_start - clip.entry_end - (clip.touches[0].last - clip.touches[0].first) for clip in clips]
+    return SLOW_COST_A_SECOND * np.maximum(frames - SLOW_SHARE * np.median(frames), 0) / FPS
 
 
 def _cost_of(metres_apart: Array) -> Array:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ball_analysis.analysis import NoContactsError, analyze, interaction_joints
 from ball_analysis.contact_file import read_contacts, take_named_in
+from ball_analysis.doubts import motion_doubts
 from ball_motion.errors import BallError
 from ball_motion.reading import find_takes
 from ball_motion.skeleton import Skeleton
@@ -26,7 +27,8 @@ def load_library(
     """The clips of some files, folders or globs; by default, of the sport's generated take.
 
     Each file of `contacts` replaces the analysis of the take that it names. Of several takes, one with no contacts
-    is left out, with a warning. The avatar has the first take's proportions, or the `skeleton`'s.
+    is left out, with a warning. One that does not look like the sport gets a warning too.
+    The avatar has the first take's proportions, or the `skeleton`'s.
     """
     interaction_joints(sport, bones)
     names = find_takes(map(str, motion)) or [f"builtin:{sport}"]
@@ -37,6 +39,8 @@ def load_library(
         try:
             file = corrected.get(Path(take.name).name)
             analyses.append(read_contacts(file, take, sport) if file else analyze(take, sport, bones=bones))
+            if not file and not names[index].startswith("builtin:"):
+                takes[index] = replace(take, warnings=(*take.warnings, *motion_doubts(analyses[-1])))
         except NoContactsError:
             if not analyses and take is takes[-1]:
                 raise

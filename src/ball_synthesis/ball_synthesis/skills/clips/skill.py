@@ -209,6 +209,8 @@ class ClipSkill(Skill):
             other = run.sequencer.instead_of(tried, timeline.next_number, after, run.wanted)
             if other is None:
                 break
+            if choice.link and other.link and run.wanted[0].name in names_of(choice.clip):
+                break  # The ball is to be let go from this kind of clip, and no other kind will do.
             if not choice.request:  # No request has been taken for this place.
                 other = replace(other, request=None, link=choice.link)
             elif not other.request and (longer.flaw < FLAW_WORTH_A_LINK or choice.request is run.put_off):

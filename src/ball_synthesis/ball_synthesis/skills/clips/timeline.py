@@ -25,6 +25,7 @@ from ball_physics.plan import BallMotion, follow
 from ball_synthesis.arms import keep_hands_out, stop_wrists
 from ball_synthesis.blending import calmed, hurried_frames, jolts, rows_at, splice
 from ball_synthesis.skills.clips import gaze_and_dodge
+from ball_synthesis.skills.clips.gaze_and_dodge import DODGE_EASE_FRAMES, FORESIGHT, WATCH_EASE_FRAMES
 from ball_synthesis.skills.clips.library import FPS, Library
 from ball_synthesis.skills.clips.roaming import steer_home
 
@@ -34,18 +35,12 @@ SPARE_FRAMES = 2
 """A pose between two ticks needs this many more to be final."""
 KEPT_FRAMES = 36
 """Of the past, which corrections and a late viewer may still need."""
-FORESIGHT = 18
-"""Frames. The head uses this much of the ball's path beyond the settled motion, as far as it is known."""
-GAZE_BLUR_FRAMES = FORESIGHT / 3
-"""The head follows the ball's path only this closely, and leaves the rest to the eyes."""
 CHECKED_BEYOND = 3
 """Frames after a clip's last touch that count toward its flaw, since no later clip could mend them."""
 HARMLESS_OVERLAP = 0.007
 """Metres by which the ball may be in the body."""
 HARMLESS_ROUGHNESS = 1.8
 """Times the library's `roughest`. Only a limb that snaps jolts more."""
-WATCH_EASE_FRAMES = 20
-DODGE_EASE_FRAMES = 10
 VARIATION = {"chest": 0.02, "l_shoulder": 0.06, "r_shoulder": 0.06}
 """Radians by which each is turned at random, so that no two plays of a clip are alike."""
 ORIGIN = Placement()
@@ -142,6 +137,10 @@ class Timeline(ABC):
         """A timeline with one clip more. This one stays as it is, so that another clip can be tried instead."""
         longer = self._branch()
         longer.append(clip, power)
+        if longer.flaw <= 1 and (way_out := self.library.way_out_of(clip)):  # It must not leave the ball in a corner.
+            beyond = longer._branch()
+            beyond.append(way_out)
+            longer.flaw = max(longer.flaw, beyond.flaw)
         return longer
 
     def cut_short(self, frame: int) -> Self | None:
@@ -218,7 +217,8 @@ class Timeline(ABC):
         pose = self._take[index : index + 1]
         if self._heard_frame is None or (seconds := (frame - self._heard_frame) / FPS) >= gaze_and_dodge.NOD_SECONDS:
             return pose
-        return gaze_and_dodge.nodding(pose, seconds, float(self._head_freedom(np.array([frame]))[0]))
+        (freedom,) = gaze_and_dodge.head_freedom(self._touches[-3:], np.array([frame]), self.lead)
+        return gaze_and_dodge.nodding(pose, seconds, freedom)
 
     def acknowledge(self, frame: int) -> None:
         """Show from a frame on that a request was heard, unless that is being shown already."""
@@ -297,7 +297,8 @@ class Timeline(ABC):
         centres = self._ball_from(first)
         self._watch(first, centres)
         dodged = centres[: self._settled_frame + DODGE_EASE_FRAMES - first]
-        gaze_and_dodge.dodge(motion, dodged, self.ball.radius, self._freedom(first + np.arange(len(motion))))
+        freedom = gaze_and_dodge.pivot_freedom(self._touches[-3:], first + np.arange(len(motion)))
+        gaze_and_dodge.dodge(motion, dodged, self.ball.radius, freedom)
         self.flaw = self._flaw(first, centres[: self._settled_frame + self.lead + CHECKED_BEYOND - first])
 
     def _ball_from(self, first: int) -> Array:
@@ -306,19 +307,10 @@ class Timeline(ABC):
         return follow(self.ball, self.contacts, (first + np.arange(len(motion))) / FPS, motion).track.centres
 
     def _watch(self, first: int, centres: Array) -> None:
-        """Turn the head to the ball, from the first frame of its path to the end of the settled motion.
-
-        It follows a blur of where the ball was expected at the time, so a change of plan cannot jerk it.
-        """
+        """Turn the head to the ball, from the first frame of its path to the end of the settled motion."""
         frames = np.arange(first, self._settled_frame)
-        ahead = centres[np.minimum(frames - first + FORESIGHT, len(centres) - 1)]
-        if not len(self._expected):
-            self._expected = centres[np.clip(np.arange(-FORESIGHT, FORESIGHT), 0, len(centres) - 1)]
-        expected = np.concatenate([self._expected, ahead])
-        self._expected = expected[-2 * FORESIGHT :]
-        watched = curves.smooth(expected, GAZE_BLUR_FRAMES)[FORESIGHT:-FORESIGHT]
-
-        attention = self.attention * self._head_freedom(frames)
+        watched, self._expected = gaze_and_dodge.gaze_points(self._expected, centres, len(frames))
+        attention = self.attention * gaze_and_dodge.head_freedom(self._touches[-3:], frames, self.lead)
         attention *= curves.ease((frames - self._watching_since) / WATCH_EASE_FRAMES)
         gaze_and_dodge.watch(self._from(first)[: len(frames)], watched, attention)
 
@@ -329,30 +321,6 @@ class Timeline(ABC):
         overlap = self.ball.radius - gaps.min()
         jolt = jolts(self._from(max(first - 1, self._first_frame))[: self._settled_frame - first + 1]).max()
         return float(max(overlap / HARMLESS_OVERLAP, jolt / (HARMLESS_ROUGHNESS * self.library.roughest)))
-
-    def _freedom(self, frames: Array) -> dict[str, Array]:
-        """How far each pivot may dodge in these frames, from 0 to 1. What plays the ball stays put."""
-        freedom = dict.fromkeys(gaze_and_dodge.PIVOTS, curves.ease((frames - frames[0]) / DODGE_EASE_FRAMES))
-        for touch in self._touches[-3:]:
-            apart = np.maximum(touch.first - frames, frames - touch.last)
-            for pivot in _pivots_of(touch.joint):
-                freedom[pivot] = freedom[pivot] * curves.ease((apart - 1) / DODGE_EASE_FRAMES)
-        return freedom
-
-    def _head_freedom(self, frames: Array) -> Array:
-        """How far the head may watch or nod in these frames, from 0 to 1. A header stays as it was played."""
-        freedom = np.ones(len(frames))
-        for touch in self._touches[-3:]:
-            if touch.joint == "head":
-                apart = np.maximum(touch.first - frames, frames - touch.last)
-                freedom *= curves.ease((apart - self.lead) / WATCH_EASE_FRAMES)
-        return freedom
-
-
-def _pivots_of(joint: str) -> tuple[str, ...]:
-    """Those whose dodge would move a joint."""
-    side, _, part = joint.partition("_")
-    return {"hand": ("spine", f"{side}_shoulder"), "knee": (f"{side}_hip",), "": ("spine",)}.get(part, ())
 
 
 def _shifted(touches: Sequence[Touch], frames: int) -> list[Touch]:

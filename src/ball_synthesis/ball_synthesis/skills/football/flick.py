@@ -13,7 +13,7 @@ from ball_analysis.surfaces import Surface
 from ball_analysis.touches import Touch
 from ball_character import BodyState
 from ball_character.balls import BallState
-from ball_motion import curves, feet
+from ball_motion import curves, feet, ik
 from ball_motion import rotations as rot
 from ball_motion.body import part_of
 from ball_motion.performance import FLOOR
@@ -39,9 +39,9 @@ LEAVE = 52
 DOWN = 66
 MEET = 70
 ON_TOP = 79
-RELEASE = 88
-TOP = 96
-LAND = 114
+RELEASE = 90
+TOP = 97
+LAND = 115
 END = 132
 TOE = 0.10 + 0.115j
 """The ball of the left foot. The right one mirrors it."""
@@ -51,6 +51,8 @@ PELVIS_HEIGHT = 0.878
 SOLE_GAP = 0.003
 TOE_ROOM = 0.023
 """Metres from the tip of the toes to the side of the ball, as the ball reaches their upper curve."""
+TOE_CAP = 0.04
+"""Metres ahead of the toe joint. The ball leaves from there, so that it rises clear of the knee."""
 RELEASE_VELOCITY = np.array([0.45, 0.0, 2.7])
 READY_ARM = np.array([2.0, 20.0, 18.0, 46.0])
 BALANCING_ARMS = {"l": np.array([16.0, 18.0, 0.0, 4.0]), "r": np.array([-20.0, 12.0, -6.0, -6.0])}
@@ -98,7 +100,7 @@ def _figure(skeleton: Skeleton, start: Array, lying: Array, meeting: Array, radi
     flicking = curves.bump(frames, MEET, TOP - 2, END - 8)
 
     pelvis = rot.UP * PELVIS_HEIGHT + on_one_foot * [0, 0.085, 0] + reaching * [0.02, 0, -0.008]
-    pelvis += scooping * [0.01, 0, -0.04] + flicking * [-0.055, 0, 0.022]
+    pelvis += scooping * [0.01, 0, -0.04] + flicking * [-0.05, 0, 0.0]
     hips = np.array([0, 3, 0]) + on_one_foot * [-3, 0, 0] + reaching * [0, -5, 6] + flicking * [0, -11, 6]
     chest = np.array([0, 9, 0]) + reaching * [2, 2, -7] + scooping * [0, 10, 0] + flicking * [2, -2, -8]
     head = np.array([0, 16, 0]) + curves.ease(frames / OVER) * curves.ease((END - frames) / 40) * [0, 30, -8]
@@ -109,6 +111,7 @@ def _figure(skeleton: Skeleton, start: Array, lying: Array, meeting: Array, radi
     toes, pitches = _right_foot(skeleton, start, lying, meeting, radius)
     foot = figure.turned(np.hstack([0 * pitches, pitches, 7 * on_one_foot - 9]))
     figure.place_leg(take, "r", toes, foot, np.array([1, -0.1, 0.3]))
+    ik.loosen(take, "r_ankle", curves.bump(frames[:, 0], MEET, RELEASE - 4, LAND - 6))
     for side in SIDES:
         swing = 0.7 * curves.bump(frames, 4, SOLE + 4, DOWN + 12) + curves.bump(frames, DOWN - 6, TOP + 2, END)
         figure.swing_arm(take, side, READY_ARM + BALANCING_ARMS[side] * swing)
@@ -120,7 +123,7 @@ def _right_foot(skeleton: Skeleton, start: Array, lying: Array, meeting: Array, 
     rolling = (meeting - lying) / ((MEET - ROLL) / FPS)
     on_ball = lying + rot.UP * (radius + SOLE_GAP)
     behind = meeting * [1, 1, 0] - rot.FORWARD * (radius + TOE_ROOM + 0.04 * skeleton.scale)
-    lifted = behind + np.array([0.39, 0, 0.15])
+    lifted = behind + np.array([0.36, 0, 0.16])
     home = from_floor(np.conj(TOE) * skeleton.scale)
     still = np.zeros(3)
     # Each key is a frame, a place, a velocity and a pitch. The top of a rolling ball goes twice as fast as its centre.
@@ -133,9 +136,9 @@ def _right_foot(skeleton: Skeleton, start: Array, lying: Array, meeting: Array, 
         (LEAVE + 7, behind + np.array([-0.01, 0, 0.135]), np.array([-1.0, 0, -1.5]), 16),
         (DOWN, behind + np.array([-0.03, 0, 0.008]), np.array([0.15, 0, -0.2]), 6),
         (MEET, behind + np.array([0, 0, 0.004]), np.array([0.6, 0, 0]), 2),
-        (ON_TOP, behind + np.array([0.14, 0, 0.012]), np.array([1.3, 0, 0.2]), -4),
+        (ON_TOP, behind + np.array([0.13, 0, 0.02]), np.array([1.1, 0, 0.3]), -4),
         (RELEASE, lifted, RELEASE_VELOCITY, -12),
-        (TOP, lifted + np.array([0.04, 0, 0.08]), still, -8),
+        (TOP, lifted + np.array([0.04, 0, 0.07]), still, -8),
         (LAND - 6, home + np.array([0.07, 0, 0.06]), np.array([-1.3, 0, -1.0]), 12),
         (LAND, home, still, 0),
     ]
@@ -147,8 +150,9 @@ def _right_foot(skeleton: Skeleton, start: Array, lying: Array, meeting: Array, 
 
 
 def _resting_on(pose: Take, radius: float) -> Array:
-    """The centre of a ball that lies on the foot above the toe joint, in that joint's frame."""
+    """The centre of a ball that lies on the toe cap, in the toe joint's frame."""
     foot = part_of(pose.skeleton, _FOOT)
-    above = rot.UP * np.arange(radius, radius + 0.15, 0.001)[:, None]
+    toe_cap = rot.rotate(pose.rotations[0, INDEX[JOINT]], TOE_CAP * rot.FORWARD)
+    above = toe_cap + rot.UP * np.arange(radius, radius + 0.15, 0.001)[:, None]
     gaps = foot.gaps(foot.axes(pose), pose.position(JOINT) + above)[0].min(axis=1)
     return rot.unrotate(pose.rotations[0, INDEX[JOINT]], above[np.argmax(gaps >= radius)])

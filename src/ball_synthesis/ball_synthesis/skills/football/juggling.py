@@ -9,6 +9,7 @@ from ball_analysis.surfaces import Surface
 from ball_analysis.touches import Touch
 from ball_motion import curves, ik
 from ball_motion import rotations as rot
+from ball_motion.body import body_of
 from ball_motion.rotations import Array
 from ball_motion.skeleton import SIDES
 from ball_motion.take import Take
@@ -32,6 +33,8 @@ FOOT_REACH = 0.22
 BODY_REACH = 0.1
 """The same for a knee or the head."""
 REACH_FRAMES = 14
+MOST_EXTRA_LIFT = 2.0
+"""m/s that a foot which carries the ball may add to its own speed. For more, it would wind up through the floor."""
 NEAR_ENOUGH = 0.002
 """Metres by which a corrected limb may miss its place."""
 DROP_HEIGHT, DROP_SPEED = 0.45, 0.6
@@ -48,7 +51,7 @@ class Juggling(Timeline):
     _owed_power = 0.0
     """A clip's power sets the flight to its touch. One that took over a flight sets the next instead."""
     _strain = 0.0
-    """How far the last clip had to reach for the ball, over how far it may."""
+    """How much the last clip asked of a limb, over what that can give."""
 
     def can_reach(self, clip: Clip) -> bool:
         touch = clip.touches[0]
@@ -173,6 +176,7 @@ class Juggling(Timeline):
         limb = self._limb(touch.last, touch.joint, surface)
         velocity = flight.launch_velocity(limb.centre, target, arrives / FPS - time)
         if touch.first < touch.last:
+            self._strain = float(rot.norm(velocity - limb.velocity)) / MOST_EXTRA_LIFT
             self._correct(touch, surface, rot.IDENTITY, velocity - limb.velocity)
             return planner.release(
                 self.contacts[-1], time, self._limb(touch.last, touch.joint, surface), velocity, np.zeros(3)
@@ -192,10 +196,19 @@ class Juggling(Timeline):
         share = curves.bump(frames, -LEAD, 0, LEAD)
         shift = curves.push(frames, LEAD)[:, None] / curves.push(np.ones(1), LEAD) * extra_velocity / FPS
         turns = rot.blend(rot.IDENTITY, turn, share)
-        if not ik.ends_limb(touch.joint):  # A knee or head is round, so it meets the ball a little to one side instead.
-            normal = rot.rotate(self._limb(touch.last, touch.joint, surface).rotation, surface.normal)
-            shift += (normal - rot.rotate(turn, normal)) * surface.distance * share[:, None]
+        if ik.ends_limb(touch.joint):
+            _move_surface(motion, touch.joint, surface, shift, turns)
+            return
+
+        # A knee or head is rounded, so it meets the ball a little to one side instead, and then closes the gap.
+        limb = self._limb(touch.last, touch.joint, surface)
+        normal = rot.rotate(limb.rotation, surface.normal)
+        shift += np.outer(share, normal - rot.rotate(turn, normal)) * surface.distance
         _move_surface(motion, touch.joint, surface, shift, turns)
+        body = body_of(motion.skeleton)
+        gaps, nearest = body.gaps(body.axes(self._from(touch.last)[:1])[0], limb.centre)
+        closing = rot.unit(limb.centre - nearest[gaps.argmin()]) * (gaps.min() - self.ball.radius)
+        _move_surface(motion, touch.joint, surface, np.outer(share, closing), turns)
 
 
 def _fitted(frames: int, moving: int) -> Timing:
