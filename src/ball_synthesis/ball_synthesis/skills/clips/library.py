@@ -198,7 +198,8 @@ def _from_trunk(points: Array) -> Array:
 def _slowness_costs(clips: Sequence[Clip]) -> Array:
     """For each juggling clip, by how long its wind-up and its recovery take."""
     frames = [clip.exit_start - clip.entry_end - (clip.touches[0].last - clip.touches[0].first) for clip in clips]
-    return SLOW_COST_A_SECOND * np.maximum(frames - SLOW_SHARE * np.median(frames), 0) / FPS
+    too_many = np.array(frames) - SLOW_SHARE * np.median(frames)
+    return SLOW_COST_A_SECOND * np.maximum(too_many, 0) / FPS
 
 
 def _cost_of(metres_apart: Array) -> Array:

@@ -78,7 +78,8 @@ class Juggling(Timeline):
         moving = self._exit_frame - self._touches[-1].last + wind_up
         timing = _fitted(round(seconds * FPS), moving)
         reached = (moving + timing.blend - timing.saved) / FPS
-        fair = np.clip(reached, *sorted([wanted, flight.hang_time(self.height)]))
+        shortest, longest = sorted([wanted, flight.hang_time(self.height)])
+        fair = np.clip(reached, shortest, longest)
         self.rise_ratio = float(reached / fair) ** 2
         return timing
 
