@@ -125,7 +125,8 @@ def test_simulated_time_drives_the_pose_and_a_jump_back_starts_again(graph):
             clock.publish(Clock(clock=to_stamp(start * 10**9, step / 60)))
             graph.wait(0.005)
         graph.until(lambda start=start: poses and start + 3 < stamp_of(poses[-1]) / 1e9 < start + 4)
-        assert 1 <= states[-1].number <= 4
+        assert 1 <= states[-1].number <= 7  # Two touches a second; with no new start, the count would go on to 10.
+    assert "pushed" not in {state.move for state in states}  # The jump cuts one of the demo's gestures in two.
     graph.ends_cleanly()
 
 

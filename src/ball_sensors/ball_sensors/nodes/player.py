@@ -20,13 +20,16 @@ from ball_sensors.samples import Sample
 SETTLE = 500_000_000
 """Nanoseconds for a listener that we have found to find us too."""
 CLOCK_JUMP = 10**9
-"""Nanoseconds between two ticks, from which on the signal goes on from where it was, and does not catch up."""
+"""Nanoseconds between two ticks, from which on the signal does not catch up."""
 TICK_SECONDS = 0.02
 STICK_DEAD_ZONE = 0.1
 """A gamepad's stick that is nearer its middle gives no command."""
 
 
 class Player(MotionSensor):
+    starts_again_after_jump = False
+    """Whether a jump of the clock takes the stroke back to its start."""
+
     def play(self, strokes: Iterator[Stroke]) -> None:
         """Send the strokes one after another, from when someone listens."""
         self._strokes = strokes
@@ -50,6 +53,8 @@ class Player(MotionSensor):
             return
         if not self._stroke:
             return
+        if has_jumped and self.starts_again_after_jump:
+            self._index = 0
         played = round(1e9 * self._stroke.times[self._index])
         if not self._began:
             self._began = now + SETTLE - played
@@ -81,6 +86,8 @@ class Recording(Player):
 
 class Demo(Player):
     """It falls quiet while a person gives commands."""
+
+    starts_again_after_jump = True  # The second half of a gesture can look like another one.
 
     def __init__(self) -> None:
         super().__init__("demo")
