@@ -252,7 +252,7 @@ def test_a_film_has_the_rate_that_was_asked_for(ball):
     [
         (
             "synth juggle --seconds 4 --height 0.3 --moves right_heel,right_heel,right_heel,right_heel -o a.csv",
-            "0.3 m comes out as about 0.4",
+            "0.3 m comes out as about 0.39 m",
         ),
         ("synth hands --seconds 1 --height 3 -o a.csv", "3 m comes out as about 1.2"),
         ("synth juggle --seconds 1 --moves left,left,left,heel -o a.csv", "heel; give more seconds"),

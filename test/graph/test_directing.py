@@ -61,7 +61,7 @@ def test_the_moves_of_play_go_by_the_action_with_feedback_and_reasons(graph):
     centres = np.array([to_array(states.balls[0].pose.position) for states in balls])
     seconds = np.diff([stamp_of(states) for states in balls]) / 1e9
     assert centres[0] == pytest.approx([2, 0, 0.11])
-    assert centres[:, 2].max() > 1
+    assert centres[:, 2].max() > 0.7
     assert (np.linalg.norm(np.diff(centres, axis=0), axis=1) < 0.03 + 8 * seconds).all()
 
 

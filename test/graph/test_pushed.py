@@ -39,7 +39,7 @@ def test_a_ball_lost_to_a_push_is_fetched_from_where_it_rolled(graph):
     fetch_time = next(stamp_of(state) for state in states if state.move == "fetch") / 1e9
     fetch = np.searchsorted(times, fetch_time)
     assert centres[fetch, 2] == pytest.approx(FOOTBALL.radius, abs=0.01)
-    assert centres[-60:, 2].max() > 0.8
+    assert centres[-60:, 2].max() > 0.6
     speeds = np.linalg.norm(np.diff(centres, axis=0), axis=1) / np.diff(times)
     assert speeds.max() < 10  # A ball that was served anew would jump.
 

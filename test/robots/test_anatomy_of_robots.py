@@ -142,9 +142,9 @@ def test_an_arm_with_no_wrist_points_its_forearm_as_the_avatar_does(punch):
 def test_two_arms_follow_from_a_base_that_stays_still(name, punch):
     urdf, overrides = load_robot(example(name))
     retargeter = Retargeter(urdf, overrides, arms_only=name.startswith("g1"))
-    slowed = replace(punch.resampled(180), fps=60.0)
+    slowed = replace(punch.resampled(300), fps=60.0)  # Baxter's shoulders turn at 1.5 rad/s at most.
     assert retargeter.kind == "two arms"
-    assert np.percentile(forearm_errors(retargeter, slowed[:240], in_world=False), 90) < 20
+    assert np.percentile(forearm_errors(retargeter, slowed[:400], in_world=False), 90) < 20
 
     rows = retargeter.whole(punch)
     moved = {name for name, span in zip(urdf.names, np.ptp(rows[:, 8:], axis=0)) if span > 1e-9}
