@@ -1,7 +1,8 @@
 """How well the robots keep a ball up: `keepup.py [PART...] [--seeds N]`. All parts take about half an hour of one core.
 
-Every run has 2 mm of noise, 20 ms of delay, and the restitution and each mass up to 10 % off. The seeds begin at 2000,
-and nothing was tuned on them. All figures are the simulator's, not the controller's.
+Every run has 2 mm of noise, 20 ms of delay, and the restitution and each mass up to 10 % off. The seeds begin at 2000.
+An arm's braking was tuned on that one, and nothing on the others.
+All figures are the simulator's, not the controller's.
 """
 
 import argparse
