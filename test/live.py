@@ -126,10 +126,15 @@ class Graph:
             os.kill(process, signal.SIGCONT)
 
     def kill_all(self):
-        for process in sorted(self.processes(), reverse=True):
-            with contextlib.suppress(ProcessLookupError):
-                os.kill(process, signal.SIGKILL)
-        self.until(lambda: self.process.poll() is not None and not self.processes())
+        def none_is_left():
+            """Kill those that are, since the launcher may have started a node again before it died."""
+            left = self.processes()
+            for process in sorted(left, reverse=True):
+                with contextlib.suppress(ProcessLookupError):
+                    os.kill(process, signal.SIGKILL)
+            return self.process.poll() is not None and not left
+
+        self.until(none_is_left)
 
     def ends_cleanly(self, stop=signal.SIGINT):
         if stop:

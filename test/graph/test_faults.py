@@ -114,7 +114,7 @@ def test_a_twin_that_no_launcher_could_refuse_is_reported(graph):
     graph.printed("another scene plays in this namespace")
     doctor = graph.start(sys.executable, "-m", "ball_bringup", "doctor")
     graph.until(lambda: doctor.poll() is not None)
-    assert doctor.returncode == 1
+    assert doctor.returncode == 1, graph.output
     assert re.search("WRONG (running more than once: /avatar/animator|/avatar/animator: another scene)", graph.output)
 
 

@@ -43,8 +43,8 @@ for name in sys.argv[1:]:
         print(name, "cannot be imported:", " ".join(str(error).split())[:160])
 """
 DISCOVERY_SECONDS = 12.0
-REPORT_SECONDS = 1.5
-"""Every node reports once a second."""
+LISTENING_SECONDS = 4.5
+"""A node with Fast DDS's default settings may announce itself only after 3 s, and it reports once a second."""
 ZENOH_ROUTER_PORT = 7447
 LEAP_PORT = 6437
 
@@ -144,7 +144,7 @@ def _graph() -> Iterator[Finding]:
         reports = visit.collect(DiagnosticArray, "/diagnostics", qos.INPUT)
         with subprocess.Popen([sys.executable, "-c", _PROBE], stderr=subprocess.DEVNULL) as probe:
             found = visit.wait(lambda: "/doctor_probe" in names(), DISCOVERY_SECONDS)
-            visit.wait(lambda: False, REPORT_SECONDS)
+            visit.wait(lambda: False, LISTENING_SECONDS)
             probe.kill()
         place = f"by {network.middleware(os.environ)}, in domain {os.environ.get('ROS_DOMAIN_ID', 0)}"
         if found:
