@@ -69,14 +69,13 @@ def pushed(recovery, pushes, seconds, skills=(), **placing):
 def unclamped(recovery, joint, impulse):
     """A push's simulated poses, before they are brought within range and out of the floor."""
     poses = []
-    simulated_pose = ArticulatedBody.pose
+    shown_pose = ArticulatedBody.shown_pose
 
     def note(body):
-        pose = simulated_pose(body)
-        poses.append(pose.copy())
-        return pose
+        poses.append(body.pose())
+        return shown_pose(body)
 
-    with patch.object(ArticulatedBody, "pose", note):
+    with patch.object(ArticulatedBody, "shown_pose", note):
         pushed(recovery, [Push(joint, impulse, time=0.01)], 1.6)
     return poses
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from ball_character import Push, Request, load_scene, run
-from ball_motion import feet, limits, read_take
+from ball_motion import feet, ik, limits, read_take
 from ball_motion import rotations as rot
 from ball_motion.mass import centre_of_mass
 from ball_motion.performance import Performance
@@ -16,6 +16,7 @@ from ball_synthesis.skills.locomotion.guard import Guard
 from ball_synthesis.skills.locomotion.spacing import STRIKING_DISTANCE
 from ball_synthesis.skills.recovery.blows import blow
 from ball_synthesis.skills.recovery.reactions import Reactions
+from ball_synthesis.skills.recovery.responder import Responder
 from ball_synthesis.skills.recovery.skill import Recovery
 from lifelike import assert_lifelike, pelvis_bob
 from soundness import assert_sound
@@ -204,3 +205,13 @@ def test_the_command_pushes_and_refuses(ball, refusal, tmp_path):
     assert "unknown body part 'tail'; use one of: pelvis" in refusal("synth", "push", "--at", "tail", "-o", "a.csv")
     assert "1000 N s" in refusal("synth", "push", "--impulse", "1e9,0,0", "-o", "a.csv")
     assert "not a number" in refusal("synth", "push", "--impulse", "nan,0,0", "-o", "a.csv")
+
+
+@pytest.mark.parametrize("degrees", [80, 95, 110])
+def test_a_push_does_not_flip_an_arm_that_is_out_to_the_side(degrees):
+    pose = STANDING.copy()
+    ik.turn_joint(pose, "l_elbow", rot.about(rot.LEFT, -0.7)[None])
+    ik.turn_joint(pose, "l_shoulder", rot.from_euler("yxz", np.radians([[-20, degrees, 50]])))
+    responder = Responder(ArticulatedBody(pose.skeleton), Reactions([]))
+    responder.push(pose[[0, 0]], "chest", np.array([20.0, 0, 0]))
+    assert rot.norm(responder.step(pose[[0, 0]]).positions() - pose.positions()).max() < 0.03

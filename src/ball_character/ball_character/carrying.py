@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ball_character.state import WorldState
+from ball_character.state import TICK, WorldState
 from ball_motion import curves, ik
 from ball_motion import rotations as rot
 from ball_motion.rotations import Array
-from ball_motion.skeleton import INDEX, PARENTS, SIDE_SIGN, SIDES
+from ball_motion.skeleton import INDEX, PARENTS, SIDE_SIGN, SIDES, to_local
 from ball_motion.take import Take
 
 RAISING_SECONDS = 0.45
@@ -21,15 +21,26 @@ def with_balls_carried(pose: Take, world: WorldState, seconds: float) -> Take:
     if not sides:
         return pose
     pose = pose.copy()
-    share = curves.ease(np.array([seconds / RAISING_SECONDS]))
+    # From the last pose that was shown, and not from travel's, which may start again from a half-raised arm.
+    shown = to_local(world.bodies[world.me].pose.rotations)
+    share = _share_of_way_left(seconds)
     for side in sides:
-        _ease_joint(pose, f"{side}_elbow", rot.about(rot.LEFT, -ELBOW_BEND), share)
-        _ease_joint(pose, f"{side}_wrist", rot.about(rot.UP, SIDE_SIGN[side] * PALM_TWIST), share)
+        for joint, carrying in (
+            (f"{side}_elbow", rot.about(rot.LEFT, -ELBOW_BEND)),
+            (f"{side}_wrist", rot.about(rot.UP, SIDE_SIGN[side] * PALM_TWIST)),
+        ):
+            _set_joint(pose, joint, rot.blend(shown[:, INDEX[joint]], carrying, share))
     return pose
 
 
-def _ease_joint(pose: Take, joint: str, local: Array, share: Array) -> None:
-    """Toward a rotation in its parent's frame. Nothing is added, since travel may go on from a pose that was shown."""
+def _share_of_way_left(seconds: float) -> float:
+    """How much of what is left of the raising this tick makes."""
+    left_before, left_now = 1 - curves.ease(np.array([seconds - TICK, seconds]) / RAISING_SECONDS)
+    return 1 - left_now / left_before if left_now > 0 else 1.0
+
+
+def _set_joint(pose: Take, joint: str, local: Array) -> None:
+    """To a rotation in its parent's frame."""
     present = pose.rotations[:, INDEX[joint]]
     wanted = rot.multiply(pose.rotations[:, PARENTS[INDEX[joint]]], local)
-    ik.turn_joint(pose, joint, rot.multiply(rot.blend(present, wanted, share), rot.inverse(present)))
+    ik.turn_joint(pose, joint, rot.multiply(wanted, rot.inverse(present)))

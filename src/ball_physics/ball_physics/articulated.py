@@ -215,12 +215,22 @@ class ArticulatedBody:
 
     def pose(self) -> Take:
         """Return the body as a one-frame take. It starts exactly as it was placed, and fades into the simulation."""
+        return self._pose_at(self.angles)
+
+    def shown_pose(self) -> Take:
+        """Return that pose with no hinge more than SLACK past its range.
+
+        The hinges' own angles are held. Those read from a pose can flip, when an arm is out to the side.
+        """
+        return self._pose_at(self.angles.clip(RANGES[0] - SLACK, RANGES[1] + SLACK))
+
+    def _pose_at(self, angles: Array) -> Take:
         root, root_rotation = self._world.getBasePositionAndOrientation(self._id)
         fade = exp(-((self.time / FADE_SECONDS) ** 2))
         kept = np.full(len(JOINTS), fade)
         kept[_KEEPS_BEND] = max(fade, KEPT_BEND)
         unshown = rot.blend(rot.IDENTITY, self._unshown, kept)
-        rotations = to_world(rot.multiply(_local_rotations(self.angles, root_rotation), unshown))
+        rotations = to_world(rot.multiply(_local_rotations(angles, root_rotation), unshown))
         return Take(self.skeleton, np.array([root]) - rot.UP * self._lift * fade, rotations[None], 1 / STEP)
 
     def corners(self, pose: Take) -> Array:

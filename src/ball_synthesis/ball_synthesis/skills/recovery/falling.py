@@ -10,7 +10,7 @@ from ball_motion import rotations as rot
 from ball_motion.rotations import Array
 from ball_motion.skeleton import INDEX, SIDE_SIGN, SIDES, below
 from ball_motion.take import Take, join
-from ball_physics.articulated import ArticulatedBody, within_ranges
+from ball_physics.articulated import ArticulatedBody
 from ball_physics.bracing import Bracer
 
 FRAMES_AHEAD = 2
@@ -44,7 +44,7 @@ class Fall:
         window = self._window
         while len(window) <= 2 * FRAMES_AHEAD:
             self._bracer.advance(TICK)
-            window = join([window, self._shown(self._body.pose())])
+            window = join([window, self._shown()])
         self._window = window[1:]
         return replace(window, fps=FPS).smoothed(TICK)[[FRAMES_AHEAD]]
 
@@ -56,8 +56,8 @@ class Fall:
         fastest = rot.norm(np.diff(self._window.positions(), axis=0)).max() * FPS
         return bool(fastest < LYING_SPEED) or since_blow > LONGEST_FALL
 
-    def _shown(self, simulated: Take) -> Take:
-        pose = within_ranges(simulated).copy()
+    def _shown(self) -> Take:
+        pose = self._body.shown_pose()
         for side in SIDES:
             self._open_hand(pose, side)
         posture.keep_above_floor(pose)

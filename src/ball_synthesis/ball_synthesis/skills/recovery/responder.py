@@ -14,7 +14,7 @@ from ball_motion.mass import GRAVITY, centre_of_mass
 from ball_motion.rotations import Array
 from ball_motion.take import Take, join, on_floor
 from ball_motion.transition import inertialized
-from ball_physics.articulated import BLOW_SECONDS, ArticulatedBody, within_ranges
+from ball_physics.articulated import BLOW_SECONDS, ArticulatedBody
 from ball_physics.balance import Balancer, room, support
 from ball_synthesis.blending import calmed
 from ball_synthesis.skills.recovery.falling import Fall
@@ -134,7 +134,7 @@ class Responder:
         self._simulated_seconds += TICK
         self._seconds_since_push += TICK
         self._balancer.advance(self._simulated_seconds)
-        pose = _possible(within_ranges(self._body.pose()))
+        pose = _possible(self._body.shown_pose())
         newest = join([recent[1:], pose])
 
         if self._must_step:
