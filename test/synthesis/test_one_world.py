@@ -107,6 +107,12 @@ def test_a_dribbling_walk_that_waits_has_its_ball_on_the_floor_from_the_start():
     assert_no_ball_jumps(performance)
 
 
+@pytest.mark.parametrize("second", [8.0, 8.1, 8.2, 8.3])
+def test_spare_balls_leave_from_where_the_hands_are(second):
+    events = [Request("5"), Request("direct", time=second)]
+    assert_no_ball_jumps(run(play_world(0, 5 + 0j), events, second + 2)["player"])
+
+
 def random_events(random, seconds, moves):
     events, time = [], 0.0
     while (time := time + random.exponential(3.0)) < seconds:

@@ -196,7 +196,7 @@ class DirectPlay:
             self._balls.append(_Ball(index, side=LEFT if index % 2 else RIGHT))
             self._hold(time, pose, self._balls[index], self._balls[index].side)
         for ball in self._balls[self._settings.balls :]:
-            if ball.is_held:
+            if ball.is_held and time >= self._ready_at:
                 self._lose(time, ball, figure.ball_in(pose, ball.side, ball.contacts[-1].grip)[0], TOSS_AWAY)
             elif ball.is_flying:
                 self._lose(time, ball, *ball.flown(time))
