@@ -107,10 +107,16 @@ def test_a_dribbling_walk_that_waits_has_its_ball_on_the_floor_from_the_start():
     assert_no_ball_jumps(performance)
 
 
-@pytest.mark.parametrize("second", [8.0, 8.1, 8.2, 8.3])
+@pytest.mark.parametrize("second", [4.8, 5.0, 5.8])
 def test_spare_balls_leave_from_where_the_hands_are(second):
     events = [Request("5"), Request("direct", time=second)]
     assert_no_ball_jumps(run(play_world(0, 5 + 0j), events, second + 2)["player"])
+
+
+@pytest.mark.parametrize("second", [1.02, 1.04, 1.15])
+def test_a_drop_while_the_hands_are_still_rising_is_no_jump(second):
+    events = [Request("531", time=1.0), Request("drop", time=second)]
+    assert largest_jump(run(play_world(0, 5 + 0j), events, 3)["player"].take.positions()) < 0.02
 
 
 def random_events(random, seconds, moves):

@@ -239,6 +239,8 @@ class Character:
         if self._carrying_for not in (None, skill):  # Its balls must first be seen to fall.
             self._carrying_for = None
             self.drops_balls = True
+            if self.playing is self.travel:
+                self.travel.enter(body, None, world)  # From the arms as they were shown, which it did not raise.
             return True
         try:
             entry = skill.entry(body, request, world)

@@ -13,7 +13,7 @@ from ball_character.balls import BallState
 from ball_character.state import WorldState
 from ball_motion.errors import BallError, UnknownNameError
 from ball_motion.skeleton import Skeleton
-from ball_motion.take import Take
+from ball_motion.take import Take, join
 from ball_motion.transition import HALF_LIVES, Transition
 from ball_physics.balls import Contact
 from ball_synthesis.heights import height_warnings
@@ -171,6 +171,7 @@ class Hands(Skill):
         self._clip = ""
         self._pick_up = self._play = None
         self._transition: Transition | None = None
+        self._last_poses: list[Take] = []
         self._spill_ends: float | None = None
         self._plans = {}
         self._to_warn = []
@@ -255,14 +256,18 @@ class Hands(Skill):
             self._start_play(world, ready_at=world.time + HALF_LIVES * SWITCH_HALF_LIFE)
 
     def _ease_from_body(self, world: WorldState) -> None:
-        if world.me in world.bodies:  # At the opening there is no body yet.
+        """From its own poses if it can: the body's hold the character's join, which would then count twice."""
+        if self._last_poses:
+            self._transition = Transition(join(self._last_poses), SWITCH_HALF_LIFE)
+        elif world.me in world.bodies:  # At the opening there is no body yet.
             self._transition = Transition(world.bodies[world.me].recent, SWITCH_HALF_LIFE)
 
     def _shown(self, time: float, pose: Take) -> Take:
         """A pose of the figure, in the world."""
         pose = self._placement.take(self._fitting.apply(pose))
         if self._transition and not self._transition.is_over:
-            return self._transition.apply(time, pose)
+            pose = self._transition.apply(time, pose)
+        self._last_poses = [self._last_poses[-1] if self._last_poses else pose, pose]
         return pose
 
     def _observe(self, sample: Input) -> None:
