@@ -1,4 +1,3 @@
-import gc
 import sys
 from pathlib import Path
 
@@ -19,19 +18,11 @@ from live_robot import LiveRobot
 from recipes import recipe
 
 
-@pytest.fixture
-def no_collections():
-    """A full garbage collection halts this process, and so the stand-in, for long enough to count as lag."""
-    gc.disable()
-    yield
-    gc.enable()
-
-
 @pytest.mark.realtime
-@pytest.mark.usefixtures("no_collections")
 def test_the_pandas_recipe_moves_it_until_a_joint_is_blocked(graph):
+    """A stall of this process halts the stand-in too, so the limit is wide. test_commanding.py times the usual one."""
     statuses = graph.record(DiagnosticArray, "/diagnostics")
-    graph.launch(*recipe("driving.md", "robot:=panda"))
+    graph.launch(*recipe("driving.md", "robot:=panda"), "lag_limit:=0.5")
     assert "network:=lan" in call(graph, Trigger, "robot/enable").message
     lab = LiveRobot(graph, "panda", start={"panda_joint1": 1.5})
     (controller,) = lab.controllers
@@ -41,10 +32,11 @@ def test_the_pandas_recipe_moves_it_until_a_joint_is_blocked(graph):
     assert controller.messages[0].points[0].positions[0] == pytest.approx(1.5)
 
     lab.block("panda_joint1")
-    blocked_at = lab.time
     graph.printed("panda_joint1 lags its command")
-    graph.wait(0.3)
-    assert lab.last_command_at - blocked_at < 0.2
+    graph.wait(0.5)
+    commands = len(controller.messages)
+    graph.wait(0.5)
+    assert len(controller.messages) == commands
     assert controller.angles(lab.time)[0] == pytest.approx(lab.angle("panda_joint1"))
     stopped = graph.until(lambda: [status for each in statuses for status in each.status if "lags" in status.message])
     assert stopped[0].level == DiagnosticStatus.WARN
