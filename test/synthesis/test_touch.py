@@ -8,6 +8,7 @@ import pytest
 from ball_character import Push, Request, load_scene, run
 from ball_motion import curves, feet, limits, read_take
 from ball_motion import rotations as rot
+from ball_motion.body import body_of
 from ball_motion.files import user_file
 from ball_motion.fingers import Finger
 from ball_motion.mass import centre_of_mass
@@ -174,6 +175,16 @@ def test_an_action_is_lifelike_and_knocks_away_a_ball_in_its_way(move, power):
     assert_sound(replace(performance, balls=[]))
     assert_lifelike(performance)
     assert (np.ptp(performance.balls[0].centres, axis=0).max() > 0.1) == (move != "flip")
+
+
+@pytest.mark.parametrize("power", [0.4, 1, 3])
+def test_a_kicked_ball_leaves_as_the_shoe_meets_it(power):
+    performance = run(load_scene("touch").world(), [Request("football_kick", power, time=0.1)], 1.2)["player"]
+    (ball,) = performance.balls
+    body = body_of(performance.take.skeleton)
+    gaps = body.gaps(body.axes(performance.take), ball.centres)[0] - ball.radius
+    assert -0.01 < gaps.min() < 0.04
+    assert np.ptp(ball.centres[:, 0]) > 1
 
 
 def test_power_raises_a_jump():

@@ -96,8 +96,10 @@ class KickedBall:
         velocity = (1 + flight.LIMB_RESTITUTION) * (toe - toe_before) / seconds
         speed = rot.norm(velocity)
         velocity = (velocity + LOFT * speed * rot.UP) * min(FASTEST_KICK / speed, 1)
-        self.kicked_at = world.time
-        return [Contact(Kind.SERVE, world.time, "", state.centre, state.rotation, self._placement.vector(velocity))]
+        # A kick covers most of the ball's radius in a tick, so the ball leaves between two poses, as the shoe meets it.
+        share_past = (toe[0] - touching) / (toe[0] - toe_before[0])
+        self.kicked_at = world.time - share_past * seconds
+        return [Contact(Kind.SERVE, self.kicked_at, "", state.centre, state.rotation, self._placement.vector(velocity))]
 
     def knock(self, before: Take, pose: Take, seconds: float, world: WorldState, *, is_kicking: bool) -> list[Contact]:
         """Its new plan, if any part has run into it between two poses. The foot that `is_kicking` is left to `kick`."""
