@@ -106,20 +106,19 @@ class Animator(BallNode):
     def _tick(self) -> None:
         """While a tracker's samples come, they set the pace."""
         if not 0 <= self.now() - self._answered < 1.5e9 / self._rate or not self._answered:
-            self._show()
+            self._show(self.now())
 
     def _answer(self) -> None:
         if self._world.is_prompt and self.now() >= self._shown + SHORTEST_STEP:
-            self._show()
+            self._show(self.now())
             self._answered = self._shown
 
-    def _show(self) -> None:
-        now = self.now()
+    def _show(self, now: int) -> None:
         clock = self._scene_clock
         if not clock.has_begun:
             clock.begin(now)
         elif clock.has_gone_back(now):
-            self._start_again("the clock has gone back")
+            self._start_again("the clock has gone back", now)
         before = clock.time
         if clock.advance(now) and not clock.is_paused:
             self._telling.forget()
@@ -143,10 +142,10 @@ class Animator(BallNode):
         if 0 < self._duration <= self._played:
             self.finish()
 
-    def _start_again(self, reason: str) -> None:
+    def _start_again(self, reason: str, now: int) -> None:
         self._performing.abort_all(reason)
         self._world.reset()
-        self._scene_clock.begin(self.now())
+        self._scene_clock.begin(now)
         self._telling.forget()
 
     def _pause(self) -> str:
@@ -161,8 +160,10 @@ class Animator(BallNode):
         return "playing"
 
     def _reset(self) -> str:
-        self._start_again("the scene was reset")
+        now = self.now()
+        self._start_again("the scene was reset", now)
         self._scene_clock.is_paused = False
+        self._show(now)  # So the first state's stamp is the scene's second 0, from which a director can count.
         return "started again"
 
     def _clear(self) -> str:
