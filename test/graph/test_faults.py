@@ -4,13 +4,17 @@ import signal
 import sys
 
 import pytest
-from ball_msgs.msg import AnimatorState, AvatarPose, BallStates, ClipSelection, Gesture
+from ball_msgs.msg import AnimatorState, AvatarPose, BallStates, ClipSelection, ContactPlan, Gesture
 from diagnostic_msgs.msg import DiagnosticArray
 from sensor_msgs.msg import Imu, JointState
 from std_msgs.msg import String
 
 from ball_bringup.bags.reading import Bag
+from ball_character import load_scene
+from ball_physics.nodes.plan_messages import encode_plan
 from ball_ros import qos
+from ball_ros.convert import PoseCodec, to_stamp
+from live import stamp_of
 
 
 def test_every_node_that_is_killed_comes_back_and_rejoins(graph):
@@ -121,14 +125,44 @@ def test_a_twin_that_no_launcher_could_refuse_is_reported(graph):
 @pytest.mark.realtime
 def test_the_ball_stays_up_across_a_stall(graph):
     balls, states = graph.record(BallStates, "ball_states"), graph.record(AnimatorState, "animator_state", qos.LATCHED)
+    clips = graph.record(ClipSelection, "clip")
     graph.launch("juggle", "sensor:=none")
     commands = graph.publisher(String, "command")
     graph.until(lambda: balls and states and states[-1].number >= 2)
     graph.stall(3)
+    graph.wait(1.5)  # Commands are best effort, and one that is sent just as the nodes wake can be lost.
     commands.publish(String(data="left_heel"))
-    clips = graph.record(ClipSelection, "clip")
     graph.until(lambda: any(clip.request == "left_heel" and states[-1].number >= clip.number for clip in clips))
     graph.ends_cleanly()
     numbers = [state.number for state in states]
     assert numbers == sorted(numbers)
     assert min(message.balls[0].pose.position.z for message in balls) > 0.2
+
+
+@pytest.mark.realtime
+def test_after_a_stall_the_ball_waits_a_second_for_its_new_plan(graph):
+    frame = load_scene("juggle").world().step(0)
+    origin = 100 * 10**9
+    balls = graph.record(BallStates, "ball_states")
+    graph.start(
+        sys.executable, "-m", "ball_ros", "ball_physics.nodes.ball:BallFlight", "--ros-args", "-r", "__ns:=/avatar"
+    )
+    plans = graph.publisher(ContactPlan, "contacts", qos.LATCHED)
+    poses = graph.publisher(AvatarPose, "pose")
+
+    def send_plan(second):
+        plans.publish(encode_plan(frame.plan, second, origin + second * 10**9, 0))
+        graph.wait(0.3)
+
+    def send_poses(*seconds):
+        for second in seconds:
+            poses.publish(PoseCodec().encode(frame.poses["player"], to_stamp(origin, second)))
+        graph.wait(0.3)
+
+    send_plan(0)
+    send_poses(0, 0.1, 3, 3.1)
+    send_plan(3)
+    send_poses(3.2, 7, 7.5, 8.1)  # No plan follows this gap.
+    graph.until(lambda: len(balls) >= 4)
+    graph.ends_cleanly()
+    assert [(stamp_of(ball) - origin) / 1e9 for ball in balls] == pytest.approx([0, 0.1, 3.2, 8.1])

@@ -13,6 +13,11 @@ from ball_ros import qos
 from ball_ros.convert import PoseCodec, filled, nanoseconds
 from ball_ros.node import WORLD, BallNode
 
+STALL = 2 * 10**9
+"""Nanoseconds between two poses. The animator skips a longer gap, and sends its plan again with new stamps."""
+LONGEST_PLAN_WAIT = 10**9
+"""Nanoseconds for which that plan is awaited. It can come after the next poses, since it has its own topic."""
+
 
 class BallFlight(BallNode):
     """Moves the balls along their plan, with each pose of the avatar."""
@@ -24,7 +29,9 @@ class BallFlight(BallNode):
             "circling", 0.0, "Metres by which a thrown ball circles its true path", within=(0.0, 0.5)
         )
         self._follower = Follower(circling)
-        self._plan_stamp = 0  # In nanoseconds.
+        self._plan_stamp = 0  # In nanoseconds, as are the next two.
+        self._pose_stamp = 0
+        self._awaits_plan_until = 0
         self._pose: Take | None = None  # The last one that a ball needed.
         # These messages are made once for each plan and refilled, which is much faster than making them anew.
         self._states = BallStates()
@@ -41,6 +48,7 @@ class BallFlight(BallNode):
         stamp = nanoseconds(message.header.stamp)
         self._follower.take_plan(decode_plan(message), (stamp - self._plan_stamp) / 1e9)
         self._plan_stamp = stamp
+        self._awaits_plan_until = 0
         balls = [ball for ball, _ in self._follower.plan]
         self._states.balls = [BallState(ball=Ball(**asdict(ball))) for ball in balls]
         self._poses.poses = [state.pose for state in self._states.balls]
@@ -48,7 +56,15 @@ class BallFlight(BallNode):
 
     def _move(self, message: AvatarPose) -> None:
         header = message.header
-        time = (nanoseconds(header.stamp) - self._plan_stamp) / 1e9
+        stamp = nanoseconds(header.stamp)
+        has_plan_from_before = 0 < self._plan_stamp <= self._pose_stamp
+        if has_plan_from_before and stamp - self._pose_stamp > STALL:
+            self._awaits_plan_until = stamp + LONGEST_PLAN_WAIT
+        self._pose_stamp = stamp
+        if stamp < self._awaits_plan_until:
+            return
+
+        time = (stamp - self._plan_stamp) / 1e9
         if self._pose is None or self._follower.needs_body(time):
             self._pose = self._codec.decode(message)
         balls = self._follower.at(time, self._pose)
