@@ -205,7 +205,7 @@ TAKEN_BY = {
     "stunt": "power turns",
     "push": "seconds impulse at mass",
     "puppet": "seconds moves mass",
-    "touch": "seconds moves mass",
+    "touch": "seconds moves power mass",
 }
 
 
@@ -258,6 +258,7 @@ def test_a_film_has_the_rate_that_was_asked_for(ball):
         ("synth juggle --seconds 1 --moves left,left,left,heel -o a.csv", "heel; give more seconds"),
         ("synth juggle --seconds 1 --mass 80 -o a.csv", "--mass has no effect without --push"),
         ("synth juggle --seconds 1 --power 2 -o a.csv", "--power has no effect without --moves"),
+        ("synth touch --seconds 1 --power 2 -o a.csv", "--power has no effect without --moves"),
         ("synth juggle --seconds 1 --seed 1 --seed 2 -o a.csv", "--seed is given more than once"),
         ("synth juggle --seconds 1 --source-fps 30 -o a.csv", "--source-fps has no effect"),
         ("synth juggle --seconds 0.1 --fps 60 -o a.gif", "50 frames a second at most"),
@@ -277,6 +278,13 @@ def test_what_cannot_take_effect_is_warned_of(ball, words, warning):
     assert status == 0
     assert errors.startswith("ball: warning: ")
     assert warning in errors
+
+
+def test_power_changes_a_move_of_touch_with_no_warning(ball):
+    for power in ("1", "2"):
+        command = f"synth touch --moves right_punch --power {power} --seconds 5 -o {power}.csv"
+        assert ball(*command.split())[::2] == (0, "")
+    assert Path("1.csv").read_bytes() != Path("2.csv").read_bytes()
 
 
 def test_nonsense_is_refused_even_where_it_would_have_no_effect(refusal):

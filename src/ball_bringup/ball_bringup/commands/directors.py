@@ -70,7 +70,7 @@ def script_for(options: Namespace, *, has_rig: bool) -> Script:
         "walk": Script(_walk_in_turn, uses=("run",), ignores=("seed",)),
         "spar": Script(_spar_in_turn, ignores=("seed",)),
         "puppet": Script(_over_equal_times, ignores=("seed", "power")),
-        "touch": Script(_by_fingers, ignores=("seed", "power"), takes_rig=False),
+        "touch": Script(_by_fingers, ignores=("seed",), takes_rig=False),
         "push": Script(
             options={"reactions": options.motion},
             uses=("motion", "impulse", "at"),
@@ -136,4 +136,7 @@ def _by_fingers(world: World, options: Namespace) -> Direction:
     from ball_sensors.scripted_fingers import fingers_at
     from ball_synthesis.skills.touch.directing import by_fingers
 
-    return (_moves(options), None) if _moves(options) else ([], by_fingers(world, fingers_at))
+    if moves := _moves(options):
+        return moves, None
+    warn_unused(options, ["power"], "without --moves")
+    return [], by_fingers(world, fingers_at)
