@@ -61,6 +61,7 @@ class Character:
         self.home = place
         self.home_heading = heading
         self.waits = waits
+        self.plays_along = False
         self.longest_queue = LONGEST_QUEUE
         self.moves = moves_of(skills)
         self.reset()

@@ -16,7 +16,8 @@ class Request:
     """For the move `name`, or else for the first of the `alternatives` that the character knows.
 
     A request with `data`, such as a path's points, belongs to a stream: it replaces the one before it, and goes on
-    after a push. `target` names whom or what the move is aimed at.
+    after a push. `target` names whom or what the move is aimed at. `at` is a cue: the second at which the move's
+    contact is to land.
     """
 
     name: str
@@ -24,6 +25,7 @@ class Request:
     target: str = ""
     data: Any = None
     alternatives: tuple[str, ...] = ()
+    at: float | None = field(default=None, kw_only=True)
     time: float = field(default=0.0, kw_only=True)
     who: str = field(default="", kw_only=True)
 

@@ -113,6 +113,8 @@ class Intent:
 
     `reports` are sent on the topic of each name, and each of `warnings` is said once. With `prompt`, a live scene steps
     the skill whenever a sample comes, and not on the ticks, so that a person's hand is answered at once.
+
+    `asks` are requests for other characters, each named by its `who`, as when a passer calls for the ball to be received.
     """
 
     pose: Take
@@ -128,6 +130,7 @@ class Intent:
     reports: Mapping[str, Any] = field(default_factory=dict)
     warnings: Sequence[str] = ()
     prompt: bool = False
+    asks: Sequence[Request] = ()
 
 
 class Skill(ABC):

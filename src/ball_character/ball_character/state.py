@@ -1,10 +1,11 @@
 """What a skill is told of its body and of the world. A place on the floor is x + iy, in metres."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ball_character.balls import BallState
 from ball_motion import rotations as rot
+from ball_motion.props import StageProp
 from ball_motion.rotations import Array
 from ball_motion.take import Take, on_floor
 
@@ -46,7 +47,10 @@ class BodyState:
 
 @dataclass(frozen=True, eq=False)
 class WorldState:
-    """As one character sees it: `me` is its name, and `home` and `home_heading` are where it stood at the start."""
+    """As one character sees it: `me` is its name, and `home` and `home_heading` are where it stood at the start.
+
+    A character that `plays_along` has nobody to direct it, so it passes back a ball that it has received.
+    """
 
     time: float
     seed: int
@@ -55,6 +59,8 @@ class WorldState:
     me: str
     home: complex
     home_heading: float
+    props: Mapping[str, StageProp] = field(default_factory=dict)
+    plays_along: bool = False
 
     def balls_for_me(self, kind: str) -> list[BallState]:
         """Those of a kind that this character has, and then those that nobody has, the nearest first."""

@@ -21,6 +21,7 @@ from ball_character.skill import Activity, Intent, Prop
 from ball_character.state import FPS, TICK, BodyState, WorldState
 from ball_character.trail import PoseTrail
 from ball_motion.errors import BallError
+from ball_motion.props import StageProp
 from ball_motion.take import Take
 from ball_physics.balls import Ball, Contact, Kind
 from ball_physics.plan import Plan
@@ -53,12 +54,18 @@ class World:
     """Each of `balls` is a kind and the place (x + iy) where it lies, or None to leave that to the opening skill."""
 
     def __init__(
-        self, characters: Sequence[Character], balls: Sequence[tuple[Ball, complex | None]] = (), *, seed: int = 0
+        self,
+        characters: Sequence[Character],
+        balls: Sequence[tuple[Ball, complex | None]] = (),
+        props: Sequence[StageProp] = (),
+        *,
+        seed: int = 0,
     ) -> None:
         self.characters = {character.name: character for character in characters}
         if not characters or len(self.characters) < len(characters):
             raise BallError("a world needs one or more characters, each with a name of its own")
         self.seed = seed
+        self.props = {prop.name: prop for prop in props}
         self.keeps_history = False
         self._first = characters[0]
         self._laid_out = balls
@@ -159,7 +166,8 @@ class World:
         """Bodies and balls are as they were at the last tick."""
         bodies = {name: BodyState(trail.snapshot()) for name, trail in self.trails.items() if trail}
         balls = [self._state_of(number) for number in range(len(self.balls))]
-        return WorldState(time, self.seed, balls, bodies, character.name, character.home, character.home_heading)
+        home = character.home, character.home_heading
+        return WorldState(time, self.seed, balls, bodies, character.name, *home, self.props, character.plays_along)
 
     def _state_of(self, number: int) -> BallState:
         ball = self.balls[number]
@@ -206,6 +214,7 @@ class World:
         if intent.activity:
             self.activities[character.name] = intent.activity
         self._reports.extend((character.name, topic, value) for topic, value in intent.reports.items())
+        self.send(intent.asks)
         self._collect(character)
 
     def _collect(self, character: Character) -> None:

@@ -1,11 +1,13 @@
 """A take with its balls: what every writer is given."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from ball_motion import curves
 from ball_motion import rotations as rot
+from ball_motion.props import StageProp
 from ball_motion.rotations import Array
 from ball_motion.take import Take
 
@@ -30,10 +32,15 @@ class BallTrack:
 
 @dataclass(frozen=True, eq=False)
 class Performance:
-    """A take, and a track of the same frames for each of its balls."""
+    """A take, and a track of the same frames for each of its balls.
+
+    `others` are further players by name, with the same frames. A contact with one of them reads `name/joint`.
+    """
 
     take: Take
     balls: tuple[BallTrack, ...] = ()
+    others: Mapping[str, Take] = field(default_factory=dict)
+    props: tuple[StageProp, ...] = ()
 
     def resampled(self, fps: float) -> "Performance":
         """Return the same at another frame rate. Each frame has the contacts of the nearest old one."""
@@ -50,4 +57,5 @@ class Performance:
             )
             for ball in self.balls
         ]
-        return Performance(take, tuple(balls))
+        others = {name: other.resampled(fps) for name, other in self.others.items()}
+        return Performance(take, tuple(balls), others, self.props)
