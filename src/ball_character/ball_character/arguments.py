@@ -11,6 +11,7 @@ class Argument:
     """Its type is that of its `default`. A `live` one can be set while the scene runs.
 
     A number lies `within` two limits. A text is one of the `choices`, if there are any, or `is_file`.
+    A node's argument that is `per_player` can be given a value for each player, parted by commas.
     """
 
     name: str
@@ -20,6 +21,7 @@ class Argument:
     choices: tuple[str, ...] = ()
     is_file: bool = False
     live: bool = False
+    per_player: bool = False
 
     def parse(self, text: str) -> Value:
         """Raises ValueError with what it wants, in words that follow "give"."""

@@ -30,6 +30,12 @@ class LaunchContext:
     """Arguments that a check has found to have no effect. The launcher warns of them."""
     warnings: list[str] = field(default_factory=list)
     """Doubts that the launcher prints before it starts anything."""
+    player: str = ""
+    """For a node of one player among several, that player's name. A further player's `values` are its own."""
+    sensor_number: int = 0
+    """How many earlier players have the same sensor, so that this one can take another port or device."""
+    player_values: dict[str, dict[str, Any]] = field(default_factory=dict)
+    """Each player's `values`, in the players' order."""
 
 
 @dataclass(frozen=True)
@@ -66,3 +72,5 @@ class NodeDeclaration:
     """For a sensor that plays files, whether it can play this one. It then takes the path as `sensor`."""
     stays_out: Callable[[LaunchContext], bool] | None = None
     """Whether it is left out of a scene that lists it, as a simulator is where hardware takes its place."""
+    per_player: bool = False
+    """Whether each further player gets one too, in its own namespace. That always holds for a sensor."""
