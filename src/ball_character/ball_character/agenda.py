@@ -23,10 +23,15 @@ class Agenda:
         self.waiting: list[Job] = []
         self.taken: list[Job] = []
         self.outcomes: list[Outcome] = []
+        self.landings: dict[Job, float] = {}
+        """The second of a job's contact, where its skill has told that."""
 
     def next_for(self, skill: Skill) -> list[Request]:
         """The requests at the head of the line that are this skill's."""
         return [job.request for job in takewhile(lambda job: job.skill is skill, self.waiting)]
+
+    def first_not_for(self, skill: Skill) -> Job | None:
+        return next((job for job in self.waiting if job.skill is not skill), None)
 
     def find(self, request: Request) -> Job | None:
         return next((job for job in self.taken + self.waiting if request is job.asked or request is job.request), None)
@@ -42,4 +47,4 @@ class Agenda:
 
     def end(self, job: Job, status: Status, time: float, reason: str = "") -> None:
         (self.taken if job in self.taken else self.waiting).remove(job)
-        self.outcomes.append(Outcome(job.asked, status, time, reason))
+        self.outcomes.append(Outcome(job.asked, status, time, reason, self.landings.pop(job, None)))

@@ -117,9 +117,17 @@ class Character:
         self._arrivals = _Arrivals([], [], [])
         requests = self.agenda.next_for(skill) if self.agenda.waiting else []
         leave = self._should_leave(skill, bool(requests), world.time)
-        intent = skill.step(
-            world.time, Inputs(requests, arrivals.cancelled, leave, arrivals.samples, arrivals.pushes), world
+        following = self.agenda.first_not_for(skill) if self.agenda.waiting else None
+        inputs = Inputs(
+            requests,
+            arrivals.cancelled,
+            leave,
+            arrivals.samples,
+            arrivals.pushes,
+            following=following.request if following else None,
+            hand_over=following is not None and _can_hand_over(skill, following.skill),
         )
+        intent = skill.step(world.time, inputs, world)
         self._account_for(skill, intent, world.time)
 
         if skill is self.travel and self._carrying_for:
@@ -172,9 +180,10 @@ class Character:
             raise unknown
         current = self.agenda.waiting[-1].skill if self.agenda.waiting else self.playing
 
-        def fitness(skill: Skill) -> tuple[bool, bool]:
+        def fitness(skill: Skill) -> tuple[bool, bool, bool]:
             has_ball = skill.ball is None or bool(world.balls_for_me(skill.ball.kind))
-            return has_ball or (skill.adds_balls and skill is current), skill is current
+            can_play = has_ball or (skill.adds_balls and skill is current)
+            return skill.suits(request, world), can_play, skill is current
 
         return max(found, key=lambda pair: fitness(pair[0]))
 
@@ -297,6 +306,9 @@ class Character:
         for request in intent.taken:
             if (job := agenda.find(request)) and job in agenda.waiting:
                 agenda.take(job)
+        for request, second in intent.landed:
+            if job := agenda.find(request):
+                agenda.landings[job] = second
         for request in intent.played:
             if job := agenda.find(request):
                 agenda.end(job, Status.PLAYED, time)
@@ -315,11 +327,15 @@ class Character:
         if intent.again:
             agenda.put_back()
             self._to_resume = self._carrying_for = skill
-        elif skill is not self.response:
+        elif skill is not self.response and not intent.hands_over:
             self.drops_balls = True
         for job in list(agenda.taken):
             agenda.end(job, Status.PLAYED, time)
         self.playing = None
+
+
+def _can_hand_over(skill: Skill, following: Skill) -> bool:
+    return following.takes_over and skill.ball is not None and skill.ball == following.ball
 
 
 def _is_at(body: BodyState, entry: Entry) -> bool:

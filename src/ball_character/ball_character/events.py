@@ -71,9 +71,13 @@ class Status(str, Enum):
 
 @dataclass(frozen=True)
 class Outcome:
-    """Every request gets exactly one. `reason` says why it was not played."""
+    """Every request gets exactly one. `reason` says why it was not played.
+
+    `landed` is the second of the move's contact, where its skill has told that.
+    """
 
     request: Request
     status: Status
     time: float
     reason: str = ""
+    landed: float | None = None

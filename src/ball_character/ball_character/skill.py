@@ -50,6 +50,9 @@ class Inputs:
     `requests` are those at the head of the queue that are the skill's own, under their known spellings. They stay
     until an Intent has `taken` them. `cancelled` are requests that it had taken, and need no longer play. With `leave`,
     something else wants the body: the skill should come to a stand soon, and then be `done`.
+
+    `following` is the first waiting request that is another skill's. With `hand_over`, that skill can go on with this
+    one's ball in play, so the ball should not be let fall.
     """
 
     requests: Sequence[Request] = ()
@@ -57,6 +60,8 @@ class Inputs:
     leave: bool = False
     samples: Sequence[Input] = ()
     pushes: Sequence[Push] = ()
+    following: Request | None = None
+    hand_over: bool = False
 
 
 @dataclass(frozen=True)
@@ -114,7 +119,9 @@ class Intent:
     `reports` are sent on the topic of each name, and each of `warnings` is said once. With `prompt`, a live scene steps
     the skill whenever a sample comes, and not on the ticks, so that a person's hand is answered at once.
 
-    `asks` are requests for other characters, each named by its `who`, as when a passer calls for the ball to be received.
+    `asks` are requests for characters, each named by its `who`, as when a passer calls for the ball to be received.
+    `landed` gives the second of a request's contact, by the tick on which it is played at the latest. With `hands_over`
+    as well as `done`, the balls stay in play, and the following skill is entered on the next tick.
     """
 
     pose: Take
@@ -131,6 +138,8 @@ class Intent:
     warnings: Sequence[str] = ()
     prompt: bool = False
     asks: Sequence[Request] = ()
+    landed: Sequence[tuple[Request, float]] = ()
+    hands_over: bool = False
 
 
 class Skill(ABC):
@@ -158,6 +167,10 @@ class Skill(ABC):
     """Whether its first pose always goes on from the body's. If not, the character eases into it and locks the feet."""
     takes_pushes = False
     """Whether pushes come to it as inputs, instead of interrupting it."""
+    takes_over = False
+    """Whether it can be entered with its ball in play, which another skill of the character has handed over."""
+    keeps_cues = False
+    """Whether it lands a request's contact on that request's `at`, or else as soon as it can, and tells when."""
 
     def __init__(self, options: Mapping[str, Any] | None = None, skeleton: Skeleton | None = None) -> None:
         defaults = {argument.name: argument.default for argument in self.arguments}
@@ -172,6 +185,10 @@ class Skill(ABC):
     def spell(self, name: str) -> str | None:
         """The known spelling of a name that no list could hold, such as a siteswap. BallError says why it is none."""
         return None
+
+    def suits(self, request: Request, world: WorldState) -> bool:
+        """Of several skills that know a request's name, one that it does not suit gets it last."""
+        return True
 
     def entry(self, body: BodyState, request: Request | None, world: WorldState) -> Entry:
         """What it needs before it can play a request, or with none, play on by itself. BallError refuses it."""

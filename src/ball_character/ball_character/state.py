@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from math import ceil
 
 from ball_character.balls import BallState
 from ball_motion import rotations as rot
@@ -50,6 +51,7 @@ class WorldState:
     """As one character sees it: `me` is its name, and `home` and `home_heading` are where it stood at the start.
 
     A character that `plays_along` has nobody to direct it, so it passes back a ball that it has received.
+    `beat` is the seconds between the beats that touches fall on, or 0. With `drag`, a loose ball feels the air.
     """
 
     time: float
@@ -61,6 +63,12 @@ class WorldState:
     home_heading: float
     props: Mapping[str, StageProp] = field(default_factory=dict)
     plays_along: bool = False
+    beat: float = 0.0
+    drag: bool = False
+
+    def on_beat(self, time: float) -> float:
+        """The first beat at or after a second. With no beat, that second itself."""
+        return ceil(time / self.beat - 1e-6) * self.beat if self.beat else time
 
     def balls_for_me(self, kind: str) -> list[BallState]:
         """Those of a kind that this character has, and then those that nobody has, the nearest first."""

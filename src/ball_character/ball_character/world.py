@@ -8,7 +8,7 @@ import heapq
 from cmath import rect
 from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 from math import floor
 from typing import Any
@@ -22,6 +22,7 @@ from ball_character.state import FPS, TICK, BodyState, WorldState
 from ball_character.trail import PoseTrail
 from ball_motion.errors import BallError
 from ball_motion.props import StageProp
+from ball_motion.skeleton import INDEX
 from ball_motion.take import Take
 from ball_physics.balls import Ball, Contact, Kind
 from ball_physics.plan import Plan
@@ -60,11 +61,15 @@ class World:
         props: Sequence[StageProp] = (),
         *,
         seed: int = 0,
+        beat: float = 0.0,
+        drag: bool = False,
     ) -> None:
         self.characters = {character.name: character for character in characters}
         if not characters or len(self.characters) < len(characters):
             raise BallError("a world needs one or more characters, each with a name of its own")
         self.seed = seed
+        self.beat = beat
+        self.drag = drag
         self.props = {prop.name: prop for prop in props}
         self.keeps_history = False
         self._first = characters[0]
@@ -166,8 +171,19 @@ class World:
         """Bodies and balls are as they were at the last tick."""
         bodies = {name: BodyState(trail.snapshot()) for name, trail in self.trails.items() if trail}
         balls = [self._state_of(number) for number in range(len(self.balls))]
-        home = character.home, character.home_heading
-        return WorldState(time, self.seed, balls, bodies, character.name, *home, self.props, character.plays_along)
+        return WorldState(
+            time,
+            self.seed,
+            balls,
+            bodies,
+            character.name,
+            character.home,
+            character.home_heading,
+            props=self.props,
+            plays_along=character.plays_along,
+            beat=self.beat,
+            drag=self.drag,
+        )
 
     def _state_of(self, number: int) -> BallState:
         ball = self.balls[number]
@@ -237,7 +253,7 @@ class World:
             if self.time < 0:
                 ball.contacts = []
             ball.holder = character.name
-            ball.replan(contacts, time)
+            ball.replan([_played_by(character.name, contact) for contact in contacts], time)
             self._plan_number += 1
 
     def _add_ball(self, kind: Ball) -> WorldBall:
@@ -258,7 +274,7 @@ class World:
                 self._loosen(number, last)
             elif is_opening and number not in intent.contacts:
                 ball.holder = ""
-            elif intent.done and not (state := self._state_of(number)).carrier:
+            elif intent.done and not intent.hands_over and not (state := self._state_of(number)).carrier:
                 self._loosen(number, state.let_go())
 
     def _drop_if_asked(self, character: Character) -> None:
@@ -271,3 +287,8 @@ class World:
     def _loosen(self, number: int, contact: Contact) -> None:
         self.balls[number].loosen(contact, self.time)
         self._plan_number += 1
+
+
+def _played_by(name: str, contact: Contact) -> Contact:
+    """A contact with a joint is that character's, unless it is already another's."""
+    return replace(contact, who=name) if contact.joint in INDEX and not contact.who else contact

@@ -44,6 +44,7 @@ class Contact:
 
     `velocity` and `spin` are the ball's just after, and `normal` points from the touching surface to its
     centre. At a catch or release, `grip` and `grip_rotation` are the ball in the joint's frame.
+    `who` names the character whose joint it is. A world fills that in.
     """
 
     kind: Kind
@@ -57,3 +58,4 @@ class Contact:
     limb_velocity: Array = field(default_factory=_zero)
     grip: Array = field(default_factory=_zero)
     grip_rotation: Array = field(default_factory=IDENTITY.copy)
+    who: str = ""
