@@ -1,0 +1,14 @@
+"""Basketball on a court."""
+
+from ball_character import BodyState, Inputs, Intent, Request, Skill, WorldState
+from ball_physics.balls import BASKETBALL
+
+
+class Court(Skill):
+    ball = BASKETBALL
+
+    def enter(self, body: BodyState, request: Request | None, world: WorldState) -> None:
+        self._pose = body.pose
+
+    def step(self, time: float, inputs: Inputs, world: WorldState) -> Intent:
+        return Intent(self._pose, done=True)
