@@ -8,13 +8,14 @@ from math import radians
 from ball_character.agenda import Agenda, Job
 from ball_character.bearing import Bearing
 from ball_character.carrying import with_balls_carried
+from ball_character.casting import skill_for
 from ball_character.events import Cancel, Event, Input, Outcome, Push, Request, Status
 from ball_character.joining import Join
-from ball_character.names import moves_of, resolve
+from ball_character.names import moves_of
 from ball_character.placement import Placement
 from ball_character.skill import Entry, Inputs, Intent, Response, Skill, Travel
 from ball_character.state import BodyState, WorldState
-from ball_motion.errors import BallError, UnknownNameError
+from ball_motion.errors import BallError
 
 NEAR_METRES = 0.12
 NEAR_RADIANS = radians(20)
@@ -62,6 +63,7 @@ class Character:
         self.home_heading = heading
         self.waits = waits
         self.plays_along = False
+        """Whether nobody directs it, so that it passes back by itself."""
         self.longest_queue = LONGEST_QUEUE
         self.moves = moves_of(skills)
         self.reset()
@@ -81,6 +83,7 @@ class Character:
         self._bearing = Bearing()
         self._to_resume: Skill | None = None
         self._carrying_for: Skill | None = None
+        self._handing_over: Skill | None = None
         self._goal: Job | Skill | None = None
         self._is_going = False
         self._approaches = 0
@@ -129,6 +132,8 @@ class Character:
         )
         intent = skill.step(world.time, inputs, world)
         self._account_for(skill, intent, world.time)
+        if intent.asks:
+            intent.asks = [replace(ask, is_urgent=True) for ask in intent.asks]
 
         if skill is self.travel and self._carrying_for:
             intent.pose = with_balls_carried(intent.pose, world, world.time - self._busy_at)
@@ -152,40 +157,28 @@ class Character:
             self.playing = self.travel
             self._to_resume = first
 
-    def _queue(self, request: Request, world: WorldState) -> None:
-        try:
-            skill, name = self._skill_for(request, world)
-            if request.data is not None:
-                for earlier in [job for job in self.agenda.waiting if job.request.data is not None]:
-                    self.agenda.end(earlier, Status.CANCELLED, world.time, "a newer one has replaced it")
-            if len(self.agenda.waiting) >= self.longest_queue:
-                raise BallError(f"{self.longest_queue} moves are waiting already")
-        except BallError as error:
-            self.agenda.outcomes.append(Outcome(request, Status.REFUSED, world.time, str(error)))
-            return
-        power = min(max(request.power, POWER_RANGE[0]), POWER_RANGE[1])
-        self.agenda.waiting.append(Job(request, skill, replace(request, name=name, power=power)))
-
-    def _skill_for(self, request: Request, world: WorldState) -> tuple[Skill, str]:
-        """Of several skills that know the name: one that has its ball, and by choice the one last asked for."""
+    def job_for(self, request: Request, world: WorldState) -> Job:
+        """What a request would become, if it came now. BallError says why it would be refused."""
         if not request.power >= 0:
             raise BallError("its power must be a number, 0 or more")
-        for name in (request.name, *request.alternatives):
-            try:
-                found = resolve(name, self.skills)
-                break
-            except UnknownNameError as error:
-                unknown = error
-        else:
-            raise unknown
-        current = self.agenda.waiting[-1].skill if self.agenda.waiting else self.playing
+        is_behind_others = self.agenda.waiting and not request.is_urgent
+        before = self.agenda.waiting[-1].skill if is_behind_others else self.playing
+        skill, name = skill_for(request, self.skills, before, world)
+        power = min(max(request.power, POWER_RANGE[0]), POWER_RANGE[1])
+        return Job(request, skill, replace(request, name=name, power=power))
 
-        def fitness(skill: Skill) -> tuple[bool, bool, bool]:
-            has_ball = skill.ball is None or bool(world.balls_for_me(skill.ball.kind))
-            can_play = has_ball or (skill.adds_balls and skill is current)
-            return skill.suits(request, world), can_play, skill is current
-
-        return max(found, key=lambda pair: fitness(pair[0]))
+    def _queue(self, request: Request, world: WorldState) -> None:
+        try:
+            job = self.job_for(request, world)
+            if request.data is not None:
+                for earlier in [other for other in self.agenda.waiting if other.request.data is not None]:
+                    self.agenda.end(earlier, Status.CANCELLED, world.time, "a newer one has replaced it")
+            if len(self.agenda.waiting) >= self.longest_queue and not request.is_urgent:
+                raise BallError(f"{self.longest_queue} moves are waiting already")
+        except BallError as error:
+            self.agenda.record(Outcome(request, Status.REFUSED, world.time, str(error)))
+            return
+        self.agenda.add(job)
 
     def _cancel(self, request: Request | None, time: float) -> None:
         jobs = self.agenda.taken + self.agenda.waiting if request is None else [self.agenda.find(request)]
@@ -226,19 +219,27 @@ class Character:
         if self.playing is not None and self.playing is not self.travel:
             self._to_resume = self.playing
         self.drops_balls = True
+        self._handing_over = None
         self._approaches = 0
 
     def _go_toward_next(self, body: BodyState, world: WorldState) -> None:
         """Enter the skill that is wanted next if the body is where that needs it. Otherwise set out, or stand."""
         if not self._is_going:
-            while (goal := self._next_goal()) and not self._try(goal, body, world):
+            while (goal := self._next_goal()) and self._can_enter(goal) and not self._try(goal, body, world):
                 pass
+        if self._handing_over and self.playing in (None, self.travel):  # Nothing has taken the ball over.
+            self.drops_balls = True
+        self._handing_over = None
         if self.playing is None:
             self._switch_to(self.travel, body, world)
             self.travel.enter(body, None, world)
 
     def _next_goal(self) -> Job | Skill | None:
         return self.agenda.waiting[0] if self.agenda.waiting else self._to_resume
+
+    def _can_enter(self, goal: Job | Skill) -> bool:
+        """Not while a ball is still held for a hand-over to another skill, whose request is no longer there."""
+        return not self._handing_over or (isinstance(goal, Job) and _can_hand_over(self._handing_over, goal.skill))
 
     def _try(self, goal: Job | Skill, body: BodyState, world: WorldState) -> bool:
         """False if the goal had to be given up."""
@@ -327,7 +328,9 @@ class Character:
         if intent.again:
             agenda.put_back()
             self._to_resume = self._carrying_for = skill
-        elif skill is not self.response and not intent.hands_over:
+        elif intent.hands_over:
+            self._handing_over = skill
+        elif skill is not self.response:
             self.drops_balls = True
         for job in list(agenda.taken):
             agenda.end(job, Status.PLAYED, time)

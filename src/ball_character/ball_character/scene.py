@@ -1,30 +1,39 @@
 """A scene's YAML file, and the world that it describes."""
 
 from collections import ChainMap
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from math import isfinite, radians
 from pathlib import Path
 from typing import Any
 
 from ball_character import registry
 from ball_character.arguments import Argument
 from ball_character.character import Character
+from ball_character.layout import (
+    MOST_PLAYERS,
+    MOST_PROPS,
+    PROP_KEYS,
+    check_count,
+    check_name,
+    heading_from,
+    place_from,
+    prop_from,
+)
 from ball_character.skill import Response, Skill, Travel
 from ball_character.world import World
 from ball_motion.errors import BallError, UnknownNameError
 from ball_motion.files import check_format, read_yaml
+from ball_motion.props import StageProp
 from ball_motion.skeleton import Skeleton
 from ball_physics.balls import BASKETBALL, FOOTBALL, JUGGLING_BALL, Ball
 
 FORMAT = 1
+WORLD_KEYS = ("format", "description", "players", "balls", "props")
 LAUNCH_KEYS = ("nodes", "sensors", "inputs", "bindings", "parameters")
 """What a scene says of its graph. The launchers read these."""
 PLAYER_KEYS = ("at", "facing", "skeleton", "skills", "travel", "response")
 USUAL_TRAVEL = "footwork"
 USUAL_RESPONSE = "recovery"
-FURTHEST = 1000.0
-"""Metres from the origin within which things are placed."""
 
 SEED = Argument("seed", 0, "Seeds every choice", within=(0, 2**63 - 1))
 IDLE = Argument(
@@ -32,6 +41,8 @@ IDLE = Argument(
 )
 BALL = Argument("ball", "", "The kind of ball that lies there, such as football or basketball. Empty for the scene's")
 BALL_AT = Argument("ball_at", "", "Where that ball lies, as X,Y in metres. Empty for the scene's own place")
+TEMPO = Argument("tempo", 0.0, "Beats a minute that the touches of a ball fall on; 0 for no beat", within=(0, 400))
+DRAG = Argument("drag", False, "Let a loose ball feel the air: its drag, and the swerve of a spin")
 
 
 @dataclass(frozen=True)
@@ -59,6 +70,7 @@ class Scene:
     players: tuple[Player, ...]
     balls: tuple[tuple[str, complex | None], ...]
     launch: Mapping[str, Any]
+    props: tuple[StageProp, ...] = ()
 
     @property
     def name(self) -> str:
@@ -69,6 +81,8 @@ class Scene:
         found = {argument.name: argument for argument in ((SEED, IDLE) if self.players else ())}
         if self.balls and self.balls[0][1] is not None:
             found |= {BALL.name: BALL, BALL_AT.name: BALL_AT}
+        if self._has_ball_play():
+            found |= {TEMPO.name: TEMPO, DRAG.name: DRAG}
         for player in self.players:
             for name in filter(None, (*player.skills, player.travel, player.response)):
                 for argument in self._skill_class(name).arguments:
@@ -77,22 +91,40 @@ class Scene:
         return found
 
     def world(self, options: Mapping[str, Any] | None = None) -> World:
-        """`options` holds the `arguments` that were given, and perhaps a `skeleton`. Skills see its changes."""
+        """`options` holds the `arguments` that were given, and perhaps a `skeleton`. Skills see its changes.
+
+        Every player but the first `plays_along`, until whoever directs it says otherwise.
+        """
         options = {} if options is None else options
         characters = [self._character(player, options) for player in self.players]
+        for character in characters[1:]:
+            character.plays_along = True
         kinds = {ball.kind: ball for ball in (FOOTBALL, BASKETBALL, JUGGLING_BALL)}
         kinds |= {skill.ball.kind: skill.ball for each in characters for skill in each.skills if skill.ball}
         balls: list[tuple[Ball, complex | None]] = []
         for kind, place in self.balls:
             if not balls and place is not None:
                 kind = options.get(BALL.name) or kind
-                place = _place(options[BALL_AT.name].split(","), BALL_AT.name) if options.get(BALL_AT.name) else place
+                if options.get(BALL_AT.name):
+                    place = place_from(options[BALL_AT.name].split(","), BALL_AT.name)
             if kind not in kinds:
                 raise UnknownNameError("ball", kind, kinds, where=self.path)
             balls.append((kinds[kind], place))
         if characters and not balls:
             balls = [(ball, None) for ball in _balls_to_wait_by(characters[0])]
-        return World(characters, balls, seed=options.get(SEED.name, SEED.default))
+        tempo = options.get(TEMPO.name)
+        return World(
+            characters,
+            balls,
+            self.props,
+            seed=options.get(SEED.name, SEED.default),
+            beat=60 / tempo if tempo else 0.0,
+            drag=options.get(DRAG.name, DRAG.default),
+        )
+
+    def _has_ball_play(self) -> bool:
+        kinds = [self._skill_class(name) for player in self.players for name in player.skills]
+        return any(self.balls or kind.ball or kind.adds_balls for kind in kinds)
 
     def _skill_class(self, name: str) -> type[Skill]:
         return registry.load("skill", name, where=self.path)
@@ -144,9 +176,14 @@ def load_scene(name_or_file: str | Path) -> Scene:
     path = Path(name_or_file).expanduser()
     if path.suffix.lower() not in (".yaml", ".yml"):
         path = Path(registry.load("scene", str(name_or_file)))
-    tree = _mapping(read_yaml(path), ("format", "description", "players", "balls", *LAUNCH_KEYS), path, "the scene")
+    tree = _mapping(read_yaml(path), (*WORLD_KEYS, *LAUNCH_KEYS), path, "the scene")
     check_format(tree, FORMAT, path)
     players = _mapping(tree.get("players"), None, path, "players")
+    names = [str(name) for name in players]
+    check_count(len(names), MOST_PLAYERS, "players", path)
+    if len(names) > 1:  # A lone player's name shows in no topic and no column.
+        for index, name in enumerate(names):
+            check_name(name, "player", names[:index], path)
     balls = tree.get("balls") or []
     if not isinstance(balls, list):
         raise BallError(f"{path}: balls must be a list, as [{{kind: football, at: [2, 0]}}]")
@@ -156,6 +193,7 @@ def load_scene(name_or_file: str | Path) -> Scene:
         tuple(_player(str(name), own, path) for name, own in players.items()),
         tuple(_ball(own, path) for own in balls),
         {key: tree[key] for key in LAUNCH_KEYS if key in tree},
+        _props(tree.get("props"), names, path),
     )
 
 
@@ -165,16 +203,13 @@ def _player(name: str, tree: Any, path: Path) -> Player:
     if isinstance(skills, list | str):
         skills = dict.fromkeys(map(str, [skills] if isinstance(skills, str) else skills))
     skills = _mapping(skills, None, path, f"{name}'s skills")
-    facing = own.get("facing", 0)
-    if not isinstance(facing, int | float) or not isfinite(facing):
-        raise BallError(f"{path}: {name}'s facing is not usable; give a number of degrees")
     skeleton = str(own.get("skeleton", "takes")).lower()
     if skeleton not in ("standard", "takes"):
         raise UnknownNameError("skeleton", skeleton, ("standard", "takes"), where=path)
     return Player(
         name,
-        _place(own.get("at", (0, 0)), f"{path}: {name}'s at"),
-        radians(facing),
+        place_from(own.get("at", (0, 0)), f"{path}: {name}'s at"),
+        heading_from(own.get("facing", 0), f"{path}: {name}'s facing"),
         {str(skill): _mapping(options, None, path, f"the options of {skill}") for skill, options in skills.items()},
         str(own.get("travel", USUAL_TRAVEL)),
         str(own.get("response", USUAL_RESPONSE) or ""),
@@ -184,7 +219,8 @@ def _player(name: str, tree: Any, path: Path) -> Player:
 
 def _ball(tree: Any, path: Path) -> tuple[str, complex | None]:
     own = _mapping(tree, ("kind", "at"), path, "a ball")
-    return str(own.get("kind", FOOTBALL.kind)), _place(own["at"], f"{path}: a ball's at") if "at" in own else None
+    place = place_from(own["at"], f"{path}: a ball's at") if "at" in own else None
+    return str(own.get("kind", FOOTBALL.kind)), place
 
 
 def _mapping(tree: Any, keys: tuple[str, ...] | None, path: Path, what: str) -> dict[Any, Any]:
@@ -198,11 +234,13 @@ def _mapping(tree: Any, keys: tuple[str, ...] | None, path: Path, what: str) -> 
     return tree
 
 
-def _place(numbers: Any, what: str) -> complex:
-    try:
-        x, y = map(float, numbers if isinstance(numbers, list | tuple) else ())
-    except (TypeError, ValueError):
-        x = y = float("nan")
-    if not abs(complex(x, y)) <= FURTHEST:
-        raise BallError(f"{what} is not usable; give x and y in metres, within {FURTHEST:.0f} of the origin")
-    return complex(x, y)
+def _props(tree: Any, players: Iterable[str], path: Path) -> tuple[StageProp, ...]:
+    listed = _mapping(tree, None, path, "props")
+    check_count(len(listed), MOST_PROPS, "props", path)
+    names = list(players)
+    props = []
+    for name, own in listed.items():
+        check_name(str(name), "prop", names, path)
+        names.append(str(name))
+        props.append(prop_from(str(name), _mapping(own, PROP_KEYS, path, f"the prop {name}"), path))
+    return tuple(props)

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import ChainMap
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
@@ -120,6 +120,7 @@ class Intent:
     the skill whenever a sample comes, and not on the ticks, so that a person's hand is answered at once.
 
     `asks` are requests for characters, each named by its `who`, as when a passer calls for the ball to be received.
+    They go to the head of the queue.
     `landed` gives the second of a request's contact, by the tick on which it is played at the latest. With `hands_over`
     as well as `done`, the balls stay in play, and the following skill is entered on the next tick.
     """
@@ -171,6 +172,8 @@ class Skill(ABC):
     """Whether it can be entered with its ball in play, which another skill of the character has handed over."""
     keeps_cues = False
     """Whether it lands a request's contact on that request's `at`, or else as soon as it can, and tells when."""
+    parting_moves: Collection[str] = ("drop", "pass", "shoot")
+    """The moves after which it no longer has its ball. A move that is aimed at a `target` is taken to be one too."""
 
     def __init__(self, options: Mapping[str, Any] | None = None, skeleton: Skeleton | None = None) -> None:
         defaults = {argument.name: argument.default for argument in self.arguments}
