@@ -1,0 +1,1 @@
+"""Two jugglers who pass balls to each other."""
