@@ -1,0 +1,1 @@
+"""Football on a pitch: passes, traps, shots, and running with the ball."""
