@@ -9,10 +9,10 @@ from ball_character.events import Event
 from ball_character.state import FPS
 from ball_character.world import World
 from ball_motion.errors import BallError
-from ball_motion.performance import BallTrack, Performance
-from ball_motion.rotations import Array
+from ball_motion.held import HeldProp, Prop
+from ball_motion.performance import Goal, Performance
 from ball_motion.take import Take, join
-from ball_physics.plan import follow
+from ball_physics.players import follow_players
 
 BATCH_TICKS = 600
 EXTRA_TICKS = 2
@@ -27,7 +27,7 @@ def run(
     *,
     director: Callable[[World], Iterable[Event] | None] | None = None,
 ) -> dict[str, Performance]:
-    """Play a world from its start, with no ROS. Gives each character's take, with all the balls.
+    """Play a world from its start, with no ROS. Gives each character's take, with the balls, the others and the props.
 
     A `director` is asked before every tick. It gives further events, or None to end the run early. Afterwards,
     `world.outcomes` says how the requests ended, and the takes' `warnings` hold what was doubtful.
@@ -39,6 +39,8 @@ def run(
     world.send(events)
     batches: dict[str, list[Take]] = {name: [] for name in world.characters}
     poses: dict[str, list[Take]] = {name: [] for name in world.characters}
+    holding: dict[tuple[str, str], tuple[Prop, list[int]]] = {}
+    goals: list[Goal] = []
     tick = 0
     while tick < max(seconds, 2 / fps) * FPS + EXTRA_TICKS:
         if director:
@@ -48,6 +50,10 @@ def run(
                 director = None
             world.send(directed or ())
         world.tick()
+        for name, character in world.characters.items():
+            for prop in character.last_played.props:  # By value, since a skill may make its props anew each tick.
+                holding.setdefault((name, repr(prop)), (prop, []))[1].append(tick)
+        goals += _new_goals(world, len(goals))
         tick += 1
         for name, trail in world.trails.items():
             poses[name].append(trail.newest)
@@ -62,22 +68,25 @@ def run(
         ticks = join(batches[name] + poses[name])
         take = ticks[: len(times)] if fps == FPS else ticks.at(times * FPS)
         takes[name] = replace(take, fps=fps, warnings=warnings)
-    balls = tuple(_track(world, number, times, takes) for number in range(len(world.balls)))
-    return {name: Performance(take, balls) for name, take in takes.items()}
+    first, *others = takes
+    tracks = [follow_players(ball.ball, [*(ball.history or ()), *ball.contacts], times, takes) for ball in world.balls]
+    held = [
+        HeldProp(prop, np.isin((times * FPS).round(), held_ticks), "" if name == first else name)
+        for (name, _), (prop, held_ticks) in holding.items()
+    ]
+    whole = Performance(
+        takes[first],
+        tuple(tracks),
+        others={name: takes[name] for name in others},
+        props=tuple(world.props.values()),
+        held=tuple(held),
+        goals=tuple(goal for goal in goals if goal.time <= times[-1]),
+        player=first,
+    )
+    return {name: whole.seen_by(name) for name in takes}
 
 
-def _track(world: World, number: int, times: Array, takes: dict[str, Take]) -> BallTrack:
-    """A ball that is carried moves with the body of whoever had it at the time."""
-    ball = world.balls[number]
-    contacts = [*(ball.history or ()), *ball.contacts]
-    holders = [(since, name) for since, own, name in world.holders if own == number]
-    names = dict.fromkeys(name for _, name in holders) or list(takes)[:1]
-    tracks = {name: follow(ball.ball, contacts, times, takes[name]).track for name in names}
-    track = next(iter(tracks.values()))
-    if len(tracks) > 1:
-        track = track[np.arange(len(times))]
-        for (since, name), (until, _) in zip(holders, [*holders[1:], (np.inf, "")]):
-            rows = slice(*np.searchsorted(times, [since, until]))
-            track.centres[rows] = tracks[name].centres[rows]
-            track.rotations[rows] = tracks[name].rotations[rows]
-    return track
+def _new_goals(world: World, known: int) -> list[Goal]:
+    """Those that the score counts beyond the `known` ones."""
+    score = getattr(world, "score", None)
+    return [Goal(score.time, score.scorer, score.prop)] * (sum(score.scored.values()) - known) if score else []

@@ -1,4 +1,4 @@
-"""A take with its balls: what every writer is given."""
+"""The players' takes, with their balls and props: what every writer is given."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -7,18 +7,22 @@ import numpy as np
 
 from ball_motion import curves
 from ball_motion import rotations as rot
+from ball_motion.held import HeldProp
 from ball_motion.props import StageProp
 from ball_motion.rotations import Array
+from ball_motion.skeleton import INDEX
 from ball_motion.take import Take
 
 FLOOR = "floor"
+FIRST_PLAYER = "player"
+"""The name of a player who was given none."""
 BALL_RADII = {"football": 0.11, "basketball": 0.12, "juggling": 0.034}
 
 
 @dataclass(frozen=True, eq=False)
 class BallTrack:
     """A ball in each frame: world `centres` (frames, 3) in metres, `rotations` (frames, 4), and `contacts`
-    (frames,): the joint that holds or strikes it, `floor`, or empty in flight."""
+    (frames,): the joint that holds or strikes it, `floor`, a prop's name, or empty in flight."""
 
     kind: str
     radius: float
@@ -30,17 +34,73 @@ class BallTrack:
         return BallTrack(self.kind, self.radius, self.centres[frames], self.rotations[frames], self.contacts[frames])
 
 
+@dataclass(frozen=True)
+class Goal:
+    """A goal or a basket: its second, the player who scored it, and the name of the goal or hoop."""
+
+    time: float
+    scorer: str
+    prop: str
+
+
 @dataclass(frozen=True, eq=False)
 class Performance:
     """A take, and a track of the same frames for each of its balls.
 
     `others` are further players by name, with the same frames. A contact with one of them reads `name/joint`.
+    `props` stand on the floor, and `held` are those in the players' hands. `player` names the one whose `take` it is.
     """
 
     take: Take
     balls: tuple[BallTrack, ...] = ()
     others: Mapping[str, Take] = field(default_factory=dict)
     props: tuple[StageProp, ...] = ()
+    held: tuple[HeldProp, ...] = ()
+    goals: tuple[Goal, ...] = ()
+    player: str = FIRST_PLAYER
+
+    @property
+    def takes(self) -> dict[str, Take]:
+        """Every player's, by what its columns and contacts begin with. That is empty for the first."""
+        return {"": self.take, **self.others}
+
+    def __getitem__(self, frames: slice) -> "Performance":
+        """Return some frames, which must follow each other. The first of them is at second 0."""
+        start, stop, _ = frames.indices(len(self.take))
+        shifted = (replace(goal, time=goal.time - start / self.take.fps) for goal in self.goals)
+        return replace(
+            self,
+            take=self.take[frames],
+            balls=tuple(ball[frames] for ball in self.balls),
+            others={name: take[frames] for name, take in self.others.items()},
+            held=tuple(held[frames] for held in self.held),
+            goals=tuple(goal for goal in shifted if 0 <= goal.time < (stop - start) / self.take.fps),
+        )
+
+    def seen_by(self, player: str) -> "Performance":
+        """Return the same, with one of the players as the first."""
+        if player == self.player:
+            return self
+
+        def renamed(who: str) -> str:
+            return "" if who == player else who or self.player
+
+        def relabelled(contact: str) -> str:
+            who, joint = split_label(contact)
+            return label(renamed(who), joint) if joint in INDEX else contact
+
+        balls = [
+            replace(ball, contacts=np.array([relabelled(contact) for contact in ball.contacts], dtype=object))
+            for ball in self.balls
+        ]
+        return replace(
+            self,
+            take=self.others[player],
+            balls=tuple(balls),
+            others={renamed(who): take for who, take in self.takes.items() if who != player},
+            held=tuple(replace(held, who=renamed(held.who)) for held in self.held),
+            player=player,
+        )
 
     def resampled(self, fps: float) -> "Performance":
         """Return the same at another frame rate. Each frame has the contacts of the nearest old one."""
@@ -58,4 +118,16 @@ class Performance:
             for ball in self.balls
         ]
         others = {name: other.resampled(fps) for name, other in self.others.items()}
-        return Performance(take, tuple(balls), others, self.props)
+        held = tuple(each[nearest] for each in self.held)
+        return replace(self, take=take, balls=tuple(balls), others=others, held=held)
+
+
+def label(who: str, name: str) -> str:
+    """Return what a player's joint or column is called: `other/l_ankle`, or `l_ankle` where `who` is empty."""
+    return f"{who}/{name}" if who else name
+
+
+def split_label(text: str) -> tuple[str, str]:
+    """Return the `who` and the `name` of a `label`."""
+    who, _, name = text.rpartition("/")
+    return who, name

@@ -64,12 +64,23 @@ def read_source(name: str | Path, *, rig_map: str | Path | None = None, source_f
         )
     if suffix == ".csv":
         table = read_table(path)
-        take = replace(table.take, fps=source_fps or table.take.fps)
-        return Source(Performance(_with_rate_warning(take), table.balls))
+        table = _at_rate(table, source_fps or table.take.fps)
+        return Source(replace(table, take=_with_rate_warning(table.take)))
     rig = RIG_READERS[suffix](path)
     overrides = read_rig_map(Path(rig_map)) if rig_map else RigMap()
     mapped = map_rig(replace(rig, fps=source_fps or rig.fps), str(name), overrides)
     return Source(Performance(_with_rate_warning(mapped.take), balls_of(mapped)), mapped)
+
+
+def _at_rate(performance: Performance, fps: float) -> Performance:
+    """The same frames, played faster or slower."""
+    stretch = performance.take.fps / fps
+    return replace(
+        performance,
+        take=replace(performance.take, fps=fps),
+        others={who: replace(take, fps=fps) for who, take in performance.others.items()},
+        goals=tuple(replace(goal, time=goal.time * stretch) for goal in performance.goals),
+    )
 
 
 def _why_unreadable(path: Path) -> str:

@@ -14,6 +14,7 @@ from ball_motion import rotations as rot
 from ball_motion.performance import BallTrack
 from ball_motion.rotations import Array
 from ball_view.looks import TRAIL_COLOUR, ball_colours
+from ball_view.prop_surfaces import Surface
 from ball_view.triangles import nearest_triangles
 
 SUN = rot.unit(np.array([0.45, 0.25, 0.86]))
@@ -162,6 +163,18 @@ class Canvas:
         rows, columns, seen, depths = nearest_triangles(corners, (self.width, self.height))
         self.depth[rows, columns] = depths
         self.paint((rows, columns), normals.take(seen, axis=0), colours.take(seen, axis=0))
+
+    def draw_surface(self, surface: Surface) -> None:
+        """It may come after what it hides. One that is seen through must come after what lies behind it."""
+        corners = self.project(surface.vertices)[surface.faces]
+        is_ahead = corners[..., 2].min(axis=1) > NEAREST_DEPTH
+        rows, columns, seen, depths = nearest_triangles(corners[is_ahead].T, (self.width, self.height))
+        is_nearest = depths < self.depth[rows, columns]
+        pixels = rows[is_nearest], columns[is_nearest]
+        behind = self.colour[pixels]
+        self.depth[pixels] = depths[is_nearest]
+        self.paint(pixels, surface.face_normals[is_ahead][seen[is_nearest]], np.array(surface.colour))
+        self.colour[pixels] = surface.opacity * self.colour[pixels] + (1 - surface.opacity) * behind
 
     def draw_ball(self, ball: BallTrack, frame: int, number: int = 0) -> None:
         pixels, normals = self.cover(ball.centres[[frame, frame]], ball.radius)

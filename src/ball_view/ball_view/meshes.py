@@ -48,6 +48,11 @@ def solid(shape: str) -> Mesh:
     return np.column_stack([x - y, x + y, z]), faces
 
 
+def cone() -> Mesh:
+    """It points up z, and is about the origin and 1 across along each axis."""
+    return lathe(np.array([0.0, 0.5, 0.0]), np.array([-0.5, -0.5, 0.5]), SOLID_SIDES)
+
+
 def capsule(start: Array, end: Array, radius: float, sides: int = 16) -> tuple[Array, Array, Array]:
     """Vertices, their normals, and faces."""
     quarter = np.linspace(0, np.pi / 2, sides // 4 + 1)

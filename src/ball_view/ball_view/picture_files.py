@@ -16,6 +16,8 @@ STRIP_COLUMNS = 8
 STRIP_POSES = 24
 POSE_SIZE = 238, 328
 """The width and height of a strip's picture, in pixels."""
+PLAY_SIZE = 478, 328
+"""The same, where there are several players or any props."""
 STRIP_GAP = 2
 TEXT_COLOUR = (60, 60, 70)
 
@@ -53,14 +55,17 @@ def strip_frames(count: int) -> list[int]:
     return np.linspace(0, count - 1, min(STRIP_POSES, count)).round().astype(int).tolist()
 
 
-def save_strip(pictures: Iterable[Image.Image], times: Sequence[float], path: Path) -> None:
-    """The pictures, which are of POSE_SIZE, in rows and each with its time."""
-    width, height = (side + STRIP_GAP for side in POSE_SIZE)
-    rows = math.ceil(len(times) / STRIP_COLUMNS)
-    sheet = Image.new("RGB", (width * min(STRIP_COLUMNS, len(times)), height * rows), "white")
+def save_strip(
+    pictures: Iterable[Image.Image], times: Sequence[float], path: Path, *, size: tuple[int, int] = POSE_SIZE
+) -> None:
+    """The pictures, which are of `size`, in rows and each with its time."""
+    width, height = (side + STRIP_GAP for side in size)
+    columns = STRIP_COLUMNS * (POSE_SIZE[0] + STRIP_GAP) // width
+    rows = math.ceil(len(times) / columns)
+    sheet = Image.new("RGB", (width * min(columns, len(times)), height * rows), "white")
     for index, (picture, time) in enumerate(zip(pictures, times)):
         ImageDraw.Draw(picture).text((6, 4), f"{time:.2f} s", fill=TEXT_COLOUR)
-        row, column = divmod(index, STRIP_COLUMNS)
+        row, column = divmod(index, columns)
         sheet.paste(picture, (width * column, height * row))
     with written_whole(path) as scratch:
         sheet.save(scratch)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ball_motion.errors import BallError
+from ball_motion.errors import BallError, UnknownNameError
 from ball_motion.files import read_text
 from ball_motion.formats.numbers import LARGEST, parse_number
 from ball_motion.rotations import Array
@@ -21,7 +21,7 @@ _COMMENT = re.compile(r"#(?!#|N/A|[\w/]+[!?]$)")  # Not a spreadsheet's error, s
 class Sheet:
     """A CSV file. `columns` are the header's names, trimmed and in lower case, and `preamble` the lines above it.
 
-    `rows` has the cells of each row of data, and `lines` has each such row's line number.
+    `titles` are the names in their own case. `rows` has the cells of each row of data, and `lines` their line numbers.
     """
 
     def __init__(self, path: Path, is_header: Callable[[list[str]], bool], wanted: str) -> None:
@@ -32,6 +32,8 @@ class Sheet:
         text = read_text(path).split("\n")
         try:
             header_index, separator, self.columns = self._find_header(text, is_header, wanted)
+            header = next(csv.reader([text[header_index]], delimiter=separator, skipinitialspace=True))
+            self.titles = [cell.strip() for cell in header]
             self.preamble = text[:header_index]
             reader = csv.reader(text[header_index + 1 :], delimiter=separator, skipinitialspace=True)
             for row in reader:
@@ -74,6 +76,17 @@ class Sheet:
         """Return a column's cells, trimmed."""
         index = self._index(name)
         return [row[index].strip() if index < len(row) else "" for row in self.rows]
+
+    def known(self, name: str, choices: Sequence[str], what: str) -> list[str]:
+        """Return a column's cells, each of which is empty or one of the `choices` in any letter case."""
+        spellings = {"": ""}
+        for choice in choices:
+            spellings |= {choice.lower(): choice, as_text(choice).lower(): choice}
+        cells = self.text(name)
+        for line, cell in zip(self.lines, cells):
+            if cell.lower() not in spellings:
+                raise UnknownNameError(what, cell, choices, where=f"{self.path}: line {line}")
+        return [cell if cell in choices else spellings[cell.lower()] for cell in cells]
 
     def numbers(self, names: Sequence[str]) -> Array:
         """Return some columns as finite numbers: (rows, names)."""

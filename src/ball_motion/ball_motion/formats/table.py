@@ -1,18 +1,22 @@
-"""The table: a CSV row for each frame, with every joint and ball in the world."""
+"""The table: a CSV row for each frame, with every player's joints and every ball in the world."""
 
 import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 
 from ball_motion import rotations as rot
-from ball_motion.errors import BallError, UnknownNameError
+from ball_motion.errors import BallError
 from ball_motion.files import read_text, written_whole
+from ball_motion.formats import table_stage
 from ball_motion.formats.numbers import format_rows, whole_rate
 from ball_motion.formats.spreadsheet import Sheet
-from ball_motion.performance import BALL_RADII, FLOOR, BallTrack, Performance
+from ball_motion.performance import BALL_RADII, FLOOR, BallTrack, Performance, label, split_label
 from ball_motion.rotations import Array
-from ball_motion.skeleton import JOINTS, PARENTS, Skeleton, both, symmetric
+from ball_motion.skeleton import JOINTS, PARENTS, Skeleton, symmetric
 from ball_motion.take import Take
 
 POSE_COLUMNS = ("x", "y", "z", "qx", "qy", "qz", "qw")
@@ -32,47 +36,74 @@ _HANDS = ("l_hand", "r_hand")
 
 
 def write_table(performance: Performance, path: Path, *, body: bool = True) -> None:
-    """Write the times, every joint unless `body` is false, and every ball."""
+    """Write the times, the first player's joints, the balls, the other players and the props, or only the balls."""
     take = performance.take
     header = ["t"]
-    numbers = take.times[:, None]
+    blocks = [format_rows(take.times[:, None], ",")]  # Each block yields the text of some columns, row by row.
+
+    def add_player(who: str, own: Take) -> None:
+        header.extend(label(who, f"{joint}_{column}") for joint in JOINTS for column in POSE_COLUMNS)
+        poses = np.concatenate([own.positions(), rot.continuous(own.rotations)], axis=2)
+        blocks.append(format_rows(poses.reshape(len(own), -1), ","))
+
     if body:
-        header += [f"{joint}_{column}" for joint in JOINTS for column in POSE_COLUMNS]
-        poses = np.concatenate([take.positions(), rot.continuous(take.rotations)], axis=2)
-        numbers = np.hstack([numbers, poses.reshape(len(take), -1)])
-    blocks = [format_rows(numbers, ",")]  # Each block yields the text of some columns, row by row.
+        add_player("", take)
     for number, ball in enumerate(performance.balls):
         header += [f"ball{number}_{column}" for column in (*POSE_COLUMNS, "contact")]
         blocks.append(format_rows(np.hstack([ball.centres, rot.continuous(ball.rotations)]), ","))
-        blocks.append(iter(ball.contacts))
-        if ball.kind not in BALL_RADII:  # A reader can tell our own kinds by their contacts, but no other.
+        blocks.append(_quoted_cells(ball.contacts))
+        # A reader can tell our own kinds by one player's contacts, but no other, and not a ball that only lies about.
+        if ball.kind not in BALL_RADII or performance.others or performance.props:
             header += [f"ball{number}_kind", f"ball{number}_radius"]
             kind = re.sub(r"\W", "_", ball.kind)
             blocks.append(iter([f"{kind},{ball.radius:.6f}"] * len(take)))
+    if body:
+        for who, other in performance.others.items():
+            add_player(who, other)
+        for name, cells in table_stage.stage_columns(performance).items():
+            header.append(name)
+            blocks.append(_quoted_cells(cells))
     with written_whole(path) as scratch, scratch.open("w", encoding="utf-8") as file:
-        file.write(",".join(header) + "\n")
+        file.write(",".join(_quoted_cells(header)) + "\n")
         file.writelines(",".join(cells) + "\n" for cells in zip(*blocks))
 
 
+def _quoted_cells(cells: Iterable[str]) -> Iterator[str]:
+    return map(cache(table_stage.quoted), cells)
+
+
 def read_table(path: Path) -> Performance:
-    """Read a table. The take stays where the table has it."""
+    """Read a table. The takes stay where the table has them."""
     sheet = _sheet(path)
     fps = _frame_rate(sheet)
-    positions, rotations = _poses(sheet, JOINTS)
+    players = [who for who, column in map(split_label, sheet.titles) if who and column.lower() == "pelvis_x"]
+    bare = Performance(
+        _read_take(sheet, "", fps),
+        others={who: _read_take(sheet, who, fps) for who in players},
+        props=table_stage.read_props(sheet),
+        held=table_stage.read_held(sheet, ["", *players]),
+        goals=table_stage.read_goals(sheet, fps),
+        player=table_stage.read_player(sheet),
+    )
+    ball_names = [column.removesuffix("_x") for column in sheet.columns if re.fullmatch(r"ball\d+_x", column)]
+    return replace(bare, balls=tuple(_read_ball(sheet, name, bare) for name in ball_names))
+
+
+def _read_take(sheet: Sheet, who: str, fps: float) -> Take:
+    positions, rotations = _poses(sheet, tuple(label(who.lower(), joint) for joint in JOINTS))
     offsets = np.median(rot.unrotate(rotations[:, PARENTS], positions - positions[:, PARENTS]), axis=0)
     notes = (f"{len(positions)} frames at {fps:.5g} fps",)
-    take = Take(Skeleton(symmetric(offsets)), positions[:, 0], rotations, fps, str(path), notes)
+    take = Take(Skeleton(symmetric(offsets)), positions[:, 0], rotations, fps, str(sheet.path), notes)
 
     errors = rot.norm(take.positions() - positions)
     row, joint = np.unravel_index(errors.argmax(), errors.shape)
     smallest, largest = BODY_SCALES
     if errors[row, joint] > POSITION_TOLERANCE or not smallest < take.skeleton.scale < largest:
         raise BallError(
-            f"{path}: line {sheet.lines[row]}: the place of {JOINTS[joint]} does not fit its bones and rotations "
-            "in metres; write the table again, with all its decimals"
+            f"{sheet.path}: line {sheet.lines[row]}: the place of {label(who, JOINTS[joint])} does not fit its bones "
+            "and rotations in metres; write the table again, with all its decimals"
         )
-    ball_names = [column.removesuffix("_x") for column in sheet.columns if re.fullmatch(r"ball\d+_x", column)]
-    return Performance(take, tuple(_read_ball(sheet, name, positions[:, both("hand")]) for name in ball_names))
+    return take
 
 
 def _frame_rate(sheet: Sheet) -> float:
@@ -87,13 +118,13 @@ def _frame_rate(sheet: Sheet) -> float:
     return whole_rate(float(steps.mean()))
 
 
-def _read_ball(sheet: Sheet, name: str, hands: Array) -> BallTrack:
-    contacts = [contact.lower() for contact in sheet.text(f"{name}_contact")]
-    for line, contact in zip(sheet.lines, contacts):
-        if contact not in (*JOINTS, FLOOR, ""):
-            raise UnknownNameError("contact", contact, [FLOOR, *JOINTS], where=f"{sheet.path}: line {line}")
+def _read_ball(sheet: Sheet, name: str, performance: Performance) -> BallTrack:
+    joints = [label(who, joint) for who in performance.takes for joint in JOINTS]
+    contacts = sheet.known(f"{name}_contact", [FLOOR, *(prop.name for prop in performance.props), *joints], "contact")
+    hands = np.stack([take.position(hand) for take in performance.takes.values() for hand in _HANDS], axis=1)
     centres, rotations = _poses(sheet, (name,))
-    guessed = _ball_kind(contacts, hand_distances=rot.norm(centres - hands).min(axis=1))
+    limbs = [split_label(contact)[1] for contact in contacts]
+    guessed = _ball_kind(limbs, hand_distances=rot.norm(centres - hands).min(axis=1))
     kind, radius = _stated_ball(sheet, name) or (guessed, BALL_RADII[guessed])
     return BallTrack(kind, radius, centres[:, 0], rotations[:, 0], np.array(contacts, dtype=object))
 
@@ -109,7 +140,8 @@ def _ball_kind(contacts: list[str], hand_distances: Array) -> str:
 def has_remarks(path: Path) -> bool:
     """Whether a table has a title, comments or columns of its user's, which `write_table` would not keep."""
     sheet = _sheet(path)
-    ours = re.compile(rf"t|({'|'.join(JOINTS)}|ball\d+)_({'|'.join(POSE_COLUMNS)}|contact|kind|radius)")
+    moving = rf"((.+/)?({'|'.join(JOINTS)})|ball\d+)_({'|'.join(POSE_COLUMNS)}|contact|kind|radius)"
+    ours = re.compile(f"t|{moving}|{table_stage.COLUMN_PATTERN}")
     has_title = re.search(r"\w", "".join(sheet.preamble)) is not None
     return has_title or "#" in read_text(path) or not all(map(ours.fullmatch, sheet.columns))
 
