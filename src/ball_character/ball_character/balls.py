@@ -17,6 +17,7 @@ from ball_motion.performance import FLOOR
 from ball_motion.rotations import Array
 from ball_motion.skeleton import INDEX
 from ball_motion.take import Take, from_floor, on_floor
+from ball_physics import air
 from ball_physics.balls import Ball, Contact, Kind
 from ball_physics.plan import RESTING_SPEED, ROLL_SECONDS, follow, with_free_bounces
 
@@ -138,11 +139,11 @@ class WorldBall:
         self.contacts = plan
         self.version += 1
 
-    def loosen(self, contact: Contact, time: float) -> None:
+    def loosen(self, contact: Contact, time: float, *, drag: bool = False) -> None:
         """Leave it to bounce and roll from a contact."""
         if contact.kind == Kind.SERVE:
             state = contact.centre, contact.rotation, contact.velocity, contact.spin
             contact = free_contact(self.ball, contact.time, "", *state)
         self.holder = ""
         self.replan([contact], time)
-        self.contacts = with_free_bounces(self.ball, self.contacts, np.inf)
+        self.contacts = air.to_rest(self.ball, self.contacts, drag=drag)

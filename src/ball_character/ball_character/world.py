@@ -7,8 +7,8 @@ same play, live or offline, at any rate of output.
 import heapq
 from cmath import rect
 from collections import deque
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import count
 from math import floor
 from typing import Any
@@ -17,6 +17,7 @@ from ball_character.balls import BallState, WorldBall, lying
 from ball_character.character import Character
 from ball_character.events import Cancel, Event, Outcome, Request, Status
 from ball_character.impacts import Impacts
+from ball_character.score import Score
 from ball_character.skill import Activity, Intent, Prop
 from ball_character.state import FPS, TICK, BodyState, WorldState
 from ball_character.trail import PoseTrail
@@ -49,6 +50,7 @@ class Frame:
     outcomes: Sequence[Outcome]
     reports: Sequence[tuple[str, str, Any]]
     warnings: Sequence[str]
+    score: Score = field(default_factory=Score)
 
 
 class World:
@@ -72,6 +74,8 @@ class World:
         self.drag = drag
         self.props = {prop.name: prop for prop in props}
         self.keeps_history = False
+        self.director: Callable[[World], Iterable[Event]] | None = None
+        """It is asked for events before every tick."""
         self._first = characters[0]
         self._laid_out = balls
         self._impacts = Impacts()
@@ -89,6 +93,7 @@ class World:
         self.holders: list[tuple[float, int, str]] = []
         """With `keeps_history`: each second from which a ball, by its number, belonged to a character."""
         self.balls: list[WorldBall] = []
+        self.score = Score(dict.fromkeys(self.characters, 0))
         self._reports: deque[tuple[str, str, Any]] = deque(maxlen=MOST_UNREAD)
         self._events: list[tuple[float, int, Event]] = []
         self._arrival = count()
@@ -147,6 +152,7 @@ class World:
             outcomes,
             list(self._reports),
             list(self.warnings),
+            self.score,
         )
         self._reports.clear()
         self.warnings.clear()
@@ -192,6 +198,8 @@ class World:
 
     def _advance(self, time: float) -> None:
         is_opening = self.time < 0
+        if self.director:
+            self.send(self.director(self))
         while self._events and self._events[0][0] <= time + 1e-9:
             self._deliver(heapq.heappop(self._events)[2], time)
         loose = [self._state_of(number) for number, ball in enumerate(self.balls) if not (ball.holder or is_opening)]
@@ -285,7 +293,7 @@ class World:
                     self._loosen(number, self._state_of(number).let_go())
 
     def _loosen(self, number: int, contact: Contact) -> None:
-        self.balls[number].loosen(contact, self.time)
+        self.balls[number].loosen(contact, self.time, drag=self.drag)
         self._plan_number += 1
 
 

@@ -56,7 +56,7 @@ def follow(ball: Ball, contacts: Sequence[Contact], times: Array, poses: Take) -
             labels[rows] = contact.joint
             continue
         pace = np.ones((len(since), 1))
-        if contact.kind == Kind.BOUNCE and contact.velocity[2] < RESTING_SPEED:
+        if is_rolling(contact):
             pace = np.exp(-since / ROLL_SECONDS)[:, None]
             since = ROLL_SECONDS * (1 - pace[:, 0])
             centres[rows] = contact.centre + contact.velocity * [1, 1, 0] * since[:, None]
@@ -73,6 +73,11 @@ def follow(ball: Ball, contacts: Sequence[Contact], times: Array, poses: Take) -
             nearest = min(int(np.searchsorted(times, contact.time - half)), len(times) - 1)
             labels[nearest] = labels[nearest] or contact.joint
     return BallMotion(BallTrack(ball.kind, ball.radius, centres, rotations, labels), velocities, spins)
+
+
+def is_rolling(contact: Contact) -> bool:
+    """Whether a ball stays on the floor after a contact. A bounce off a prop has the prop's name as its joint."""
+    return contact.kind == Kind.BOUNCE and contact.joint in (FLOOR, "") and contact.velocity[2] < RESTING_SPEED
 
 
 def let_fly(last: Contact, time: float) -> Contact:
@@ -97,7 +102,7 @@ def coming_arc(contacts: Sequence[Contact], now: float) -> Array:
 def with_free_bounces(ball: Ball, contacts: Sequence[Contact], until: float) -> list[Contact]:
     """The plan, and the bounces that follow it up to a second, or until the ball only rolls."""
     extended = list(contacts)
-    while (last := extended[-1]).kind != Kind.CATCH and (last.kind != Kind.BOUNCE or last.velocity[2] >= RESTING_SPEED):
+    while (last := extended[-1]).kind != Kind.CATCH and not is_rolling(last):
         landing = flight.landing_time(ball, last)
         if landing > until + 0.1 or len(extended) > len(contacts) + 200:
             break
