@@ -28,8 +28,8 @@ class GoalEchoes:
     It then comes back as a request, which must not be played again.
     """
 
-    def __init__(self, node: BallNode) -> None:
-        self._moves = node.create_publisher(Move, "move", qos.STREAM)
+    def __init__(self, node: BallNode, topic: str = "move") -> None:
+        self._moves = node.create_publisher(Move, topic, qos.STREAM)
         self._awaited: deque[tuple[int, str]] = deque(maxlen=MOST_ECHOES)
 
     def announce(self, header: Header, name: str, power: float) -> None:

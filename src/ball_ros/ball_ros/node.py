@@ -67,18 +67,19 @@ class BallNode(Node):
         return self.get_parameter("use_sim_time").value
 
     def wait_for_listener(self, name: str, topic: str) -> bool:
-        """Until a node in or above this namespace would get all that we publish on a topic, or LONGEST_WAIT is up.
+        """Until a node would get all that we publish on a topic, or LONGEST_WAIT is up. Gives whether it subscribed.
 
-        Gives whether that node has subscribed.
+        That node lies in or above this one's namespace, or the topic's.
         """
         publisher = next(
             publisher for publisher in self.publishers if publisher.topic_name == self.resolve_topic_name(topic)
         )
+        places = f"{self.get_namespace()}/", self.resolve_topic_name(topic, only_expand=True)
 
         def has_subscribed() -> bool:
             return any(
                 (found.node_name, found.qos_profile.reliability) == (name, ReliabilityPolicy.RELIABLE)
-                and f"{self.get_namespace()}/".startswith(f"{found.node_namespace.rstrip('/')}/")
+                and any(place.startswith(f"{found.node_namespace.rstrip('/')}/") for place in places)
                 for found in self.get_subscriptions_info_by_topic(publisher.topic_name)
             )
 

@@ -1,11 +1,10 @@
-"""A plan of contacts as a ContactPlan, and back."""
+"""A plan of contacts as a ContactPlan and its BallHolders, and back."""
 
 from dataclasses import asdict
 
 from ball_msgs import msg
 from geometry_msgs.msg import Point, Vector3
 
-from ball_motion.performance import FLOOR
 from ball_motion.skeleton import INDEX
 from ball_physics.balls import Ball, Contact, Kind
 from ball_physics.plan import Plan
@@ -28,32 +27,53 @@ def encode_plan(plan: Plan, number: int, origin: int, now: float) -> msg.Contact
             twist=to_twist(contact.velocity, contact.spin),
             grip=to_pose(contact.grip, contact.grip_rotation),
         )
-        for index, (ball, ball_contacts) in enumerate(plan)
-        for contact in ball_contacts
+        for index, ball, contact in _in_time_order(plan)
     ]
-    contacts.sort(key=lambda contact: nanoseconds(contact.time))
     balls = [msg.Ball(**asdict(ball)) for ball, _ in plan]
     return msg.ContactPlan(header=to_header(origin, now), number=number, balls=balls, contacts=contacts)
 
 
-def decode_plan(message: msg.ContactPlan) -> Plan:
-    """Read a plan, with its times in seconds after the message's stamp. A ball may have no contacts."""
+def encode_holders(plan: Plan, message: msg.ContactPlan) -> msg.BallHolders:
+    """Say whose joint each contact of the plan's message names."""
+    players = [contact.who for _, _, contact in _in_time_order(plan)]
+    return msg.BallHolders(header=message.header, number=message.number, players=players)
+
+
+def belong_together(message: msg.ContactPlan, holders: msg.BallHolders) -> bool:
+    """The stamp counts too, since an animator that is started again numbers its plans anew."""
+    return holders.number == message.number and holders.header.stamp == message.header.stamp
+
+
+def decode_plan(message: msg.ContactPlan, holders: msg.BallHolders | None = None) -> Plan:
+    """Read a plan, with its times in seconds after the message's stamp. A ball may have no contacts.
+
+    The `holders` give each contact its `who`, if they belong to this plan.
+    """
     origin = nanoseconds(message.header.stamp)
     if not all(0 < ball.radius < 2 and 0 <= ball.restitution < 1 for ball in message.balls):
         raise BadMessageError("a ball needs a radius above 0 and a restitution below 1")
+    players = holders.players if holders and belong_together(message, holders) else [""] * len(message.contacts)
+    if len(players) != len(message.contacts):
+        raise BadMessageError("its ball_holders must name a player, or none, for each contact")
     contacts: list[list[Contact]] = [[] for _ in message.balls]
-    for contact in sorted(message.contacts, key=lambda contact: nanoseconds(contact.time)):
+    for contact, who in sorted(zip(message.contacts, players), key=lambda pair: nanoseconds(pair[0].time)):
         if contact.kind not in list(Kind):
             raise BadMessageError("a contact is of no known kind")
-        is_jointless = contact.joint in ("", FLOOR) and contact.kind != Kind.CATCH
-        if contact.ball >= len(contacts) or not (contact.joint in INDEX or is_jointless):
+        # Only a joint can carry a ball. Any other contact may be with the floor or a prop.
+        if contact.ball >= len(contacts) or (contact.kind == Kind.CATCH and contact.joint not in INDEX):
             raise BadMessageError("a contact names a ball or joint that does not exist")
-        contacts[contact.ball].append(_decode_contact(contact, origin))
+        contacts[contact.ball].append(_decode_contact(contact, origin, who))
     balls = [Ball(ball.kind, ball.radius, ball.mass, ball.restitution) for ball in message.balls]
     return list(zip(balls, contacts))
 
 
-def _decode_contact(contact: msg.Contact, origin: int) -> Contact:
+def _in_time_order(plan: Plan) -> list[tuple[int, Ball, Contact]]:
+    """Every contact, with its ball's number and kind."""
+    contacts = [(index, ball, contact) for index, (ball, own) in enumerate(plan) for contact in own]
+    return sorted(contacts, key=lambda entry: round(entry[2].time * 1e9))
+
+
+def _decode_contact(contact: msg.Contact, origin: int, who: str) -> Contact:
     return Contact(
         kind=Kind(contact.kind),
         time=(nanoseconds(contact.time) - origin) / 1e9,
@@ -66,4 +86,5 @@ def _decode_contact(contact: msg.Contact, origin: int) -> Contact:
         limb_velocity=to_array(contact.limb_velocity),
         grip=to_array(contact.grip.position),
         grip_rotation=to_array(contact.grip.orientation),
+        who=who,
     )

@@ -1,29 +1,25 @@
-"""The one animator: it steps a scene's world on the node's clock, and sends each pose."""
+"""The one animator: it steps a scene's world on the node's clock, and sends each player's pose."""
 
 from collections.abc import Iterable
 from typing import Any
 
-from ball_msgs.msg import AvatarPose
 from rcl_interfaces.msg import SetParametersResult
 from rclpy.parameter import Parameter
 
-from ball_character import Argument, Status, load_scene
-from ball_character.events import Event
-from ball_motion.errors import BallError
-from ball_ros import qos
-from ball_ros.convert import PoseCodec, to_stamp
+from ball_character import Argument, load_scene
+from ball_motion.errors import BallError, UnknownNameError
+from ball_ros.convert import to_stamp
 from ball_ros.node import BallNode
-from ball_synthesis.nodes.asking import Asking
+from ball_ros.stage_messages import topic_prefixes
+from ball_synthesis.nodes.asking import RequestSettings
 from ball_synthesis.nodes.health import Health
-from ball_synthesis.nodes.performing import PerformServer
-from ball_synthesis.nodes.sensing import Sensing
-from ball_synthesis.nodes.telling import Telling
+from ball_synthesis.nodes.live_player import LivePlayer
+from ball_synthesis.nodes.player_topics import PlayerTopics
+from ball_synthesis.nodes.scene_topics import SceneTopics
 from ball_synthesis.scene_clock import SceneClock
 
 SHORTEST_STEP = 3_000_000
 """Nanoseconds between two poses that answer a tracker."""
-MOST_PENDING = 2000
-"""Events that may wait for their stamps, as they do during a pause."""
 
 
 class Animator(BallNode):
@@ -32,25 +28,27 @@ class Animator(BallNode):
         self._rate = self.parameter("rate", 60.0, "Poses a second", within=(1.0, 1000.0))
         self._duration = self.parameter("duration", 0.0, "Seconds until the scene ends; 0 for never", within=(0.0, 1e9))
         scene = load_scene(self._scene_name())
-        if len(scene.players) != 1:
-            raise BallError(
-                f"{scene.path}: a live scene needs exactly one player; give each its own scene and namespace"
-            )
         self._options = self._declare(scene.arguments().values())
         self._world = scene.world(self._options)
-        (self._character,) = self._world.characters.values()
+        self._choose_who_plays_along()
 
         self._scene_clock = SceneClock(1 / self._rate)
-        self._codec = PoseCodec()
         self._shown = self._answered = 0
         self._played = 0.0
-        self._poses = self.create_publisher(AvatarPose, "pose", qos.STREAM)
-        self._telling = Telling(self, self._scene_clock, self._character)
         self._health = Health(self, self._rate)
-        self._asking = Asking(self, self._scene_clock, self._send)
-        self._performing = PerformServer(self, self._world, self._asking)
-        inputs = {topic: kind for skill in self._character.skills for topic, kind in skill.inputs.items()}
-        Sensing(self, self._scene_clock, self._world, self._send, self._answer).listen(inputs, self._options)
+        self._scene_topics = SceneTopics(self, self._scene_clock, self._world)
+        settings = RequestSettings.declare(self)
+        self._players = [
+            PlayerTopics(
+                self,
+                self._scene_clock,
+                LivePlayer(self, self._world, name, prefix),
+                settings=settings,
+                options=self._options,
+                answer=self._answer,
+            )
+            for name, prefix in topic_prefixes(self._world.characters).items()
+        ]
         for name, act in {
             "pause": self._pause,
             "resume": self._resume,
@@ -60,13 +58,15 @@ class Animator(BallNode):
             self.serve_trigger(name, act)
 
     def spin(self) -> None:
-        for name in filter(None, self.parameter("waits_for", "", "Nodes that must hear the scene begin").split(",")):
-            self.wait_for_listener(name, "animator_state")
+        for path in filter(None, self.parameter("waits_for", "", "Nodes that must hear the scene begin").split(",")):
+            player, slash, name = path.rpartition("/")
+            self.wait_for_listener(name, f"{player}{slash}animator_state")
         self.create_timer(1 / self._rate, self._tick)
         super().spin()
 
     def destroy_node(self) -> None:
-        self._performing.destroy()
+        for player in self._players:
+            player.destroy()
         super().destroy_node()
 
     def _scene_name(self) -> str:
@@ -98,10 +98,15 @@ class Animator(BallNode):
         self.add_on_set_parameters_callback(follow)
         return given
 
-    def _send(self, event: Event) -> None:
-        if self._world.pending >= MOST_PENDING:
-            raise BallError(f"{MOST_PENDING} messages wait for the scene already")
-        self._world.send([event])
+    def _choose_who_plays_along(self) -> None:
+        characters = self._world.characters
+        usual = ",".join(name for name, character in characters.items() if character.plays_along)
+        chosen = self.parameter("plays_along", usual, "The players that have no sensor, parted by commas").split(",")
+        for name in filter(None, chosen):
+            if name not in characters:
+                raise UnknownNameError("player that plays along", name, characters)
+        for name, character in characters.items():
+            character.plays_along = name in chosen
 
     def _tick(self) -> None:
         """While a tracker's samples come, they set the pace."""
@@ -121,21 +126,22 @@ class Animator(BallNode):
             self._start_again("the clock has gone back", now)
         before = clock.time
         if clock.advance(now) and not clock.is_paused:
-            self._telling.forget()
+            self._forget()
         self._health.count_pose(1 / self._rate if clock.is_paused else clock.time - before)
         self._played += clock.time - before
 
-        self._performing.cancel_as_asked()
+        for player in self._players:
+            player.before_step()
         frame = self._world.step(clock.time)
-        self._telling.tell_plan(frame)
-        self._poses.publish(self._codec.encode(frame.poses[self._character.name], to_stamp(now)))
+        # The ball node places the balls as the first player's pose comes, so that goes out after all that it needs.
+        self._scene_topics.tell(frame)
+        stamp = to_stamp(now)
+        for player in reversed(self._players):
+            player.tell_pose(frame, stamp)
         self._shown = now
 
-        self._telling.tell(frame)
-        self._performing.follow(frame.outcomes, frame.activities[self._character.name].move)
-        for outcome in frame.outcomes:
-            if outcome.status == Status.REFUSED:
-                self._asking.warn_of(outcome)
+        for player in self._players:
+            player.tell(frame)
         for warning in frame.warnings:
             self.warn_once(warning)
         self._world.prepare()
@@ -143,10 +149,17 @@ class Animator(BallNode):
             self.finish()
 
     def _start_again(self, reason: str, now: int) -> None:
-        self._performing.abort_all(reason)
+        for player in self._players:
+            player.start_again(reason)
         self._world.reset()
         self._scene_clock.begin(now)
-        self._telling.forget()
+        self._forget()
+
+    def _forget(self) -> None:
+        """The scene's origin has moved, so whatever holds its times must be sent again."""
+        self._scene_topics.forget()
+        for player in self._players:
+            player.forget()
 
     def _pause(self) -> str:
         self._scene_clock.is_paused = True
@@ -155,7 +168,7 @@ class Animator(BallNode):
     def _resume(self) -> str:
         if self._scene_clock.is_paused and self._scene_clock.has_begun:
             self._scene_clock.advance(self.now())
-            self._telling.forget()
+            self._forget()
         self._scene_clock.is_paused = False
         return "playing"
 

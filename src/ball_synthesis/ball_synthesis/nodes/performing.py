@@ -8,11 +8,12 @@ from ball_msgs.action import Perform
 from rclpy.action import ActionServer, CancelResponse
 from rclpy.task import Future
 
-from ball_character import Outcome, Request, Status, World
+from ball_character import Outcome, Request, Status
 from ball_motion.errors import BallError
 from ball_ros.move_messages import RESULT_SECONDS
 from ball_ros.node import BallNode
 from ball_synthesis.nodes.asking import Asking
+from ball_synthesis.nodes.live_player import LivePlayer
 
 
 @dataclass
@@ -25,15 +26,15 @@ class _Goal:
 
 
 class PerformServer:
-    def __init__(self, node: BallNode, world: World, asking: Asking) -> None:
-        self._world = world
+    def __init__(self, node: BallNode, player: LivePlayer, asking: Asking) -> None:
+        self._player = player
         self._asking = asking
         self._goals: dict[Request, _Goal] = {}
         self._endings: dict[bytes, Future] = {}
         self._server = ActionServer(
             node,
             Perform,
-            "perform",
+            player.topic("perform"),
             self._wait_for_ending,
             handle_accepted_callback=self._start,
             cancel_callback=lambda _: CancelResponse.ACCEPT,
@@ -43,16 +44,15 @@ class PerformServer:
     def cancel_as_asked(self) -> None:
         for request, goal in self._goals.items():
             if goal.handle.is_cancel_requested:
-                self._world.cancel(request)
+                self._player.world.cancel(request)
 
     def follow(self, outcomes: Sequence[Outcome], move: str) -> None:
         """End the goals that have an outcome, and tell the others how they stand. `move` is what the avatar does."""
         for outcome in outcomes:
             if goal := self._goals.pop(outcome.request, None):
                 goal.ending.set_result(Perform.Result(played=outcome.status == Status.PLAYED, reason=outcome.reason))
-        character = next(iter(self._world.characters.values()))
         for request, goal in self._goals.items():
-            stage, ahead = character.stage_of(request)
+            stage, ahead = self._player.character.stage_of(request)
             if goal.feedback != (stage, ahead, move):
                 goal.feedback = stage, ahead, move
                 goal.handle.publish_feedback(Perform.Feedback(stage=stage, ahead=ahead, move=move))

@@ -19,17 +19,19 @@ def declare_bindings(node: BallNode) -> Bindings:
 
 
 class RequestTopics:
-    """It listens to `gesture`, `joy`, `command` and `move`, and hands each request to `take`."""
+    """It listens to `gesture`, `joy`, `command` and `move` under a `prefix`, and hands each request to `take`."""
 
-    def __init__(self, node: BallNode, bindings: Bindings, take: Callable[[MoveRequest], None]) -> None:
+    def __init__(
+        self, node: BallNode, bindings: Bindings, take: Callable[[MoveRequest], None], prefix: str = ""
+    ) -> None:
         self._node = node
         self._bindings = bindings
         self._take = take
         self._pressed: set[int] = set()
-        node.listen(Move, "move", lambda move: self._ask(move.header, [move.name], move.power))
-        node.listen(String, "command", lambda command: self._ask(to_header(node.now()), [command.data]))
-        node.listen(Gesture, "gesture", self._take_gesture)
-        node.listen(Joy, "joy", self._take_buttons)
+        node.listen(Move, f"{prefix}move", lambda move: self._ask(move.header, [move.name], move.power))
+        node.listen(String, f"{prefix}command", lambda command: self._ask(to_header(node.now()), [command.data]))
+        node.listen(Gesture, f"{prefix}gesture", self._take_gesture)
+        node.listen(Joy, f"{prefix}joy", self._take_buttons)
 
     def _ask(self, header: Header, names: list[str], power: float = 1.0, source: str = "") -> None:
         self._take(MoveRequest(header=header, names=names, power=checked_power(power), source=source))

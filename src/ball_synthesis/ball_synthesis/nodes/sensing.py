@@ -1,4 +1,4 @@
-"""The topics that a scene's skills list as their inputs, from messages to the world's events."""
+"""The topics that a player's skills list as their inputs, from messages to the world's events."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -11,9 +11,8 @@ from nav_msgs.msg import Path
 from sensor_msgs.msg import Joy
 from std_msgs.msg import Header
 
-from ball_character import Input, Push, Request, World
+from ball_character import Input, Push, Request
 from ball_character.character import POWER_RANGE
-from ball_character.events import Event
 from ball_character.skill import Selection
 from ball_motion.errors import BallError
 from ball_motion.take import Take, on_floor
@@ -25,6 +24,7 @@ from ball_ros.message_types import message_class
 from ball_ros.node import BallNode
 from ball_ros.path_messages import decode_path
 from ball_ros.touch_messages import decode_touches
+from ball_synthesis.nodes.live_player import LivePlayer
 from ball_synthesis.scene_clock import SceneClock
 from ball_synthesis.skills.recovery.blows import blow
 
@@ -43,37 +43,38 @@ LONGEST_BLOW_STEP = 0.2
 class Sensing:
     """`answer` is called after a sample that a prompt skill should show at once."""
 
-    def __init__(
-        self, node: BallNode, clock: SceneClock, world: World, send: Callable[[Event], None], answer: Callable[[], None]
-    ) -> None:
+    def __init__(self, node: BallNode, clock: SceneClock, player: LivePlayer, answer: Callable[[], None]) -> None:
         self._node = node
         self._clock = clock
-        self._world = world
-        self._send = send
+        self._player = player
+        self._send = player.send
         self._answer = answer
         self._tracker_lead = 0.0
         self._stick_is_held = False
         self._is_steering = False
 
-    def listen(self, inputs: Mapping[str, str], options: Mapping[str, Any]) -> None:
+    def listen(self, options: Mapping[str, Any]) -> None:
         """Ours are decoded. Any other topic's messages are given to the skill as they are."""
-        node = self._node
+        inputs = {topic: kind for skill in self._player.character.skills for topic, kind in skill.inputs.items()}
         ours: dict[str, Callable[[], object]] = {
-            "clip": partial(node.listen, ClipSelection, "clip", self._take_clip),
-            "tracked_hands": partial(node.listen, TrackedHands, "tracked_hands", self._take_hands, qos.RECENT),
-            "touches": partial(node.listen, Touches, "touches", self._take_touches),
-            "path": partial(node.listen, Path, "path", self._take_path, qos.NEWEST, large=True),
-            "goal_pose": partial(node.listen, PoseStamped, "goal_pose", self._take_goal, qos.NEWEST),
+            "clip": partial(self._listen, ClipSelection, "clip", self._take_clip),
+            "tracked_hands": partial(self._listen, TrackedHands, "tracked_hands", self._take_hands, qos.RECENT),
+            "touches": partial(self._listen, Touches, "touches", self._take_touches),
+            "path": partial(self._listen, Path, "path", self._take_path, qos.NEWEST, large=True),
+            "goal_pose": partial(self._listen, PoseStamped, "goal_pose", self._take_goal, qos.NEWEST),
             "cmd_vel": partial(self._listen_for_steering, is_stamped=options.get("twist_stamped", False)),
-            "blows": partial(_Blows, node, self._world, self._send),
+            "blows": partial(_Blows, self._node, self._player),
         }
         for topic, type_name in inputs.items():
             if topic in ours:
                 ours[topic]()
             elif kind := message_class(type_name):
-                node.listen(kind, topic, partial(self._take_any, topic))
+                self._listen(kind, topic, partial(self._take_any, topic))
             else:
                 raise BallError(f"a skill takes {topic} as {type_name}, which is not installed; install its package")
+
+    def _listen(self, kind: type, topic: str, *arguments: Any, **options: Any) -> None:
+        self._node.listen(kind, self._player.topic(topic), *arguments, **options)
 
     def _time(self, header: Header | None = None) -> float:
         return self._clock.time_of(nanoseconds(header.stamp) if header else 0, self._node.now())
@@ -116,11 +117,11 @@ class Sensing:
         """A node can take a topic as one type only."""
         if is_stamped:
             advice = "for Twist, leave out twist_stamped:=true"
-            self._node.listen(TwistStamped, "cmd_vel", lambda stamped: self._take_twist(stamped.twist), advice=advice)
+            self._listen(TwistStamped, "cmd_vel", lambda stamped: self._take_twist(stamped.twist), advice=advice)
         else:
             advice = "for TwistStamped, launch with twist_stamped:=true"
-            self._node.listen(Twist, "cmd_vel", self._take_twist, advice=advice)
-        self._node.listen(Joy, "joy", self._take_stick)
+            self._listen(Twist, "cmd_vel", self._take_twist, advice=advice)
+        self._listen(Joy, "joy", self._take_stick)
 
     def _take_twist(self, twist: Twist) -> None:
         self._steer(twist.linear.x, twist.angular.z, TWIST_SECONDS)
@@ -147,13 +148,12 @@ class Sensing:
 class _Blows:
     """The blows of the avatar in the namespace above, as pushes. Each of its actions lands once."""
 
-    def __init__(self, node: BallNode, world: World, send: Callable[[Event], None]) -> None:
-        self._world = world
-        self._send = send
+    def __init__(self, node: BallNode, player: LivePlayer) -> None:
+        self._player = player
         self._codec = PoseCodec()
         self._power = 0.0
         self._before: tuple[int, Take] | None = None
-        attacker = node.get_namespace().rpartition("/")[0]
+        attacker = f"{node.get_namespace()}/{player.prefix}".rstrip("/").rpartition("/")[0]
         node.listen(ClipSelection, f"{attacker}/clip", self._expect, qos.STREAM)
         node.listen(AvatarPose, f"{attacker}/pose", self._collide, qos.RECENT)
 
@@ -165,10 +165,10 @@ class _Blows:
         pose = self._codec.decode(message)
         before = self._before
         self._before = (stamp, pose)
-        own = next(iter(self._world.trails.values()))
+        own = self._player.world.trails[self._player.name]
         if not (before and self._power and own):
             return
         seconds = (stamp - before[0]) / 1e9
         if 0 < seconds < LONGEST_BLOW_STEP and (hit := blow(before[1], pose, seconds, own.newest, self._power)):
             self._power = 0.0
-            self._send(Push(*hit, time=self._world.time))
+            self._player.send(Push(*hit, time=self._player.world.time))

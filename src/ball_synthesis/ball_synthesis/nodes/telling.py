@@ -1,4 +1,4 @@
-"""All that an animator says of a frame besides its pose: the plan, the state, the queue, and the skills' reports."""
+"""All that an animator says of one player: its pose, its state, its queue, and its skills' reports."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -8,66 +8,62 @@ from ball_msgs import msg
 from builtin_interfaces.msg import Time
 from geometry_msgs.msg import Point, PoseStamped, Vector3
 from nav_msgs.msg import Path
+from rclpy.qos import QoSProfile
 from std_msgs.msg import ColorRGBA, Header
 from visualization_msgs.msg import Marker, MarkerArray
 
-from ball_character import Activity, Character, Frame, Outcome, Prop, Status
+from ball_character import Activity, Frame, Outcome, Prop, Status
 from ball_character.skill import Selection
 from ball_motion import rotations as rot
 from ball_motion.rotations import Array
 from ball_motion.take import from_floor
-from ball_physics.balls import Contact, Kind
-from ball_physics.nodes.plan_messages import encode_plan
-from ball_physics.plan import Plan, follow
 from ball_ros import qos
-from ball_ros.convert import filled, to_header, to_pose, to_stamp
+from ball_ros.convert import PoseCodec, filled, to_header, to_pose, to_stamp
 from ball_ros.node import BallNode
+from ball_synthesis.nodes.live_player import LivePlayer
 from ball_synthesis.scene_clock import SceneClock
 
 ROUTE_POINTS = 200
-LONGEST_PAUSE = 30 * 24 * 3600.0
 SHAPES = {"box": Marker.CUBE, "cylinder": Marker.CYLINDER, "sphere": Marker.SPHERE}
 
 
 class Telling:
     """Latched topics are sent when they change, and again when the scene's origin has moved."""
 
-    def __init__(self, node: BallNode, clock: SceneClock, character: Character) -> None:
+    def __init__(self, node: BallNode, clock: SceneClock, player: LivePlayer) -> None:
+        def publisher(kind: type, topic: str, profile: QoSProfile) -> Any:
+            return node.create_publisher(kind, player.topic(topic), profile)
+
         self._node = node
         self._clock = clock
-        self._character = character
-        self._plans = node.create_publisher(msg.ContactPlan, "contacts", qos.LATCHED)
-        self._states = node.create_publisher(msg.AnimatorState, "animator_state", qos.LATCHED)
-        self._queues = node.create_publisher(msg.MoveQueue, "queue", qos.LATCHED)
-        self._outcomes = node.create_publisher(msg.Outcome, "outcome", qos.STREAM)
-        self._props = node.create_publisher(MarkerArray, "props", qos.LATCHED)
+        self._player = player
+        self._character = player.character
+        self._codec = PoseCodec()
+        self._poses = publisher(msg.AvatarPose, "pose", qos.STREAM)
+        self._states = publisher(msg.AnimatorState, "animator_state", qos.LATCHED)
+        self._queues = publisher(msg.MoveQueue, "queue", qos.LATCHED)
+        self._outcomes = publisher(msg.Outcome, "outcome", qos.STREAM)
+        self._props = publisher(MarkerArray, "props", qos.LATCHED)
         self._reports: dict[str, tuple[Any, Callable[[Any], Any]]] = {
-            "clip": (node.create_publisher(msg.ClipSelection, "clip", qos.STREAM), self._selection),
-            "tally": (node.create_publisher(msg.Tally, "tally", qos.LATCHED), lambda counts: msg.Tally(**counts)),
-            "route": (node.create_publisher(Path, "route", qos.LATCHED), self._route),
-            "balance": (node.create_publisher(msg.Balance, "balance", qos.STREAM), _balance),
-            "strings": (node.create_publisher(msg.PuppetStrings, "strings", qos.STREAM), _strings),
+            "clip": (publisher(msg.ClipSelection, "clip", qos.STREAM), self._selection),
+            "tally": (publisher(msg.Tally, "tally", qos.LATCHED), lambda counts: msg.Tally(**counts)),
+            "route": (publisher(Path, "route", qos.LATCHED), self._route),
+            "balance": (publisher(msg.Balance, "balance", qos.STREAM), _balance),
+            "strings": (publisher(msg.PuppetStrings, "strings", qos.STREAM), _strings),
         }
-        self._plans_sent = 0
         self._told_queue: list[str] | None = None
         self._told_props: Sequence[Prop] | None = None
         self.forget()
 
     def forget(self) -> None:
-        """The plan and the state must be sent again, with new stamps."""
-        self._told_plan: tuple[int, bool] | None = None
+        """The state must be sent again, with new stamps."""
         self._told_activity: Activity | None = None
 
-    def tell_plan(self, frame: Frame) -> None:
-        """It goes out before the pose, since the ball node places the balls as each pose comes."""
-        version = frame.plan_number, self._clock.is_paused
-        if version != self._told_plan:
-            self._told_plan = version
-            self._plans_sent += 1
-            plan = self._held_still(frame) if self._clock.is_paused else frame.plan
-            self._plans.publish(encode_plan(plan, self._plans_sent, self._clock.origin, frame.time))
+    def tell_pose(self, frame: Frame, stamp: Time) -> None:
+        self._poses.publish(self._codec.encode(frame.poses[self._character.name], stamp))
 
-    def tell(self, frame: Frame) -> None:
+    def tell(self, frame: Frame, outcomes: Sequence[Outcome]) -> None:
+        """`outcomes` are those of the frame that are this player's."""
         name = self._character.name
         if frame.activities[name] != self._told_activity:
             self._told_activity = frame.activities[name]
@@ -78,10 +74,11 @@ class Telling:
         if frame.props[name] != self._told_props:
             self._told_props = frame.props[name]
             self._props.publish(MarkerArray(markers=[self._marker(*own) for own in enumerate(frame.props[name])]))
-        for outcome in frame.outcomes:
+        for outcome in outcomes:
             self._tell_outcome(outcome)
-        for _, topic, value in frame.reports:
-            self._report(topic, value)
+        for who, topic, value in frame.reports:
+            if who == name:
+                self._report(topic, value)
 
     def _header(self) -> Header:
         return to_header(self._clock.origin, self._clock.time)
@@ -91,15 +88,6 @@ class Telling:
 
     def _queue(self) -> list[str]:
         return [job.request.name for job in self._character.agenda.waiting]
-
-    def _held_still(self, frame: Frame) -> Plan:
-        """A ball waits at its first contact until that comes."""
-        plan: Plan = []
-        for ball, contacts in frame.plan:
-            track = follow(ball, contacts, np.array([frame.time]), frame.poses[self._character.name]).track
-            waiting = Contact(Kind.STRIKE, frame.time + LONGEST_PAUSE, "", track.centres[0], track.rotations[0])
-            plan.append((ball, [waiting]))
-        return plan
 
     def _state(self, activity: Activity) -> msg.AnimatorState:
         state = msg.AnimatorState(
@@ -153,7 +141,7 @@ class Telling:
 
     def _marker(self, number: int, prop: Prop) -> Marker:
         marker = Marker(ns=prop.name, id=number, type=SHAPES[prop.shape], frame_locked=True)
-        marker.header.frame_id = self._node.frame(prop.joint)
+        marker.header.frame_id = self._node.frame(self._player.prefix + prop.joint)
         marker.pose = to_pose(np.array(prop.position), np.array(prop.rotation))
         red, green, blue = map(float, prop.colour)
         marker.color = ColorRGBA(r=red, g=green, b=blue, a=1.0)
