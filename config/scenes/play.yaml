@@ -10,6 +10,8 @@ players:
       locomotion: {motion: "", map: "", source_fps: 0, dribble: false}
       football: {}
       basketball: {motion: "", bones: "", contacts: ""}
+      kicking: {}
+      court: {}
       hands: {}
       touch: {motion: ""}
       puppet: {motion: ""}

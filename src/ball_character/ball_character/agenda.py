@@ -53,8 +53,9 @@ class Agenda:
         return next((outcome for outcome in self._remembered if outcome.request is request), None)
 
     def next_for(self, skill: Skill) -> list[Request]:
-        """The requests at the head of the line that are this skill's."""
-        return [job.request for job in takewhile(lambda job: job.skill is skill, self.waiting)]
+        """The requests at the head of the line that are this skill's, and that it may go straight on with."""
+        own = takewhile(lambda job: job.skill is skill and not job.request.not_before, self.waiting)
+        return [job.request for job in own]
 
     def first_not_for(self, skill: Skill) -> Job | None:
         return next((job for job in self.waiting if job.skill is not skill), None)

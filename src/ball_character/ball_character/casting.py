@@ -14,22 +14,34 @@ def skill_for(request: Request, skills: Sequence[Skill], before: Skill | None, w
 
     It is one that the request suits and that has its ball, and by choice one that goes on with the same kind of ball.
     A ball that another player has counts too, since it may have been passed by the time that the request is played.
+    Of the request's name and its alternatives, the first counts that a skill with its ball knows.
     """
-    for name in (request.name, *request.alternatives):
-        try:
-            found = resolve(name, skills)
-            break
-        except UnknownNameError as error:
-            unknown = error
-    else:
-        raise unknown
+
+    def can_play(skill: Skill) -> bool:
+        return skill.ball is None or _has_its_kind(skill, world) or (skill.adds_balls and skill is before)
 
     def fitness(skill: Skill) -> tuple[bool, ...]:
-        kind = skill.ball.kind if skill.ball else None
-        is_in_scene = kind is None or any(state.ball.kind == kind for state in world.balls)
-        can_play = is_in_scene or (skill.adds_balls and skill is before)
-        goes_on = before is not None and skill.ball == before.ball and (kind is not None or skill is before)
-        is_free = kind is None or bool(world.balls_for_me(kind))
-        return skill.suits(request, world), can_play, goes_on, is_free, skill is before
+        goes_on = skill is before or (skill.takes_over and before is not None and skill.ball == before.ball)
+        is_free = skill.ball is None or bool(world.balls_for_me(skill.ball.kind))
+        return skill.suits(request, world), can_play(skill), goes_on, is_free, skill is before
 
-    return max(found, key=lambda pair: fitness(pair[0]))
+    known = []
+    for name in (request.name, *request.alternatives):
+        try:
+            known.append(max(resolve(name, skills), key=lambda pair: fitness(pair[0])))
+        except UnknownNameError as error:
+            unknown = error
+    if not known:
+        raise unknown
+    return next((pair for pair in known if can_play(pair[0]) or pair[0].adds_balls), known[0])
+
+
+def opening_skill(skills: Sequence[Skill], world: WorldState) -> Skill | None:
+    """The first, unless its kind of ball is missing and a later one's is there."""
+    if not skills or skills[0].ball is None or skills[0].adds_balls:
+        return next(iter(skills), None)
+    return next((skill for skill in skills if _has_its_kind(skill, world)), skills[0])
+
+
+def _has_its_kind(skill: Skill, world: WorldState) -> bool:
+    return skill.ball is not None and any(state.ball.kind == skill.ball.kind for state in world.balls)

@@ -7,8 +7,9 @@ from math import radians
 
 from ball_character.agenda import Agenda, Job
 from ball_character.bearing import Bearing
+from ball_character.beat import BeatCheck
 from ball_character.carrying import with_balls_carried
-from ball_character.casting import skill_for
+from ball_character.casting import opening_skill, skill_for
 from ball_character.events import Cancel, Event, Input, Outcome, Push, Request, Status
 from ball_character.joining import Join
 from ball_character.names import moves_of
@@ -81,6 +82,7 @@ class Character:
         self._arrivals = _Arrivals([], [], [])
         self._join: Join | None = None
         self._bearing = Bearing()
+        self._beat_check = BeatCheck()
         self._to_resume: Skill | None = None
         self._carrying_for: Skill | None = None
         self._handing_over: Skill | None = None
@@ -132,6 +134,8 @@ class Character:
         )
         intent = skill.step(world.time, inputs, world)
         self._account_for(skill, intent, world.time)
+        if world.beat:
+            self.warnings += self._beat_check.warnings(world)
         if intent.asks:
             intent.asks = [replace(ask, is_urgent=True) for ask in intent.asks]
 
@@ -149,7 +153,7 @@ class Character:
 
     def _begin(self, world: WorldState) -> None:
         self._has_begun = True
-        first = None if self.waits or not self.skills else self.skills[0]
+        first = None if self.waits else opening_skill(self.skills, world)
         if first and first.begin(world):
             self.playing = first
         else:
@@ -157,12 +161,12 @@ class Character:
             self.playing = self.travel
             self._to_resume = first
 
-    def job_for(self, request: Request, world: WorldState) -> Job:
-        """What a request would become, if it came now. BallError says why it would be refused."""
+    def job_for(self, request: Request, world: WorldState, before: Skill | None = None) -> Job:
+        """What a request would become if it came now, or behind a move of the skill `before`. BallError refuses it."""
         if not request.power >= 0:
             raise BallError("its power must be a number, 0 or more")
         is_behind_others = self.agenda.waiting and not request.is_urgent
-        before = self.agenda.waiting[-1].skill if is_behind_others else self.playing
+        before = before or (self.agenda.waiting[-1].skill if is_behind_others else self.playing)
         skill, name = skill_for(request, self.skills, before, world)
         power = min(max(request.power, POWER_RANGE[0]), POWER_RANGE[1])
         return Job(request, skill, replace(request, name=name, power=power))
@@ -257,7 +261,7 @@ class Character:
             entry = skill.entry(body, request, world)
             if not _is_at(body, entry):
                 self._approach(entry, body, world)
-            elif world.time >= entry.not_before:
+            elif world.time >= max(entry.not_before, request.not_before if request else 0.0):
                 skill.enter(body, request, world)
                 self._switch_to(skill, body, world)
                 self._to_resume = None

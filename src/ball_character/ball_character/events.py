@@ -18,6 +18,7 @@ class Request:
     A request with `data`, such as a path's points, belongs to a stream: it replaces the one before it, and goes on
     after a push. `target` names whom or what the move is aimed at. `at` is a cue: the second at which the move's
     contact is to land. One that `is_urgent` goes to the head of the queue, as a call to receive a pass does.
+    One with `not_before` is played from a stand, and its skill is not entered before that second.
     """
 
     name: str
@@ -26,6 +27,7 @@ class Request:
     data: Any = None
     alternatives: tuple[str, ...] = ()
     at: float | None = field(default=None, kw_only=True)
+    not_before: float = field(default=0.0, kw_only=True)
     is_urgent: bool = field(default=False, kw_only=True)
     time: float = field(default=0.0, kw_only=True)
     who: str = field(default="", kw_only=True)

@@ -32,6 +32,7 @@ WORLD_KEYS = ("format", "description", "players", "balls", "props")
 LAUNCH_KEYS = ("nodes", "sensors", "inputs", "bindings", "parameters")
 """What a scene says of its graph. The launchers read these."""
 PLAYER_KEYS = ("at", "facing", "skeleton", "skills", "travel", "response")
+USUAL_BALLS = (FOOTBALL, BASKETBALL, JUGGLING_BALL)
 USUAL_TRAVEL = "footwork"
 USUAL_RESPONSE = "recovery"
 
@@ -99,7 +100,7 @@ class Scene:
         characters = [self._character(player, options) for player in self.players]
         for character in characters[1:]:
             character.plays_along = True
-        kinds = {ball.kind: ball for ball in (FOOTBALL, BASKETBALL, JUGGLING_BALL)}
+        kinds = {ball.kind: ball for ball in USUAL_BALLS}
         kinds |= {skill.ball.kind: skill.ball for each in characters for skill in each.skills if skill.ball}
         balls: list[tuple[Ball, complex | None]] = []
         for kind, place in self.balls:
@@ -122,9 +123,16 @@ class Scene:
             drag=options.get(DRAG.name, DRAG.default),
         )
 
+    def ball_kinds(self) -> list[str]:
+        """The usual ones, the scene's, and those that its skills declare."""
+        balls = [*USUAL_BALLS, *(kind.ball for kind in self._skill_classes() if kind.ball)]
+        return list(dict.fromkeys([*(ball.kind for ball in balls), *(kind for kind, _ in self.balls)]))
+
     def _has_ball_play(self) -> bool:
-        kinds = [self._skill_class(name) for player in self.players for name in player.skills]
-        return any(self.balls or kind.ball or kind.adds_balls for kind in kinds)
+        return any(self.balls or kind.ball or kind.adds_balls for kind in self._skill_classes())
+
+    def _skill_classes(self) -> list[type[Skill]]:
+        return [self._skill_class(name) for player in self.players for name in player.skills]
 
     def _skill_class(self, name: str) -> type[Skill]:
         return registry.load("skill", name, where=self.path)

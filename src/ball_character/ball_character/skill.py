@@ -9,6 +9,7 @@ from typing import Any, ClassVar
 from ball_character.arguments import Argument
 from ball_character.events import Input, Push, Request
 from ball_character.state import BodyState, WorldState
+from ball_motion.held import Prop as Prop
 from ball_motion.rotations import Array
 from ball_motion.skeleton import Skeleton
 from ball_motion.take import Take
@@ -25,22 +26,6 @@ class Entry:
     place: complex | None = None
     heading: float | None = None
     not_before: float = 0.0
-
-
-@dataclass(frozen=True, eq=False)
-class Prop:
-    """A rigid thing that is fixed to a `joint`: a box, a cylinder along z, or a sphere.
-
-    `size` is its extent along x, y and z. `position` and `rotation` (xyzw) are in the joint's frame.
-    """
-
-    name: str
-    joint: str
-    shape: str
-    size: tuple[float, float, float]
-    position: tuple[float, float, float] = (0.0, 0.0, 0.0)
-    rotation: tuple[float, float, float, float] = (0.0, 0.0, 0.0, 1.0)
-    colour: tuple[float, float, float] = (0.7, 0.7, 0.7)
 
 
 @dataclass(frozen=True, eq=False)

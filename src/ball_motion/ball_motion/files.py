@@ -77,6 +77,15 @@ def parse_json(text: str, path: Path) -> Any:
 
 def read_yaml(path: Path) -> Any:
     """Read a YAML file, in which tabs and no-break spaces count as spaces."""
+    return _parse_yaml(path, as_nodes=False)
+
+
+def read_yaml_nodes(path: Path) -> Any:
+    """Read the same as PyYAML's nodes, which keep their lines and the text that was typed. None if it holds none."""
+    return _parse_yaml(path, as_nodes=True)
+
+
+def _parse_yaml(path: Path, *, as_nodes: bool) -> Any:
     import yaml
 
     class Loader(yaml.SafeLoader):
@@ -90,7 +99,7 @@ def read_yaml(path: Path) -> Any:
 
     text = read_text(path).expandtabs(2).replace("\N{NO-BREAK SPACE}", " ")
     try:
-        return yaml.load(text, Loader)
+        return yaml.compose(text, Loader) if as_nodes else yaml.load(text, Loader)
     except (yaml.YAMLError, RecursionError) as error:
         mark = getattr(error, "problem_mark", None)
         line = mark.line + 1 if mark else 1
@@ -98,7 +107,7 @@ def read_yaml(path: Path) -> Any:
         raise BallError(f"{path}: line {line}: not valid YAML ({cause}); correct it") from None
 
 
-def check_format(tree: dict[str, Any], newest: int, path: Path) -> None:
+def check_format(tree: dict[str, Any], newest: int, path: Path | str) -> None:
     """Refuse a file whose `format` is not from 1 to `newest`. A file that gives none has format 1."""
     if str(tree.get("format", 1)) not in map(str, range(1, newest + 1)):
         raise BallError(f"{path}: format {tree['format']} is not one that this version reads; update ball")

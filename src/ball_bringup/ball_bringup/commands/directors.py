@@ -42,7 +42,8 @@ class Script:
     takes_rig: bool = True
 
     def seconds(self, options: Namespace) -> float:
-        return LONGEST_PATH_SECONDS if self.follows_path else options.seconds
+        is_open_ended = self.follows_path or ("show" in options.given and "seconds" not in options.given)
+        return LONGEST_PATH_SECONDS if is_open_ended else options.seconds
 
 
 def plays_clip_files(options: Namespace) -> bool:
@@ -52,7 +53,7 @@ def plays_clip_files(options: Namespace) -> bool:
 
 def script_for(options: Namespace, *, has_rig: bool) -> Script:
     name = options.scene
-    if options.path and name in ("walk", "dribble"):
+    if options.path and name in ("walk", "dribble") and not options.show:
         ignores = ("seconds", "power", "seed", "idle")
         return Script(_along_path, {"dribble": name == "dribble"}, ("path", "run"), ignores, follows_path=True)
     if name in ("juggle", "dribble") and options.contacts and len(options.contacts) >= max(len(options.motion), 1):
@@ -65,6 +66,8 @@ def script_for(options: Namespace, *, has_rig: bool) -> Script:
         raise BallError("play is played by the standard avatar; for your rig, use juggle, dribble or walk")
     if name == "touch" and options.output.suffix.lower() != ".bvh":
         warn_unused(options, ["rig"], "on touch, unless the output is a .bvh")
+    if options.show and name != "push":
+        return Script(options={"pattern": options.pattern} if name == "hands" else {}, ignores=("moves", "power"))
     return {
         "hands": Script(options={"pattern": options.pattern}, ignores=("seed", "power")),
         "walk": Script(_walk_in_turn, uses=("run",), ignores=("seed",)),
@@ -74,7 +77,7 @@ def script_for(options: Namespace, *, has_rig: bool) -> Script:
         "push": Script(
             options={"reactions": options.motion},
             uses=("motion", "impulse", "at"),
-            ignores=("seed", "idle", "moves", "power"),
+            ignores=("seed", "idle", "moves", "power", "show"),
         ),
     }.get(name, Script())
 

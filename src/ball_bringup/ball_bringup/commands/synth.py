@@ -21,24 +21,26 @@ from ball_bringup.commands.options import (
     write_output,
 )
 from ball_bringup.outputs import check_output, reserved
-from ball_character import Push, Scene, World, load_scene, registry
+from ball_character import Push, Scene, World, direct_show, load_scene, load_show, registry
 from ball_character.character import POWER_RANGE
+from ball_character.scene import TEMPO
 from ball_motion.errors import BallError, UnknownNameError
 from ball_motion.overwriting import check_input
 from ball_motion.performance import Performance
+from ball_motion.props import GOAL, HOOP
 from ball_motion.reading import find_takes, read_source
 from ball_motion.retarget.mapping import on_skeleton
 from ball_motion.retarget.onto_rig import performed_by
 from ball_motion.rotations import Array
 from ball_motion.skeleton import Skeleton
-from ball_synthesis.performing import perform_in
+from ball_synthesis.performing import perform_in, perform_show
 from ball_synthesis.takes import load_source, warnings_of
 
 STUNT, PUSH = "stunt", "push"
 """Besides the scenes: one take made wilder, and a standing body that is pushed once."""
 PUSHED_AT = 0.5
 OUTPUT_OPTIONS = ("output", "ball_only", "fps", "rig", "map", "source_fps")
-WORLD_OPTIONS = ("seconds", "moves", "power", "push", "set")
+WORLD_OPTIONS = ("seconds", "moves", "power", "push", "set", "show")
 SKILL_OPTIONS = (
     "motion",
     "bones",
@@ -51,15 +53,22 @@ SKILL_OPTIONS = (
     "idle",
     "ball",
     "ball_at",
+    "tempo",
+    "drag",
+    "accuracy",
 )
 """Each goes to the scene's argument of the same name, if it has one."""
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("scene", help=f"one of {', '.join(_scene_names())}, or a scene's YAML file")
-    seconds = "default: 10. A path or a stunt takes as long as it needs"
+    seconds = "default: 10. A show, a path or a stunt takes as long as it needs"
     parser.add_argument("--seconds", type=within(float, 0.05, 36000), default=10.0, help=seconds)
     parser.add_argument("--moves", default="", metavar="A,B", help="moves to play first, in order")
+    parser.add_argument("--show", type=Path, metavar="YAML", help="a show: players, props, and moves on cue")
+    parser.add_argument("--tempo", type=checked(TEMPO.parse), metavar="BPM", help="put the ball's touches on a beat")
+    parser.add_argument("--drag", action="store_true", help="let a loose ball feel drag and spin")
+    parser.add_argument("--accuracy", type=within(float, 0, 1), help="of shots: at 1, the default, they go in")
     power = "of a stunt or of --moves: 1 is as captured"
     parser.add_argument("--power", type=within(float, *POWER_RANGE), default=1.0, help=power)
     push = "at each second T, an impulse in N s on a body part, by default the chest"
@@ -104,6 +113,16 @@ def run(options: Namespace) -> None:
         warn(warning)
     onto_rig = partial(performed_by, rig.mapped, performance) if rig and rig.mapped else None
     write_output(performance, options, rig=onto_rig)
+    if any(prop.kind in (GOAL, HOOP) for prop in performance.props):
+        print(_score_of(performance))
+
+
+def _score_of(performance: Performance) -> str:
+    tallies = []
+    for name in (performance.player, *performance.others):
+        seconds = [f"{goal.time:.2f}" for goal in performance.goals if goal.scorer == name]
+        tallies.append(f"{name} {len(seconds)}" + (f" (at {', '.join(seconds)} s)" if seconds else ""))
+    return f"score: {', '.join(tallies)}"
 
 
 def _scene_names() -> list[str]:
@@ -112,9 +131,12 @@ def _scene_names() -> list[str]:
 
 def _scene(options: Namespace, skeleton: Skeleton | None) -> Performance:
     scene = _load(options)
+    show = load_show(options.show) if options.show and options.scene != PUSH else None
+    if show:
+        scene = show.staged(scene)
     script = directors.script_for(options, has_rig=skeleton is not None)
     used = {*OUTPUT_OPTIONS, *WORLD_OPTIONS, *script.uses, *(set(SKILL_OPTIONS) & scene.arguments().keys())}
-    where = f"on {options.scene} along a path" if script.follows_path else f"on {options.scene}"
+    where = f"on {options.scene}" + (" along a path" if script.follows_path else " with --show" if show else "")
     unused = [name for name in options.given if name not in used or name in script.ignores]
     warn_unused(options, unused, where)
     for name in unused:
@@ -131,7 +153,12 @@ def _scene(options: Namespace, skeleton: Skeleton | None) -> Performance:
     _check_pushes(pushes, world, script.seconds(options))
     if not pushes and options.scene not in ("puppet", "play"):  # There it is the puppet's too.
         warn_unused(options, ["mass"], "without --push")
+    if show:
+        seconds = options.seconds if "seconds" in options.given else None
+        return perform_show(world, direct_show(show, world, pushes), seconds, options.fps, events=pushes)
     moves, director = script.direct(world, options)
+    if len(world.characters) > 1 and not moves:
+        next(iter(world.characters.values())).plays_along = True
     return perform_in(
         world, script.seconds(options), options.fps, moves=moves, power=options.power, events=pushes, director=director
     )
@@ -141,7 +168,8 @@ def _load(options: Namespace) -> Scene:
     if options.scene == PUSH:
         scene = load_scene("juggle")
         return replace(scene, players=(replace(scene.players[0], skills={}),), balls=())
-    scene = load_scene("walk" if options.scene == "dribble" and options.path else options.scene)
+    is_dribbled_path = options.scene == "dribble" and options.path and not options.show
+    scene = load_scene("walk" if is_dribbled_path else options.scene)
     if not scene.players:
         raise BallError(f"{scene.path}: it has no player; add one under `players:`")
     return scene
@@ -162,10 +190,9 @@ def _skill_options(options: Namespace, scene: Scene) -> dict[str, Any]:
 
 
 def _print_warnings(world: World) -> None:
-    for character in world.characters.values():
-        for skill in filter(None, (*character.skills, character.response)):
-            for warning in skill.warnings:
-                warn(warning)
+    skills = [skill for each in world.characters.values() for skill in (*each.skills, each.response) if skill]
+    for warning in dict.fromkeys(warning for skill in skills for warning in skill.warnings):
+        warn(warning)
 
 
 def _check_pushes(pushes: list[Push], world: World, seconds: float) -> None:
