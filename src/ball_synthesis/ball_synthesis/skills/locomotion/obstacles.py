@@ -1,6 +1,6 @@
-"""Keeping the feet off loose balls. Places are x + iy, in metres."""
+"""Keeping a body off loose balls, props and other players. Places are x + iy, in metres."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from heapq import heappop, heappush
 
@@ -8,6 +8,7 @@ import numpy as np
 
 from ball_character.balls import BallState
 from ball_motion import feet
+from ball_motion.props import StageProp
 from ball_motion.rotations import Array
 from ball_motion.take import Take, on_floor
 from ball_physics.plan import follow
@@ -16,6 +17,8 @@ STEPPING_ROOM = 0.33
 """Metres from the pelvis to a ball's surface that leave the feet room to step and turn."""
 WALKING_ROOM = 0.55
 """The same for a walk, which rounds its corners."""
+PLAYER_RADIUS = 0.35
+"""Metres. It covers a standing player, with room for the arms of one who passes."""
 CORNERS = 12
 """A way round a ball goes by the corners of a polygon, and a way back from one in one of as many directions."""
 TOE_LENGTH = 0.07
@@ -30,7 +33,7 @@ LONGEST_WAIT = 8.0
 
 @dataclass(frozen=True, eq=False)
 class Obstacles:
-    """Where some balls will lie, and their `radii`."""
+    """Circles on the floor: their `places` and `radii`."""
 
     places: Array
     radii: Array
@@ -40,11 +43,35 @@ class Obstacles:
         places = np.array([state.resting_place for state in balls], dtype=complex)
         return cls(places, np.array([state.ball.radius for state in balls]))
 
+    @classmethod
+    def of_props(cls, props: Iterable[StageProp]) -> "Obstacles":
+        posts = [post for prop in props for post in prop.posts()]
+        return cls(np.array([place for place, _ in posts], dtype=complex), np.array([radius for _, radius in posts]))
+
+    @classmethod
+    def of_players(cls, places: Sequence[complex]) -> "Obstacles":
+        return cls(np.array(places, dtype=complex), np.full(len(places), PLAYER_RADIUS))
+
+    def __add__(self, other: "Obstacles") -> "Obstacles":
+        return Obstacles(np.append(self.places, other.places), np.append(self.radii, other.radii))
+
+    def room_at(self, places: Array) -> Array:
+        """Metres from each place to the nearest circle."""
+        return (abs(places[:, None] - self.places) - self.radii).min(axis=1, initial=np.inf)
+
+    def near(self, path: Array, metres: float) -> "Obstacles":
+        """Those that come within so many metres of a path of two or more points."""
+        gaps = _gaps_to_lines(self.places[:, None], path[:-1], path[1:]).min(axis=1)
+        is_near = gaps - self.radii < metres
+        return Obstacles(self.places[is_near], self.radii[is_near])
+
     def way_round(self, start: complex, end: complex, room: float) -> Array:
         """The shortest way that leaves `room`, as points. From or to a place with less, it goes no nearer."""
+        if not len(self.near(np.array([start, end]), room).places):
+            return np.array([start, end], dtype=complex)
         ring = np.exp(2j * np.pi * np.arange(CORNERS) / CORNERS) / np.cos(np.pi / CORNERS)
         corners = (self.places[:, None] + np.outer(self.radii + room, ring)).ravel()
-        points = np.concatenate([[start, end], corners[self._room_at(corners) >= room]])
+        points = np.concatenate([[start, end], corners[self.room_at(corners) >= room]])
         allowed = np.minimum(abs(points[:, None] - self.places), self.radii + room) - 1e-3
 
         ways = [(0.0, [0])]
@@ -61,13 +88,13 @@ class Obstacles:
             is_clear = (gaps >= np.minimum(allowed, allowed[index])).all(axis=1)
             for other in np.flatnonzero(is_clear & ~is_reached).tolist():
                 heappush(ways, (metres + abs(points[other] - points[index]), [*way, other]))
-        return points[:2]  # Balls fence one end in, so it has to wade through them.
+        return points[:2]  # They fence one end in, so it has to wade through them.
 
     def way_out(self, pose: Take, goal: complex) -> complex | None:
         """For a body with no room to turn: the place to step to first, as it faces now. Otherwise None."""
         here = complex(on_floor(pose.root[0]))
         room = STEPPING_ROOM * pose.skeleton.scale
-        if self._room_at(np.array([here]))[0] >= room:
+        if self.room_at(np.array([here]))[0] >= room:
             return None
         directions = np.exp(2j * np.pi * np.arange(2 * CORNERS) / (2 * CORNERS))
         shifts = np.outer(directions, np.arange(0.1, 1.0, 0.05)).ravel()
@@ -77,13 +104,10 @@ class Obstacles:
         gaps = _gaps_to_lines(self.places, soles[:, None], (soles + shifts[:, None])[..., None]) - self.radii
         gaps_now = abs(soles[:, None] - self.places) - self.radii
         brushing = np.maximum(np.minimum(gaps_now, SAFE_GAP) - gaps, 0).max(axis=(1, 2))
-        cramping = np.maximum(room - self._room_at(here + shifts), 0)
+        cramping = np.maximum(room - self.room_at(here + shifts), 0)
         # A centimetre of either is as bad as a detour of half a metre.
         costs = 50 * (brushing + cramping) + 2 * abs(shifts) + abs(goal - here - shifts)
         return here + complex(shifts[costs.argmin()])
-
-    def _room_at(self, places: Array) -> Array:
-        return (abs(places[:, None] - self.places) - self.radii).min(axis=1, initial=np.inf)
 
 
 def seconds_to_wait(balls: Sequence[BallState], pose: Take, way: Array) -> float:
