@@ -1,10 +1,12 @@
 """A command's outputs: checked before the work, and written in the format that their ending picks."""
 
+import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import combinations
 from pathlib import Path
 
+from ball_bringup.cli import warn
 from ball_motion.errors import BallError
 from ball_motion.files import check_writable
 from ball_motion.formats.bvh import write_bvh
@@ -16,9 +18,10 @@ from ball_motion.rig import Rig
 from ball_view.glb import write_glb
 from ball_view.pictures import write_gif, write_strip, write_video
 
+_BAG = ".mcap"
 _FILMS = {".gif": write_gif, ".mp4": write_video}
 _PICTURES = (".png", *_FILMS)
-SUFFIXES = (".csv", ".bvh", ".glb", *_PICTURES)
+SUFFIXES = (".csv", ".bvh", ".glb", _BAG, *_PICTURES)
 
 
 @contextmanager
@@ -48,9 +51,11 @@ def check_bag_input(bag: Path) -> None:
 
 def check_output(path: Path, *, ball_only: bool = False) -> None:
     """Before the work that leads to it."""
-    known = [suffix for suffix in SUFFIXES if not (ball_only and suffix in _PICTURES)]
+    known = [suffix for suffix in SUFFIXES if not (ball_only and suffix in (_BAG, *_PICTURES))]
     if path.suffix.lower() not in known:
         raise BallError(f"{path}: cannot write this kind of file; end its name in one of {', '.join(known)}")
+    if path.suffix.lower() == _BAG and os.path.lexists(path):
+        raise BallError(f"{path}: it exists already, and a bag is never overwritten; choose a new name")
 
 
 def write(
@@ -61,7 +66,7 @@ def write(
     rig: Callable[[], Rig] | None = None,
     film_fps: float | None = None,
 ) -> None:
-    """Write a table (.csv), .bvh, .glb, strip of poses (.png), .gif or .mp4, whole or not at all.
+    """Write a table (.csv), .bvh, .glb, bag (.mcap), strip of poses (.png), .gif or .mp4, whole or not at all.
 
     `rig` makes the rig, balls included, that a BVH file should hold in place of the avatar.
     `film_fps` replaces a film's usual frame rate.
@@ -72,11 +77,28 @@ def write(
         raise BallError(f"{performance.take.name}: it has no ball to write alone; add one with `ball infer`")
     suffix = path.suffix.lower()
     if suffix == ".bvh":
+        if not ball_only:
+            _warn_of_one_body(performance, path)
         whole = rig() if rig else performance_rig(performance)
         write_bvh(balls_alone(whole, len(performance.balls)) if ball_only else whole, path)
+    elif suffix == _BAG:
+        from ball_bringup.bags.performances import write_bag  # It imports ROS, which no other format needs.
+
+        write_bag(performance, path)
     elif suffix == ".png":
         write_strip(performance, path)
     elif suffix in _FILMS:
         _FILMS[suffix](performance, path, fps=film_fps)
     else:
         (write_glb if suffix == ".glb" else write_table)(performance, path, body=not ball_only)
+
+
+def _warn_of_one_body(performance: Performance, path: Path) -> None:
+    things = [*(prop.name for prop in performance.props), *(held.prop.name for held in performance.held)]
+    left_out = dict.fromkeys([*performance.others, *things])
+    if not left_out:
+        return
+    advice = "a .glb holds them all"
+    if performance.others:
+        advice += ", and `ball convert FILE.csv --player NAME -o NAME.bvh` takes any player from a table"
+    warn(f"{path}: BVH holds one body and the balls, so it leaves out {', '.join(left_out)}; {advice}")

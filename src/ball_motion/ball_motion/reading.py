@@ -49,7 +49,19 @@ class Source:
 
     @property
     def take(self) -> Take:
-        return self.performance.take
+        """The first player's, with a warning if that leaves others out."""
+        take = self.performance.take
+        if not self.performance.others:
+            return take
+        return replace(take, warnings=(*take.warnings, only_first_warning(self.performance)))
+
+
+def only_first_warning(performance: Performance) -> str:
+    """For what takes one body from a table or a bag that holds several."""
+    return (
+        f"only {performance.player} is used, and not {', '.join(performance.others)}; "
+        "`ball convert FILE --player NAME -o NEW.csv` writes a table with another player first"
+    )
 
 
 def read_source(name: str | Path, *, rig_map: str | Path | None = None, source_fps: float | None = None) -> Source:

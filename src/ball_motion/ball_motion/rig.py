@@ -45,6 +45,7 @@ class Rig:
     channels: tuple[tuple[str, ...], ...] = ()
     channel_values: tuple[Array, ...] = ()
     notes: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
 
     def __len__(self) -> int:
         return len(self.rotations)

@@ -34,7 +34,7 @@ def follow_players(ball: Ball, contacts: Sequence[Contact], times: Array, takes:
     joints = np.array([contact.joint for contact in contacts])
     for row, joint in enumerate(track.contacts):
         if joint in INDEX:
-            nearest = contacts[np.where(joints == joint, abs(starts - times[row]), np.inf).argmin()]
+            nearest = contacts[int(np.where(joints == joint, abs(starts - times[row]), np.inf).argmin())]
             who = str(carriers[row]) or nearest.who
             track.contacts[row] = label(who if who in others else "", joint)
     return track

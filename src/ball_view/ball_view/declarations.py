@@ -22,7 +22,7 @@ def _offer_hands(launch: LaunchContext) -> None:
     launch.values["mouse_hands"] = True
 
 
-AVATAR_PUBLISHER = NodeDeclaration(_PUBLISHER_CLASS)
+AVATAR_PUBLISHER = NodeDeclaration(_PUBLISHER_CLASS, per_player=True)
 RIVAL_PUBLISHER = NodeDeclaration(_PUBLISHER_CLASS, name="rival/avatar_publisher", niceness=5)
 ROBOT_PUBLISHER = NodeDeclaration("ball_view.nodes.robot_publisher:RobotPublisher", niceness=10, takes=("robot",))
 MARKERS = NodeDeclaration("ball_view.nodes.markers:Markers", group="viewer", niceness=12, takes=("handles",))

@@ -13,7 +13,7 @@ GAMMA = 2.2
 BALL_COLOURS = {"football": (0.96, 0.96, 0.95), "basketball": (0.90, 0.42, 0.12), "tennis": (0.78, 0.88, 0.1)}
 PLAIN_BALLS = ((0.97, 0.78, 0.1), (0.9, 0.15, 0.15), (0.15, 0.7, 0.3), (0.65, 0.25, 0.85), (1.0, 0.5, 0.1))
 """A ball of any other kind takes one of these, by its number."""
-RIVAL_COLOURS = {"shirt": (0.8, 0.17, 0.15), "shoe": (0.15, 0.15, 0.18)}
+DARK_SHOE = (0.15, 0.15, 0.18)
 SHIRTS = (
     (0.8, 0.17, 0.15),
     (0.95, 0.78, 0.12),
@@ -24,6 +24,7 @@ SHIRTS = (
     (0.95, 0.5, 0.7),
 )
 """Those of the players after the first: red, yellow, green, purple, white, turquoise and pink."""
+RIVAL_KIT = 1
 TRAIL_COLOUR = (1.0, 0.72, 0.2)
 PATH_COLOUR = (0.2, 0.7, 0.4)
 ESTIMATE_COLOUR = (0.97, 0.6, 0.72)
@@ -56,14 +57,9 @@ _MUSCLE_OFFSET = 0.019
 _MUSCLE_RADIUS = 0.035
 
 
-def colours_of(who: str) -> dict[str, Colour]:
-    """A body's, by material. The rival wears red."""
-    return COLOURS | RIVAL_COLOURS if who == "rival" else COLOURS
-
-
 def kit(number: int) -> dict[str, Colour]:
     """A player's colours by material, for its place among the players. Each has a shirt of its own."""
-    return COLOURS | RIVAL_COLOURS | {"shirt": SHIRTS[(number - 1) % len(SHIRTS)]} if number else COLOURS
+    return COLOURS | {"shoe": DARK_SHOE, "shirt": SHIRTS[(number - 1) % len(SHIRTS)]} if number else COLOURS
 
 
 def main_colour(kind: str, number: int) -> Colour:

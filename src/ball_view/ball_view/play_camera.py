@@ -74,19 +74,19 @@ class PlayCamera:
         pelvises = [take.root[frame] for take in performance.takes.values()]
         balls = [ball.centres[frame] for ball, mask in zip(performance.balls, self._is_in_play) if mask[frame]]
         if not balls:
-            return np.concatenate([_room_for_player(pelvis) for pelvis in pelvises])
+            return np.concatenate([room_for_player(pelvis) for pelvis in pelvises])
 
         def distance(point: Array) -> float:
             return float(abs(on_floor(np.array(balls) - point)).min())
 
         points = [centre + BALL_ROOM * _CORNERS for centre in balls]
-        points += [_room_for_player(pelvis) for pelvis in pelvises if distance(pelvis) < PLAYER_REACH]
+        points += [room_for_player(pelvis) for pelvis in pelvises if distance(pelvis) < PLAYER_REACH]
         is_high = max(centre[2] for centre in balls) > SHOT_HEIGHT
         for prop in performance.props:
             if distance(prop.target) < PROP_REACH[prop.kind] and (is_high or prop.kind != props.HOOP):
-                points.append(_room_for_prop(prop))
+                points.append(room_for_prop(prop))
         if len(points) == len(balls):  # A ball by itself could be anywhere, so it gets as much floor as a player.
-            points.append(_room_for_player(balls[0]))
+            points.append(room_for_player(balls[0]))
         return np.concatenate(points)
 
 
@@ -110,14 +110,15 @@ def _is_in_play(centres: Array, fps: float) -> Array:
     return frames - last_fast <= IN_PLAY_SECONDS * fps
 
 
-def _room_for_player(pelvis: Array) -> Array:
+def room_for_player(pelvis: Array) -> Array:
+    """Return the corners (8, 3) of a box that holds a player."""
     aside, above = PLAYER_ROOM
     half_height = (pelvis[2] + above) / 2
     return [pelvis[0], pelvis[1], half_height] + _CORNERS * [aside, aside, half_height]
 
 
-def _room_for_prop(prop: StageProp) -> Array:
-    """A goal's mouth and the back of its net, a hoop's backboard, or a cone."""
+def room_for_prop(prop: StageProp) -> Array:
+    """Return the corners (n, 3) of a goal, or of a hoop's backboard and the floor below, or the foot of a cone."""
     if prop.kind == props.GOAL:
         spans = (0, -props.GOAL_DEPTH), (-props.GOAL_WIDTH / 2, props.GOAL_WIDTH / 2), (0, props.GOAL_HEIGHT)
     elif prop.kind == props.HOOP:

@@ -5,8 +5,9 @@ from PIL import Image
 
 from ball_motion.body import body_of
 from ball_motion.performance import Performance
+from ball_motion.rotations import Array
 from ball_view.canvas import Camera, Canvas
-from ball_view.looks import kit
+from ball_view.looks import Colour, kit
 from ball_view.prop_surfaces import Surface, held_surface, standing_surfaces
 
 TRAIL_SECONDS = 0.2
@@ -14,7 +15,7 @@ TRAIL_SECONDS = 0.2
 
 def render(performance: Performance, frame: int, camera: Camera, size: tuple[int, int]) -> Image.Image:
     """One frame, `size` (width, height) pixels, with the last fifth of a second of each ball's path."""
-    capsules = []
+    capsules: list[tuple[Array, float, Colour]] = []
     for number, take in enumerate(performance.takes.values()):
         body = body_of(take.skeleton)
         colours = [kit(number)[material] for material in body.materials]

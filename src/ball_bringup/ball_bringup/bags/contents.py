@@ -1,15 +1,16 @@
 """What a bag holds: as a report, and as a performance."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Collection, Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from ball_bringup.bags.ball_tracks import LONGEST_DROPOUT, BallSample, ball_tracks
-from ball_bringup.bags.reading import POSE_TYPE, Bag
+from ball_bringup.bags.reading import POSE_TYPE, Bag, stamp_of
+from ball_bringup.bags.stage import SCORE_TYPE, RecordedStage, held_and_goals, stage_of
 from ball_motion import curves
 from ball_motion import rotations as rot
-from ball_motion.performance import Performance
+from ball_motion.performance import FLOOR, BallTrack, Performance, label
 from ball_motion.rotations import Array
 from ball_motion.skeleton import JOINTS, Skeleton
 from ball_motion.take import Take
@@ -21,31 +22,32 @@ SHORTEST_GAP = 0.1
 """A gap is a step of over GAP_STEPS times a topic's usual one, and over this many seconds."""
 
 
-def stamp_of(message: Any) -> int:
-    return message.header.stamp.sec * 10**9 + message.header.stamp.nanosec
-
-
 def events(bag: Bag) -> Iterator[tuple[float, str, str, str]]:
-    """The second, kind, name and detail of each gesture, each move asked for, and each move played."""
-    gestures = _topic_if_typed(bag, "gesture", "ball_msgs/msg/Gesture")
-    clips = _topic_if_typed(bag, "clip", "ball_msgs/msg/ClipSelection")
-    states = _topic_if_typed(bag, "animator_state", "ball_msgs/msg/AnimatorState")
-    playing = None
-    for topic, time, message in bag.messages(gestures, clips, states):
+    """The second, kind, name and detail of each gesture, each move asked for, each move played, and each goal."""
+    stage = stage_of(bag)
+    told = {
+        bag.typed_topic(label(namespace, own), f"ball_msgs/msg/{kind}"): (who, own)
+        for who, namespace in stage.namespaces.items()
+        for own, kind in (("gesture", "Gesture"), ("clip", "ClipSelection"), ("animator_state", "AnimatorState"))
+    }
+    told[bag.typed_topic("score", SCORE_TYPE)] = ("", "score")
+    playing: dict[str, tuple[int, str]] = {}
+    scored = 0
+    for topic, time, message in bag.messages(*told):
         second = (time - bag.start) / 1e9
-        if topic == gestures:
-            yield second, "gesture", message.label, f"confidence {message.confidence:.2f}, power {message.power:.2f}"
-        elif topic == clips and message.request:
-            yield second, "chosen", message.move, f"for {message.request}, as move {message.number}"
-        elif topic == states and playing != (message.number, message.move):
-            playing = (message.number, message.move)
-            yield second, "move", message.move, f"{message.number}: {message.clip}"
-
-
-def _topic_if_typed(bag: Bag, own: str, kind: str) -> str:
-    """Empty unless the bag has the scene's topic. Another program may use the same name for another type."""
-    name = bag.scene_topic(own)
-    return name if name in bag.topics and bag.topics[name].msgtype == kind else ""
+        who, own = told[topic]
+        if own == "gesture":
+            figures = f"confidence {message.confidence:.2f}, power {message.power:.2f}"
+            yield second, "gesture", label(who, message.label), figures
+        elif own == "clip" and message.request:
+            yield second, "chosen", label(who, message.move), f"for {message.request}, as move {message.number}"
+        elif own == "animator_state" and playing.get(who) != (message.number, message.move):
+            playing[who] = (message.number, message.move)
+            yield second, "move", label(who, message.move), f"{message.number}: {message.clip}"
+        elif own == "score":
+            if sum(message.scored) > scored:
+                yield second, "score", message.scorer, f"in {message.prop}"
+            scored = sum(message.scored)
 
 
 def report(bag: Bag) -> str:
@@ -76,9 +78,10 @@ def _timing(times: list[int]) -> list[str]:
 
 
 def performance_of(bag: Bag, fps: float | None = None) -> Performance:
-    """Its poses and balls at even times: at `fps`, or at the rate that they were sent. Breaks are closed up."""
-    poses, balls = _poses_and_balls(bag)
-    stamps = _without_ragged_ends(list(poses), balls)
+    """Its players, balls and props at even times: at `fps`, or at the rate of the poses. Breaks are closed up."""
+    stage = stage_of(bag)
+    poses, balls = _poses_and_balls(bag, stage)
+    stamps = _without_ragged_ends(list(poses[""]), balls)
     if len(stamps) < 2:
         raise bag.lacks(f"poses of the avatar ({POSE_TYPE})")
     steps = np.diff(stamps) / 1e9
@@ -90,36 +93,66 @@ def performance_of(bag: Bag, fps: float | None = None) -> Performance:
     fps = fps or max(round(1 / usual_step), 1)
     frame_times = np.arange(int(times[-1] * fps) + 1) / fps
 
-    table = np.array([poses[stamp] for stamp in stamps])
-    positions = table[..., :3]
-    rotations = table[..., 3:]
-    flat_rotations = rot.continuous(rotations).reshape(len(table), -1)
-    take = Take(
-        skeleton=Skeleton.of_pose(positions[0], rotations[0]),
-        root=_smoothly(times, positions[:, 0], frame_times),
-        rotations=rot.unit(_smoothly(times, flat_rotations, frame_times).reshape(len(frame_times), -1, 4)),
-        fps=fps,
-        name=str(bag.path),
-    )
+    takes = {}
+    for who, own in poses.items():
+        rows = [row for row, stamp in enumerate(stamps) if stamp in own]
+        if len(rows) < 2:
+            bag.warn(f"{bag.path}: {who} is left out, since its poses were not recorded")
+            continue
+        if np.diff([0, *times[rows], times[-1]]).max() > max(LONGEST_DROPOUT, GAP_STEPS * usual_step) and who:
+            bag.warn(f"{bag.path}: some of {who}'s poses are missing; the gaps are bridged")
+        table = np.array([own[stamps[row]] for row in rows])
+        takes[who] = replace(_take(table, times[rows], frame_times, fps), name=str(bag.path))
     tracks = ball_tracks([balls.get(stamp, []) for stamp in stamps], times, frame_times)
     absences = [f"ball{n} for {absent.sum() / fps:.1f} s" for n, (_, absent) in enumerate(tracks) if absent.any()]
     if absences:
         bag.warn(f"{bag.path}: a ball lies on the floor while it is out of play: {', '.join(absences)}")
-    return Performance(take, tuple(track for track, _ in tracks))
+    held, goals = held_and_goals(bag, stage, dict(zip(stamps, times.tolist())), frame_times)
+    first = takes.pop("")
+    return Performance(
+        first,
+        tuple(_with_known_contacts(track, takes, stage) for track, _ in tracks),
+        others=takes,
+        props=stage.props,
+        held=tuple(each for each in held if each.who in ("", *takes)),
+        goals=goals,
+        player=stage.player,
+    )
 
 
-def _poses_and_balls(bag: Bag) -> tuple[dict[int, Array], dict[int, list[BallSample]]]:
-    """Both by stamp. A pose has a row for each joint: its position, then its rotation."""
-    pose_topic = _topic_if_typed(bag, "pose", POSE_TYPE)
-    ball_topic = _topic_if_typed(bag, "ball_states", "ball_msgs/msg/BallStates")
-    poses = {}
+def _take(table: Array, times: Array, frame_times: Array, fps: float) -> Take:
+    """From the poses (poses, joints, 7) at `times`. Before the first and after the last, the body holds still."""
+    positions = table[..., :3]
+    rotations = table[..., 3:]
+    flat_rotations = rot.continuous(rotations).reshape(len(table), -1)
+    at = frame_times.clip(times[0], times[-1])
+    return Take(
+        skeleton=Skeleton.of_pose(positions[0], rotations[0]),
+        root=_smoothly(times, positions[:, 0], at),
+        rotations=rot.unit(_smoothly(times, flat_rotations, at).reshape(len(at), -1, 4)),
+        fps=fps,
+    )
+
+
+def _with_known_contacts(track: BallTrack, others: Collection[str], stage: RecordedStage) -> BallTrack:
+    """A table cannot name a player or a prop that it does not hold, as when only some topics were recorded."""
+    joints = [label(who, joint) for who in ("", *others) for joint in JOINTS]
+    known = [FLOOR, *joints, *(prop.name for prop in stage.props)]
+    return replace(track, contacts=np.where(np.isin(track.contacts, known), track.contacts, ""))
+
+
+def _poses_and_balls(bag: Bag, stage: RecordedStage) -> tuple[dict[str, dict[int, Array]], dict[int, list[BallSample]]]:
+    """Each player's poses, and the balls, by stamp. A pose has a row for each joint: its position and its rotation."""
+    players = {bag.typed_topic(label(space, "pose"), POSE_TYPE): who for who, space in stage.namespaces.items()}
+    ball_topic = bag.typed_topic("ball_states", "ball_msgs/msg/BallStates")
+    poses: dict[str, dict[int, Array]] = {who: {} for who in stage.namespaces}
     balls = {}
-    for topic, _, message in bag.messages(pose_topic, ball_topic):
+    for topic, _, message in bag.messages(*players, ball_topic):
         if topic == ball_topic:
             balls[stamp_of(message)] = [BallSample.of(state) for state in message.balls]
         elif tuple(message.names) == JOINTS:
             columns = [message.positions.reshape(-1, 3), message.orientations.reshape(-1, 4)]
-            poses[stamp_of(message)] = np.hstack(columns)
+            poses[players[topic]][stamp_of(message)] = np.hstack(columns)
     return poses, balls
 
 

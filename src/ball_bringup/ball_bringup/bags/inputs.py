@@ -33,29 +33,52 @@ def is_bag(path: Path) -> bool:
     return path.name == METADATA or bool(storage_kind(path))
 
 
-def choose_inputs(path: Path, inputs: list[str], asked: str, types: dict[str, str] = TYPES) -> dict[str, str]:
+def choose_inputs(
+    path: Path, inputs: list[str], asked: str, types: dict[str, str] = TYPES, *, player: str = ""
+) -> dict[str, str]:
     """`inputs_in` the bag at a path."""
     from ball_bringup.bags.reading import Bag  # It is slow to import, and most launches have no bag.
 
-    return inputs_in(Bag(path), inputs, asked, types)
+    return inputs_in(Bag(path), inputs, asked, types, player=player)
 
 
-def inputs_in(bag: "Bag", inputs: list[str], asked: str, types: dict[str, str] = TYPES) -> dict[str, str]:
-    """From a bag's topic to each of a scene's `inputs` that it can feed. `asked` narrows the topics, by commas."""
+def inputs_in(
+    bag: "Bag", inputs: list[str], asked: str, types: dict[str, str] = TYPES, *, player: str = ""
+) -> dict[str, str]:
+    """From a bag's topic to each of a scene's `inputs` that it can feed. `asked` narrows the topics, by commas.
+
+    A further `player` gets what was recorded for one of its name, if there was one. Anyone else gets the first's.
+    """
     named = ["/" + name.strip().lstrip("/") for name in asked.split(",") if name.strip()]
     for name in named:
         if name not in bag.topics:
             raise UnknownNameError("topic", name, bag.topics, where=bag.path)
+    prefix, topics = _topics_of(bag, player)
     chosen = {}
     for own in inputs:
-        fitting = [name for name in named or bag.topics if bag.topics[name].msgtype == types[own]]
+        fitting = [name for name in named or topics if bag.topics[name].msgtype == types[own]]
         if own in _BY_NAME_ONLY and not named:
-            fitting = [name for name in fitting if name == bag.scene_topic(own) or name.endswith(f"/{own}")]
+            fitting = [name for name in fitting if name == bag.scene_topic(prefix + own) or name.endswith(f"/{own}")]
         if fitting:
-            chosen[_likeliest(bag, own, fitting)] = own
+            chosen[_likeliest(bag, prefix + own, fitting)] = own
     if not chosen or set(named) - chosen.keys():
         raise bag.lacks(f"such topic as this scene takes, one each of {', '.join(types[own] for own in inputs)}")
     return chosen
+
+
+def _topics_of(bag: "Bag", player: str) -> tuple[str, list[str]]:
+    """What a player's topics begin with in the recorded scene, and the bag's topics that are no other player's."""
+    from ball_bringup.bags.stage import stage_of
+
+    prefixes = {who: f"{namespace}/" for who, namespace in stage_of(bag).namespaces.items() if who}
+    own_names = {recorded: own for own, recorded in bag.remappings.items()}
+
+    def owner(topic: str) -> str:
+        own = own_names.get(topic, topic.removeprefix(f"{bag.namespace}/"))
+        return next((prefix for prefix in prefixes.values() if own.startswith(prefix)), "")
+
+    wanted = prefixes.get(player, "")
+    return wanted, [topic for topic in bag.topics if owner(topic) == wanted]
 
 
 def _likeliest(bag: "Bag", own: str, names: list[str]) -> str:

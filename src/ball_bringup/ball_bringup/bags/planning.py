@@ -35,6 +35,7 @@ def plan_replay(values: dict[str, Any], viewer: str) -> list[str]:
     # These are slow to import, and most launches have no bag.
     from ball_bringup.bags.reading import Bag
     from ball_bringup.bags.replay_topics import foreign_topics, replay_names
+    from ball_bringup.bags.stage import stage_of
 
     if "bag" not in values:
         raise BallError("replay needs a bag; give its folder as bag:=DIR")
@@ -56,4 +57,8 @@ def plan_replay(values: dict[str, Any], viewer: str) -> list[str]:
         return [] if "markers" in played else ["markers"]
     if "pose" not in played:
         return []
-    return [node for node, topic in _MADE_FROM_POSES.items() if topic not in played]
+    nodes = [node for node, topic in _MADE_FROM_POSES.items() if topic not in played]
+    for namespace in filter(None, stage_of(bag).namespaces.values()):
+        if f"{namespace}/pose" in played and f"{namespace}/joint_states" not in played:
+            nodes.append(f"{namespace}/avatar_publisher")
+    return nodes

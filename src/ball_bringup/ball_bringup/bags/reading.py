@@ -37,6 +37,10 @@ class RecordedTopic:
     latched: bool
 
 
+def stamp_of(message: Any) -> int:
+    return message.header.stamp.sec * 10**9 + message.header.stamp.nanosec
+
+
 def print_warning(text: str) -> None:
     print(f"ball: warning: {text}", file=sys.stderr)
 
@@ -88,9 +92,10 @@ class Bag:
 
     @cached_property
     def namespace(self) -> str:
-        """Of the first avatar in it. Empty if it holds none."""
-        poses = (name for name, topic in self.topics.items() if topic.msgtype == POSE_TYPE)
-        return self.custom.get("namespace", "").rstrip("/") or next(poses, "").rpartition("/")[0]
+        """Of the first avatar in it. Empty if it holds none. A further player's lies below the scene's."""
+        poses = [name for name, topic in self.topics.items() if topic.msgtype == POSE_TYPE]
+        outermost = min(poses, key=lambda name: name.count("/"), default="")
+        return self.custom.get("namespace", "").rstrip("/") or outermost.rpartition("/")[0]
 
     @cached_property
     def remappings(self) -> dict[str, str]:
@@ -108,6 +113,11 @@ class Bag:
     def scene_topic(self, own: str) -> str:
         """The name under which a scene's topic, such as `pose`, was recorded."""
         return self.remappings.get(own, f"{self.namespace}/{own}")
+
+    def typed_topic(self, own: str, kind: str) -> str:
+        """The same, or empty unless the bag has it. Another program may use the same name for another type."""
+        name = self.scene_topic(own)
+        return name if name in self.topics and self.topics[name].msgtype == kind else ""
 
     def is_latched(self, topic: str) -> bool:
         return topic == "/tf_static" or self.topics[topic].latched

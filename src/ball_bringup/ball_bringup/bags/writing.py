@@ -9,6 +9,7 @@ import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Any
 
@@ -41,6 +42,13 @@ class Topic:
     definition: str
     type_hash: str
     profiles: Sequence[Mapping[str, Any]]
+
+
+def ball_version() -> str:
+    for name in ("ball", "ball_bringup"):
+        with suppress(PackageNotFoundError):
+            return version(name)
+    return "unknown"
 
 
 def profile(*, reliable: bool, latched: bool, depth: int) -> dict[str, Any]:
@@ -104,8 +112,11 @@ class BagWriter:
     one list for a topic, and rosbags reads nothing of that topic from a file whose list differs.
     """
 
-    def __init__(self, folder: Path, custom: Mapping[str, str]) -> None:
+    def __init__(self, folder: Path, custom: Mapping[str, str], *, name: str = "", splits: bool = True) -> None:
+        """Files are called by a `name`, by default the folder's. Unless it `splits`, there is only one."""
         self._folder = folder
+        self._name = name or folder.name
+        self._splits = splits
         self._custom = {**custom, "format": str(FORMAT)}
         self._offered_qos = _offered_qos_so_far(folder)
         self._last_stamp = 0
@@ -113,7 +124,7 @@ class BagWriter:
 
     def _begin_file(self) -> None:
         number = len(storage_files(self._folder))
-        while (path := self._folder / f"{self._folder.name}_{number}{MCAP}").exists():
+        while (path := self._folder / f"{self._name}_{number}{MCAP}").exists():
             number += 1  # An earlier file was moved away.
         self._file = path.open("xb")
         fcntl.flock(self._file, fcntl.LOCK_EX)
@@ -133,7 +144,7 @@ class BagWriter:
         """`stamp` is when it was received, in nanoseconds. The bag's own never runs backwards."""
         stamp = max(stamp, self._last_stamp)
         self._last_stamp = stamp
-        if self._first_stamp is not None and stamp - self._first_stamp > FILE_NANOSECONDS:
+        if self._splits and self._first_stamp is not None and stamp - self._first_stamp > FILE_NANOSECONDS:
             self.close()
             self._begin_file()
         if self._first_stamp is None:

@@ -5,21 +5,30 @@ from pathlib import Path
 
 from ball_bringup.bags.inputs import is_bag
 from ball_bringup.commands.in_place import check_nothing_lost, is_in_place
-from ball_bringup.commands.options import add_output, add_rate, add_take, source_of, warn_unused, write_output
+from ball_bringup.commands.options import add_output, add_rate, add_take, check_reading, warn_unused, write_output
 from ball_bringup.outputs import check_bag_input, check_output, reserved
+from ball_bringup.scenes import print_warnings
+from ball_motion.errors import UnknownNameError
 from ball_motion.performance import Performance
+from ball_synthesis.takes import load_source
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_take(parser)
     add_rate(parser)
     add_output(parser)
+    parser.add_argument("--player", metavar="NAME", help="put this player first. A .bvh holds only the first")
 
 
 def run(options: Namespace) -> None:
     check_output(options.output, ball_only=options.ball_only)
     with reserved(options.output, in_place=options.output if is_in_place(options) else None):
         performance = _from_bag(options) if is_bag(Path(options.take)) else _from_take(options)
+    if options.player is not None:
+        players = [performance.player, *performance.others]
+        if options.player not in players:
+            raise UnknownNameError("player", options.player, players, where=options.take)
+        performance = performance.seen_by(options.player)
     write_output(performance, options)
 
 
@@ -33,7 +42,9 @@ def _from_bag(options: Namespace) -> Performance:
 
 
 def _from_take(options: Namespace) -> Performance:
-    source = source_of(options)
+    source = load_source(options.take, rig_map=options.map, source_fps=options.source_fps)
+    check_reading(options, [options.take])
+    print_warnings([source.performance.take])
     if is_in_place(options):
         check_nothing_lost(source, options, adds_ball=False)
     return source.performance.resampled(options.fps) if options.fps else source.performance

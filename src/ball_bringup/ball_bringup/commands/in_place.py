@@ -33,6 +33,8 @@ def _what_is_lost(source: Source, options: Namespace, *, adds_ball: bool) -> str
     if not source.mapped:
         if adds_ball and source.performance.balls:
             return "its ball"
+        if adds_ball and (source.performance.others or source.performance.props or source.performance.held):
+            return "its other players or its props"
         return "its notes or extra columns" if has_remarks(options.output) else None
     if adds_ball:
         return None

@@ -14,6 +14,7 @@ from ball_bringup.outputs import check_bag_input, reserved
 from ball_motion import rotations as rot
 from ball_motion.errors import BallError
 from ball_motion.performance import BallTrack, Performance
+from ball_motion.reading import only_first_warning
 from ball_robots.exports.arrays import write_arrays
 from ball_robots.exports.layouts import BEYONDMIMIC_FPS, LAYOUT_SUFFIXES, layout_warnings, write_layout
 from ball_robots.exports.table import write_table
@@ -100,7 +101,10 @@ def _from_bag(options: Namespace) -> Performance:
 
     check_bag_input(Path(options.take))
     warn_unused(options, ["map", "source_fps"], "on a bag, whose poses are the avatar's and carry their times")
-    return performance_of(Bag(options.take))
+    performance = performance_of(Bag(options.take))
+    if performance.others:
+        warn(f"{options.take}: {only_first_warning(performance)}")
+    return performance
 
 
 def _write(options: Namespace, retargeter: Retargeter, trace: Trace, balls: Sequence[BallTrack]) -> None:

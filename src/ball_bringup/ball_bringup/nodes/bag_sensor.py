@@ -5,9 +5,8 @@ import time
 from ball_msgs.msg import AnimatorState
 from rclpy.serialization import deserialize_message
 
-from ball_bringup.bags.contents import stamp_of
 from ball_bringup.bags.inputs import STAMPED_TYPES, TYPES, inputs_in
-from ball_bringup.bags.reading import Bag
+from ball_bringup.bags.reading import Bag, stamp_of
 from ball_ros import qos
 from ball_ros.clocks import Restamper
 from ball_ros.convert import to_stamp
@@ -32,7 +31,8 @@ class BagSensor(BallNode):
         inputs = self.parameter("inputs", ",".join(TYPES), "The topics that the scene takes, parted by commas")
         types = STAMPED_TYPES if self.parameter("twist_stamped", False, "Feed cmd_vel as TwistStamped") else TYPES
         asked = self.parameter("topics", "", "The bag's topics to use")
-        chosen = inputs_in(self._bag, inputs.split(","), asked, types)
+        player = self.parameter("player", "", "The further player whom it feeds; empty for the first")
+        chosen = inputs_in(self._bag, inputs.split(","), asked, types, player=player)
         self._loop = self.parameter("loop", False, "Start again at the end")
         self._outputs = {
             topic: self.create_publisher(message_class(types[own]), own, qos.FAST_STREAM)

@@ -11,7 +11,7 @@ from ball_msgs.msg import Playback, PlaybackControl
 from rclpy.exceptions import InvalidTopicNameException
 from rosgraph_msgs.msg import Clock
 
-from ball_bringup.bags.reading import Bag
+from ball_bringup.bags.reading import POSE_TYPE, Bag
 from ball_bringup.bags.replay_topics import foreign_topics, replay_names
 from ball_motion.errors import BallError
 from ball_ros import qos
@@ -136,11 +136,12 @@ class Player(BallNode):
             self.finish()
 
     def _greet_listeners(self) -> None:
-        """One that comes during a pause needs the pose too. It is sent a little later, once both ends have matched."""
+        """One that comes during a pause needs the poses too. It is sent a little later, once both ends have matched."""
         if self._pose_topic not in self._outputs:
             return
         counts = self._listener_counts
-        counts.append(self._outputs[self._pose_topic].get_subscription_count())
+        poses = (output for topic, output in self._outputs.items() if self._bag.topics[topic].msgtype == POSE_TYPE)
+        counts.append(sum(output.get_subscription_count() for output in poses))
         if self._paused and self._started and counts[1] > counts[0]:
             self._seek(self._position)
 

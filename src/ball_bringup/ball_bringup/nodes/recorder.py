@@ -3,8 +3,6 @@
 import shlex
 import time
 from collections import deque
-from contextlib import suppress
-from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,7 +13,7 @@ from ball_bringup.bags.arrivals import ArrivalEstimator
 from ball_bringup.bags.definitions import definition, type_hash
 from ball_bringup.bags.layout import storage_files
 from ball_bringup.bags.repair import repair
-from ball_bringup.bags.writing import SHARED_TOPICS, BagWriter, Topic, custom_data_of, profile
+from ball_bringup.bags.writing import SHARED_TOPICS, BagWriter, Topic, ball_version, custom_data_of, profile
 from ball_motion.errors import BallError
 from ball_ros.message_types import message_class
 from ball_ros.node import RECORDER, BallNode
@@ -163,7 +161,7 @@ class Recorder(BallNode):
             "seed": str(self.parameter("seed", 0, "Kept in the bag", within=(0, 2**63 - 1))),
             "run": self.parameter("run", "", "Tells the folder of this launch, to go on with after a restart"),
             "namespace": self.get_namespace(),
-            "ball_version": _version(),
+            "ball_version": ball_version(),
         }
         others = self.parameter("other_topics", "", "Topics outside the namespace to record too, parted by commas")
         self._others = {*SHARED_TOPICS, *others.split(",")}
@@ -278,13 +276,6 @@ class Recorder(BallNode):
 
     def _others_run(self) -> bool:
         return any(
-            publisher.node_namespace == self.get_namespace() and publisher.node_name != RECORDER
+            f"{publisher.node_namespace.rstrip('/')}/".startswith(self._prefix) and publisher.node_name != RECORDER
             for publisher in self.get_publishers_info_by_topic("/diagnostics")
         )
-
-
-def _version() -> str:
-    for name in ("ball", "ball_bringup"):
-        with suppress(PackageNotFoundError):
-            return version(name)
-    return "unknown"

@@ -24,6 +24,9 @@ FRAME_SECONDS = (1e-4, 0.09)
 """Keys whose usual spacing is in this range are frames."""
 FRAME_JITTER = 0.2
 """The share by which one frame's spacing may differ from the usual. A wider gap is a hold."""
+PLAYER_MARK = "ball_player"
+PROP_MARK = "ball_prop"
+"""Keys in the `extras` of the nodes that we write for further players and for props. They are no part of the rig."""
 _PACKED = {"EXT_meshopt_compression", "KHR_meshopt_compression"}
 _GLB_HEADER, _CHUNK_HEADER = 12, 8  # In bytes.
 
@@ -158,6 +161,9 @@ def _to_rig(document: _Document) -> Rig:
     notes = []
     if (count := len(document.tree["animations"])) > 1:
         notes.append(f"read the longest of {count} animations, {animation.get('name', '')!r}")
+    marks = [_marks(node) for node in document.tree["nodes"]]
+    others = ", ".join(dict.fromkeys(str(mark[PLAYER_MARK]) for mark in marks if PLAYER_MARK in mark))
+    left_out = f"only the first player is read, and not {others}; a table or a bag gives them all back"
     return Rig(
         names=tuple(str(node.get("name") or f"node{index}") for node, index in zip(nodes, order)),
         parents=tuple(parents),
@@ -167,6 +173,7 @@ def _to_rig(document: _Document) -> Rig:
         fps=fps,
         rest=_bind_pose(document, joint_of_node, parents, rot.unit(rest)),
         notes=tuple(notes),
+        warnings=(left_out,) if others else (),
     )
 
 
@@ -175,16 +182,21 @@ def _hierarchy(document: _Document) -> tuple[list[int], list[int]]:
     nodes = document.tree.get("nodes", [])
     check_size(document.path, joints=len(nodes))
     all_children = {child for node in nodes for child in node.get("children", ())}
-    order = [index for index in range(len(nodes)) if index not in all_children]
+    order = [index for index in range(len(nodes)) if index not in all_children and not _marks(nodes[index])]
     parents = [-1] * len(order)
     depths = [1] * len(order)
     for joint, index in enumerate(order):  # The list grows as it is walked.
-        children = nodes[index].get("children", [])
+        children = [child for child in nodes[index].get("children", []) if not _marks(nodes[child])]
         order += children
         parents += [joint] * len(children)
         depths += [depths[joint] + 1] * len(children)
         check_size(document.path, joints=len(order), depth=depths[joint])
     return order, parents
+
+
+def _marks(node: Json) -> Json:
+    extras = node.get("extras")
+    return {key: extras[key] for key in (PLAYER_MARK, PROP_MARK) if key in extras} if isinstance(extras, dict) else {}
 
 
 def _longest_animation(document: _Document) -> tuple[Json, Array, float]:

@@ -51,7 +51,7 @@ def map_rig(rig: Rig, source: str, overrides: RigMap) -> MappedRig:
     unit_name, unit = ("given", overrides.unit) if overrides.unit else space.unit_of(leg)
 
     positions, rotations = rig.world()
-    warnings = []
+    warnings = list(rig.warnings)
     first = overrides.skip
     if first is None:
         opening = positions[:CALIBRATION_SEARCH, sorted(joints.values())] * unit

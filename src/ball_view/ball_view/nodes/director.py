@@ -36,12 +36,17 @@ class Director:
         """Those that are worth offering, by the title of their group."""
         self._node = node
         self._directs_robot = False
-        self._action = ActionClient(node, Perform, "perform")
+        self._actions: dict[str, ActionClient] = {}
         self._services = {name: node.create_client(Trigger, name) for name in CONTROLS}
         self._waiting: deque[Callable[[], None]] = deque()
         self._notices: deque[tuple[float, str]] = deque(maxlen=MOST_NOTICES)
-        node.listen(Outcome, "outcome", self._note_outcome)
+        self.add_player("")
         node.wall_timer(LOOK_SECONDS, self._look_for_animator)
+
+    def add_player(self, prefix: str) -> None:
+        """Its topics begin with `prefix`."""
+        self._actions[prefix] = ActionClient(self._node, Perform, f"{prefix}perform")
+        self._node.listen(Outcome, f"{prefix}outcome", partial(self._note_outcome, prefix))
 
     def direct_robot(self) -> None:
         """From now on a robot's controller stands for the animator."""
@@ -50,8 +55,9 @@ class Director:
             self._services[name] = self._node.create_client(Trigger, f"robot/{name}")
         self._look_for_animator()
 
-    def perform(self, move: str) -> None:
-        self._waiting.append(partial(self._send_goal, move))
+    def perform(self, move: str, prefix: str = "") -> None:
+        """Ask it of the player whose topics begin with `prefix`."""
+        self._waiting.append(partial(self._send_goal, move, prefix))
 
     def control(self, name: str) -> None:
         """Call one of the `controls`."""
@@ -67,7 +73,7 @@ class Director:
         return [text for heard, text in self._notices if heard > oldest]
 
     def _look_for_animator(self) -> None:
-        self.has_animator = self._action.server_is_ready()
+        self.has_animator = self._actions[""].server_is_ready()
         if not self._directs_robot:
             self.controls = {"scene": CONTROLS} if self.has_animator else {}
             return
@@ -81,9 +87,9 @@ class Director:
         cause = "the node that takes it is not running" if self._directs_robot else "no animator is running"
         self._note(f"{name} was not asked for: {cause}")
 
-    def _send_goal(self, move: str) -> None:
-        if self._action.server_is_ready():
-            self._action.send_goal_async(Perform.Goal(name=move))  # How it ends comes on `outcome`.
+    def _send_goal(self, move: str, prefix: str) -> None:
+        if self._actions[prefix].server_is_ready():
+            self._actions[prefix].send_goal_async(Perform.Goal(name=move))  # How it ends comes on `outcome`.
         else:
             self._note_absence(move)
 
@@ -98,9 +104,9 @@ class Director:
         if not answer.result().success:
             self._note(f"{name} was refused: {answer.result().message}")
 
-    def _note_outcome(self, outcome: Outcome) -> None:
+    def _note_outcome(self, prefix: str, outcome: Outcome) -> None:
         if outcome.status == Outcome.REFUSED:
-            self._note(f"{outcome.name} was refused: {outcome.reason}")
+            self._note(f"{prefix}{outcome.name} was refused: {outcome.reason}")
 
     def _note(self, text: str) -> None:
         if len(text) > LONGEST_NOTICE:

@@ -37,7 +37,9 @@ class HandPanel:
             self._count = server.gui.add_html("")
             self._chart = Chart(server, _MUSCLE_LINES, (0, 1))
             siteswap = server.gui.add_text("siteswap", "423")
-            server.gui.add_button("play it").on_click(lambda _: node.director.perform(siteswap.value))
+            server.gui.add_button("play it").on_click(
+                lambda _: node.director.perform(siteswap.value, node.chosen.prefix)
+            )
         node.wall_timer(REDRAW_SECONDS, self._chart.draw)
         self._mouse = _MouseHands(node, server) if mouse else None
 
@@ -49,7 +51,7 @@ class HandPanel:
             return
         self._folder.visible = True
         self._chart.add(nanoseconds(muscles.header.stamp) / 1e9, muscles.activations)
-        tally = self._node.tally
+        tally = self._node.first.tally
         count = f'<b data-role="catches">{tally.catches}</b> catches, {tally.drops} drops, best run {tally.best}'
         self._count.content = f'<div style="padding:0 12px;font-size:14px">{count}</div>'
         for number, (joint, ends, radius) in enumerate(looks.muscle_patches(pose.skeleton)):

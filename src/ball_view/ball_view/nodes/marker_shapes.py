@@ -1,5 +1,6 @@
 """Lines, bodies, balls and robots as RViz markers."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 from geometry_msgs.msg import Point
@@ -8,6 +9,7 @@ from visualization_msgs.msg import Marker
 
 from ball_motion import rotations as rot
 from ball_motion.body import body_of
+from ball_motion.props import StageProp
 from ball_motion.rotations import Array
 from ball_motion.skeleton import JOINTS, Skeleton
 from ball_motion.urdf import Urdf
@@ -17,6 +19,7 @@ from ball_ros.transforms import z_axis_along
 from ball_view import looks
 from ball_view.looks import Colour
 from ball_view.nodes.prop_messages import MARKER_TYPES
+from ball_view.prop_surfaces import pose_of, surfaces_of
 
 LINE_WIDTH = 0.01
 SPOT_DEPTH = 0.55
@@ -45,10 +48,10 @@ def line_marker(group: str, number: int, points: Array, colour: Colour) -> Marke
     return line
 
 
-@lru_cache(maxsize=2)
-def body_markers(skeleton: Skeleton, prefix: str, who: str) -> list[Marker]:
+@lru_cache(maxsize=64)
+def body_markers(skeleton: Skeleton, prefix: str, who: str, kit: int) -> list[Marker]:
     """Each of the body's capsules is a cylinder and two spheres."""
-    colours = looks.colours_of(who)
+    colours = looks.kit(kit)
     body = body_of(skeleton)
     markers: list[Marker] = []
     for joint, (start, end), radius, material in zip(body.joints, body.ends, body.radii, body.materials):
@@ -62,6 +65,19 @@ def body_markers(skeleton: Skeleton, prefix: str, who: str) -> list[Marker]:
             marker = make_marker(who, len(markers), kind, prefix + JOINTS[joint], size, colours[material])
             filled(marker.pose.position, centre)
             filled(marker.pose.orientation, z_axis_along(end - start))
+            markers.append(marker)
+    return markers
+
+
+def stage_markers(props: Sequence[StageProp]) -> list[Marker]:
+    """Each prop's are in the group `stage/NAME`."""
+    markers = []
+    for prop in props:
+        for number, surface in enumerate(surfaces_of(prop.kind)):
+            marker = make_marker(f"stage/{prop.name}", number, Marker.TRIANGLE_LIST, WORLD, cube(1), surface.colour)
+            marker.color.a = surface.opacity
+            marker.pose = to_pose(*pose_of(prop))
+            marker.points = [Point(x=x, y=y, z=z) for x, y, z in surface.vertices[surface.faces.ravel()].tolist()]
             markers.append(marker)
     return markers
 

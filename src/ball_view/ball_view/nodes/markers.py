@@ -4,11 +4,14 @@ Body, props and balls are locked to their TF frames, so they move at the pose's 
 """
 
 import textwrap
-from collections.abc import Iterator
+import time
+from collections.abc import Iterator, Sequence
 
 from visualization_msgs.msg import Marker, MarkerArray
 
 from ball_motion import rotations as rot
+from ball_motion.props import StageProp
+from ball_motion.rotations import Array
 from ball_motion.skeleton import Skeleton
 from ball_motion.take import Take
 from ball_ros import qos
@@ -17,9 +20,18 @@ from ball_ros.node import WORLD
 from ball_view import looks
 from ball_view.keepup_text import keepup_facts
 from ball_view.nodes.keepup_watcher import ESTIMATE_RADIUS
-from ball_view.nodes.marker_shapes import body_markers, cube, line_marker, make_marker, robot_markers, spotted_ball
+from ball_view.nodes.marker_shapes import (
+    body_markers,
+    cube,
+    line_marker,
+    make_marker,
+    robot_markers,
+    spotted_ball,
+    stage_markers,
+)
 from ball_view.nodes.move_menu import MoveMenu
-from ball_view.nodes.prop_messages import MARKER_TYPES
+from ball_view.nodes.player_watcher import PlayerWatcher
+from ball_view.nodes.prop_messages import encode_props
 from ball_view.nodes.touch_handles import TouchHandles
 from ball_view.nodes.watcher import Watcher
 
@@ -32,6 +44,10 @@ ROBOT_LABEL_POSITION = (-0.6, -1.0, 1.2)
 """Metres in the world: beside a robot that plays alone, clear of its ball, and in RViz's first view."""
 LABEL_COLUMNS = 60
 """An alert is wrapped to this many characters, which fit RViz's first view."""
+NAME_HEIGHT = 1.0
+"""Metres above a further player's pelvis."""
+STAGE_SECONDS = 1.0
+"""A net has thousands of corners and never moves, so only an array this often holds the props that stand."""
 WHITE = (1.0, 1.0, 1.0)
 
 
@@ -45,33 +61,55 @@ class Markers(Watcher):
         self._handles = TouchHandles(self) if has_handles else None
         self._frame_prefix = f"{self.get_namespace()}/".lstrip("/")
         self._ever_drawn: set[tuple[str, int]] = set()
+        self._stage_props: list[StageProp] = []
+        self._stage_markers: list[Marker] = []
+        self._stage_due = 0.0
         self.wall_timer(1 / rate, self._publish)
 
     def _publish(self) -> None:
         if self._handles:
-            self._handles.show(self.pose())
-        self._menu.offer(self.state.moves)
+            self._handles.show(self.first.pose(self.balls.header.stamp))
+        self._menu.offer(self.players)
         is_watched = self._publisher.get_subscription_count() > 0
         if is_watched or self._handles:
             self.watch()
         if not is_watched:
             return
-        pose = self.pose()
-        if not pose and not self.keepup.state:
+        poses = self.poses()
+        if not poses and not self.keepup.state:
             return
-        markers = [
-            *(self._avatar_markers(pose) if pose else self._estimate_markers()),
-            *self._ball_markers(),
-            *(line_marker(name, 0, *line) for name, line in (self.forces() | self.keepup_lines()).items()),
-            *self._companion_markers(),
-        ]
-        self._publisher.publish(MarkerArray(markers=[*markers, *self._deletions(markers), self._label(pose)]))
+        markers = [] if poses else list(self._estimate_markers())
+        for player, pose in poses.items():
+            markers += self._player_markers(player, pose)
+        for player in self.players:
+            markers += [line_marker(player.prefix + name, 0, *line) for name, line in player.forces().items()]
+        markers += self._ball_markers()
+        markers += [line_marker(name, 0, *line) for name, line in self.keepup_lines().items()]
+        markers += self._companion_markers()
+        markers += self._stage_markers_due()
+        markers += self._deletions([*markers, *self._stage_markers])
+        self._publisher.publish(MarkerArray(markers=[*markers, self._label(poses.get(self.first))]))
 
-    def _avatar_markers(self, pose: Take) -> Iterator[Marker]:
-        yield from body_markers(pose.skeleton, self._frame_prefix, "body")
-        yield from self._prop_markers()
-        yield from self._muscle_markers(pose.skeleton)
-        yield line_marker("path", 0, self.path, looks.PATH_COLOUR)
+    def _player_markers(self, player: PlayerWatcher, pose: Take) -> Iterator[Marker]:
+        yield from body_markers(
+            pose.skeleton, self._frame_prefix + player.prefix, f"{player.prefix}body", player.number
+        )
+        yield from self._prop_markers(player)
+        yield line_marker(f"{player.prefix}path", 0, player.path, looks.PATH_COLOUR)
+        if player is self.first:
+            yield from self._muscle_markers(pose.skeleton)
+        else:
+            text = f"{player.name}: {player.state.move or '-'}"
+            yield _text_marker(f"{player.prefix}moves", text, pose.root[0] + NAME_HEIGHT * rot.UP)
+
+    def _stage_markers_due(self) -> list[Marker]:
+        if self.stage_props is not self._stage_props:
+            self._stage_props = self.stage_props
+            self._stage_markers = stage_markers(self.stage_props)
+        elif time.monotonic() < self._stage_due:
+            return []
+        self._stage_due = time.monotonic() + STAGE_SECONDS
+        return self._stage_markers
 
     def _estimate_markers(self) -> Iterator[Marker]:
         if (centre := self.estimated_ball()) is not None:
@@ -86,12 +124,9 @@ class Markers(Watcher):
             yield line_marker("trail", number, self.trail(number), looks.TRAIL_COLOUR)
             yield line_marker("arc", number, self.arc(number), looks.ARC_COLOUR)
 
-    def _prop_markers(self) -> Iterator[Marker]:
-        for number, prop in enumerate(self.props):
-            frame = self._frame_prefix + prop.joint
-            marker = make_marker("props", number, MARKER_TYPES[prop.shape], frame, prop.size, prop.colour)
-            filled(marker.pose.position, prop.position)
-            filled(marker.pose.orientation, prop.rotation)
+    def _prop_markers(self, player: PlayerWatcher) -> Iterator[Marker]:
+        for marker in encode_props(player.props, self._frame_prefix + player.prefix):
+            marker.ns = f"{player.prefix}props"
             yield marker
 
     def _muscle_markers(self, skeleton: Skeleton) -> Iterator[Marker]:
@@ -107,7 +142,7 @@ class Markers(Watcher):
     def _companion_markers(self) -> Iterator[Marker]:
         """The rival, and the robot with its balls."""
         if self.rival:
-            yield from body_markers(self.rival.skeleton, f"{self._frame_prefix}rival/", "rival")
+            yield from body_markers(self.rival.skeleton, f"{self._frame_prefix}rival/", "rival", looks.RIVAL_KIT)
         if self.robot.urdf:
             yield from robot_markers(self.robot.urdf, self._frame_prefix)
         for number, (pose, state) in enumerate(zip(self.robot.balls.poses, self.balls.balls)):
@@ -129,13 +164,23 @@ class Markers(Watcher):
         facts = keepup_facts(self.keepup.state) if self.keepup.state else self._avatar_facts()
         lines = [f"{title}: {text or '-'}" for title, text in facts.items()]
         lines += [textwrap.fill(alert, LABEL_COLUMNS) for alert in self.alerts()]
-        label = make_marker("moves", 0, Marker.TEXT_VIEW_FACING, WORLD, (SPACE_WIDTH, 0, LETTER_HEIGHT), WHITE)
-        label.text = "\n".join(lines)
-        filled(label.pose.position, (*pose.root[0, :2], LABEL_HEIGHT) if pose else ROBOT_LABEL_POSITION)
-        return label
+        return _text_marker(
+            "moves", "\n".join(lines), (*pose.root[0, :2], LABEL_HEIGHT) if pose else ROBOT_LABEL_POSITION
+        )
 
     def _avatar_facts(self) -> dict[str, str]:
-        facts = {"gesture": self.gesture.label, "now": self.state.move, "next": self.state.next_move}
-        if self.tally.throws:
-            facts["catches"] = str(self.tally.catches)
+        first = self.first
+        facts = {"player": first.name} if len(self.players) > 1 else {}
+        facts |= {"gesture": first.gesture.label, "now": first.state.move, "next": first.state.next_move}
+        if first.tally.throws:
+            facts["catches"] = str(first.tally.catches)
+        if score := self.score():
+            facts["score"] = ", ".join(f"{name} {count}" for name, count in score.items())
         return facts
+
+
+def _text_marker(group: str, text: str, position: Sequence[float] | Array) -> Marker:
+    marker = make_marker(group, 0, Marker.TEXT_VIEW_FACING, WORLD, (SPACE_WIDTH, 0, LETTER_HEIGHT), WHITE)
+    marker.text = text
+    filled(marker.pose.position, position)
+    return marker

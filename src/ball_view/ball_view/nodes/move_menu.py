@@ -18,6 +18,7 @@ from ball_ros import qos
 from ball_ros.convert import filled
 from ball_ros.node import WORLD, BallNode
 from ball_view.nodes.director import Director
+from ball_view.nodes.player_watcher import PlayerWatcher
 
 BUTTON_POSITION = (0.0, 1.2, 1.4)
 """Metres in the world: to the left of an avatar at the origin, and in RViz's first view."""
@@ -31,7 +32,7 @@ _TOP_LEVEL = 0
 class MoveMenu:
     def __init__(self, node: BallNode, director: Director) -> None:
         self._director = director
-        self._moves: list[str] = []
+        self._moves: list[tuple[str, list[str]]] = []
         self._controls: dict[str, Sequence[str]] = {}
         self._entries: list[MenuEntry] = []
         self._actions: dict[int, Callable[[], None]] = {}
@@ -42,34 +43,40 @@ class MoveMenu:
         node.create_service(GetInteractiveMarkers, "menu/get_interactive_markers", self._list)
         node.listen(InteractiveMarkerFeedback, "menu/feedback", self._select)
 
-    def offer(self, moves: Sequence[str]) -> None:
+    def offer(self, players: Sequence[PlayerWatcher]) -> None:
         """The menu appears once there is an animator to take its requests, so a replay has none."""
-        is_current = list(moves) == self._moves and self._director.controls == self._controls
-        if is_current or not moves or not self._director.has_animator:
+        moves = [(player.name, list(player.state.moves)) for player in players]
+        is_current = moves == self._moves and self._director.controls == self._controls
+        if is_current or not any(own for _, own in moves) or not self._director.has_animator:
             return
-        self._moves = list(moves)
+        self._moves = moves
         self._controls = self._director.controls
-        self._fill_entries()
+        self._fill_entries(players)
         self._update.markers = [_button(self._entries)]
         self._update.seq_num += 1
         self._updates.publish(self._update)
 
-    def _fill_entries(self) -> None:
+    def _fill_entries(self, players: Sequence[PlayerWatcher]) -> None:
+        """Each of several players has a submenu."""
         self._entries = []
         self._actions = {}
-        submenus: dict[str, int] = {}
-        for move in self._moves:
-            side, _, kind = move.partition("_")
-            parent = _TOP_LEVEL
-            if len(self._moves) > LONGEST_MENU and side in SIDES and kind:
-                if side not in submenus:
-                    submenus[side] = self._add_entry(f"{side} side", _TOP_LEVEL)
-                parent = submenus[side]
-            self._actions[self._add_entry(move, parent)] = partial(self._director.perform, move)
+        for player in players:
+            self._add_moves(player, self._add_entry(player.name, _TOP_LEVEL) if len(players) > 1 else _TOP_LEVEL)
         for title, controls in self._controls.items():
             group = self._add_entry(title, _TOP_LEVEL)
             for control in controls:
                 self._actions[self._add_entry(control, group)] = partial(self._director.control, control)
+
+    def _add_moves(self, player: PlayerWatcher, menu: int) -> None:
+        submenus: dict[str, int] = {}
+        for move in player.state.moves:
+            side, _, kind = move.partition("_")
+            parent = menu
+            if len(player.state.moves) > LONGEST_MENU and side in SIDES and kind:
+                if side not in submenus:
+                    submenus[side] = self._add_entry(f"{side} side", menu)
+                parent = submenus[side]
+            self._actions[self._add_entry(move, parent)] = partial(self._director.perform, move, player.prefix)
 
     def _add_entry(self, title: str, parent: int) -> int:
         """Gives its id. Those count from 1."""

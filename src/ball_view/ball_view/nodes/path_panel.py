@@ -4,6 +4,7 @@ import numpy as np
 import viser
 from geometry_msgs.msg import PoseStamped
 from nav_msgs.msg import Path
+from rclpy.publisher import Publisher
 
 from ball_motion.rotations import Array
 from ball_ros import qos
@@ -24,16 +25,19 @@ class PathPanel:
     def __init__(self, node: Watcher, server: viser.ViserServer) -> None:
         self._node = node
         self._points: list[Array] = []
-        self._paths = node.create_publisher(Path, "path", qos.STREAM)
+        self._paths: dict[str, Publisher] = {}
         with server.gui.add_folder("Path", order=0.5):
             server.gui.add_markdown("Click the floor to draw a path.")
             server.gui.add_button("walk it").on_click(lambda _: self._send())
             server.gui.add_button("erase it").on_click(lambda _: self._points.clear())
         server.scene.on_click()(self._add_point)
 
+    def add_player(self, prefix: str) -> None:
+        self._paths[prefix] = self._node.create_publisher(Path, f"{prefix}path", qos.STREAM)
+
     def show(self, stage: Stage) -> None:
-        """The path that is being drawn, or else the one that the avatar follows."""
-        points = np.array(self._points) if self._points else self._node.path
+        """The path that is being drawn, or else the one that the chosen player follows."""
+        points = np.array(self._points) if self._points else self._node.chosen.path
         if len(points) == 1:
             points = points + _DASH  # One point alone would not show.
         stage.show_line(
@@ -57,4 +61,4 @@ class PathPanel:
         poses = [PoseStamped(header=header) for _ in points]
         for pose, point in zip(poses, points):
             filled(pose.pose.position, point)
-        self._paths.publish(Path(header=header, poses=poses))
+        self._paths[self._node.chosen.prefix].publish(Path(header=header, poses=poses))

@@ -5,23 +5,10 @@ from collections import deque
 from functools import partial
 
 import numpy as np
-from ball_msgs.msg import (
-    AnimatorState,
-    AvatarPose,
-    Balance,
-    BallStates,
-    ContactPlan,
-    Gesture,
-    MoveQueue,
-    Muscles,
-    PuppetStrings,
-    Tally,
-)
+from ball_msgs.msg import AvatarPose, BallStates, ContactPlan, Muscles, Score, Stage
 from diagnostic_msgs.msg import DiagnosticArray
-from nav_msgs.msg import Path
-from visualization_msgs.msg import MarkerArray
 
-from ball_character import Prop
+from ball_motion.props import CONE, StageProp
 from ball_motion.rotations import Array
 from ball_motion.take import Take
 from ball_physics.nodes.plan_messages import decode_plan
@@ -30,11 +17,11 @@ from ball_ros import qos
 from ball_ros.convert import PoseCodec, nanoseconds, to_array
 from ball_ros.errors import BadMessageError
 from ball_ros.node import BallNode
-from ball_view.force_lines import balance_lines, string_lines
+from ball_ros.stage_messages import decode_stage
 from ball_view.looks import Colour
 from ball_view.nodes.director import Director
 from ball_view.nodes.keepup_watcher import KeepUpWatcher
-from ball_view.nodes.prop_messages import decode_props
+from ball_view.nodes.player_watcher import PlayerWatcher
 from ball_view.nodes.robot_watcher import RobotWatcher
 
 TRAIL_NANOSECONDS = 400_000_000
@@ -42,8 +29,8 @@ KEEPUP_TRAIL_NANOSECONDS = 80_000_000
 """A ball that is kept up goes straight up and down, so a longer trail would hide the strike's normal."""
 MOST_TRAIL_POINTS = 400
 """A trail's worth at the highest rate, 1000 poses a second."""
-POSES_KEPT = 4
-"""The balls' states follow the pose of the same stamp by fewer frames than this."""
+MOST_PLAYERS = 64
+"""Subscriptions are never given up, so this bounds what stages with ever new names can cost."""
 TROUBLE_SECONDS = 3.0
 """Nodes report once a second, so one that has been silent for this long is gone."""
 MOST_REPORTERS = 100
@@ -52,65 +39,62 @@ LONGEST_TROUBLE = 300
 
 
 class Watcher(BallNode):
-    """Keeps the newest message of each topic that a viewer shows."""
+    """Keeps the newest message of each topic that a viewer shows.
+
+    `players` are those of the newest `stage`, and `chosen` is the one that a person directs.
+    """
 
     def __init__(self, name: str, *, draws_links: bool = False) -> None:
         super().__init__(name)
         self.director = Director(self)
         self.robot = RobotWatcher(self, links=draws_links)
         self.keepup = KeepUpWatcher(self, on_first_state=self.director.direct_robot)
-        self.state = AnimatorState()
-        self.queue = MoveQueue()
+        self.first = PlayerWatcher(self, "")
+        self.players = [self.first]
+        self.chosen = self.first
+        self.stage_props: list[StageProp] = []
         self.balls = BallStates()
-        self.gesture = Gesture()
         self.muscles = Muscles()
-        self.tally = Tally()
-        self.path = np.zeros((0, 3))
-        self.props: list[Prop] = []
         self.rival: Take | None = None
-        self.balance = Balance()
-        self._strings = PuppetStrings()
-        self._codec = PoseCodec()
+        self._ever_seen = {"": self.first}
+        self._scored: dict[str, int] = {}
         self._rival_codec = PoseCodec()
-        self._poses: deque[AvatarPose] = deque(maxlen=POSES_KEPT)
         self._ball_history: deque[BallStates] = deque(maxlen=MOST_TRAIL_POINTS)
         self._plan: Plan = []
         self._plan_origin = 0
         self._is_watching = False
         self._troubles: dict[str, tuple[float, str]] = {}
 
-        for kind, topic, attribute, profile in (
-            (AnimatorState, "animator_state", "state", qos.LATCHED),
-            (MoveQueue, "queue", "queue", qos.LATCHED),
-            (Gesture, "gesture", "gesture", qos.INPUT),
-            (Muscles, "muscles", "muscles", qos.NEWEST),
-            (Tally, "tally", "tally", qos.LATCHED),
-            (Balance, "balance", "balance", qos.RECENT),
-            (PuppetStrings, "strings", "_strings", qos.NEWEST),
-        ):
-            self.listen(kind, topic, partial(setattr, self, attribute), profile)
+        self.listen(Stage, "stage", self._take_stage, qos.LATCHED)
+        self.listen(Score, "score", self._take_score, qos.LATCHED)
+        self.listen(Muscles, "muscles", partial(setattr, self, "muscles"), qos.NEWEST)
         self.listen(DiagnosticArray, "/diagnostics", self._take_diagnostics)
         self.listen(ContactPlan, "contacts", self._take_plan, qos.LATCHED)
-        self.listen(Path, "route", self._take_path, qos.LATCHED)
-        self.listen(MarkerArray, "props", self._take_props, qos.LATCHED)
         self.listen(AvatarPose, "rival/pose", self._take_rival, qos.NEWEST)
 
     def watch(self) -> None:
         """Subscribe to the fastest streams once somebody looks. That is for good: unsubscribing can crash rclpy."""
         if not self._is_watching:
             self._is_watching = True
-            self.listen(AvatarPose, "pose", self._poses.append, qos.NEWEST)
+            for player in self.players:
+                player.watch()
             self.listen(BallStates, "ball_states", self._take_balls, qos.NEWEST)
 
     def alerts(self) -> list[str]:
-        """What this avatar's nodes have just warned of on /diagnostics, and what has just been refused."""
+        """What this scene's nodes have just warned of on /diagnostics, and what has just been refused."""
         oldest = time.monotonic() - TROUBLE_SECONDS
         troubles = [text for heard, text in self._troubles.values() if text and heard > oldest]
         return troubles + self.director.refusals()
 
-    def forces(self) -> dict[str, tuple[Array, Colour]]:
-        """Lines to draw, by name."""
-        return balance_lines(self.balance) | string_lines(self._strings)
+    def choose(self, name: str) -> None:
+        """A name that is no player's chooses the first."""
+        self.chosen = next((player for player in self.players if player.name == name), self.first)
+
+    def score(self) -> dict[str, int]:
+        """By player. It is empty where there is no goal or hoop."""
+        if all(prop.kind == CONE for prop in self.stage_props):
+            return {}
+        return {player.name: self._scored.get(player.name, 0) for player in self.players}
 
     def keepup_lines(self) -> dict[str, tuple[Array, Colour]]:
         """Further lines to draw, where a robot keeps a ball up."""
@@ -120,16 +104,9 @@ class Watcher(BallNode):
         """Its centre, where there is no true ball to show, as on hardware."""
         return None if self.balls.balls else self.keepup.estimate()
 
-    def pose(self) -> Take | None:
-        """The one with the stamp of `balls` if there is one, or else the newest. None until there is a good one."""
-        if not self._poses:
-            return None
-        in_step = (pose for pose in self._poses if pose.header.stamp == self.balls.header.stamp)
-        try:
-            return self._codec.decode(next(in_step, self._poses[-1]))
-        except BadMessageError as error:
-            self.warn_once(f"dropped a message on pose: {error}")
-            return None
+    def poses(self) -> dict[PlayerWatcher, Take]:
+        """Of each player who has sent one, in step with `balls` where that can be."""
+        return {player: pose for player in self.players if (pose := player.pose(self.balls.header.stamp))}
 
     def trail(self, ball: int) -> Array:
         """Where a ball has just been: (points, 3)."""
@@ -142,11 +119,37 @@ class Watcher(BallNode):
         contacts = self._plan[ball][1] if ball < len(self._plan) else []
         return coming_arc(contacts, now)
 
+    def _take_stage(self, message: Stage) -> None:
+        prefixes, props = decode_stage(message)
+        if next(iter(prefixes.values()), None) != "" or len(set(prefixes.values())) < len(prefixes):
+            raise BadMessageError("the first player's namespace must be empty, and each other's its own")
+        if len({*self._ever_seen, *prefixes.values()}) > MOST_PLAYERS:
+            raise BadMessageError(f"a viewer shows at most {MOST_PLAYERS} players")
+        self.players = [self._player(number, *named) for number, named in enumerate(prefixes.items())]
+        self.choose(self.chosen.name)
+        if props != self.stage_props:
+            self.stage_props = props
+
+    def _player(self, number: int, name: str, prefix: str) -> PlayerWatcher:
+        if prefix not in self._ever_seen:
+            self._ever_seen[prefix] = PlayerWatcher(self, prefix)
+            self.director.add_player(prefix)
+        player = self._ever_seen[prefix]
+        player.name = name
+        player.number = number
+        if self._is_watching:
+            player.watch()
+        return player
+
+    def _take_score(self, message: Score) -> None:
+        self._scored = dict(zip(message.players, message.scored))
+
     def _take_diagnostics(self, message: DiagnosticArray) -> None:
+        prefixes = {self.frame(player.prefix): player.prefix for player in self.players}
         for status in message.status:
             has_room = status.name in self._troubles or len(self._troubles) < MOST_REPORTERS
-            if status.hardware_id == self.frame("") and has_room:
-                node_name = status.name.rpartition("/")[2]
+            if status.hardware_id in prefixes and has_room:
+                node_name = prefixes[status.hardware_id] + status.name.rpartition("/")[2]
                 text = "" if status.level == status.OK else f"{node_name}: {status.message}"
                 self._troubles[status.name] = time.monotonic(), text[:LONGEST_TROUBLE]
 
@@ -166,12 +169,6 @@ class Watcher(BallNode):
     def _take_plan(self, message: ContactPlan) -> None:
         self._plan = decode_plan(message)
         self._plan_origin = nanoseconds(message.header.stamp)
-
-    def _take_path(self, path: Path) -> None:
-        self.path = np.array([to_array(pose.pose.position) for pose in path.poses]).reshape(-1, 3)
-
-    def _take_props(self, message: MarkerArray) -> None:
-        self.props = decode_props(message)
 
     def _take_rival(self, message: AvatarPose) -> None:
         self.rival = self._rival_codec.decode(message)

@@ -7,6 +7,7 @@ import time
 import webbrowser
 from contextlib import redirect_stdout
 
+import numpy as np
 import viser
 
 from ball_motion.errors import BallError
@@ -21,13 +22,16 @@ from ball_view.nodes.keepup_watcher import ESTIMATE_RADIUS
 from ball_view.nodes.nudge_panel import NudgePanel
 from ball_view.nodes.path_panel import PathPanel
 from ball_view.nodes.playback_panel import PlaybackPanel
+from ball_view.nodes.player_watcher import PlayerWatcher
 from ball_view.nodes.push_panel import PushPanel
 from ball_view.nodes.watcher import Watcher
 from ball_view.robot_pose import RobotPose
-from ball_view.web.cameras import WIDE_VIEW, view_of
+from ball_view.web import team_view
+from ball_view.web.cameras import NEAR_VIEW, WIDE_VIEW, view_of
 from ball_view.web.keepup_panel import KeepUpPanel
 from ball_view.web.move_panel import MovePanel
-from ball_view.web.stage import Stage
+from ball_view.web.stage import RIVAL, Stage
+from ball_view.web.team_panel import TeamPanel
 
 FORCE_SEGMENTS = 16
 """Enough for the outline of the support area. A string is straight, and needs one."""
@@ -52,7 +56,8 @@ class WebViewer(Watcher):
             self._server = viser.ViserServer(host=host, port=port, label="ball", verbose=False)
         self._server.gui.configure_theme(show_share_button=False, show_logo=False, control_width="medium")
         self._stage = Stage(self._server)
-        self._moves = MovePanel(self._server, self.director.perform, self.director.control)
+        self._team = TeamPanel(self._server)
+        self._moves = MovePanel(self._server, self._perform, self.director.control)
         self._gestures = GesturePanel(self, self._server)
         self._hands = HandPanel(self, self._server, mouse=has_mouse_hands)
         self._paths = PathPanel(self, self._server) if draws_paths else None
@@ -62,6 +67,8 @@ class WebViewer(Watcher):
         self._robot_view: Array | None = None
         self._robot_due = 0.0
         self._playback = PlaybackPanel(self, self._server)
+        self._served_prefixes: set[str] = set()
+        self._serve_players()
         self.watch()
         self.wall_timer(1 / rate, self._update)
 
@@ -70,58 +77,89 @@ class WebViewer(Watcher):
         if opens_browser and (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
 
+    def _perform(self, move: str) -> None:
+        self.choose(self._team.chosen)
+        self.director.perform(move, self.chosen.prefix)
+
+    def _serve_players(self) -> None:
+        """A player's topics are opened as it appears, so that they have been matched by the first click."""
+        for prefix in {player.prefix for player in self.players} - self._served_prefixes:
+            self._served_prefixes.add(prefix)
+            self._gestures.add_player(prefix)
+            self._pushes.add_player(prefix)
+            if self._paths:
+                self._paths.add_player(prefix)
+
     def _update(self) -> None:
+        self._serve_players()
         self.director.send_waiting()
         if not self._server.get_clients():
             return
-        avatar = self.pose()
-        if not avatar:
+        poses = self.poses()
+        if not poses:
             if time.monotonic() < self._robot_due:
                 return
             self._robot_due = time.monotonic() + ROBOT_PERIOD
+        self._team.show([player.name for player in self.players], self.score())
+        self.choose(self._team.chosen)
+        player = self.chosen
         self._moves.show_alerts(self.alerts())
         self._moves.offer_controls(self.director.controls)
-        self._moves.offer(self.state.moves, enabled=self.director.has_animator)
+        self._moves.offer(player.state.moves, enabled=self.director.has_animator)
         if self.keepup.state:
             self._moves.hide_queue()
-            self._keepup.show(keepup_facts(self.keepup.state), has_balance=bool(self.balance.stage))
+            self._keepup.show(keepup_facts(self.keepup.state), has_balance=bool(player.balance.stage))
         else:
-            self._moves.show_queue(self.state.move, self.state.next_move, self.queue.moves)
+            self._moves.show_queue(player.state.move, player.state.next_move, player.queue.moves)
         with self._server.atomic():
-            self._draw(avatar, self.robot.pose())
+            self._draw(poses, self.robot.pose())
 
-    def _draw(self, avatar: Take | None, robot: RobotPose | None) -> None:
-        if avatar:
-            self._draw_avatar(avatar)
+    def _draw(self, poses: dict[PlayerWatcher, Take], robot: RobotPose | None) -> None:
+        self._stage.show_standing(self.stage_props)
+        if poses:
+            self._draw_players(poses)
         if robot:
             self._draw_robot(robot)
         if self.keepup.state:
             self._draw_keepup()
         self._draw_balls()
-        for name, (points, colour) in self.forces().items():
-            self._stage.show_line(name, points, colour, segments=1 if name.startswith("string") else FORCE_SEGMENTS)
-        self._aim(avatar, robot)
+        for player in self.players:
+            for name, (points, colour) in player.forces().items():
+                segments = 1 if name.startswith("string") else FORCE_SEGMENTS
+                self._stage.show_line(player.prefix + name, points, colour, segments=segments)
+        self._aim(list(poses.values()), robot)
 
-    def _aim(self, avatar: Take | None, robot: RobotPose | None) -> None:
+    def _aim(self, poses: list[Take], robot: RobotPose | None) -> None:
         cameras = self._stage.cameras
-        if avatar:
-            if robot:
-                cameras.use(WIDE_VIEW)
-            cameras.follow(avatar.root[0])
+        if poses:
+            pelvises = np.array([pose.root[0] for pose in poses])
+            target = team_view.target_of(pelvises, self.stage_props) if self.stage_props else None
+            if target or len(poses) > 1:
+                direction = team_view.first_direction(pelvises, target)
+                cameras.frame(team_view.subjects(pelvises, target), direction, follows=self._team.camera_follows)
+                return
+            cameras.use(WIDE_VIEW if robot else NEAR_VIEW)
+            cameras.follow(pelvises[0])
         elif robot:
             if self._robot_view is None:
                 self._robot_view = view_of(robot, self._stage.robot.bounds)
             cameras.use(self._robot_view)
             cameras.follow(robot.position)
 
-    def _draw_avatar(self, pose: Take) -> None:
-        self._stage.show_body(pose)
-        self._stage.show_props(self.props, pose)
+    def _draw_players(self, poses: dict[PlayerWatcher, Take]) -> None:
+        is_team = len(self.players) > 1
+        self._stage.keep_bodies([RIVAL, *(player.prefix for player in self.players)], with_names=is_team)
+        for player, pose in poses.items():
+            self._stage.show_body(pose, player.prefix, player.number)
+            self._stage.show_props(player.props, pose, player.prefix)
+            if is_team:
+                self._stage.show_name(player.name, pose, player.prefix)
         if self.rival:
-            self._stage.show_body(self.rival, "rival")
+            self._stage.show_body(self.rival, RIVAL, looks.RIVAL_KIT)
         if self._paths:
             self._paths.show(self._stage)
-        self._hands.show(self._stage, pose)
+        if self.first in poses:
+            self._hands.show(self._stage, poses[self.first])
         self._pushes.show()
 
     def _draw_keepup(self) -> None:

@@ -1,4 +1,4 @@
-"""Each page's camera follows the avatar or a robot that plays alone, and keeps whatever angle its user gives it."""
+"""Each page's camera follows the players or a robot that plays alone, and keeps the angle that its user gives it."""
 
 import time
 from collections.abc import Mapping
@@ -11,12 +11,11 @@ from ball_motion.rotations import Array
 from ball_motion.urdf import Visual
 from ball_robots.keepup.paddle import PADDLE
 from ball_view.robot_pose import RobotPose
+from ball_view.web.team_view import FIELD_OF_VIEW, view_of_all
 
 # From the avatar's feet to the camera, and to what it looks at. The panel covers the right of the page.
 NEAR_VIEW = np.array([[3.4, -1.3, 1.6], [0.0, 0.7, 1.0]])
 WIDE_VIEW = np.array([[4.6, -0.4, 1.7], [0.0, 1.5, 1.0]])
-FIELD_OF_VIEW = 0.8
-"""Radians, from the bottom of the page to its top."""
 ROBOT_DIRECTION = rot.unit(np.array([0.6, -0.75, 0.3]))
 """From a robot that plays alone to the camera: ahead of it, to its right, and high enough to see a paddle's face."""
 ROBOT_SHARE = 0.72
@@ -32,6 +31,12 @@ CATCH_UP = 0.15
 RETRY_SECONDS = 0.5
 OVERVIEW = 8.0
 """A camera that is zoomed out further than this many metres stays where it is."""
+USUAL_ASPECT = 1.5
+"""Of a page that has not yet told its own."""
+FRAMING_SECONDS = 1.5
+"""How long a camera goes on framing the players after they have moved. Between such times, its user may zoom."""
+STEEPEST_SINE = 0.99
+"""A camera that looks more steeply down has no right or left to speak of."""
 
 
 def view_of(robot: RobotPose, bounds: Mapping[Visual, Array]) -> Array:
@@ -59,6 +64,8 @@ class Cameras:
         # A page that is starting reports cameras that it never shows, so each is placed until it reports our view.
         self._placed: set[int] = set()
         self._sent = 0.0
+        self._framed = np.zeros((0, 3))
+        self._frames_until = 0.0
         server.on_client_connect(self._greet)
         server.on_client_disconnect(lambda client: self._placed.discard(client.client_id))
 
@@ -66,27 +73,50 @@ class Cameras:
         """Every page's camera goes to a view that is another than the last."""
         if view is not self._view:
             self._view = view
+            self._framed = np.zeros((0, 3))
             self._placed = set()
             self._server.initial_camera.position, self._server.initial_camera.look_at = view
 
     def follow(self, root: Array) -> None:
         position, aim = self._view + root * [1, 1, 0]
+        for camera in self._placed_cameras(position, aim):
+            offset = (aim - camera.look_at) * [1, 1, 0]
+            distance = rot.norm(offset)
+            if distance > LEASH and rot.norm(camera.position - camera.look_at) < OVERVIEW:
+                camera.position = camera.position + offset * CATCH_UP * (1 - LEASH / distance)
+
+    def frame(self, points: Array, first_direction: Array, *, follows: bool) -> None:
+        """Keep the `points` (n, 3) in view. A new page looks along `first_direction`, and so do all for new points."""
+        if points.shape != self._framed.shape:
+            self.use(view_of_all(points, first_direction, USUAL_ASPECT))
+        if points.shape != self._framed.shape or abs(points - self._framed).max() > LEASH or not follows:
+            self._framed = points
+            self._frames_until = time.monotonic() + FRAMING_SECONDS
+        for camera in self._placed_cameras(*self._view):
+            direction = rot.unit(camera.look_at - camera.position)
+            if follows and time.monotonic() < self._frames_until and abs(direction[2]) < STEEPEST_SINE:
+                view = np.array([camera.position, camera.look_at])
+                wanted = view_of_all(points, direction, camera.aspect or USUAL_ASPECT)
+                camera.position, camera.look_at = view + CATCH_UP * (wanted - view)
+
+    def _placed_cameras(self, position: Array, aim: Array) -> list[viser.CameraHandle]:
+        """Those that have reported our view. The others are sent it, now and then."""
         is_retry_due = time.monotonic() > self._sent + RETRY_SECONDS
+        placed = []
         for client in self._server.get_clients().values():
-            camera = client.camera
             if client.client_id in self._placed:
-                offset = (aim - camera.look_at) * [1, 1, 0]
-                distance = rot.norm(offset)
-                if distance > LEASH and rot.norm(camera.position - camera.look_at) < OVERVIEW:
-                    camera.position = camera.position + offset * CATCH_UP * (1 - LEASH / distance)
+                placed.append(client.camera)
             elif is_retry_due:
-                camera.position = position
-                camera.look_at = aim
+                client.camera.position = position
+                client.camera.look_at = aim
                 self._sent = time.monotonic()
+        return placed
 
     async def _greet(self, client: viser.ClientHandle) -> None:
         client.camera.on_update(self._confirm)
 
     async def _confirm(self, camera: viser.CameraHandle) -> None:
-        if np.allclose(camera.position - camera.look_at, self._view[0] - self._view[1], atol=0.05):
+        is_new = camera.client.client_id not in self._placed
+        if is_new and np.allclose(camera.position - camera.look_at, self._view[0] - self._view[1], atol=0.05):
             self._placed.add(camera.client.client_id)
+            self._frames_until = time.monotonic() + FRAMING_SECONDS

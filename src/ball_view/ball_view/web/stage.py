@@ -3,7 +3,7 @@
 What moves with the body is drawn as a batch, even of one, since the page then updates it in step with the body.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from typing import Any
 
@@ -14,19 +14,24 @@ import viser
 from ball_character import Prop
 from ball_motion import rotations as rot
 from ball_motion.body import body_of
+from ball_motion.props import StageProp
 from ball_motion.rotations import Array
 from ball_motion.skeleton import INDEX, JOINTS, Skeleton
 from ball_motion.take import Take
 from ball_view import looks, meshes
 from ball_view.looks import Colour
+from ball_view.prop_surfaces import held_surface, standing_surfaces
 from ball_view.web.arrays import linear_bytes, to_wxyz
 from ball_view.web.cameras import Cameras
 from ball_view.web.robot_figure import RobotFigure
 
 BODY_SIDES = 20
 """How many faces go round a limb."""
-BodyCallback = Callable[[str, Any], None]
-"""It is called with the joint that the pointer is on, and viser's event."""
+NAME_HEIGHT = 1.0
+"""Metres above the pelvis."""
+RIVAL = "rival"
+BodyCallback = Callable[[str, str, Any], None]
+"""It is called with the player's topic prefix, the joint that the pointer is on, and viser's event."""
 
 
 class Stage:
@@ -49,34 +54,39 @@ class Stage:
         self.robot = RobotFigure(server.scene)
         self.on_body_click: BodyCallback | None = None
         self.on_body_drag: BodyCallback | None = None
-        self._skeletons: dict[str, Skeleton] = {}
+        self._builds: dict[str, tuple[Skeleton, int]] = {}
+        self._names: dict[str, viser.LabelHandle] = {}
         self._bodies: dict[str, tuple[viser.BatchedMeshHandle, viser.BatchedMeshHandle]] = {}
-        self._props: Sequence[Prop] = ()
-        self._prop_handles: list[viser.BatchedMeshHandle] = []
+        self._props: dict[str, tuple[Sequence[Prop], list[viser.BatchedMeshHandle]]] = {}
+        self._standing: Sequence[StageProp] = ()
+        self._standing_handles: list[viser.MeshHandle] = []
         self._balls: dict[tuple[str, int], viser.BatchedGlbHandle] = {}
         self._ball_kinds: dict[tuple[str, int], tuple[str, float]] = {}
         self._estimate: viser.IcosphereHandle | None = None
         self._lines: dict[str, viser.LineSegmentsHandle] = {}
         self._capsules: dict[str, viser.BatchedMeshHandle] = {}
 
-    def show_body(self, pose: Take, who: str = "body") -> None:
-        """As two batches, of spheres and of tubes, so that a frame is three small messages."""
+    def show_body(self, pose: Take, who: str, kit: int) -> None:
+        """As two batches, of spheres and of tubes, so that a frame is three small messages.
+
+        `who` is a player's topic prefix, or RIVAL.
+        """
         axes = body_of(pose.skeleton).axes(pose)[0]
         rotations = to_wxyz(rot.between(rot.UP, axes[:, 1] - axes[:, 0]))
         axes = axes.astype(np.float32)  # Only now: in single precision, a limb that hangs straight down would point up.
-        if pose.skeleton is not self._skeletons.get(who):
-            self._add_body(who, pose.skeleton, axes, rotations)
+        if self._builds.get(who) != (pose.skeleton, kit):
+            self._add_body(who, pose.skeleton, kit, axes, rotations)
         tips, tubes = self._bodies[who]
         tips.batched_positions = axes.reshape(-1, 3)
         tubes.batched_positions = axes[:, 0]
         tubes.batched_wxyzs = rotations
 
-    def _add_body(self, who: str, skeleton: Skeleton, axes: Array, rotations: Array) -> None:
+    def _add_body(self, who: str, skeleton: Skeleton, kit: int, axes: Array, rotations: Array) -> None:
         body = body_of(skeleton)
-        colours = linear_bytes([looks.colours_of(who)[material] for material in body.materials])
+        colours = linear_bytes([looks.kit(kit)[material] for material in body.materials])
         lengths = rot.norm(axes[:, 1] - axes[:, 0])
         tips = self._scene.add_batched_meshes_simple(
-            f"/{who}/tips",
+            f"/bodies/{who}body/tips",
             *meshes.sphere(BODY_SIDES),
             np.repeat(rotations, 2, axis=0),
             axes.reshape(-1, 3),
@@ -85,7 +95,7 @@ class Stage:
             lod="off",
         )
         tubes = self._scene.add_batched_meshes_simple(
-            f"/{who}/tubes",
+            f"/bodies/{who}body/tubes",
             *meshes.tube(BODY_SIDES),
             rotations,
             axes[:, 0],
@@ -93,31 +103,68 @@ class Stage:
             batched_colors=colours,
             lod="off",
         )
-        self._skeletons[who] = skeleton
+        self._builds[who] = skeleton, kit
         self._bodies[who] = tips, tubes
-        if who == "body" and self.on_body_click and self.on_body_drag:
+        if who != RIVAL and self.on_body_click and self.on_body_drag:
             for batch, joints in ((tips, np.repeat(body.joints, 2)), (tubes, body.joints)):
-                batch.on_click(partial(_call_with_joint, self.on_body_click, joints))
-                batch.on_drag(partial(_call_with_joint, self.on_body_drag, joints))
+                batch.on_click(partial(_call_with_joint, self.on_body_click, who, joints))
+                batch.on_drag(partial(_call_with_joint, self.on_body_drag, who, joints))
 
-    def show_props(self, props: Sequence[Prop], pose: Take) -> None:
-        """Their meshes are made anew whenever `props` is another list."""
-        if props is not self._props:
-            self._props = props
-            for handle in self._prop_handles:
+    def show_name(self, name: str, pose: Take, who: str) -> None:
+        if who not in self._names:
+            self._names[who] = self._scene.add_label(f"/bodies/{who}name", name, anchor="bottom-center")
+        self._names[who].text = name
+        self._names[who].position = pose.root[0] + NAME_HEIGHT * rot.UP
+
+    def keep_bodies(self, kept: Collection[str], *, with_names: bool) -> None:
+        """Remove all others, with their names and what they hold."""
+        for who in self._names.keys() - (set(kept) if with_names else set()):
+            self._names.pop(who).remove()
+        for who in self._bodies.keys() - set(kept):
+            _, held = self._props.pop(who, ((), []))
+            for handle in (*self._bodies.pop(who), *held):
                 handle.remove()
-            self._prop_handles = [self._add_prop(number, prop) for number, prop in enumerate(props)]
-        for prop, handle in zip(props, self._prop_handles):
+            del self._builds[who]
+
+    def show_standing(self, props: Sequence[StageProp]) -> None:
+        """Their meshes are made anew whenever `props` is another list."""
+        if props is self._standing:
+            return
+        self._standing = props
+        for handle in self._standing_handles:
+            handle.remove()
+        surfaces = [surface for prop in props for surface in standing_surfaces(prop)]
+        self._standing_handles = [
+            self._scene.add_mesh_simple(
+                f"/standing{number}",
+                surface.vertices,
+                surface.faces,
+                color=surface.colour,
+                opacity=surface.opacity if surface.opacity < 1 else None,
+                flat_shading=True,
+            )
+            for number, surface in enumerate(surfaces)
+        ]
+
+    def show_props(self, props: Sequence[Prop], pose: Take, who: str) -> None:
+        """Those that a player holds. Their meshes are made anew whenever `props` is another list."""
+        shown, handles = self._props.get(who, ((), []))
+        if props is not shown:
+            for handle in handles:
+                handle.remove()
+            handles = [self._add_prop(f"/bodies/{who}prop{number}", prop) for number, prop in enumerate(props)]
+            self._props[who] = props, handles
+        for prop, handle in zip(props, handles):
             joint_rotation = pose.rotations[:, INDEX[prop.joint]]
             handle.batched_positions = pose.point(prop.joint, np.array(prop.position)).astype(np.float32)
             handle.batched_wxyzs = to_wxyz(rot.multiply(joint_rotation, np.array(prop.rotation)))
 
-    def _add_prop(self, number: int, prop: Prop) -> viser.BatchedMeshHandle:
-        vertices, faces = meshes.solid(prop.shape)
+    def _add_prop(self, name: str, prop: Prop) -> viser.BatchedMeshHandle:
+        surface = held_surface(prop)
         return self._scene.add_batched_meshes_simple(
-            f"/prop{number}",
-            vertices * prop.size,
-            faces,
+            name,
+            surface.vertices,
+            surface.faces,
             to_wxyz(rot.IDENTITY[None]),
             np.zeros((1, 3)),
             batched_colors=linear_bytes([prop.colour]),
@@ -189,5 +236,5 @@ class Stage:
             self._lines[name].visible = False
 
 
-def _call_with_joint(callback: BodyCallback, joints: Array, event: Any) -> None:
-    callback(JOINTS[joints[event.instance_index or 0]], event)
+def _call_with_joint(callback: BodyCallback, who: str, joints: Array, event: Any) -> None:
+    callback(who, JOINTS[joints[event.instance_index or 0]], event)
