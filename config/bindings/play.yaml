@@ -20,5 +20,8 @@ gestures:
   s_down: turn_around
   z_down: punch
   s_up: jump
-buttons: {0: fetch, 1: drop, 2: flip, 4: left, 5: right, 6: turn_left, 7: turn_right, 8: walk, 9: stand}
+  # Every shipped gesture has its move, so these two are for gestures that you teach under their names.
+  pass: pass
+  shoot: shoot
+buttons: {0: fetch, 1: drop, 2: flip, 4: left, 5: right, 6: turn_left, 7: turn_right, 8: walk, 9: stand, 10: shoot, 11: pass}
 pushes: {z_up: back}

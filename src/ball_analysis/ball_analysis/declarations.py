@@ -4,7 +4,11 @@ from ball_analysis import load_gestures
 from ball_character import Argument, LaunchContext, NodeDeclaration
 
 GESTURES = Argument(
-    "gestures", "", "A model from `ball gestures train`. Empty for the twenty that are shipped", is_file=True
+    "gestures",
+    "",
+    "A model from `ball gestures train`. Empty for the twenty that are shipped",
+    is_file=True,
+    per_player=True,
 )
 
 
@@ -14,6 +18,6 @@ def _check_model(launch: LaunchContext) -> None:
 
 
 RECOGNIZER = NodeDeclaration(
-    "ball_analysis.nodes.recognizer:Recognizer", niceness=5, arguments=(GESTURES,), check=_check_model
+    "ball_analysis.nodes.recognizer:Recognizer", niceness=5, arguments=(GESTURES,), check=_check_model, per_player=True
 )
-MUSCLES = NodeDeclaration("ball_analysis.nodes.muscles:MuscleEstimator", niceness=8)
+MUSCLES = NodeDeclaration("ball_analysis.nodes.muscles:MuscleEstimator", niceness=8, per_player=True)

@@ -35,9 +35,9 @@ def _check_player(launch: LaunchContext) -> None:
 def _check_bag_sensor(launch: LaunchContext) -> dict[str, str]:
     types = STAMPED_TYPES if launch.values.get("twist_stamped") else TYPES
     inputs = [topic for topic in launch.inputs if topic in types]
-    choose_inputs(Path(launch.values["sensor"]), inputs, launch.values.get(TOPICS.name, ""), types)
-    launch.values["waits_for"] = "bag_sensor"  # The scene must begin alike each time.
-    return {"inputs": ",".join(inputs)}
+    whose = {"player": launch.player} if launch.prefix else {}
+    choose_inputs(Path(launch.values["sensor"]), inputs, launch.values.get(TOPICS.name, ""), types, **whose)
+    return {"inputs": ",".join(inputs)} | whose
 
 
 RECORDER = NodeDeclaration(
@@ -61,4 +61,5 @@ BAG_SENSOR = NodeDeclaration(
     takes=("sensor", "twist_stamped"),
     check=_check_bag_sensor,
     plays=is_bag,
+    is_awaited=True,
 )

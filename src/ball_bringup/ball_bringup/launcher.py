@@ -79,9 +79,10 @@ def python_arguments(node: NodePlan) -> list[str]:
 
 
 def _commands(launch: Launch) -> dict[str, list[str]]:
-    def ros_arguments(parameters: dict[str, Any], namespace: str = launch.namespace) -> list[str]:
+    def ros_arguments(parameters: dict[str, Any], node: NodePlan | None = None) -> list[str]:
+        namespace = node.namespace(launch.namespace) if node else launch.namespace
         words = ["--ros-args", "--disable-external-lib-logs", "-r", f"__ns:={namespace}"]
-        words += [word for topic, other in launch.remappings.items() for word in ("-r", f"{topic}:={other}")]
+        words += [word for topic, other in launch.remappings_of(node).items() for word in ("-r", f"{topic}:={other}")]
         words += ["--params-file", launch.params_file] if launch.params_file else []
         for name, value in ({"use_sim_time": launch.use_sim_time} | parameters).items():
             words += ["-p", f"{name}:={json.dumps(value, ensure_ascii=False)}"]  # Quoted, so that text stays text.
@@ -91,7 +92,7 @@ def _commands(launch: Launch) -> dict[str, list[str]]:
         node.name: [
             sys.executable,
             *python_arguments(node),
-            *ros_arguments(node.parameters, node.namespace(launch.namespace)),
+            *ros_arguments(node.parameters, node),
         ]
         for node in launch.nodes
     }

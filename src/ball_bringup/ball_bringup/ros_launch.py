@@ -95,7 +95,7 @@ def _node(node: NodePlan, launch: Launch, supervisor: Supervisor) -> Node:
         namespace=node.namespace(launch.namespace),
         exec_name=node.executable,
         parameters=[*files, {"use_sim_time": launch.use_sim_time}, own],
-        remappings=list(launch.remappings.items()),
+        remappings=list(launch.remappings_of(node).items()),
         additional_env={**launch.environment, LAUNCHER: str(os.getpid())},
         respawn=True,
         respawn_delay=RESPAWN_SECONDS,

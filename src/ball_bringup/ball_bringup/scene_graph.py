@@ -6,10 +6,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from ball_bringup.arguments import LAUNCHER_ARGUMENTS, SENSOR
-from ball_character import Argument, LaunchContext, NodeDeclaration, Skill, load_scene, registry
+from ball_bringup.arguments import LAUNCHER_ARGUMENTS, SENSOR, parse
+from ball_character import Argument, LaunchContext, NodeDeclaration, Skill, load_scene, load_show, registry
 from ball_motion.errors import BallError, UnknownNameError
 from ball_motion.files import read_yaml
+from ball_synthesis.declarations import SHOW
 
 CONFIG = Path(__file__).parent / "config"
 FILE_SENSOR = "file"
@@ -52,18 +53,25 @@ def every_argument_name() -> set[str]:
 
 
 class SceneGraph:
-    """What the file leaves out is taken from config/usual_graph.yaml."""
+    """What the file leaves out is taken from config/usual_graph.yaml. A `show` brings its own players and props."""
 
-    def __init__(self, name_or_file: str) -> None:
+    def __init__(self, name_or_file: str, show: str = "") -> None:
         self.scene = load_scene(name_or_file)
         is_file = Path(name_or_file).suffix.lower() in _YAML_SUFFIXES
         self.reference = str(self.scene.path) if is_file else name_or_file
         self._keys = read_yaml(CONFIG / "usual_graph.yaml") | dict(self.scene.launch)
         self.nodes = {name: declaration("node", name, where=self.scene.path) for name in self._names("nodes")}
         self.parameters = self._mapping("parameters")
+        self.has_show = self._stage(show or str(self.parameters.get(SHOW.name) or ""))
         self.inputs = self._names("inputs")
         if "inputs" not in self.scene.launch:
             self.inputs = list(dict.fromkeys([*self.inputs, *self._inputs_of_skills()]))
+
+    def _stage(self, show: str) -> bool:
+        if not show or not any(SHOW in node.arguments for node in self.nodes.values()):
+            return False
+        self.scene = load_show(Path(parse(SHOW, show))).staged(self.scene)
+        return True
 
     def context(self, given: Mapping[str, str]) -> LaunchContext:
         return LaunchContext(self.scene, self.reference, self.inputs, given, values={})
@@ -110,11 +118,12 @@ class SceneGraph:
         found = dict(LAUNCHER_ARGUMENTS)
         if self._own_sensors:
             choices = ", ".join([*self.devices, NO_SENSOR])
-            found[SENSOR.name] = replace(
-                SENSOR,
-                default=str(self.parameters.get(SENSOR.name, next(iter(self.devices), NO_SENSOR))),
-                description=f"{SENSOR.description}: {choices}, or the path of a bag or a recording",
-            )
+            description = f"{SENSOR.description}: {choices}, or the path of a bag or a recording"
+            if len(self.scene.players) > 1:
+                description += ". Give one for each player, parted by commas; a player with none plays along"
+            usual = NO_SENSOR if self.has_show else next(iter(self.devices), NO_SENSOR)  # A demo would spoil a show.
+            default = str(self.parameters.get(SENSOR.name, usual))
+            found[SENSOR.name] = replace(SENSOR, default=default, description=description)
         else:
             del found[SENSOR.name]
         for node in self.declarations():

@@ -9,14 +9,24 @@ from pathlib import Path
 from typing import Any
 
 from ball_bringup import network
-from ball_bringup.arguments import LAUNCHER_ARGUMENTS, NAMESPACE, SENSOR, USE_SIM_TIME, VIEWER, as_text, parse
-from ball_bringup.scene_graph import CONFIG, SceneGraph, declaration, every_argument_name
-from ball_bringup.sensors import choose_sensor
-from ball_character import LaunchContext, NodeDeclaration, registry
+from ball_bringup.arguments import (
+    LAUNCHER_ARGUMENTS,
+    NAMESPACE,
+    SENSOR,
+    USE_SIM_TIME,
+    VIEWER,
+    as_text,
+    parse,
+    parse_for_players,
+)
+from ball_bringup.players import Players
+from ball_bringup.scene_graph import CONFIG, SceneGraph, every_argument_name
+from ball_character import Argument, LaunchContext, NodeDeclaration, registry
 from ball_motion.errors import BallError, UnknownNameError
 from ball_motion.files import read_yaml
 from ball_motion.take import Take
 from ball_ros.process import BAD_INPUT
+from ball_synthesis.declarations import SHOW
 
 __all__ = ["CONFIG", "Launch", "NodePlan", "plan_launch", "print_warnings", "scene_names"]
 
@@ -25,15 +35,24 @@ GROUPS = ("sensor", "synthesis", "viewer")
 
 @dataclass(frozen=True)
 class NodePlan:
-    """One process. `executable` is the name of its entry point, and of its ament executable if it has one."""
+    """One process. `executable` is the name of its entry point, and of its ament executable if it has one.
+
+    `further_player` is empty unless the node is a further player's own.
+    """
 
     executable: str
     declaration: NodeDeclaration
     parameters: dict[str, Any]
+    further_player: str = ""
 
     @property
     def name(self) -> str:
         return self.declaration.name
+
+    @property
+    def selectors(self) -> set[str]:
+        """The words of `nodes:=` that choose it. `recognizer` is every player's, and `two/recognizer` only one's."""
+        return {self.name, self.name.removeprefix(f"{self.further_player}/"), self.declaration.group}
 
     def ends_scene(self, status: int) -> bool:
         """Bad input does, and so does the node that owns the time when it finishes. Any other end is a fault."""
@@ -56,6 +75,16 @@ class Launch:
     environment: dict[str, str]
     rviz_config: Path | None
 
+    def remappings_of(self, node: NodePlan | None) -> dict[str, str]:
+        """`remap:=` names topics as the scene does, so a further player's node takes the names in full."""
+        if not (node and node.further_player):
+            return self.remappings
+
+        def in_full(topic: str) -> str:
+            return topic if topic.startswith("/") else f"{self.namespace}/{topic}"
+
+        return {in_full(topic): in_full(other) for topic, other in self.remappings.items()}
+
 
 def print_warnings(takes: Iterable[Take]) -> None:
     for take in takes:
@@ -69,15 +98,16 @@ def scene_names() -> list[str]:
 
 def plan_launch(name_or_file: str, given: Mapping[str, str]) -> Launch:
     """Checks all the input, so that bad input is one message and no process. An empty argument is one not given."""
-    graph = SceneGraph(name_or_file)
+    graph = SceneGraph(name_or_file, given.get(SHOW.name, ""))
     launch = graph.context({name: text for name, text in given.items() if text})
-    has_skill_arguments = _parse_arguments(graph, launch)
+    has_skill_arguments = _needs_skill_arguments(graph, launch)
+    per_player_values = _parse_arguments(graph, launch, graph.arguments(of_skills=has_skill_arguments))
     values = launch.values
     values["viewer"] = _resolve_viewer(values["viewer"])
     if "params_file" in values:
         _check_params_file(Path(values["params_file"]))
 
-    nodes = _plan_nodes(graph, launch, has_skill_arguments)
+    nodes = _plan_nodes(graph, launch, Players(graph, launch, per_player_values), has_skill_arguments)
     shows_rviz = values["viewer"] == "rviz"
     if "nodes" in values:
         words = [word.strip() for word in values["nodes"].split(",")]
@@ -97,15 +127,26 @@ def plan_launch(name_or_file: str, given: Mapping[str, str]) -> Launch:
     )
 
 
-def _parse_arguments(graph: SceneGraph, launch: LaunchContext) -> bool:
-    """Fills the launch's `values`. Gives whether the skills' arguments had to be looked at, which is slow."""
+def _needs_skill_arguments(graph: SceneGraph, launch: LaunchContext) -> bool:
+    """Whether the skills' arguments have to be looked at, which is slow."""
     # A sensor's argument may be a skill's too, so only those of the launcher and the time's owner spare us the look.
     quick = set(LAUNCHER_ARGUMENTS)
     quick |= {argument.name for node in graph.nodes.values() if node.owns_time for argument in node.arguments}
-    taken = {name for node in graph.declarations() for name in node.takes}
-    has_skill_arguments = not quick.issuperset([*launch.given, *graph.parameters])
-    arguments = graph.arguments(of_skills=has_skill_arguments)
+    return not quick.issuperset([*launch.given, *graph.parameters])
 
+
+def _parse_arguments(
+    graph: SceneGraph, launch: LaunchContext, arguments: Mapping[str, Argument]
+) -> dict[str, list[Any]]:
+    """Fills the launch's `values`, with the first player's. Gives those arguments that have a value for each player."""
+    per_player_values: dict[str, list[Any]] = {}
+
+    def take(name: str, text: str) -> None:
+        parsed = parse_for_players(arguments[name], text, len(graph.scene.players))
+        launch.values[name] = parsed[0]
+        per_player_values[name] = parsed
+
+    taken = {name for node in graph.declarations() for name in node.takes}
     launch.values["bindings"] = str(graph.bindings_file())
     for name in (SENSOR.name, VIEWER.name, NAMESPACE.name, USE_SIM_TIME.name):
         if name in arguments:
@@ -114,53 +155,63 @@ def _parse_arguments(graph: SceneGraph, launch: LaunchContext) -> bool:
         if name not in arguments and name not in taken:
             raise UnknownNameError("parameter", name, sorted({*arguments, *taken}), where=graph.scene.path)
         try:
-            launch.values[name] = parse(arguments[name], str(value)) if name in arguments else value
+            if name in arguments:
+                take(name, str(value))
+            else:
+                launch.values[name] = value
         except BallError as error:
             raise BallError(f"{graph.scene.path}: under parameters, {error}") from None
     known = every_argument_name() if launch.given.keys() - arguments.keys() else set()
     for name, text in launch.given.items():
         if name in arguments:
-            launch.values[name] = parse(arguments[name], text)
+            take(name, text)
         elif name not in known:
             raise UnknownNameError("argument", name, arguments)
-    return has_skill_arguments
+    return {name: parsed for name, parsed in per_player_values.items() if len(parsed) > 1}
 
 
-def _plan_nodes(graph: SceneGraph, launch: LaunchContext, has_skill_arguments: bool) -> list[NodePlan]:
+def _plan_nodes(
+    graph: SceneGraph, launch: LaunchContext, players: Players, has_skill_arguments: bool
+) -> list[NodePlan]:
     """Every node of the scene, checked, wherever it is to run."""
-    declared = {name: node for name, node in graph.nodes.items() if not (node.stays_out and node.stays_out(launch))}
-    declared |= choose_sensor(graph, launch)
-    launch.nodes.extend(declared)
-    joining = {name: node for name, node in graph.optional_nodes.items() if node.joins and node.joins(launch)}
-    declared |= joining
+    listed = {name: node for name, node in graph.nodes.items() if not (node.stays_out and node.stays_out(launch))}
+    members = players.members(listed) | players.sensors()
+    launch.nodes.extend(members)
+    optional = {name: node for name, node in graph.optional_nodes.items() if node.joins and node.joins(launch)}
+    joining = players.members(optional)
+    members |= joining
     launch.nodes.extend(joining)
+    if awaited := [member.declaration.name for member in members.values() if member.declaration.is_awaited]:
+        launch.values["waits_for"] = ",".join(awaited)
 
     from_checks = {}
     for name in launch.nodes:  # A check may append nodes, and the loop then comes to those too.
-        if name not in declared:
-            declared[name] = declaration("node", name)
-        check = declared[name].check
-        from_checks[name] = dict(check(launch) or {}) if check else {}
+        if name not in members:
+            members[name] = players.appended(name)
+        check = members[name].declaration.check
+        from_checks[name] = dict(check(members[name].context) or {}) if check else {}
 
     plans = []
-    for name, node in declared.items():
+    for name, member in members.items():
+        node = member.declaration
+        values = member.context.values
         arguments = list(node.arguments)
         if node.scene_arguments and has_skill_arguments:
-            arguments += node.scene_arguments(launch)
+            arguments += node.scene_arguments(member.context)
         wanted = [*(argument.name for argument in arguments), *node.takes]
-        parameters = {key: launch.values[key] for key in wanted if key in launch.values}
+        parameters = launch.common | {key: values[key] for key in wanted if key in values} | from_checks[name]
         if node.target:
-            plans.append(NodePlan(name, node, launch.common | parameters | from_checks[name]))
+            plans.append(NodePlan(member.executable, node, parameters, member.further_player))
     return plans
 
 
 def _chosen(words: list[str], nodes: list[NodePlan]) -> list[NodePlan]:
     """Those of a scene's nodes that are named, or whose group is."""
-    known = sorted({*GROUPS, *(node.name for node in nodes), *(node.declaration.group for node in nodes)})
+    known = sorted(set(GROUPS).union(*(node.selectors for node in nodes)))
     for word in words:
         if word not in known:
             raise UnknownNameError("node or group", word, known)
-    chosen = [node for node in nodes if node.name in words or node.declaration.group in words]
+    chosen = [node for node in nodes if node.selectors.intersection(words)]
     if not chosen:
         raise BallError(f"nodes:={','.join(words)} leaves nothing of this scene to run; name other nodes")
     return chosen

@@ -1,28 +1,67 @@
-"""`sensor:=`, as the sensor to start."""
+"""`sensor:=`, as the sensor to start for each player."""
 
 from pathlib import Path
 
+from ball_bringup.arguments import SENSOR, exists, split_by_player
 from ball_bringup.scene_graph import NO_SENSOR, SceneGraph, declaration
 from ball_character import LaunchContext, NodeDeclaration, registry
-from ball_motion.errors import UnknownNameError
+from ball_motion.errors import BallError, UnknownNameError
+
+Sensor = tuple[str, NodeDeclaration]
+"""The name of its entry point, and what that refers to."""
 
 
-def choose_sensor(graph: SceneGraph, launch: LaunchContext) -> dict[str, NodeDeclaration]:
-    """The one that is asked for, by its name, or none. A recording's path is made absolute."""
-    asked = launch.values.get("sensor", NO_SENSOR)
+def choose_sensors(graph: SceneGraph, players: list[LaunchContext]) -> list[Sensor | None]:
+    """One for each player's context, in order. Each context's `sensor` becomes its own word, or an absolute path."""
+    asked = players[0].values.get(SENSOR.name, NO_SENSOR)
+    words = [asked] if asked in graph.devices else split_by_player(asked)
+    if len(words) > len(players):
+        if not all(_is_device(word, graph) or exists(word) for word in words):
+            raise _unknown(asked, graph)
+        raise BallError(
+            f"sensor:={asked} names {len(words)} sensors, and {graph.scene.name} has room for {len(players)}; "
+            "give at most one for each player"
+        )
+    sensors = [_choose(word or NO_SENSOR, graph, player) for word, player in zip(words, players)]
+    _check_sharing(words, sensors)
+    return sensors + [None] * (len(players) - len(sensors))
+
+
+def _is_device(word: str, graph: SceneGraph) -> bool:
+    return word in graph.devices or word.lower() in (*graph.devices, NO_SENSOR)
+
+
+def _choose(asked: str, graph: SceneGraph, player: LaunchContext) -> Sensor | None:
     word = asked if asked in graph.devices else asked.lower()
     if word == NO_SENSOR:
-        return {}
+        return None
     if word in graph.devices:
-        launch.values["sensor"] = word
+        player.values[SENSOR.name] = word
         name = graph.devices[word]
-        return {name: declaration("sensor", name, where=graph.scene.path)}
-    path = Path(asked).expanduser().absolute()
-    for name in graph.file_players if path.exists() else ():
+        return name, declaration("sensor", name, where=graph.scene.path)
+    for name in graph.file_players if exists(asked) else ():
+        path = Path(asked).expanduser().absolute()
         sensor = declaration("sensor", name, where=graph.scene.path)
         if sensor.plays is None or sensor.plays(path):
-            launch.values["sensor"] = str(path)
-            return {name: sensor}
+            player.values[SENSOR.name] = str(path)
+            return name, sensor
     if asked in registry.names("sensor"):
         declaration("sensor", asked)  # If it is missing because it does not load, this says why.
-    raise UnknownNameError("sensor", asked, [*graph.devices, NO_SENSOR, "the path of a bag or recording that exists"])
+    raise _unknown(asked, graph)
+
+
+def _unknown(asked: str, graph: SceneGraph) -> BallError:
+    return UnknownNameError("sensor", asked, [*graph.devices, NO_SENSOR, "the path of a bag or recording that exists"])
+
+
+def _check_sharing(words: list[str], sensors: list[Sensor | None]) -> None:
+    """There is one terminal, and a sensor with no process of its own is part of a node that the scene has once."""
+    chosen = [(number, word, sensor[1]) for number, (word, sensor) in enumerate(zip(words, sensors)) if sensor]
+    for number, word, sensor in chosen:
+        if number and not sensor.target:
+            raise BallError(f"the sensor {word} can drive only the first player; put it first in sensor:=")
+    readers = [word for _, word, sensor in chosen if sensor.reads_terminal]
+    if len(readers) > 1:
+        raise BallError(
+            f"two players cannot share the terminal's keys; give one of them another sensor than {readers[1]}"
+        )

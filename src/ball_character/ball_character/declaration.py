@@ -31,11 +31,13 @@ class LaunchContext:
     warnings: list[str] = field(default_factory=list)
     """Doubts that the launcher prints before it starts anything."""
     player: str = ""
-    """For a node of one player among several, that player's name. A further player's `values` are its own."""
+    """In a scene of several players, whose node is being checked. A further player's `values` are a copy of its own."""
+    prefix: str = ""
+    """What that player's topics and nodes begin with: `NAME/`, or nothing for the first."""
     sensor_number: int = 0
     """How many earlier players have the same sensor, so that this one can take another port or device."""
-    player_values: dict[str, dict[str, Any]] = field(default_factory=dict)
-    """Each player's `values`, in the players' order."""
+    sensorless: list[str] = field(default_factory=list)
+    """In a scene of several players, those that have no sensor."""
 
 
 @dataclass(frozen=True)
@@ -74,3 +76,5 @@ class NodeDeclaration:
     """Whether it is left out of a scene that lists it, as a simulator is where hardware takes its place."""
     per_player: bool = False
     """Whether each further player gets one too, in its own namespace. That always holds for a sensor."""
+    is_awaited: bool = False
+    """Whether the scene begins only once it listens to `animator_state`, so that the two begin alike each time."""

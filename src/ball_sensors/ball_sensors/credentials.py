@@ -1,10 +1,13 @@
 """The token and the self-made certificate of the pages. Both are kept, so that a phone need not be paired again."""
 
+import fcntl
 import ipaddress
+import os
 import secrets
 import socket
 import ssl
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from datetime import datetime, timedelta, timezone
 
 from ball_motion.files import user_file, write_user_file
@@ -15,6 +18,19 @@ RENEWAL_DAYS = 30
 """A certificate is made anew this long before it runs out."""
 SHORTEST_TOKEN = 20
 """Bytes. A shorter file was cut off."""
+
+
+@contextmanager
+def held() -> Iterator[None]:
+    """Keep other processes out, so that two pages which start together do not each make their own."""
+    folder = user_file("state", "token").parent
+    with ExitStack() as stack:
+        with suppress(OSError):  # If the folder is not usable, writing to it says why.
+            folder.mkdir(parents=True, exist_ok=True)
+            descriptor = os.open(folder, os.O_RDONLY)
+            stack.callback(os.close, descriptor)
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
 
 
 def token() -> str:

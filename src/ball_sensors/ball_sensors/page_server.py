@@ -35,7 +35,8 @@ class PageServer:
     def __init__(self, page: str, address: str, port: int, answer: Callable[[Any], Any]) -> None:
         self._page = page
         self._answer = answer
-        self._token = credentials.token()
+        with credentials.held():
+            self._token = credentials.token()
         logging.getLogger("aiohttp").setLevel(logging.CRITICAL)  # A browser that distrusts us hangs up rudely.
         logging.getLogger("asyncio").setLevel(logging.CRITICAL)
         loop = asyncio.new_event_loop()
@@ -56,7 +57,8 @@ class PageServer:
         app.add_routes(
             [web.get("/socket", self._socket), web.post("/post", self._post), web.get("/{name:.*}", self._file)]
         )
-        context = credentials.tls_context(address)
+        with credentials.held():
+            context = credentials.tls_context(address)
         runner = web.AppRunner(app, access_log=None)
         await runner.setup()
         for port in range(first_port, min(first_port + PORTS_TRIED, 65536)):

@@ -36,8 +36,8 @@ NOT_FOUND = "no Wii Remote; pair one over Bluetooth (press 1 and 2, or its red b
 NOT_ALLOWED = "may not be read; run `sudo usermod -aG input $USER`, then log in again"
 
 
-def find_remote(sysfs: Path = Path("/sys/class/input")) -> dict[str, str]:
-    """The event device of each part of the first remote. It asks sysfs, which needs no permission."""
+def find_remote(sysfs: Path = Path("/sys/class/input"), *, number: int = 0) -> dict[str, str]:
+    """The event device of each part of a remote, counted from 0. It asks sysfs, which needs no permission."""
     remotes: dict[Path, dict[str, str]] = {}
     for event in sorted(sysfs.glob("event*")):
         try:
@@ -46,7 +46,8 @@ def find_remote(sysfs: Path = Path("/sys/class/input")) -> dict[str, str]:
             continue  # Unplugged just now.
         if name in (KEYS, ACCELEROMETER, GYROSCOPE):
             remotes.setdefault((event / "device" / "device").resolve(), {})[name] = f"/dev/input/{event.name}"
-    return next((parts for parts in remotes.values() if ACCELEROMETER in parts), {})
+    whole = [parts for parts in remotes.values() if ACCELEROMETER in parts]
+    return whole[number] if number < len(whole) else {}
 
 
 class Remote:

@@ -12,7 +12,9 @@ from ball_sensors.samples import BUTTONS
 
 KEYS = {"1": "1", "2": "2", "3": "A", " ": "A", "+": "plus", "=": "plus", "-": "minus", "h": "home"}
 """The button that each key presses."""
-KEYS |= {"w": "up", "s": "down", "d": "right", "a": "left"}
+KEYS |= {"w": "up", "s": "down", "d": "right", "a": "left", "p": "extra"}
+WITH_EXTRA = (*BUTTONS, "extra")
+"""The key p is one more button than a remote has."""
 ARROWS = {"A": "up", "B": "down", "C": "right", "D": "left"}
 """The same for the last letter of an arrow key's escape sequence."""
 _KEYSTROKE = re.compile(r"\x1b[\[O](?P<arrow>[A-D])|(?P<plain>.)")
@@ -28,7 +30,7 @@ class Keyboard(MotionSensor):
             tty.setcbreak(self._terminal)
         except (OSError, termios.error):
             raise BallError(f"{path} is no terminal; run this in one, or use the viewer's buttons") from None
-        self.get_logger().info("keys: the arrows or w a s d, 1, 2, 3 or space, +, - and h")
+        self.get_logger().info("keys: the arrows or w a s d, 1, 2, 3 or space, +, -, h and p")
         self.create_timer(0.02, self._read)
 
     def _read(self) -> None:
@@ -40,8 +42,9 @@ class Keyboard(MotionSensor):
             button = ARROWS[arrow] if arrow else KEYS.get(plain.lower())
             if button:
                 # A terminal does not say when a key is let go, so each is a click.
-                self.send_buttons([int(name == button) for name in BUTTONS], self.now())
-                self.send_buttons([0] * len(BUTTONS), self.now())
+                names = BUTTONS if button in BUTTONS else WITH_EXTRA
+                self.send_buttons([int(name == button) for name in names], self.now())
+                self.send_buttons([0] * len(names), self.now())
 
     def destroy_node(self) -> None:
         with suppress(termios.error):

@@ -14,7 +14,7 @@ from ball_ros import qos
 from ball_ros.convert import PoseCodec, finite, to_array
 from ball_ros.node import BallNode
 from ball_ros.touch_messages import MOST_FINGERS, encode_touches
-from ball_sensors.nodes.serving import serve
+from ball_sensors.nodes.serving import declare_player, serve
 from ball_sensors.scripted_fingers import fingers_at
 
 FIRST_OTHER_ID = 100
@@ -49,7 +49,8 @@ class Pad(BallNode):
         self.listen(BallStates, "ball_states", lambda balls: setattr(self, "_balls", balls), qos.NEWEST)
         self.listen(AnimatorState, "animator_state", lambda state: setattr(self, "_move", state.move), qos.LATCHED)
         on_this_machine = self.parameter("sensor", "pad", "`mouse` keeps the page on this machine") == "mouse"
-        serve(self, "pad.html", self._answer, default_address="127.0.0.1" if on_this_machine else "lan")
+        address = "127.0.0.1" if on_this_machine else "lan"
+        serve(self, "pad.html", self._answer, default_address=address, player=declare_player(self))
 
     def _answer(self, message: Any) -> dict[str, Any]:
         """Any page may watch. The first to touch has the avatar until it lets go."""

@@ -14,6 +14,7 @@ RATE = 100.0
 class Wiimote(MotionSensor):
     def __init__(self) -> None:
         super().__init__("wiimote")
+        self._number = self.parameter("remote", 0, "Which of several remotes, counted from 0", within=(0, 63))
         self._devices: dict[str, Any] = {}
         self._remote = wiimote.Remote()
         self._status = ""
@@ -22,7 +23,7 @@ class Wiimote(MotionSensor):
         self.create_timer(1 / RATE, self._read)
 
     def find(self) -> dict[str, str]:
-        return wiimote.find_remote()
+        return wiimote.find_remote(number=self._number)
 
     def open(self, path: str) -> Any:
         try:

@@ -4,8 +4,9 @@ const MOST_WAITING = 120;
 // WebKit on iOS negates acceleration. An iPad calls itself a Mac, but has a touch screen.
 const isApple = /iPhone|iPad|iPod/.test(navigator.userAgent) || (/Mac/.test(navigator.userAgent) && navigator.maxTouchPoints > 1);
 const sign = isApple ? -1 : 1;
-const [hold, label, detail] = ["hold", "label", "detail"].map((id) => document.getElementById(id));
+const [hold, label, detail, whose, buttons] = ["hold", "label", "detail", "player", "moves"].map((id) => document.getElementById(id));
 let samples = [];
+let tapped = [];
 let gyroscope = false;
 let held = false;
 let felt = false;
@@ -40,7 +41,16 @@ function press(down) {
   hold.classList.toggle("down", down);
 }
 
-function show({ label: name, power, count }) {
+function offer(moves) {
+  if ([...buttons.children].map((button) => button.textContent).join() === moves.join()) return;
+  const button = (move) => Object.assign(document.createElement("button"), { textContent: move, onclick: () => tapped.push(move) });
+  buttons.replaceChildren(...moves.map(button));
+}
+
+function show({ label: name, power, count, player, moves }) {
+  whose.hidden = !player;
+  whose.textContent = `Player ${player}`;
+  offer(moves);
   if (shown !== null && count !== shown) {
     label.textContent = name.replaceAll("_", " ");
     detail.textContent = `power ${power.toFixed(1)}`;
@@ -54,4 +64,4 @@ hold.addEventListener("click", start);
 hold.addEventListener("pointerdown", () => press(true));
 for (const name of ["pointerup", "pointercancel", "blur"]) addEventListener(name, () => press(false));
 hold.addEventListener("contextmenu", (event) => event.preventDefault());
-talk(() => ({ samples: samples.splice(0), gyroscope }), show);
+talk(() => ({ samples: samples.splice(0), gyroscope, moves: tapped.splice(0) }), show);

@@ -1,16 +1,18 @@
 """The one animator: it steps a scene's world on the node's clock, and sends each player's pose."""
 
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 from rcl_interfaces.msg import SetParametersResult
 from rclpy.parameter import Parameter
 
-from ball_character import Argument, load_scene
+from ball_character import Argument, direct_show, load_scene, load_show
 from ball_motion.errors import BallError, UnknownNameError
 from ball_ros.convert import to_stamp
 from ball_ros.node import BallNode
 from ball_ros.stage_messages import topic_prefixes
+from ball_synthesis.declarations import SHOW
 from ball_synthesis.nodes.asking import RequestSettings
 from ball_synthesis.nodes.health import Health
 from ball_synthesis.nodes.live_player import LivePlayer
@@ -28,9 +30,17 @@ class Animator(BallNode):
         self._rate = self.parameter("rate", 60.0, "Poses a second", within=(1.0, 1000.0))
         self._duration = self.parameter("duration", 0.0, "Seconds until the scene ends; 0 for never", within=(0.0, 1e9))
         scene = load_scene(self._scene_name())
+        show_file = self.parameter(SHOW.name, "", SHOW.description)
+        show = load_show(Path(show_file)) if show_file else None
+        if show:
+            scene = show.staged(scene)
         self._options = self._declare(scene.arguments().values())
         self._world = scene.world(self._options)
         self._choose_who_plays_along()
+        self._director = direct_show(show, self._world) if show else None
+        if self._director:
+            self._world.director = self._director
+        self._has_told_of_end = False
 
         self._scene_clock = SceneClock(1 / self._rate)
         self._shown = self._answered = 0
@@ -144,9 +154,16 @@ class Animator(BallNode):
             player.tell(frame)
         for warning in frame.warnings:
             self.warn_once(warning)
+        self._tell_of_end_of_show()
         self._world.prepare()
         if 0 < self._duration <= self._played:
             self.finish()
+
+    def _tell_of_end_of_show(self) -> None:
+        is_over = self._director is not None and self._director.is_over
+        if is_over and not self._has_told_of_end:
+            self.get_logger().info("the show is over; the service reset plays it again")
+        self._has_told_of_end = is_over
 
     def _start_again(self, reason: str, now: int) -> None:
         for player in self._players:

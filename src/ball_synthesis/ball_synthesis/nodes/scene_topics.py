@@ -5,6 +5,7 @@ from ball_msgs import msg
 from std_msgs.msg import Header
 
 from ball_character import Frame, World
+from ball_character.score import Score
 from ball_physics.balls import Contact, Kind
 from ball_physics.nodes.plan_messages import encode_holders, encode_plan
 from ball_physics.plan import Plan
@@ -31,7 +32,7 @@ class SceneTopics:
         has_several = len(self._players) > 1
         self._holders = node.create_publisher(msg.BallHolders, "ball_holders", qos.LATCHED) if has_several else None
         self._has_told_stage = False
-        self._told_score: object = None
+        self._told_score: Score | None = None
         self._plans_sent = 0
         self.forget()
 
@@ -47,9 +48,12 @@ class SceneTopics:
         if version != self._told_plan:
             self._told_plan = version
             self._tell_plan(_held_still(frame) if self._clock.is_paused else frame.plan, frame.time)
-        if self._told_score is None:
-            self._told_score = 0
-            self._scores.publish(encode_score(self._players, {}, self._header()))
+        if frame.score is not self._told_score:
+            self._told_score = score = frame.score
+            header = to_header(self._clock.origin, score.time) if score.scorer else self._header()
+            self._scores.publish(
+                encode_score(self._players, score.scored, header, scorer=score.scorer, prop=score.prop)
+            )
 
     def _header(self) -> Header:
         return to_header(self._clock.origin, self._clock.time)
