@@ -4,6 +4,8 @@ from cmath import phase, rect
 
 import numpy as np
 
+from ball_analysis.clips import Clip
+from ball_analysis.touches import Touch
 from ball_character import BodyState, Entry, Placement
 from ball_character.balls import BallState
 from ball_motion import feet
@@ -16,6 +18,8 @@ from ball_physics.plan import follow
 BALL_OFFSET = 0.53 - 0.12j
 """Where the ball lies at the start of a fetch, from the pelvis of the standard avatar: ahead of the right foot."""
 HALF_LIFE = 0.11
+SETTLING_FRAMES = 40
+"""A body that takes a ball over from another skill comes to rest in this many, unless a clip blends in first."""
 
 
 def entry_for(ball: BallState, body: BodyState) -> Entry:
@@ -37,6 +41,15 @@ def stance_of(body: BodyState, centre: Array, left_toe: complex) -> Placement:
     usual = BALL_OFFSET * body.pose.skeleton.scale - left_toe
     heading = phase((complex(on_floor(centre)) - toe) / usual)
     return Placement(toe - left_toe * rect(1, heading), heading)
+
+
+def settling(body: BodyState, touch: Touch, exit_start: int) -> Clip:
+    """The opening clip of a body that has its ball already, from a `touch` that is counted from now."""
+    take = body.pose[[0] * SETTLING_FRAMES]
+    planted = np.ones((len(take), 2))
+    return Clip(
+        "generated/take_over", "fetch", from_the_body(take, planted, body), planted, (touch,), 0, exit_start, 0.0
+    )
 
 
 def from_the_body(take: Take, planted: Array, body: BodyState) -> Take:

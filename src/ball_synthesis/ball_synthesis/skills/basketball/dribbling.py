@@ -1,6 +1,9 @@
 """Dribbling on the timeline: the hand gets the speed that the ball needs, and the ball a way past the legs."""
 
 from dataclasses import replace
+from functools import lru_cache
+from math import ceil
+from typing import Self
 
 import numpy as np
 
@@ -14,7 +17,8 @@ from ball_physics import planner
 from ball_physics.passing import clear_way
 from ball_physics.planner import Limb
 from ball_synthesis.arms import stop_wrists
-from ball_synthesis.skills.clips.library import FPS
+from ball_synthesis.blending import rows_at
+from ball_synthesis.skills.clips.library import FPS, Library
 from ball_synthesis.skills.clips.timeline import Timeline, Timing
 
 BLEND_FRAMES = (12, 36)
@@ -32,9 +36,72 @@ DROP_SPEED = 0.55
 DROP_GAP = 0.006
 """Metres. It leaves from the fingertips, so that gaining that speed does not take it through the palm."""
 
+# Keeping time.
+BRIEFEST_HOLD = 11  # Frames that a cue or a beat may count on. The hand needs them to turn the ball round.
+OPENING_HOLD = 20  # The same for the first hold, in which the body also gets into its stance.
+HOLD_LEEWAY = 3  # It may be this much briefer still, if the ball takes longer to fall than was expected.
+EASY_HOLD = 13  # On a beat, the flights are hurried or slowed to leave so many frames for it,
+FLIGHT_STRETCHES = (0.6, 1.25)  # within these shares of their own length.
+QUICKEST_CYCLE = 0.46  # Seconds from bounce to bounce. On a quicker beat, some are skipped.
+LANDING_TRIES = 3  # The hands' corrections move the bounce, so the hold is set again by what came of it,
+NEAR_ENOUGH_FRAMES = 0.6  # until the bounce is this near its second.
+
 
 class Dribbling(Timeline):
     attention = 0.6
+
+    @property
+    def usual_gap(self) -> float:
+        falls, rises = _falls_and_rises(self.library, self._stretch)
+        hold = np.median([clip.entry_end for clip in self.library.clips]) * min(self._stretch, 1)
+        return float(np.median(falls + rises) + np.clip(hold, *BLEND_FRAMES) / FPS)
+
+    def least_gaps(self) -> Array:
+        falls, rises = _falls_and_rises(self.library, self._stretch)
+        return np.where(np.isfinite(self.library.costs), rises[:, None] + BRIEFEST_HOLD / FPS + falls, np.inf)
+
+    def soonest(self) -> Array:
+        library = self.library
+        falls, _ = _falls_and_rises(library, self._stretch)
+        hold = BRIEFEST_HOLD if self.slots and self.slots[-1].clip is self.slots[-1].like else OPENING_HOLD
+        seconds = (self._exit_frame + hold) / FPS + falls
+        if not self.slots:
+            return seconds
+        return np.where(np.isfinite(library.costs[library.index[self.slots[-1].like.name]]), seconds, np.inf)
+
+    @property
+    def _stretch(self) -> float:
+        """How many times as long as in the library each clip lasts, so that its flight fits the beat."""
+        if not self.beat:
+            return 1.0
+        cycle = ceil(QUICKEST_CYCLE / self.beat) * self.beat * FPS
+        flying = np.percentile([clip.exit_start - clip.entry_end for clip in self.library.clips], 75)
+        return float(np.clip((cycle - EASY_HOLD) / flying, *FLIGHT_STRETCHES))
+
+    def _paced(self, clip: Clip) -> Clip:
+        return _stretched(clip, self._stretch)
+
+    def _longer(self, clip: Clip, power: float, lands: float | None) -> Self:
+        if lands is None:
+            longer = self._branch()
+            longer.append(clip, power)
+            return longer
+        falls, _ = _falls_and_rises(self.library, self._stretch)
+        hold = round((lands - falls[self.library.index[clip.name]]) * FPS) - self._exit_frame
+        trials: dict[int, Self] = {}
+        while len(trials) < LANDING_TRIES and (hold := max(hold, BRIEFEST_HOLD - HOLD_LEEWAY)) not in trials:
+            trials[hold] = longer = self._branch()
+            longer.append(clip, power, Timing(hold))
+            late_frames = (longer.landed - lands) * FPS
+            if abs(late_frames) <= NEAR_ENOUGH_FRAMES:
+                break
+            hold -= round(late_frames)
+        return min(trials.values(), key=lambda trial: abs(trial.landed - lands))
+
+    def _pass_on(self, at: float | None) -> int:
+        """That is at the top of the hold, where the hand is slowest."""
+        hold = self._touches[-1]
+        return min(max((hold.first + hold.last) // 2, self._settled_frame + 1), self.last_frame)
 
     def _timing(self, clip: Clip, power: float, random: np.random.Generator) -> Timing:
         """The average of the two holds, as in the paper; a forceful dribble holds the ball more briefly."""
@@ -59,6 +126,7 @@ class Dribbling(Timeline):
         next_palm = self._palm(following.joint, following.first)
         seconds = (following.first - hold.last) / FPS
         self.contacts += planner.dribble(self.ball, self.contacts[-1], hold.last / FPS, palm, seconds, next_palm, aside)
+        self.landed = self.contacts[-2].time
 
     def _fit_hands(self, hold: Touch, following: Touch) -> Array:
         """Shift both holds so that the ball misses the legs, and give the push its speed. Gives the bounce's shift."""
@@ -121,3 +189,36 @@ class Dribbling(Timeline):
         ik.move_limb(motion, hold.joint, pushing)
         if catching.any():
             ik.move_limb(motion, following.joint, catching)
+
+
+def _stretched(clip: Clip, stretch: float) -> Clip:
+    """The clip, lasting so many times as long."""
+    if stretch == 1:
+        return clip
+    old_frames = np.arange(int((len(clip.take) - 1) * stretch) + 1) / stretch
+
+    def moved(frame: int) -> int:
+        return min(round(frame * stretch), len(old_frames) - 1)
+
+    return replace(
+        clip,
+        take=clip.take.at(old_frames),
+        planted=rows_at(clip.planted, old_frames),
+        touches=tuple(replace(touch, first=moved(touch.first), last=moved(touch.last)) for touch in clip.touches),
+        entry_end=moved(clip.entry_end),
+        exit_start=moved(clip.exit_start),
+    )
+
+
+@lru_cache(maxsize=8)
+def _falls_and_rises(library: Library, stretch: float) -> Array:
+    """About how many seconds each clip's ball takes to the floor, and from there to the hand: (2, clips)."""
+    seconds = []
+    for clip in library.clips:
+        hold, following = clip.touches
+        start = clip.take[[hold.last]].point(hold.joint, palm_grip(hold.joint))[0]
+        end = clip.take[[following.first]].point(following.joint, palm_grip(following.joint))[0]
+        flying = (round(following.first * stretch) - round(hold.last * stretch)) / FPS
+        _, _, fall = planner.bounce_pass(library.ball, start, end, flying)
+        seconds.append((fall, flying - fall))
+    return np.transpose(seconds)

@@ -39,6 +39,12 @@ SLOW_SHARE = 1.4
 SLOW_COST_A_SECOND = 12.0
 """A kick that takes this share of the usual time or more sends the ball high, and costs this for the excess."""
 HEAD_ROOM = 0.2
+NEEDS_LINK_COST = 60.0
+"""Of a pair of clips between which the ball has no good way. It is far more than a link costs."""
+IN_FRONT_RADIANS = 0.6
+"""A touch that is this near to straight ahead can send the ball to any other, and take it from any."""
+TRUNK_RISE = {"head": 0.3, "chest": 0.25}
+"""Metres that the ball rises over these, at the least, on its way to or from one."""
 SEAM_FRAMES = 8
 """How much of each clip's entry and exit is compared."""
 BLEND_LEAD = {"juggle": SEAM_FRAMES, "dribble": 30}
@@ -58,10 +64,15 @@ class Library:
     """`costs[a, b]` is how badly clip b follows clip a: 0 for a perfect match, infinite from the wrong hand.
 
     `roughest` is the jolt, in m/s^2, that chaining should not exceed. `travels` is true if most clips move on.
-    `takes` are all that were read for it.
+    `takes` are all that were read for it, and `moves` are theirs.
+
+    The `spares` are generated clips. Those of moves that the takes lack are added as `spare_moves`, and are marked in
+    `is_spare`. They are played only on request, and change nothing about the `own_clips`.
     """
 
-    def __init__(self, analyses: Sequence[Analysis], takes: Sequence[Take], skeleton: Skeleton) -> None:
+    def __init__(
+        self, analyses: Sequence[Analysis], takes: Sequence[Take], skeleton: Skeleton, spares: Sequence[Analysis] = ()
+    ) -> None:
         self.sport = analyses[0].sport
         self.takes = takes
         self.skeleton = skeleton
@@ -74,21 +85,26 @@ class Library:
 
         in_place = [stance.stays_in_place(clip) for clip in clips]
         self.travels = bool(np.mean(in_place) < 0.5)
+        kinds = {idling.kind_of(clip.move) for clip in clips}
+        spare = [clip for analysis in spares for clip in self._playable(analysis).clips]
+        spare = [clip for clip in spare if idling.kind_of(clip.move) not in kinds]
         if not self.travels:
-            clips = self._in_one_stance(clips, in_place)
+            average = stance.average_pose(_with_mirrors([clip for clip, stays in zip(clips, in_place) if stays]))
+            settle = stance.with_average_pose if self.sport == "juggle" else stance.with_average_feet
+            clips = [settle(clip, average) if stays else clip for clip, stays in zip(clips, in_place)]
+            spare = [settle(clip, average) for clip in spare]
         if self.sport == "juggle":
             clips = [preparing.with_level_foot(preparing.brisk(clip)) for clip in clips]
+            spare = [preparing.with_level_foot(clip) for clip in spare]
         elif all(clip.group in ("LL", "RR") for clip in clips):
             clips += preparing.made_crossovers(_with_mirrors(clips))
-        self.clips = _with_mirrors(clips)
+        self.own_clips = _with_mirrors(clips)
+        self.clips = _uniquely_named(self.own_clips + _with_mirrors(spare))
+        self.is_spare = np.arange(len(self.clips)) >= len(self.own_clips)
         self.index = {clip.name: index for index, clip in enumerate(self.clips)}
-        self.moves = sorted({clip.move for clip in self.clips})
+        self.moves = sorted({clip.move for clip in self.own_clips})
+        self.spare_moves = sorted({clip.move for clip in self.clips} - set(self.moves))
         self._surfaces: dict[str, Surface] = {}
-
-    def _in_one_stance(self, clips: list[Clip], in_place: list[bool]) -> list[Clip]:
-        average = stance.average_pose(_with_mirrors([clip for clip, stays in zip(clips, in_place) if stays]))
-        settle = stance.with_average_pose if self.sport == "juggle" else stance.with_average_feet
-        return [settle(clip, average) if stays else clip for clip, stays in zip(clips, in_place)]
 
     def _playable(self, analysis: Analysis) -> Analysis:
         """On the library's skeleton and at its rate, without the jolts of a capture's noise."""
@@ -121,18 +137,58 @@ class Library:
         facing = rot.about(rot.UP, rot.heading(stand.rotations[0, 0]))
         return rot.unrotate(facing, clip.take.position(touch.joint)[touch.first] - stand.root[0] * [1, 1, 0])
 
+    def mirror_of(self, clip: Clip) -> Clip:
+        """Of one of the `own_clips`."""
+        count = len(self.own_clips)
+        return self.own_clips[(self.index[clip.name] + count // 2) % count]
+
     def way_out_of(self, clip: Clip) -> Clip | None:
         """The clip that best follows one that ends awkwardly. None for any other."""
         costs = self.costs[self.index[clip.name]]
         return self.clips[costs.argmin()] if AWKWARD_COST < costs.min() < np.inf else None
 
-    def lob_seconds(self, before: Clip, after: Clip) -> float:
-        """How long the ball must fly between two juggling clips to pass over the body; 0 if that is not in its way."""
-        return float(self._lobs[self.index[before.name], self.index[after.name]])
+    def least_flight(self, before: Clip, after: Clip) -> float:
+        return float(self.least_flights[self.index[before.name], self.index[after.name]])
+
+    @cached_property
+    def least_flights(self) -> Array:
+        """The seconds that the ball must fly from juggling clip a to clip b, at [a, b].
+
+        It has to pass over the body if that is in its way, and to come down on a head or a chest.
+        """
+        arriving, leaving = self._seen_from_seams[..., 2].T
+        rises = np.array([TRUNK_RISE.get(clip.touches[0].joint, -np.inf) for clip in self.clips])
+        tops = np.maximum((leaving + rises)[:, None], arriving + rises)
+        up_and_down = np.sqrt(np.maximum(tops - leaving[:, None], 0)) + np.sqrt(np.maximum(tops - arriving, 0))
+        return np.maximum(self._lobs, up_and_down * np.sqrt(2 / GRAVITY))
+
+    @cached_property
+    def needs_aim(self) -> Array:
+        """Whether each clip needs a ball that comes in from the front. One that fell straight would hit the face."""
+        return np.array([clip.touches[0].joint == "chest" for clip in self.clips])
+
+    @cached_property
+    def needs_link(self) -> Array:
+        """Whether a touch in front has to come between juggling clips a and b, at [a, b].
+
+        A chest, and a spare header or stall, only trade the ball with such a touch. The last two may also repeat.
+        """
+        kinds = np.array([idling.kind_of(clip.move) for clip in self.clips])
+        joints = np.array([clip.touches[0].joint for clip in self.clips])
+        is_stall = np.array([clip.touches[0].first < clip.touches[0].last for clip in self.clips])
+        is_unusual = is_stall | np.isin(joints, list(TRUNK_RISE))
+        is_ahead = abs(np.angle(on_floor(self._seen_from_seams[:, 0]))) < IN_FRONT_RADIANS
+        is_in_front = is_ahead & ~is_unusual
+        if not (is_in_front & ~self.is_spare).any():
+            return np.zeros((len(self.clips),) * 2, dtype=bool)
+        is_choosy = self.needs_aim | (self.is_spare & is_unusual)
+        is_repeat = (kinds[:, None] == kinds) & ~self.needs_aim
+        refuses = is_choosy[:, None] & ~is_in_front & ~is_repeat
+        return refuses | refuses.T
 
     @cached_property
     def _lobs(self) -> Array:
-        """`lob_seconds` of every pair. A flight of T seconds is g T^2 s (1 - s) / 2 above its chord at the share s."""
+        """Seconds over the body for each pair. A flight of T is g T^2 s (1 - s) / 2 above its chord at the share s."""
         arriving, leaving = self._seen_from_seams.swapaxes(0, 1)
         top = self.skeleton.rest_positions[:, 2].max() + HEAD_ROOM + self.ball.radius
         nearer_end = np.minimum(_from_trunk(leaving)[:, None], _from_trunk(arriving))
@@ -164,7 +220,13 @@ class Library:
     @cached_property
     def idle_odds(self) -> Array:
         """The chance that clip b follows clip a when nothing is asked, at [a, b]."""
-        return idling.idle_odds(self.clips, self.costs, changes_sides=self.sport == "juggle")
+        own = len(self.own_clips)
+        odds = np.zeros_like(self.costs)
+        odds[:own, :own] = idling.idle_odds(
+            self.own_clips, self.costs[:own, :own], changes_sides=self.sport == "juggle"
+        )
+        odds[own:, :own] = idling.seam_odds(self.costs[own:, :own])
+        return odds
 
     @cached_property
     def costs(self) -> Array:
@@ -177,7 +239,8 @@ class Library:
         weights = cloud_weights(np.full(2, 0.3))
         if self.sport == "juggle":
             seams = _cost_of(distances(exits, entries, np.tile(weights, 3)))
-            return seams + np.where(self._lobs > 0, LOB_COST, 0) + _slowness_costs(self.clips)
+            ways = np.where(self._lobs > 0, LOB_COST, 0) + np.where(self.needs_link, NEEDS_LINK_COST, 0)
+            return seams + ways + np.pad(_slowness_costs(self.own_clips), (0, self.is_spare.sum()))
 
         costs = np.full((len(self.clips),) * 2, np.inf)
         for hand in ("l_hand", "r_hand"):

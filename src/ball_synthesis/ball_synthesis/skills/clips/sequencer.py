@@ -10,7 +10,7 @@ from ball_character.events import Request
 from ball_motion.rotations import Array
 from ball_synthesis.skills.clips.idling import APPETITE, idle_power, seam_odds
 from ball_synthesis.skills.clips.idling import kind_of as kind_of
-from ball_synthesis.skills.clips.library import Library
+from ball_synthesis.skills.clips.library import NEEDS_LINK_COST, Library
 
 LINK_COST = 9.0
 """A link makes a person wait, so it must save this much of the library's cost: more than a lob or a poor seam."""
@@ -45,13 +45,19 @@ class Sequencer:
         clips = library.clips
         self._matching: dict[str, Array] = {}
         for index, clip in enumerate(clips):
-            for name in names_of(clip):
+            for name in (clip.move, kind_of(clip.move)) if library.is_spare[index] else names_of(clip):
                 self._matching.setdefault(name, np.zeros(len(clips), dtype=bool))[index] = True
         self._costs_to_go: dict[str, Array] = {}
         # Play opens with a clip that begins in a usual pose, which is one that many others lead into.
-        self._opening_costs = np.array([column[np.isfinite(column)].mean() for column in library.costs.T])
+        from_own = library.costs[~library.is_spare]
+        self._opening_costs = np.array([column[np.isfinite(column)].mean() for column in from_own.T])
+        self._opening_costs[library.needs_aim] += NEEDS_LINK_COST
         appetites = [APPETITE.get(kind_of(clip.move), 1.0) for clip in clips]
-        self._opening_odds = seam_odds(self._opening_costs) * appetites
+        self._opening_odds = seam_odds(np.where(library.is_spare, np.inf, self._opening_costs)) * appetites
+
+    def matching(self, name: str) -> Array:
+        """Whether each of the library's clips answers to a name."""
+        return self._matching[name]
 
     def choose(
         self, number: int, after: Clip | None, queue: Sequence[Request], without: Collection[Clip] = ()
@@ -77,7 +83,9 @@ class Sequencer:
     ) -> Choice | None:
         """The next best choice, once some clips that can follow have failed. None if no other can."""
         can_follow = np.isfinite(self._costs_after(after))
-        return self.choose(number, after, queue, failed) if can_follow.sum() > len(failed) else None
+        can_follow &= ~self.library.is_spare | (self._matching[queue[0].name] if queue else False)
+        can_follow[[self.library.index[clip.name] for clip in failed]] = False
+        return self.choose(number, after, queue, failed) if can_follow.any() else None
 
     def _costs_after(self, clip: Clip | None) -> Array:
         return self.library.costs[self.library.index[clip.name]] if clip else self._opening_costs
@@ -89,7 +97,7 @@ class Sequencer:
             to_go = np.where(wanted, 0, np.inf)
             while True:
                 by_a_link = LINK_COST + (self.library.costs + to_go).min(axis=1)
-                better = np.where(wanted, 0, by_a_link)
+                better = np.where(wanted, 0, np.where(self.library.is_spare, np.inf, by_a_link))
                 if np.array_equal(better, to_go):
                     break
                 to_go = better

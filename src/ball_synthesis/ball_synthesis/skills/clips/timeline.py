@@ -23,7 +23,7 @@ from ball_motion.take import Take, join, on_floor
 from ball_physics.balls import Contact
 from ball_physics.plan import BallMotion, follow
 from ball_synthesis.arms import keep_hands_out, stop_wrists
-from ball_synthesis.blending import calmed, hurried_frames, jolts, rows_at, splice
+from ball_synthesis.blending import calmed, hurried_frames, jolts, rows_at, splice, warp
 from ball_synthesis.skills.clips import gaze_and_dodge
 from ball_synthesis.skills.clips.gaze_and_dodge import DODGE_EASE_FRAMES, FORESIGHT, WATCH_EASE_FRAMES
 from ball_synthesis.skills.clips.library import FPS, Library
@@ -71,7 +71,7 @@ class Timing(NamedTuple):
 class Timeline(ABC):
     """It starts at the tick `first_frame`, with the clip `first_number`, and keeps within `area` metres of `home`.
 
-    `height` is how far a juggled ball should rise, in metres.
+    `height` is how far a juggled ball should rise, in metres. `beat` is the seconds between the scene's beats, or 0.
     """
 
     attention = 0.0
@@ -82,14 +82,28 @@ class Timeline(ABC):
     """How high the newest flight goes, over how high it was meant to. Its `height` is never a miss."""
     flaw = 0.0
     """How far the newest clip has the ball in the body, or how hard it jolts, over what is harmless."""
+    target: complex | None = None
+    """A place that the body is to turn toward, before the ball is handed over."""
+    is_receiving = False
+    """Whether the ball is on its way from another skill, so that the next clip has to go to it."""
 
     def __init__(
-        self, library: Library, *, seed: int, home: Placement = ORIGIN, first_frame: int = 0, first_number: int = 0
+        self,
+        library: Library,
+        *,
+        seed: int,
+        home: Placement = ORIGIN,
+        first_frame: int = 0,
+        first_number: int = 0,
+        beat: float = 0.0,
     ) -> None:
         self.library = library
         self.ball = library.ball
         self.seed = seed
         self.home = home
+        self.beat = beat
+        self.landed = first_frame / FPS
+        """The second of the last clip's contact: its touch, or in a dribble its bounce."""
         self.height = HEIGHT
         self.area = AREA
         self.slots: list[Slot] = []
@@ -120,23 +134,48 @@ class Timeline(ABC):
     def last_frame(self) -> int:
         return self._first_frame + len(self._take) - 1
 
-    def open_with(self, fetch: Clip, contacts: Sequence[Contact], like: Clip) -> None:
+    @property
+    @abstractmethod
+    def usual_gap(self) -> float:
+        """The seconds from one contact to the next in plain play."""
+
+    @abstractmethod
+    def least_gaps(self) -> Array:
+        """The fewest seconds from the contact of the library's clip a to that of its clip b, at [a, b]."""
+
+    @abstractmethod
+    def soonest(self) -> Array:
+        """For each of the library's clips, the first second at which its contact can land if it comes next."""
+
+    @property
+    def hand_over_seconds(self) -> float:
+        """From the last contact until a ball that is handed over is ready for the next skill."""
+        return 0.0
+
+    def turns_left(self) -> int:
+        """How many more clips it takes to face the `target`."""
+        return 0
+
+    def open_with(self, fetch: Clip, contacts: Sequence[Contact], like: Clip, landed: float) -> None:
         """Start by a clip that is in its place already, and whose `contacts` bring the ball to its last touch."""
+        self.landed = landed
         start = self._first_frame
         self._take = fetch.take
         self._planted = fetch.planted
         self._exit_frame = start + fetch.exit_start
         self._touches = _shifted(fetch.touches, start)
         self.contacts = list(contacts)
-        self._settled_frame = self._touches[-1].first - self.lead
+        self._settled_frame = max(self._touches[-1].first - self.lead, start + SPARE_FRAMES + 1)
         self._watching_since = start
         self._watch(start, self._ball_from(start))
         self.slots.append(Slot(self.next_number, fetch, like, start / FPS, self._exit_frame / FPS))
 
-    def followed_by(self, clip: Clip, power: float = 1.0) -> Self:
-        """A timeline with one clip more. This one stays as it is, so that another clip can be tried instead."""
-        longer = self._branch()
-        longer.append(clip, power)
+    def followed_by(self, clip: Clip, power: float = 1.0, lands: float | None = None) -> Self:
+        """A timeline with one clip more. This one stays as it is, so that another clip can be tried instead.
+
+        With `lands`, the clip's contact is at that second, and not where its own pace would put it.
+        """
+        longer = self._longer(clip, power, lands)
         if longer.flaw <= 1 and (way_out := self.library.way_out_of(clip)):  # It must not leave the ball in a corner.
             beyond = longer._branch()
             beyond.append(way_out)
@@ -169,20 +208,22 @@ class Timeline(ABC):
         """Whether a clip that came next would get to the ball."""
         return True
 
-    def append(self, clip: Clip, power: float = 1.0) -> None:
+    def append(self, clip: Clip, power: float = 1.0, timing: Timing | None = None) -> None:
         random = np.random.default_rng([self.seed, self.next_number, 1])
         start = self._exit_frame
         kept = start - self._first_frame
+        listed = clip
+        clip = self._paced(listed)
         if self.slots:
-            timing = self._timing(clip, power, random)
+            timing = timing or self._timing(clip, power, random)
             motion, planted = splice(
                 self._from(start), self._planted[kept:], clip.take, clip.planted, clip.entry_end, timing.blend
             )
-            steer_home(motion, self.area, self.home, travels=self.library.travels)
+            self._steer(motion, clip, timing.blend)
         else:
-            timing = Timing(clip.entry_end)
-            motion = self.home.take(_at_the_origin(clip))
-            planted = clip.planted.copy()
+            timing = timing or Timing(clip.entry_end)
+            motion, planted = _opening(clip, timing.blend)
+            motion = self.home.take(motion)
         _vary(motion, clip, random)
         plant_feet(motion, planted, continues=bool(self.slots))
         keep_hands_out(motion)
@@ -204,11 +245,19 @@ class Timeline(ABC):
         self._play(clip, _shifted(clip.touches, offset), power)
         self._mind_the_ball(self._touches[-1].first - self.lead)
         self._before = self.slots[-1].like if self.slots else None
-        self.slots.append(Slot(self.next_number, clip, clip, start / FPS, self._exit_frame / FPS))
+        self.slots.append(Slot(self.next_number, listed, listed, start / FPS, self._exit_frame / FPS))
 
     def finish(self) -> None:
         """Let the ball go at the last touch, and play the last clip to its end."""
         self._let_go()
+        self._mind_the_ball(self.last_frame + 1)
+        self.is_finished = True
+
+    def hand_over(self, at: float | None) -> None:
+        """End with the ball in play, and ready for the next skill at the second `at` if that can be."""
+        count = self._pass_on(at) + 1 - self._first_frame
+        self._take = self._take[:count]
+        self._planted = self._planted[:count]
         self._mind_the_ball(self.last_frame + 1)
         self.is_finished = True
 
@@ -247,6 +296,14 @@ class Timeline(ABC):
         del self._touches[:-3]
 
     @abstractmethod
+    def _longer(self, clip: Clip, power: float, lands: float | None) -> Self:
+        """A branch with a clip appended, whose contact is at the second `lands` if that is given."""
+
+    @abstractmethod
+    def _pass_on(self, at: float | None) -> int:
+        """End the plan as the next skill needs it. Gives the frame at which that takes over."""
+
+    @abstractmethod
     def _timing(self, clip: Clip, power: float, random: np.random.Generator) -> Timing:
         """How long it takes to get into a clip."""
 
@@ -264,6 +321,14 @@ class Timeline(ABC):
     @abstractmethod
     def _let_go(self) -> None:
         """End the plan with the ball on its way to the floor, clear of the body."""
+
+    def _paced(self, clip: Clip) -> Clip:
+        """A clip of the library, at the speed at which it is played."""
+        return clip
+
+    def _steer(self, motion: Take, clip: Clip, blend: int) -> None:
+        """Bend the path of a clip's motion, whose entry lasts `blend` frames, in place."""
+        steer_home(motion, self.area, self.home, travels=self.library.travels)
 
     def _from(self, frame: int) -> Take:
         """A view of the motion from a frame on. Edits to it are edits to the timeline."""
@@ -327,9 +392,15 @@ def _shifted(touches: Sequence[Touch], frames: int) -> list[Touch]:
     return [replace(touch, first=touch.first + frames, last=touch.last + frames) for touch in touches]
 
 
-def _at_the_origin(clip: Clip) -> Take:
+def _opening(clip: Clip, blend: int) -> tuple[Take, Array]:
+    """A clip at the origin, facing +x, with an entry of so many frames; and how its feet are planted."""
     turn = -float(rot.heading(clip.take.rotations[clip.seams[0], 0]))
-    return clip.take.placed(turn, complex(-on_floor(clip.take.root[0]) * np.exp(1j * turn)))
+    take = clip.take.placed(turn, complex(-on_floor(clip.take.root[0]) * np.exp(1j * turn)))
+    if blend == clip.entry_end:
+        return take, clip.planted.copy()
+    entry = clip.entry_end - warp(clip.entry_end, blend)[::-1]
+    frames = np.concatenate([entry, np.arange(clip.entry_end + 1, len(take))])
+    return take.at(frames), rows_at(clip.planted, frames)
 
 
 def _vary(motion: Take, clip: Clip, random: np.random.Generator) -> None:

@@ -1,24 +1,30 @@
 """Football juggling on the timeline: each strike is the one that physics needs to reach the next."""
 
 from dataclasses import replace
+from math import ceil
+from typing import Self
 
 import numpy as np
 
 from ball_analysis.clips import Clip
 from ball_analysis.surfaces import Surface
 from ball_analysis.touches import Touch
+from ball_character import Placement
 from ball_motion import curves, ik
 from ball_motion import rotations as rot
 from ball_motion.body import body_of
 from ball_motion.rotations import Array
 from ball_motion.skeleton import SIDES
-from ball_motion.take import Take
+from ball_motion.take import Take, from_floor, on_floor
 from ball_physics import flight, planner
 from ball_physics.balls import Contact
 from ball_physics.plan import let_fly
 from ball_physics.planner import Limb
 from ball_synthesis.skills.clips.library import FPS
+from ball_synthesis.skills.clips.roaming import steer_home
 from ball_synthesis.skills.clips.timeline import Timeline, Timing
+from ball_synthesis.skills.football import turning
+from ball_synthesis.skills.game import TEE_HEIGHT, TEE_OFFSET, TEE_SECONDS
 
 BLEND_FRAMES = (6, 90)
 MOST_SAVED = 0.23
@@ -41,6 +47,14 @@ DROP_HEIGHT, DROP_SPEED = 0.45, 0.6
 """The last touch sends the ball up by so many metres, and away at so many m/s, so that it comes to rest nearby."""
 CLEAR_SECONDS = 0.25
 """By then the ball is clear of the foot, and is left to itself."""
+LANDING_FRAMES = 3
+"""A ball that is teed up is handed over this long after the foot is down."""
+BEAT_LEEWAY_FRAMES = 2
+"""A ball that is teed up for this skill is met this much sooner or later, to be on a beat."""
+CUSHION = 0.7
+"""The share of the ball's speed at which a foot gives way as it catches it for a stall,"""
+MOST_EXTRA_CUSHION = 1.2
+"""adding up to so many m/s to its own."""
 
 
 class Juggling(Timeline):
@@ -52,6 +66,54 @@ class Juggling(Timeline):
     """A clip's power sets the flight to its touch. One that took over a flight sets the next instead."""
     _strain = 0.0
     """How much the last clip asked of a limb, over what that can give."""
+    _turns = 0
+    """The clips in which the body has turned toward its target."""
+
+    @property
+    def usual_gap(self) -> float:
+        return flight.hang_time(self.height)
+
+    def least_gaps(self) -> Array:
+        clips = self.library.clips
+        holds = np.array([clip.touches[0].last - clip.touches[0].first for clip in clips])
+        recoveries = np.array([clip.exit_start - clip.touches[0].last for clip in clips])
+        return holds[:, None] / FPS + self._least_flights(recoveries[:, None], slice(None))
+
+    def soonest(self) -> Array:
+        library = self.library
+        if not self.slots:
+            openings = np.array([clip.touches[0].first for clip in library.clips])
+            is_barred = library.needs_aim & ~library.needs_aim[~library.is_spare].all()
+            return np.where(is_barred, np.inf, (self._exit_frame + openings) / FPS)
+        left = self._touches[-1].last
+        return left / FPS + self._least_flights(self._exit_frame - left, library.index[self.slots[-1].like.name])
+
+    def _least_flights(self, recovery: Array | int, rows: slice | int) -> Array:
+        """Seconds to each clip's touch from some of the library's, whose legs need `recovery` frames."""
+        library = self.library
+        wind_ups = np.array([clip.touches[0].first - clip.entry_end for clip in library.clips])
+        hurried = (1 - MOST_SAVED) * (recovery + BLEND_FRAMES[0] + wind_ups)
+        frames = np.ceil(np.maximum(hurried, library.least_flights[rows] * FPS))
+        return np.where(library.needs_link[rows], np.inf, frames / FPS)
+
+    @property
+    def hand_over_seconds(self) -> float:
+        """The flight of a ball that is teed up. It is the same from every clip, so that a cue can be planned for."""
+        recovery = np.median([clip.exit_start - clip.touches[0].last for clip in self.library.own_clips])
+        seconds = TEE_SECONDS + ceil(recovery + LANDING_FRAMES + 1) / FPS
+        return ceil(seconds / self.beat) * self.beat if self.beat else seconds
+
+    def turns_left(self) -> int:
+        if self.target is None or not self.slots or self._turns >= turning.MOST_TURNS:
+            return 0
+        return turning.turns_to(self._from(self._exit_frame)[:1], self.target)
+
+    def receive(self) -> None:
+        """The next clip is to meet the ball on the flight that the opening clip's last contact began."""
+        self._aimed = self.slots[-1].like
+        height = self.library.arrival(self._aimed)[2]
+        self._aim = self._ball_at(round(flight.time_down_to(self.contacts[-1], height) * FPS))
+        self.is_receiving = True
 
     def can_reach(self, clip: Clip) -> bool:
         touch = clip.touches[0]
@@ -61,6 +123,27 @@ class Juggling(Timeline):
         miss = rot.norm(self._ball_at(frame) - centre)
         quickest = (1 - MOST_SAVED) * (BLEND_FRAMES[0] + touch.first - clip.entry_end)
         return bool(touch.first == touch.last and miss < _reach_of(touch) and frame - self._exit_frame >= quickest)
+
+    def _longer(self, clip: Clip, power: float, lands: float | None) -> Self:
+        longer = self._branch()
+        if lands is None:
+            longer.append(clip, power)
+            return longer
+        frames = round(lands * FPS) - self._exit_frame - (clip.touches[0].first - clip.entry_end)
+        blend = max(frames, BLEND_FRAMES[0]) if self.slots else frames
+        longer.append(clip, power, Timing(blend, blend - frames))
+        longer.rise_ratio = 1.0
+        return longer
+
+    def _steer(self, motion: Take, clip: Clip, blend: int) -> None:
+        if self.target is None or self.is_receiving:
+            super()._steer(motion, clip, blend)
+            return
+        if not self.library.travels:
+            heading = float(rot.heading(motion.rotations[-1, 0]))
+            steer_home(motion, self.area, Placement(self.home.place, heading), travels=False)
+        self._turns += turning.turn_toward(motion, clip, blend, self.target)
+        self.home = Placement(self.home.place, float(rot.heading(motion.rotations[-1, 0])))
 
     def _timing(self, clip: Clip, power: float, random: np.random.Generator) -> Timing:
         """The stand is shortened or stretched until the ball goes as high as wanted, or over the head if it must.
@@ -74,7 +157,7 @@ class Juggling(Timeline):
         power = max(power, self._owed_power)
         self._owed_power = 0.0
         wanted = flight.hang_time(self.height * power * random.uniform(1 - HEIGHT_SPREAD, 1 + HEIGHT_SPREAD))
-        seconds = max(wanted, self.library.lob_seconds(self.slots[-1].like, clip))
+        seconds = max(wanted, self.library.least_flight(self.slots[-1].like, clip))
         moving = self._exit_frame - self._touches[-1].last + wind_up
         timing = _fitted(round(seconds * FPS), moving)
         reached = (moving + timing.blend - timing.saved) / FPS
@@ -94,7 +177,11 @@ class Juggling(Timeline):
             self._send_last(target, touch.first)
         else:
             self.contacts.append(planner.serve(target, touch.first / FPS, flight.hang_time(self.height) / 2))
+        if touch.first < touch.last:
+            self._cushion(touch, surface)
         self._aim = None
+        self.is_receiving = False
+        self.landed = touch.first / FPS
         self._touches.append(touch)
         self._surface = surface
         self.contacts += self._meet(touch, surface)
@@ -108,6 +195,7 @@ class Juggling(Timeline):
         if touch.first < touch.last or frame > touch.first - COMMITTED_FRAMES:
             return None
         self._aim = self.contacts.pop().centre
+        self._aimed = self.slots[-1].clip
         del self._touches[-1]
         return frame + BLEND_FRAMES[0]
 
@@ -119,9 +207,18 @@ class Juggling(Timeline):
     def _meeting(self, clip: Clip) -> tuple[Array, int]:
         """About where a clip would meet the ball in place of the one that was cut, and when the ball is that low."""
         facing = rot.about(rot.UP, rot.heading(self._from(self._exit_frame).rotations[0, 0]))
-        difference = self.library.arrival(clip) - self.library.arrival(self.slots[-1].clip)
+        difference = self.library.arrival(clip) - self.library.arrival(self._aimed)
         centre = self._aim + rot.rotate(facing, difference)
-        return centre, round(flight.time_down_to(self.contacts[-1], centre[2]) * FPS)
+        frame = round(flight.time_down_to(self.contacts[-1], centre[2]) * FPS)
+        on_beat = round(round(frame / FPS / self.beat) * self.beat * FPS) if self.beat else frame
+        return centre, on_beat if abs(on_beat - frame) <= BEAT_LEEWAY_FRAMES else frame
+
+    def _cushion(self, touch: Touch, surface: Surface) -> None:
+        """A foot that catches the ball goes with it."""
+        falling = flight.arrival(self.contacts[-1], touch.first / FPS)[0]
+        lacking = CUSHION * falling[2] - self._limb(touch.first, touch.joint, surface).velocity[2]
+        extra = rot.UP * np.clip(lacking, -MOST_EXTRA_CUSHION, 0)
+        self._correct(replace(touch, last=touch.first), surface, rot.IDENTITY, extra)
 
     def _reach_for(self, touch: Touch, surface: Surface, miss: Array) -> None:
         """Bend the swing of a limb, so that it meets a ball which it would miss by a vector."""
@@ -145,6 +242,18 @@ class Juggling(Timeline):
             centre + self._away_from_body(touch.last, centre) * DROP_SPEED * frames / FPS, touch.last + frames
         )
         self.contacts.append(let_fly(self.contacts[-1], self.contacts[-1].time + CLEAR_SECONDS))
+
+    def _pass_on(self, at: float | None) -> int:
+        """The last touch tees the ball up."""
+        last_frame = min(self._exit_frame + LANDING_FRAMES, self.last_frame)
+        earliest = max(self.landed + self.hand_over_seconds, last_frame / FPS + TEE_SECONDS)
+        if self.beat:
+            earliest = ceil((earliest - 1 / FPS) / self.beat) * self.beat
+        stand = self._from(last_frame)
+        ahead = TEE_OFFSET * stand.skeleton.scale * np.exp(1j * rot.heading(stand.rotations[0, 0]))
+        tee = from_floor(on_floor(stand.root[0]) + ahead) + rot.UP * TEE_HEIGHT
+        self._send_last(tee, round(max(earliest, at or 0.0) * FPS))
+        return last_frame
 
     def _send_last(self, target: Array, arrives: int) -> None:
         """The last touch was only a meeting so far. Now it is known where the ball must be, and at which frame."""
