@@ -65,7 +65,7 @@ TRUNK_SECONDS = 0.012
 
 
 @dataclass
-class _Ball:
+class OwnBall:
     """`side` holds it in a `slot`, or is the hand that it flies to. The tally counts it if it `was_thrown`."""
 
     index: int
@@ -144,8 +144,8 @@ class DirectPlay:
             self._trunk = figure.trunk(np.array([self._time]), self._recent_cups[None], self._watched[None])
             self._trunk_time = self._time
 
-    def _taken_over(self, index: int) -> _Ball:
-        ball = _Ball(index, side=RIGHT)
+    def _taken_over(self, index: int) -> OwnBall:
+        ball = OwnBall(index, side=RIGHT)
         found = self._own.find(index)
         if found.kind == Kind.CATCH:
             ball.side = HANDS.index(found.joint)
@@ -155,7 +155,7 @@ class DirectPlay:
             self._plans[index] = [found]  # It falls, unless it is wanted and so hops in.
         return ball
 
-    def _replan(self, ball: _Ball, contacts: list[Contact]) -> None:
+    def _replan(self, ball: OwnBall, contacts: list[Contact]) -> None:
         ball.contacts = self._plans[ball.index] = contacts
 
     def _pose(self, time: float) -> Take:
@@ -185,7 +185,7 @@ class DirectPlay:
         highest = max(flying_centres, key=lambda centre: centre[2], default=above_hands)
         self._watched = self._watched + (highest - self._watched) * _share(seconds, GAZE_LAG)
 
-    def _held_by(self, side: int) -> list[_Ball]:
+    def _held_by(self, side: int) -> list[OwnBall]:
         """The one that has been there longest comes first."""
         held = [ball for ball in self._balls if ball.is_held and ball.side == side]
         return sorted(held, key=lambda ball: ball.contacts[0].time)
@@ -193,7 +193,7 @@ class DirectPlay:
     def _match_ball_count(self, time: float, pose: Take) -> None:
         while len(self._balls) < self._settings.balls:
             index = len(self._balls)
-            self._balls.append(_Ball(index, side=LEFT if index % 2 else RIGHT))
+            self._balls.append(OwnBall(index, side=LEFT if index % 2 else RIGHT))
             self._hold(time, pose, self._balls[index], self._balls[index].side)
         for ball in self._balls[self._settings.balls :]:
             if ball.is_held and time >= self._ready_at:
@@ -209,7 +209,7 @@ class DirectPlay:
                     self._throw(time, pose, side, velocity)
             self._seen[side] = track.seen
 
-    def _hold(self, time: float, pose: Take, ball: _Ball, side: int, caught_at: Array | None = None) -> None:
+    def _hold(self, time: float, pose: Take, ball: OwnBall, side: int, caught_at: Array | None = None) -> None:
         """The ball settles into a free slot of the hand, from where it is caught."""
         taken = {other.slot for other in self._held_by(side)}
         ball.side = side
@@ -252,7 +252,7 @@ class DirectPlay:
         self._replan(ball, [release])
         self._tally.throws += 1
 
-    def _fly(self, time: float, pose: Take, ball: _Ball, pulls: Array) -> Array:
+    def _fly(self, time: float, pose: Take, ball: OwnBall, pulls: Array) -> Array:
         """Catch a flying ball, pull a hand toward it, or lose it. Gives its centre."""
         centre, velocity = ball.flown(time)
         is_falling = velocity[2] < 0
@@ -270,14 +270,14 @@ class DirectPlay:
             self._lose(time, ball, centre, velocity)
         return centre
 
-    def _can_catch(self, time: float, side: int, ball: _Ball, centre: Array) -> bool:
+    def _can_catch(self, time: float, side: int, ball: OwnBall, centre: Array) -> bool:
         release = ball.contacts[-1]
         cup = self._cups[side]
         if release.joint == HANDS[side] and time < release.time + LOCK_OUT_SECONDS:
             return False
         return CATCH_HEIGHTS[0] < centre[2] - cup[2] < CATCH_HEIGHTS[1] and dist(centre[:2], cup[:2]) < CATCH_RADIUS
 
-    def _pull_toward(self, ball: _Ball, centre: Array, velocity: Array) -> Array:
+    def _pull_toward(self, ball: OwnBall, centre: Array, velocity: Array) -> Array:
         """The level shift that takes its hand toward where a ball is about to land."""
         above = centre[2] - self._cups[ball.side, 2]
         seconds = (velocity[2] + sqrt(max(velocity[2] ** 2 + 2 * GRAVITY * above, 0))) / GRAVITY
@@ -288,11 +288,11 @@ class DirectPlay:
         assist = self._settings.assist if ball.was_thrown else 1.0
         return miss * min(FURTHEST_PULL * assist / (rot.norm(miss) + 1e-9), 1)
 
-    def _lose(self, time: float, ball: _Ball, centre: Array, velocity: Array) -> None:
+    def _lose(self, time: float, ball: OwnBall, centre: Array, velocity: Array) -> None:
         last = ball.contacts[-1]
         self._replan(ball, [Contact(Kind.SERVE, time, "", centre, last.rotation, velocity, last.spin)])
 
-    def _hop_back(self, time: float, ball: _Ball) -> None:
+    def _hop_back(self, time: float, ball: OwnBall) -> None:
         """From where it is, to a hand that is tracked, and by choice to the one that has fewer."""
         sides = [other.side for other in self._balls if other.is_held or other.is_flying]
         tracks = self._tracker.tracks

@@ -10,7 +10,7 @@ from ball_motion.mass import GRAVITY
 from ball_motion.rotations import Array
 from ball_physics import flight
 from ball_physics.balls import Contact
-from ball_synthesis.skills.hands.figure import HOME
+from ball_synthesis.skills.hands.figure import GAZE_METRES, HEAD, HOME
 
 RESTING_POINT = HOME + 0.3 * rot.UP
 RESTING_ATTENTION = 0.05
@@ -29,6 +29,12 @@ BLUR_SHIFTS = np.linspace(-0.16, 0.16, 9)
 """Seconds. The head is heavier than the eyes, and turns to the mean of where they look at these times."""
 
 
+def brought_near(points: Array) -> Array:
+    """Far points (..., 3), moved along the line of sight to the distance at which the head takes every point to be."""
+    ahead = points[..., :1] - HEAD[0]
+    return np.where(ahead > GAZE_METRES, HEAD + (points - HEAD) * GAZE_METRES / np.maximum(ahead, GAZE_METRES), points)
+
+
 class _Flight(NamedTuple):
     release: Contact
     lands: float
@@ -43,13 +49,14 @@ class _Flight(NamedTuple):
 
     def centres(self, times: Array) -> Array:
         seconds = (times - self.release.time).clip(0, WATCHED_SHARE * (self.lands - self.release.time))
-        return flight.fly(self.release.centre, self.release.velocity, seconds)
+        return brought_near(flight.fly(self.release.centre, self.release.velocity, seconds))
 
 
 class Gaze:
-    """It must be told of each throw a third of a second ahead."""
+    """It must be told of each throw a third of a second ahead. With none, it turns to the `resting_point`."""
 
-    def __init__(self) -> None:
+    def __init__(self, resting_point: Array = RESTING_POINT) -> None:
+        self._resting_point = resting_point
         self._flights: list[_Flight] = []
         self._throws = 0
 
@@ -64,7 +71,7 @@ class Gaze:
         """The points (times, 3) that the head turns to."""
         shifted = np.add.outer(BLUR_SHIFTS, times).ravel()
         total = np.full(len(shifted), RESTING_ATTENTION)
-        points = np.outer(total, RESTING_POINT)
+        points = np.outer(total, self._resting_point)
         for each in self._flights:
             attention = each.attention(shifted)
             total += attention

@@ -3,6 +3,7 @@
 The clips are of a right hand. The left hand plays them mirrored.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import sqrt
 
@@ -50,10 +51,22 @@ class HandTrack:
         self._times = self._times[first:]
         self._rows = self._rows[first:]
 
-    def extend(self, catch: Key | None, throw: Key, cycle: Cycle) -> None:
-        """Go on to the next throw, by way of a catch if there is one."""
-        keys = [self.last, catch, throw] if catch else [self.last, throw]
-        key_times = np.array([key.time for key in keys])
+    def go_back_to(self, key: Key) -> None:
+        """Forget the way beyond an earlier key. Given a later key at the place of the last, the hand waits there."""
+        kept = self._times < key.time - 1e-9
+        self._times = np.append(self._times[kept], key.time)
+        self._rows = np.vstack([self._rows[kept], _with_no_fingers(key.position[None])])
+        self.last = key
+
+    def ease_from(self, old: "HandTrack", time: float, seconds: float) -> None:
+        """Keep to an old way until a `time`, and go over to this one in so many seconds."""
+        rows = old.at(self._times)
+        self._rows = rows + (self._rows - rows) * curves.ease((self._times - time) / seconds)[:, None]
+
+    def extend(self, catches: Sequence[Key], throw: Key, cycle: Cycle) -> None:
+        """Go on to the next throw, by way of any catches. The clip's own catch falls on the first of them."""
+        keys = [self.last, *catches, throw]
+        key_times = np.array([key.time for key in (self.last, *catches[:1], throw)])
         seconds = throw.time - self.last.time
         times = np.linspace(self.last.time, throw.time, round(seconds / STEP) + 1)
 
@@ -61,7 +74,7 @@ class HandTrack:
         if cycle is not self._cycle:  # Equation 12 goes from one clip to the next over the first section.
             old = self._warped(self._cycle, key_times, times)
             rows = old + (rows - old) * curves.ease((times - times[0]) / (key_times[1] - times[0]))[:, None]
-        rows *= (CATCHING_SIZE if catch else EMPTY_SIZE) * sqrt(min(seconds / USUAL.seconds, 1))
+        rows *= (CATCHING_SIZE if catches else EMPTY_SIZE) * sqrt(min(seconds / USUAL.seconds, 1))
 
         self._times = np.concatenate([self._times, times[1:]])
         self._rows = np.vstack([self._rows, _bent_to(keys, times, rows)[1:]])

@@ -32,6 +32,12 @@ class OwnBalls:
     def __len__(self) -> int:
         return len(self._numbers)
 
+    def index_of(self, number: int) -> int:
+        """Of one of the world's balls, which from now on is counted among the juggler's."""
+        if number not in self._numbers:
+            self._numbers.append(number)
+        return self._numbers.index(number)
+
     def find(self, index: int) -> Contact:
         """A ball `as_it_is`, in the juggler's frame."""
         return self._placement.inverse.contact(as_it_is(self.world.balls[self._numbers[index]], self.world))

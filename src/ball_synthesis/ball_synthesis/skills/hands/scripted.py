@@ -6,6 +6,7 @@ All is in the frame of the juggler's figure. Beats are numbered from 0, and the 
 import heapq
 from dataclasses import replace
 from itertools import count
+from math import ceil
 
 import numpy as np
 
@@ -18,18 +19,20 @@ from ball_motion.rotations import Array
 from ball_motion.take import Take
 from ball_physics import flight
 from ball_physics.balls import Contact, Kind
-from ball_synthesis.skills.hands import figure, siteswap
-from ball_synthesis.skills.hands.figure import BALL, HANDS, HOME, LEFT, RIGHT
+from ball_synthesis.skills.hands import figure, siteswap, tempo, throwing
+from ball_synthesis.skills.hands.figure import BALL, HANDS, LEFT, RIGHT
 from ball_synthesis.skills.hands.gaze import Gaze
-from ball_synthesis.skills.hands.hand_track import STEP, HandTrack, Key
+from ball_synthesis.skills.hands.hand_track import HandTrack, Key
 from ball_synthesis.skills.hands.own_balls import OwnBalls
 from ball_synthesis.skills.hands.settings import Settings, Tally
+from ball_synthesis.skills.hands.throwing import DWELL_BEATS, side_of
 
 BEAT_SECONDS = (0.2, 0.6)
 """The quickest and the slowest beat that the hands can keep."""
-DWELL_BEATS = 1.3
+HIGHEST_TEMPO_THROW = 4.0
+"""Metres. A tempo so slow that the throws would rise further is divided."""
 PASS_DWELL_BEATS = 0.5
-"""How long a ball stays in a hand, and how long one does that was passed straight across."""
+"""How long a ball stays in a hand after it was passed straight across."""
 HEIGHT_EXPONENT = 1.4
 """At one beat, height would grow with the square of the throw. Higher patterns go faster instead, to stay in view."""
 HOLD = 2
@@ -42,32 +45,11 @@ AHEAD_SECONDS = 0.35
 """The hands' ways are planned at least this far ahead, so that the gaze can lead them."""
 KEPT_SECONDS = 0.5
 
-SCOOP = 0.08
-"""Metres from its middle to where a hand catches, on the outside, and to where it throws, on the inside."""
-LEAST_ASIDE = 0.085
-"""Metres from the body's middle that keep the hands clear of each other."""
-EMPTY_DIP = 0.03
-THROW_LIFT = 0.02
+THROW_SHARE = 0.85
 FASTEST_THROW = 2.6
-FASTEST_CATCH = 0.9
-THROW_SHARE, CATCH_SHARE = 0.85, 0.25
-"""The share of a ball's velocity that the hand has, up to those m/s."""
-CLEARANCE = 2.4 * BALL.radius
-"""Two balls whose centres stay this far apart need no detour."""
+"""A throwing hand has this share of the ball's velocity, up to so many m/s."""
 TOSS_AWAY_SECONDS = 0.3
 """A spare ball is left to free physics once it is clear of the hand."""
-
-_CATCH_DETOURS = np.array([(x, y, 0) for y in (0, 0.05, -0.04) for x in (0, 0.06, -0.05, 0.11)])
-_THROW_DETOURS = np.outer([0, -0.06, 0.08], rot.FORWARD)
-_TRUNK_LAGS = (0.03, 0.08, 0.13)
-
-
-def _side_of(beat: int) -> int:
-    return LEFT if beat % 2 else RIGHT
-
-
-def _hand_rotation(side: int, cup: Array) -> Array:
-    return figure.hand_rotations(np.array([cup, cup]))[side]
 
 
 class ScriptedPlay:
@@ -87,7 +69,7 @@ class ScriptedPlay:
         self._now = time
 
         self._beat = 0
-        self._beat_times = {0: time + FIRST_BEAT_SECONDS}
+        self._beat_times = {0: own.world.on_beat(time + FIRST_BEAT_SECONDS)}
         self._due: dict[int, int] = {}
         """The index of the ball that is thrown on each coming beat."""
         self._catches: dict[int, Key] = {}
@@ -140,13 +122,19 @@ class ScriptedPlay:
         wanted = self._wanted_beat()
         return self._settings.height * float(np.clip(wanted, *BEAT_SECONDS) / wanted) ** 2
 
+    @property
+    def beat_range(self) -> tuple[float, float]:
+        """The quickest and the slowest beat, in seconds, at which the pattern can follow a tempo."""
+        quickest, slowest = BEAT_SECONDS
+        return quickest, min(slowest, flight.hang_time(HIGHEST_TEMPO_THROW) / self._beats_in_air())
+
     def _take_over_balls(self) -> None:
         found = [self._own.find(index) for index in range(len(self._own))]
         self._contacts = [[contact] for contact in found]
         self._changed = {index for index in range(len(found)) if not self._own.is_loose(index)}
         self._spare = [index for index, contact in enumerate(found) if contact.kind != Kind.CATCH]
         for first_beat in (0, 1):
-            side = _side_of(first_beat)
+            side = side_of(first_beat)
             held = [index for index, contact in enumerate(found) if contact.joint == HANDS[side]]
             held.sort(key=lambda index: figure.slot_of(side, found[index].grip))
             for beat, index in zip(count(first_beat, 2), held):
@@ -159,14 +147,7 @@ class ScriptedPlay:
         self._forget_before(time - KEPT_SECONDS)
         planned = self._plan_until(time)
         times = time + np.arange(int((planned - time) * FPS) + 1) / FPS
-
-        lagged = np.concatenate([times - lag for lag in (0, *_TRUNK_LAGS)])
-        rows = np.stack([track.at(lagged) for track in self._tracks], axis=1).reshape(-1, len(times), 2, 6)
-        cups = rows[0, ..., :3]
-        fingers = rows[0, ..., 3:]
-        take = figure.trunk(times, rows[1:, ..., :3].mean(axis=0), self._gaze.watched(times))
-        figure.reach_with(take, cups, figure.hand_rotations(cups, fingers))
-        return take
+        return throwing.poses_along(self._tracks, self._gaze, times)
 
     def _plan_until(self, time: float) -> float:
         """Gives the second up to which poses can now be made."""
@@ -188,21 +169,29 @@ class ScriptedPlay:
 
     def _wanted_beat(self) -> float:
         """In seconds."""
-        beats_in_air = max(*self._pattern, 3) - DWELL_BEATS
-        return flight.hang_time(self._top_height()) / beats_in_air * self.cycle.seconds / USUAL.seconds
+        return flight.hang_time(self._top_height()) / self._beats_in_air() * self.cycle.seconds / USUAL.seconds
+
+    def _beats_in_air(self) -> float:
+        """Of the pattern's highest throw."""
+        return max(*self._pattern, 3) - DWELL_BEATS
+
+    def _beat_after(self, time: float) -> float:
+        """The second of the next throw."""
+        if not (music := self._own.world.beat):
+            return time + float(np.clip(self._wanted_beat(), *BEAT_SECONDS))
+        beat = tempo.beat_for(music, *self.beat_range)
+        grid = min(beat, music)
+        return ceil((time + beat) / grid - 1e-6) * grid  # A new pattern may divide the music's beat in another way.
 
     def _time_of(self, beat: int) -> float:
         """A beat's time is fixed when a ball is first thrown at it."""
         while beat not in self._beat_times:
             last = max(self._beat_times)
-            self._beat_times[last + 1] = self._beat_times[last] + float(np.clip(self._wanted_beat(), *BEAT_SECONDS))
+            self._beat_times[last + 1] = self._beat_after(self._beat_times[last])
         return self._beat_times[beat]
 
     def _spot(self, side: int, outward: float = 0.0) -> Array:
-        """A hand's cup: in the middle of its scoop, or with `outward` 1 at the catch, and with -1 at the throw."""
-        half = self._settings.spacing / 2
-        aside = max(half + outward * min(SCOOP, 0.4 * half), LEAST_ASIDE)
-        return HOME + rot.LEFT * SIGNS[side] * aside
+        return throwing.spot(side, self._settings.spacing, outward)
 
     def _next_throw(self) -> int:
         """The digit of the coming beat. A ball that is due on a 0 is one too many."""
@@ -224,32 +213,33 @@ class ScriptedPlay:
     def _plan_beat(self) -> None:
         throw = self._next_throw()
         beat = self._beat
-        side = _side_of(beat)
+        side = side_of(beat)
         time = self._time_of(beat)
         index = self._due.pop(beat, None)
 
-        key = Key(time, self._spot(side) - EMPTY_DIP * rot.UP, np.zeros(3))
+        key = Key(time, self._spot(side) - throwing.EMPTY_DIP * rot.UP, np.zeros(3))
         if index is not None and throw == HOLD:
             self._due[beat + HOLD] = index
         elif index is not None:
             key = self._throw(index, throw) if throw else self._toss_away(index)
-        self._tracks[side].extend(self._catches.pop(beat, None), key, self.cycle)
+        catches = [self._catches.pop(beat)] if beat in self._catches else []
+        self._tracks[side].extend(catches, key, self.cycle)
         self._beat += 1
         self._beat_times.pop(beat - 3, None)
 
     def _throwing_spot(self) -> Array:
-        return self._spot(_side_of(self._beat), -1) + THROW_LIFT * rot.UP
+        return self._spot(side_of(self._beat), -1) + throwing.THROW_LIFT * rot.UP
 
     def _throw(self, index: int, throw: int) -> Key:
         dwell = DWELL_BEATS if throw > 1 else PASS_DWELL_BEATS
-        starts = self._throwing_spot() + _THROW_DETOURS
+        starts = self._throwing_spot() + throwing.THROW_DETOURS
         key = self._release(index, *self._aim(self._time_of(self._beat), starts, self._beat + throw, dwell))
         self._gaze.expect(self._contacts[index][-1], self._catches[self._beat + throw].time)
         self._expect(index, self._beat + throw)
         return key
 
     def _toss_away(self, index: int) -> Key:
-        outward = SIGNS[_side_of(self._beat)]
+        outward = SIGNS[side_of(self._beat)]
         key = self._release(index, self._throwing_spot(), np.array([1.2, 0.8 * outward, 1.5]))
         release = self._contacts[index][-1]
         time = release.time + TOSS_AWAY_SECONDS
@@ -261,21 +251,9 @@ class ScriptedPlay:
 
     def _release(self, index: int, centre: Array, velocity: Array) -> Key:
         """Let a ball go on the coming beat. Gives the hand's key."""
-        side = _side_of(self._beat)
+        side = side_of(self._beat)
         key = Key(self._time_of(self._beat), centre, velocity * min(THROW_SHARE, FASTEST_THROW / rot.norm(velocity)))
-        held = self._contacts[index][-1]
-        release = replace(
-            held,
-            kind=Kind.RELEASE,
-            time=key.time,
-            centre=centre,
-            rotation=rot.multiply(_hand_rotation(side, centre), held.grip_rotation),
-            velocity=velocity,
-            spin=figure.THROW_SPIN,
-            limb_velocity=key.velocity,
-            grip=figure.grip(side),
-        )
-        self._add(index, release)
+        self._add(index, throwing.released(self._contacts[index][-1], side, key, velocity))
         return key
 
     def _add(self, index: int, contact: Contact) -> None:
@@ -289,47 +267,15 @@ class ScriptedPlay:
         # Before the first beat there are none, so ordinary ones are assumed.
         beat_times = [self._time_of(max(own, 0)) + USUAL.seconds / 2 * min(own, 0) for own in beats.tolist()]
         lands = float(np.interp(beat - dwell, beats, beat_times))
-        spots = self._spot(_side_of(beat), 1 if dwell == DWELL_BEATS else 0) + _CATCH_DETOURS
-        ends = np.tile(spots, (len(starts), 1))
-        starts = np.repeat(starts, len(spots), axis=0)
-        velocities = flight.launch_velocity(starts, ends, lands - time)
-
-        times = np.arange(time, lands, STEP)
-        best = int(self._clearances(flight.fly(starts[:, None], velocities[:, None], times - time), times).argmax())
-        falling = velocities[best] - rot.UP * GRAVITY * (lands - time)
-        self._catches[beat] = Key(lands, ends[best], falling * min(CATCH_SHARE, FASTEST_CATCH / rot.norm(falling)))
-        return starts[best], velocities[best]
-
-    def _clearances(self, paths: Array, times: Array) -> Array:
-        """How near each of some paths (n, times, 3) comes to a flying ball, up to CLEARANCE."""
-        clearances = np.full(len(paths), CLEARANCE)
-        for contacts in self._contacts:
-            latest = contacts[-4:]
-            for leaving, arriving in zip(latest, latest[1:]):
-                during = (leaving.time <= times) & (times <= arriving.time)
-                if leaving.kind != Kind.CATCH and during.any():
-                    other = flight.fly(leaving.centre, leaving.velocity, times[during] - leaving.time)
-                    clearances = np.minimum(clearances, rot.norm(paths[:, during] - other).min(axis=1))
-        return clearances
+        spots = self._spot(side_of(beat), 1 if dwell == DWELL_BEATS else 0) + throwing.CATCH_DETOURS
+        plans = [contacts[-4:] for contacts in self._contacts]
+        start, end, velocity = throwing.clearest_flight(starts, spots, time, lands, plans)
+        self._catches[beat] = throwing.catching_key(lands, end, velocity - rot.UP * GRAVITY * (lands - time))
+        return start, velocity
 
     def _expect(self, index: int, beat: int) -> None:
         """Add the catch that `_aim` chose."""
-        key = self._catches[beat]
-        side = _side_of(beat)
-        rotation = flight.arrival(self._contacts[index][-1], key.time)[1]
-        catch = Contact(
-            Kind.CATCH,
-            key.time,
-            HANDS[side],
-            key.position,
-            rotation,
-            key.velocity,
-            normal=rot.UP,
-            limb_velocity=key.velocity,
-            grip=figure.grip(side),
-            grip_rotation=rot.multiply(rot.inverse(_hand_rotation(side, key.position)), rotation),
-        )
-        self._add(index, catch)
+        self._add(index, throwing.caught(self._contacts[index][-1], side_of(beat), self._catches[beat]))
         self._due[beat] = index
 
     def _bring_in(self) -> None:

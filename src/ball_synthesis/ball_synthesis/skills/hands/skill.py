@@ -1,35 +1,29 @@
 """The skill `hands`: juggling by tracked hands, by clips or by a siteswap, and fetching the balls for it."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, fields, replace
+from dataclasses import fields, replace
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any
 
 from ball_analysis.hands.cycles import CycleFinder, CycleStore
 from ball_analysis.hands.recordings import points_of
 from ball_analysis.hands.tracking import Tracker
-from ball_character import Activity, Argument, BodyState, Entry, Input, Inputs, Intent, Placement, Request, Skill
+from ball_character import Argument, BodyState, Entry, Input, Inputs, Intent, Placement, Request
 from ball_character.balls import BallState
 from ball_character.state import WorldState
 from ball_motion.errors import BallError, UnknownNameError
 from ball_motion.skeleton import Skeleton
-from ball_motion.take import Take, join
-from ball_motion.transition import HALF_LIVES, Transition
-from ball_physics.balls import Contact
 from ball_synthesis.heights import height_warnings
-from ball_synthesis.skills.fitting import Fitting
-from ball_synthesis.skills.hands import figure, picking_up, siteswap
+from ball_synthesis.skills.hands import picking_up, siteswap
+from ball_synthesis.skills.hands.base import ARRIVING_SECONDS, DIRECT, DROP, FETCH, SWITCH_SECONDS, HandSkill
 from ball_synthesis.skills.hands.direct import DirectPlay
 from ball_synthesis.skills.hands.figure import BALL
-from ball_synthesis.skills.hands.own_balls import OwnBalls, as_it_is
+from ball_synthesis.skills.hands.own_balls import OwnBalls
 from ball_synthesis.skills.hands.scripted import ScriptedPlay
 from ball_synthesis.skills.hands.settings import MOST_BALLS, Settings, Tally
-from ball_synthesis.skills.showing import Showing
+from ball_synthesis.skills.hands.tempo import HEIGHT_UNUSED, tempo_warnings
 
-DIRECT = "direct"
 CLIPS = "clips"
-FETCH = "fetch"
-DROP = "drop"
 WAYS = (DIRECT, CLIPS, "3", "441", "531", "5")
 """The ways to play that viewers offer."""
 
@@ -37,23 +31,16 @@ SHOWN_SECONDS = 2.0
 """A way to play counts as played once it has been juggled for this long."""
 WARM_UP_SECONDS = 6.0
 """A scene opens this far into a pattern, when all its balls are in."""
-SWITCH_HALF_LIFE = 0.09
-ARRIVING_SECONDS = 0.65
-"""While the arms ease in from another motion they are not where the tracked hands say, so they do not throw."""
-SPILL_SECONDS = HALF_LIVES * SWITCH_HALF_LIFE
 OTHER_BODY = "hands is played by the standard avatar; to add balls to a take, use `ball infer --sport hands`"
 
 _USUAL = Settings()
 _SETTINGS = tuple(field.name for field in fields(Settings))
 
 
-class Hands(Skill):
+class Hands(HandSkill):
     """Each time that it is entered, it picks up one ball, or, once it has them all, juggles."""
 
     moves = (*WAYS, FETCH, DROP)
-    ball = BALL
-    adds_balls = True
-    inputs: ClassVar = {"tracked_hands": "ball_msgs/msg/TrackedHands"}
     arguments = (
         Argument("pattern", DIRECT, "How the hands play: direct, clips, or a siteswap such as 441"),
         Argument("balls", _USUAL.balls, "In the hands, unless a siteswap says", within=(1, MOST_BALLS), live=True),
@@ -71,15 +58,9 @@ class Hands(Skill):
     def __init__(self, options: Mapping[str, Any] | None = None, skeleton: Skeleton | None = None) -> None:
         super().__init__(options, skeleton)
         self._first_way = self._way_named(str(self.options["pattern"]) or DIRECT)
-        self._fitting = Fitting(self.skeleton)
         self._settings = Settings()
         self._plays_at_home = False
-        self._pick_up: picking_up.PickUp | None = None
         self._play: DirectPlay | ScriptedPlay | None = None
-        self._plans: Mapping[int, list[Contact]] = {}
-        self._to_warn: list[str] = []
-        self._told_tally: Tally | None = None
-        self._activity_number = -1
         self._start_afresh()
 
     def spell(self, name: str) -> str | None:
@@ -119,35 +100,18 @@ class Hands(Skill):
             self._reset(request, world, here)
         elif ball := self._next_to_fetch(request, world):
             self._reset(request, world, here)
-            self._pick_up = picking_up.PickUp(ball, body, world, self._fitting)
-            self._plans = self._pick_up.plans
-            self._wants_more = True
+            self._stoop_for(ball, body, world)
         else:
             self._reset(request, world, Placement(world.home, world.home_heading) if self._plays_at_home else here)
             self._way = self._way_for(request)
             self._start_play(world, ready_at=world.time + ARRIVING_SECONDS)
 
-    def step(self, time: float, inputs: Inputs, world: WorldState) -> Intent:
-        if self._pick_up:
-            intent = self._fetch(self._pick_up, time, inputs)
-        elif self._play:
-            intent = self._juggle(time, inputs, world)
-        else:
-            intent = self._spill(time, world)
-        if self._plans:
-            intent.contacts = self._plans
-            self._plans = {}
-        if self._tally != self._told_tally:
-            self._told_tally = replace(self._tally)
-            intent.reports = {"tally": asdict(self._tally)}
-        if self._to_warn:
-            intent.warnings = self._to_warn
-            self._to_warn = []
-        return intent
-
     def prepare(self) -> None:
         if isinstance(self._play, DirectPlay):
             self._play.prepare()
+
+    def _perform(self, time: float, inputs: Inputs, world: WorldState) -> Intent:
+        return self._juggle(time, inputs, world) if self._play else self._spill(time, world)
 
     def _way_named(self, text: str) -> str:
         name = text.strip().lower()
@@ -162,22 +126,14 @@ class Hands(Skill):
         self._tally = Tally()
 
     def _reset(self, request: Request | None, world: WorldState, placement: Placement) -> None:
-        self._placement = placement
+        super()._reset(request, world, placement)
         self._own = OwnBalls(world, placement)
-        self._showing = Showing(request, world.time)
         self._way_began = world.time
         self._tracker = Tracker()
         self._finder = CycleFinder()
         self._clip = ""
-        self._pick_up = self._play = None
-        self._transition: Transition | None = None
-        self._last_poses: list[Take] = []
-        self._spill_ends: float | None = None
-        self._plans = {}
-        self._to_warn = []
-        self._told_tally = None
-        self._told_activity = ("", "")
-        self._told_heights: tuple[str, ...] = ()
+        self._play = None
+        self._told_pace: tuple[str, ...] = ()
         self._read_settings()
 
     def _read_settings(self) -> None:
@@ -195,22 +151,6 @@ class Hands(Skill):
         needed = siteswap.ball_count(self._pattern(self._way_for(request)))
         return next((state for state in world.balls_for_me(BALL.kind)[:needed] if not state.holder), None)
 
-    def _activity(self, move: str, clip: str = "") -> Activity | None:
-        """None unless it has changed."""
-        if self._told_activity == (move, clip):
-            return None
-        self._told_activity = (move, clip)
-        self._activity_number += 1
-        return Activity(move, clip, self._activity_number, source="hands" if move == DIRECT else "clips")
-
-    def _fetch(self, pick_up: picking_up.PickUp, time: float, inputs: Inputs) -> Intent:
-        if inputs.cancelled:
-            self._wants_more = False
-        done = pick_up.is_over(time)
-        gives_way = inputs.leave and self._showing.is_over  # A request that it fetches for is played first.
-        again = done and self._wants_more and not gives_way
-        return Intent(pick_up.pose(time), activity=self._activity(FETCH), done=done, again=again)
-
     def _start_play(self, world: WorldState, ready_at: float) -> None:
         if self._way == DIRECT:
             self._play = DirectPlay(self._tracker, self._settings, self._tally, self._own, world.time, ready_at)
@@ -222,7 +162,7 @@ class Hands(Skill):
         self._read_settings()
         turn = self._showing.step(time, inputs, has_been_seen=time >= self._juggled_since() + SHOWN_SECONDS)
         request = turn.taken[0] if turn.taken else None
-        if (request and request.name == DROP) or (inputs.leave and self._showing.is_over):
+        if (request and request.name == DROP) or self._gives_way(inputs):
             self._play = None
             return replace(self._spill(time, world), **vars(turn))
         if request:
@@ -237,7 +177,7 @@ class Hands(Skill):
         pose, plans = play.step(time)
         if plans:
             self._plans = self._own.to_world(plans)
-            self._check_height()
+            self._check_pace(world.beat)
         activity = self._activity(self._way, self._clip)
         return Intent(self._shown(time, pose), activity=activity, prompt=self._way == DIRECT, **vars(turn))
 
@@ -253,22 +193,7 @@ class Hands(Skill):
         self._clip = ""
         if changes_play:
             self._ease_from_body(world)
-            self._start_play(world, ready_at=world.time + HALF_LIVES * SWITCH_HALF_LIFE)
-
-    def _ease_from_body(self, world: WorldState) -> None:
-        """From its own poses if it can: the body's hold the character's join, which would then count twice."""
-        if self._last_poses:
-            self._transition = Transition(join(self._last_poses), SWITCH_HALF_LIFE)
-        elif world.me in world.bodies:  # At the opening there is no body yet.
-            self._transition = Transition(world.bodies[world.me].recent, SWITCH_HALF_LIFE)
-
-    def _shown(self, time: float, pose: Take) -> Take:
-        """A pose of the figure, in the world."""
-        pose = self._placement.take(self._fitting.apply(pose))
-        if self._transition and not self._transition.is_over:
-            pose = self._transition.apply(time, pose)
-        self._last_poses = [self._last_poses[-1] if self._last_poses else pose, pose]
-        return pose
+            self._start_play(world, ready_at=world.time + SWITCH_SECONDS)
 
     def _observe(self, sample: Input) -> None:
         self._tracker.observe(sample.time, sample.value)
@@ -288,20 +213,16 @@ class Hands(Skill):
             self._to_warn.append(f"the hands keep to one clip, since the recorded ones cannot be read: {error}")
             return None
 
-    def _check_height(self) -> None:
-        if isinstance(self._play, ScriptedPlay):
+    def _check_pace(self, beat: float) -> None:
+        """Warn once if the throws cannot have the height that is set, or cannot fall on the world's `beat`."""
+        if not isinstance(self._play, ScriptedPlay):
+            return
+        if beat:
+            warnings = tempo_warnings(beat, *self._play.beat_range, f"the pattern {self._way}")
+            if self._settings.height != _USUAL.height:
+                warnings += (HEIGHT_UNUSED,)
+        else:
             warnings = height_warnings(self._settings.height, self._play.height_reached)
-            if warnings != self._told_heights:
-                self._told_heights = warnings
-                self._to_warn += warnings
-
-    def _spill(self, time: float, world: WorldState) -> Intent:
-        """Balls in the air are left to fall, and the hands tip out the rest."""
-        if self._spill_ends is None:
-            mine = [state for state in world.balls if state.holder == world.me]
-            self._plans = {state.number: [as_it_is(state, world)] for state in mine}
-            self._spill_ends = time + SPILL_SECONDS
-            self._ease_from_body(world)
-        return Intent(
-            self._shown(time, figure.spilling()), activity=self._activity(DROP), done=time >= self._spill_ends
-        )
+        if warnings != self._told_pace:
+            self._told_pace = warnings
+            self._to_warn += warnings
