@@ -73,8 +73,9 @@ class ShowDirector:
         return self._index == len(self.steps) and not self.open_turns
 
     @property
-    def first_unfinished_step(self) -> Step | None:
-        return None if self.is_over else self.steps[self.open_turns[0].index if self.open_turns else self._index]
+    def finished_steps(self) -> int:
+        """How many of the first steps are done."""
+        return self.open_turns[0].index if self.open_turns else self._index
 
     def __call__(self, world: World) -> list[Request]:
         if world.time < 0:

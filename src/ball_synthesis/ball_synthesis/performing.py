@@ -85,11 +85,12 @@ def perform_show(
     """The first character's performance. With no `seconds`, it lasts as long as the show and its ball's flight."""
     director = show if seconds else _UntilClosed(show)
     performance = next(iter(run(world, events, seconds or 2 * LONGEST_SECONDS, fps, director=director).values()))
-    warnings = [*show.warnings, *performance.take.warnings]
+    warnings = list(performance.take.warnings)
     for outcome in world.outcomes:
         if outcome.request.is_urgent and outcome.status == Status.REFUSED:
             warnings.append(f"{outcome.request.who} has not received a pass, since {outcome.reason}")
-    if step := show.first_unfinished_step:
+    if not show.is_over:
+        step = show.steps[show.finished_steps]
         warnings.append(f"{step.where}: {seconds:g} s leave no time for the show from here on; leave --seconds out")
     return replace(performance, take=replace(performance.take, warnings=tuple(warnings)))
 

@@ -2,14 +2,18 @@
 
 from argparse import Namespace
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from math import ceil
+from pathlib import Path
 from typing import Any
 
 from ball_bringup.commands.options import warn_unused
-from ball_character import World, load_scene
+from ball_character import Request, Show, World, load_scene
 from ball_character.names import resolve
+from ball_character.show import Step
 from ball_motion.errors import BallError
 from ball_motion.formats.path import read_path
+from ball_synthesis.looping.rounds import SEARCH_SECONDS
 from ball_synthesis.performing import Director
 
 LONGEST_PATH_SECONDS = 36_000.0
@@ -82,6 +86,20 @@ def script_for(options: Namespace, *, has_rig: bool) -> Script:
     }.get(name, Script())
 
 
+def as_show(moves: list[str], world: World, options: Namespace) -> Show | None:
+    """The path or the moves, if any, as steps that a loop must hold."""
+    if "path" in options.given:
+        gait = "run" if options.run and "run" in _skills(world)[0].moves else "walk"
+        return Show(options.path, (Step((gait,), str(options.path), path=tuple(read_path(options.path) @ [1, 1j])),))
+    steps = tuple(Step((move.strip(),), "--moves", power=options.power) for move in moves)
+    return Show(Path("--moves"), steps) if steps else None
+
+
+def _seconds_to_play(options: Namespace) -> float:
+    """A loop is looked for in a longer play."""
+    return 2 * (options.seconds + SEARCH_SECONDS) if options.loop else options.seconds
+
+
 def _skills(world: World) -> Any:
     return next(iter(world.characters.values())).skills
 
@@ -119,19 +137,27 @@ def _walk_in_turn(world: World, options: Namespace) -> Direction:
     if _can_run(world, options):
         moves = ["run" if move == "walk" else move for move in moves]
         moves = moves if "run" in moves else ["run", *moves]
-    return moves, in_turn(world, moves, options.seconds, options.power)
+    return moves, in_turn(world, moves, _seconds_to_play(options), options.power)
 
 
 def _spar_in_turn(world: World, options: Namespace) -> Direction:
     from ball_synthesis.skills.locomotion.directing import in_turn
 
-    return _moves(options), in_turn(world, _moves(options), options.seconds, options.power)
+    return _moves(options), in_turn(world, _moves(options), _seconds_to_play(options), options.power)
 
 
 def _over_equal_times(world: World, options: Namespace) -> Direction:
     from ball_synthesis.skills.puppet.directing import over_equal_times
 
-    return _moves(options), over_equal_times(world, _moves(options), options.seconds, options.power)
+    director = over_equal_times(world, _moves(options), options.seconds, options.power)
+    if not options.loop:
+        return _moves(options), director
+    starts = [options.seconds * number for number in range(ceil(_seconds_to_play(options) / options.seconds))]
+
+    def over_and_over(world: World) -> list[Request]:
+        return [replace(request, time=start + request.time) for request in director(world) for start in starts]
+
+    return [], over_and_over
 
 
 def _by_fingers(world: World, options: Namespace) -> Direction:

@@ -21,7 +21,7 @@ from ball_bringup.commands.options import (
     write_output,
 )
 from ball_bringup.outputs import check_output, reserved
-from ball_character import Push, Scene, World, direct_show, load_scene, load_show, registry
+from ball_character import Push, Scene, Show, World, direct_show, load_scene, load_show, registry
 from ball_character.character import POWER_RANGE
 from ball_character.scene import TEMPO
 from ball_motion.errors import BallError, UnknownNameError
@@ -33,6 +33,7 @@ from ball_motion.retarget.mapping import on_skeleton
 from ball_motion.retarget.onto_rig import performed_by
 from ball_motion.rotations import Array
 from ball_motion.skeleton import Skeleton
+from ball_synthesis.looping.rounds import perform_loop
 from ball_synthesis.performing import perform_in, perform_show
 from ball_synthesis.takes import load_source, warnings_of
 
@@ -40,7 +41,7 @@ STUNT, PUSH = "stunt", "push"
 """Besides the scenes: one take made wilder, and a standing body that is pushed once."""
 PUSHED_AT = 0.5
 OUTPUT_OPTIONS = ("output", "ball_only", "fps", "rig", "map", "source_fps")
-WORLD_OPTIONS = ("seconds", "moves", "power", "push", "set", "show")
+WORLD_OPTIONS = ("seconds", "moves", "power", "push", "set", "show", "loop")
 SKILL_OPTIONS = (
     "motion",
     "bones",
@@ -67,6 +68,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--moves", default="", metavar="A,B", help="moves to play first, in order")
     parser.add_argument("--show", type=Path, metavar="YAML", help="a show: players, props, and moves on cue")
     parser.add_argument("--tempo", type=checked(TEMPO.parse), metavar="BPM", help="put the ball's touches on a beat")
+    parser.add_argument("--loop", action="store_true", help="make the last frame lead into the first")
     parser.add_argument("--drag", action="store_true", help="let a loose ball feel drag and spin")
     parser.add_argument("--accuracy", type=within(float, 0, 1), help="of shots: at 1, the default, they go in")
     power = "of a stunt or of --moves: 1 is as captured"
@@ -154,14 +156,27 @@ def _scene(options: Namespace, skeleton: Skeleton | None) -> Performance:
     if not pushes and options.scene not in ("puppet", "play"):  # There it is the puppet's too.
         warn_unused(options, ["mass"], "without --push")
     if show:
-        seconds = options.seconds if "seconds" in options.given else None
-        return perform_show(world, direct_show(show, world, pushes), seconds, options.fps, events=pushes)
+        return _play_show(show, world, pushes, options)
     moves, director = script.direct(world, options)
     if len(world.characters) > 1 and not moves:
         next(iter(world.characters.values())).plays_along = True
+    if options.loop and (show := directors.as_show(moves, world, options)):
+        return _play_show(show, world, pushes, options)
+    if options.loop:
+        return perform_loop(world, director, options.seconds, options.fps, events=pushes)
     return perform_in(
         world, script.seconds(options), options.fps, moves=moves, power=options.power, events=pushes, director=director
     )
+
+
+def _play_show(show: Show, world: World, pushes: list[Push], options: Namespace) -> Performance:
+    """A show and a path take as long as they need, unless seconds are given."""
+    is_open_ended = "seconds" not in options.given and (options.show or show.steps[0].path)
+    director = direct_show(show, world, pushes)
+    for warning in director.warnings:
+        warn(warning)
+    perform = perform_loop if options.loop else perform_show
+    return perform(world, director, None if is_open_ended else options.seconds, options.fps, events=pushes)
 
 
 def _load(options: Namespace) -> Scene:

@@ -1,0 +1,1 @@
+"""Making a stretch of play whose last frame leads into its first."""
