@@ -1,25 +1,25 @@
 """The world's balls, and the one rule for who has one.
 
 A character has a ball from when its skill plans it, until the plan ends in a serve, the skill ends without carrying it,
-or a push interrupts. Meanwhile nobody else may plan it. A loose ball's plan is its bounces and its roll to rest, which
-is made anew whenever PyBullet finds that it has hit a body or another ball.
+or a push interrupts. Meanwhile nobody else may plan it. A loose ball's plan is its bounces off the floor and the props,
+and its roll to rest. It is made anew whenever PyBullet finds that it has hit a body or another ball.
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import cached_property
 from math import log
 
 import numpy as np
 
+from ball_character.score import Point
 from ball_motion import rotations as rot
 from ball_motion.performance import FLOOR
 from ball_motion.rotations import Array
 from ball_motion.skeleton import INDEX
 from ball_motion.take import Take, from_floor, on_floor
-from ball_physics import air
 from ball_physics.balls import Ball, Contact, Kind
-from ball_physics.plan import RESTING_SPEED, ROLL_SECONDS, follow, with_free_bounces
+from ball_physics.plan import ROLL_SECONDS, follow, free_contact, with_free_bounces
+from ball_physics.rebounds import Rebounds
 
 STILL_SPEED = 0.06
 """m/s under which a rolling ball counts as lying still."""
@@ -103,17 +103,6 @@ def lying(ball: Ball, place: complex, time: float = 0.0) -> Contact:
     return Contact(Kind.BOUNCE, time, FLOOR, from_floor(place) + rot.UP * ball.radius, normal=rot.UP)
 
 
-def free_contact(
-    ball: Ball, time: float, joint: str, centre: Array, rotation: Array, velocity: Array, spin: Array
-) -> Contact:
-    """From which a ball in this state flies, or, if it is on the floor and stays there, rolls."""
-    contact = Contact(Kind.STRIKE if joint else Kind.SERVE, time, joint, centre, rotation, velocity, spin)
-    if centre[2] > ball.radius + 0.002 or abs(velocity[2]) >= RESTING_SPEED:
-        return contact
-    on_the_floor = np.array([centre[0], centre[1], ball.radius])
-    return replace(contact, kind=Kind.BOUNCE, joint=FLOOR, centre=on_the_floor, velocity=velocity * [1, 1, 0])
-
-
 class WorldBall:
     """`contacts` is its plan, and `history`, where one is kept, all that came before."""
 
@@ -123,11 +112,19 @@ class WorldBall:
         self.holder = ""
         self.history: list[Contact] | None = None
         self.version = 0
+        self.played_by = ""
+        """Who last had it; or, if nobody has, the first who ran into it."""
+        self.has_scored = False
+        """Since it was last played."""
+        self.coming_point: Point | None = None
+        """What its plan is going to score."""
 
     def replan(self, contacts: Sequence[Contact], time: float) -> None:
         """Go on by a new plan, from its last contact that has come by `time`, or else from its first."""
         first = max((index for index, contact in enumerate(contacts) if contact.time <= time), default=0)
         cut = contacts[first].time
+        if self.coming_point and self.coming_point.time > cut:
+            self.coming_point = None
         past = [contact for contact in self.contacts if contact.time < cut - 1e-9]
         if past and len(past) == len(self.contacts):
             past = [contact for contact in with_free_bounces(self.ball, past, cut) if contact.time < cut]
@@ -139,11 +136,11 @@ class WorldBall:
         self.contacts = plan
         self.version += 1
 
-    def loosen(self, contact: Contact, time: float, *, drag: bool = False) -> None:
+    def loosen(self, contact: Contact, time: float, rebounds: Rebounds) -> None:
         """Leave it to bounce and roll from a contact."""
         if contact.kind == Kind.SERVE:
             state = contact.centre, contact.rotation, contact.velocity, contact.spin
             contact = free_contact(self.ball, contact.time, "", *state)
         self.holder = ""
         self.replan([contact], time)
-        self.contacts = air.to_rest(self.ball, self.contacts, drag=drag)
+        self.contacts = rebounds.to_rest(self.ball, self.contacts)

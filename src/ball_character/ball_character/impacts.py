@@ -1,15 +1,18 @@
 """Loose balls against bodies and each other. PyBullet runs only near a hit."""
 
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from ball_character.balls import BallState, free_contact
+from ball_character.balls import BallState
 from ball_motion import rotations as rot
 from ball_motion.body import body_of
+from ball_motion.props import StageProp
 from ball_motion.take import Take
 from ball_physics.balls import Contact
 from ball_physics.loose import LooseBalls
+from ball_physics.plan import free_contact
 
 NEAR_BODY = 1.6
 """Metres from the pelvis beyond which no limb reaches a ball."""
@@ -19,26 +22,39 @@ FELT_SPEED = 0.03
 """m/s. A touch that changes a ball's velocity by less is only a resting contact."""
 
 
+class Hit(NamedTuple):
+    """How a ball goes on, and the player whose body it hit, if it was not another ball."""
+
+    contact: Contact
+    player: str
+
+
 class Impacts:
-    def __init__(self) -> None:
+    """The `props` are there so that no foot pushes a ball through one. Their own hits are in the plans already."""
+
+    def __init__(self, props: Sequence[StageProp] = ()) -> None:
+        self._props = props
         self._simulations: dict[str, LooseBalls] = {}
 
     def find(
         self, loose: Sequence[BallState], before: Mapping[str, Take], now: Mapping[str, Take], time: float
-    ) -> dict[int, Contact]:
-        """By ball number, how each that was hit since the states' time goes on. The bodies are one-frame takes."""
+    ) -> dict[int, Hit]:
+        """By ball number, each that was hit since the states' time. The bodies are one-frame takes."""
         seconds = time - loose[0].time
-        hits = {}
+        meeting = [state for state in loose if _nears_ball(state, loose, seconds)]
+        first = next(iter(now))
+        hits: dict[int, Hit] = {}
         for name, pose in now.items():
-            near = [state for state in loose if _nears_body(state, pose, seconds) or _nears_ball(state, loose, seconds)]
-            if not near:
+            near = [state for state in loose if _nears_body(state, pose, seconds)]
+            if not near and not (meeting and name == first):
                 continue
+            near = [state for state in loose if state in near or state in meeting]
             if name not in self._simulations:
-                self._simulations[name] = LooseBalls()
+                self._simulations[name] = LooseBalls(self._props)
             starts = [(state.ball, state.centre, state.rotation, state.velocity, state.spin) for state in near]
             for state, hit in zip(near, self._simulations[name].hits(starts, before[name], pose, seconds, FELT_SPEED)):
-                if hit:
-                    hits[state.number] = free_contact(state.ball, time, *hit)
+                if hit and (hit[0] or state.number not in hits):
+                    hits[state.number] = Hit(free_contact(state.ball, time, *hit), name if hit[0] else "")
         return hits
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from math import ceil
 
 from ball_character.balls import BallState
@@ -30,12 +31,12 @@ class BodyState:
     def pose(self) -> Take:
         return self.recent[1:]
 
-    @property
+    @cached_property
     def place(self) -> complex:
         """Of the pelvis."""
         return complex(on_floor(self.recent.root[1]))
 
-    @property
+    @cached_property
     def heading(self) -> float:
         """Radians from the world's x axis to where the pelvis faces."""
         return float(rot.heading(self.recent.rotations[1, 0]))

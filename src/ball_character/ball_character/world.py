@@ -17,7 +17,7 @@ from ball_character.balls import BallState, WorldBall, lying
 from ball_character.character import Character
 from ball_character.events import Cancel, Event, Outcome, Request, Status
 from ball_character.impacts import Impacts
-from ball_character.score import Score
+from ball_character.score import Point, Score
 from ball_character.skill import Activity, Intent, Prop
 from ball_character.state import FPS, TICK, BodyState, WorldState
 from ball_character.trail import PoseTrail
@@ -27,6 +27,8 @@ from ball_motion.skeleton import INDEX
 from ball_motion.take import Take
 from ball_physics.balls import Ball, Contact, Kind
 from ball_physics.plan import Plan
+from ball_physics.rebounds import Rebounds
+from ball_physics.scoring import first_score
 
 AHEAD_OF_PLAYER = 1.0
 """Metres. A ball with no place of its own lies here, unless the opening skill has it in play."""
@@ -78,7 +80,8 @@ class World:
         """It is asked for events before every tick."""
         self._first = characters[0]
         self._laid_out = balls
-        self._impacts = Impacts()
+        self._impacts = Impacts(props)
+        self._rebounds = Rebounds(props, drag=drag)
         self._plan_number = 0
         self.reset()
 
@@ -90,10 +93,9 @@ class World:
         self.warnings: deque[str] = deque(maxlen=MOST_UNREAD)
         self.activities = {name: Activity("") for name in self.characters}
         self.trails = {name: PoseTrail() for name in self.characters}
-        self.holders: list[tuple[float, int, str]] = []
-        """With `keeps_history`: each second from which a ball, by its number, belonged to a character."""
         self.balls: list[WorldBall] = []
         self.score = Score(dict.fromkeys(self.characters, 0))
+        self._look()
         self._reports: deque[tuple[str, str, Any]] = deque(maxlen=MOST_UNREAD)
         self._events: list[tuple[float, int, Event]] = []
         self._arrival = count()
@@ -175,13 +177,12 @@ class World:
 
     def state_for(self, character: Character, time: float) -> WorldState:
         """Bodies and balls are as they were at the last tick."""
-        bodies = {name: BodyState(trail.snapshot()) for name, trail in self.trails.items() if trail}
         balls = [self._state_of(number) for number in range(len(self.balls))]
         return WorldState(
             time,
             self.seed,
             balls,
-            bodies,
+            self._bodies,
             character.name,
             character.home,
             character.home_heading,
@@ -191,10 +192,20 @@ class World:
             drag=self.drag,
         )
 
+    def _look(self) -> None:
+        """Bodies and balls are looked at once a tick, and all characters share what is then worked out about them."""
+        self._recents = {name: trail.snapshot() for name, trail in self.trails.items()}
+        self._bodies = {name: BodyState(self._recents[name]) for name, trail in self.trails.items() if trail}
+        self._ball_states: dict[int, BallState] = {}
+
     def _state_of(self, number: int) -> BallState:
         ball = self.balls[number]
-        trail = self.trails[ball.holder or self._first.name]
-        return BallState(number, ball.ball, ball.contacts, ball.holder, max(self.time, 0), trail.snapshot())
+        state = self._ball_states.get(number)
+        if state is None or state.contacts is not ball.contacts or state.holder != ball.holder:
+            recent = self._recents[ball.holder or self._first.name]
+            state = BallState(number, ball.ball, ball.contacts, ball.holder, max(self.time, 0), recent)
+            self._ball_states[number] = state
+        return state
 
     def _advance(self, time: float) -> None:
         is_opening = self.time < 0
@@ -213,14 +224,24 @@ class World:
         self.time = time
         for name, intent in intents.items():
             self._record(self.characters[name], intent)
+        self._look()
+        self._count_points()
         self._is_prompt = any(intent.prompt for intent in intents.values())
 
         self._let_go(intents, is_opening)
         loose = [state for state in loose if self.balls[state.number].contacts is state.contacts]
         if loose:
             now = {name: intent.pose for name, intent in intents.items()}
-            for number, contact in self._impacts.find(loose, before, now, time).items():
-                self._loosen(number, contact)
+            for number, (contact, player) in self._impacts.find(loose, before, now, time).items():
+                self.balls[number].played_by = self.balls[number].played_by or player
+                self._loosen(number, _played_by(player, contact))
+
+    def _count_points(self) -> None:
+        for ball in self.balls:
+            if ball.coming_point and ball.coming_point.time <= self.time:
+                self.score = self.score.after(ball.coming_point)
+                ball.coming_point = None
+                ball.has_scored = not ball.holder
 
     def _deliver(self, event: Event, time: float) -> None:
         character = self.characters.get(event.who or self._first.name)
@@ -256,11 +277,10 @@ class World:
             if ball.holder not in ("", character.name):
                 self.warnings.append(f"{character.name} cannot play ball {number}, which {ball.holder} has")
                 continue
-            if self.keeps_history and not (self.holders and self.holders[-1][1:] == (number, character.name)):
-                self.holders.append((time, number, character.name))
             if self.time < 0:
                 ball.contacts = []
-            ball.holder = character.name
+            ball.holder = ball.played_by = character.name
+            ball.has_scored = False
             ball.replan([_played_by(character.name, contact) for contact in contacts], time)
             self._plan_number += 1
 
@@ -293,7 +313,12 @@ class World:
                     self._loosen(number, self._state_of(number).let_go())
 
     def _loosen(self, number: int, contact: Contact) -> None:
-        self.balls[number].loosen(contact, self.time, drag=self.drag)
+        ball = self.balls[number]
+        ball.loosen(_played_by(ball.holder, contact), self.time, self._rebounds)
+        if not ball.has_scored and (
+            scoring := first_score(ball.ball, ball.contacts, contact.time, self.props.values())
+        ):
+            ball.coming_point = Point(*scoring, ball.played_by or self._first.name)
         self._plan_number += 1
 
 

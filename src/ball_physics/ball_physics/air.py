@@ -4,7 +4,7 @@ The air's force is given as a small impulse in the middle of each step, which is
 contact, a serve with no joint, so whatever can follow a plan can follow such a flight.
 
 The drag coefficient is the fit to wind-tunnel data in Goff and Carré, "Soccer ball lift coefficients via trajectory
-analysis", Eur. J. Phys. 31 (2010). Other balls are taken to be footballs of another size. Spin does not decay in flight.
+analysis", Eur. J. Phys. 31 (2010). Other balls are taken to be footballs of another size. Spin does not decay.
 """
 
 from collections.abc import Iterator, Sequence

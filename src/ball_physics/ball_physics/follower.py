@@ -7,6 +7,7 @@ import numpy as np
 
 from ball_motion import rotations as rot
 from ball_motion.mass import GRAVITY
+from ball_motion.props import StageProp
 from ball_motion.rotations import Array
 from ball_motion.take import Take
 from ball_physics.balls import Ball, Contact, Kind
@@ -33,10 +34,27 @@ class Follower:
     def __init__(self, circling: float = 0.0) -> None:
         self._circling = circling
         self.plan: Plan = []
+        self._props: tuple[StageProp, ...] = ()
         self._states: list[BallNow] = []
         self._time = -np.inf
         self._world: LooseBalls | None = None
         self._loose: dict[int, Contact] = {}
+
+    @property
+    def props(self) -> Sequence[StageProp]:
+        """What a ball hits once its plan has ended in a serve."""
+        return self._props
+
+    @props.setter
+    def props(self, props: Sequence[StageProp]) -> None:
+        if tuple(props) == self._props:
+            return
+        self._props = tuple(props)
+        if self._world:
+            before = self._world
+            self._world = LooseBalls(self._props)
+            for number in self._loose:
+                self._world.drop(number, self.plan[number][0], *before.state(number)[:4])
 
     def take_plan(self, plan: Plan, elapsed: float = 0.0) -> None:
         """Its clock starts `elapsed` seconds into the old one's. A known ball with no contacts goes on freely."""
@@ -94,7 +112,7 @@ class Follower:
         if self._circling and not state.contact and not is_loose:
             state = state._replace(centre=state.centre + self._circling * _circle(contacts, self._time))
         if is_loose:
-            self._world = self._world or LooseBalls()
+            self._world = self._world or LooseBalls(self._props)
             self._world.drop(number, ball, *state[:4])
             self._loose[number] = last
         return state

@@ -1,19 +1,24 @@
-"""Balls that nobody plays: they bounce off the floor, the body and each other, and roll to rest, in PyBullet."""
+"""Balls that nobody plays: they bounce off the floor, props, the body and each other, and roll to rest, in PyBullet."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from math import hypot
 
 import numpy as np
 
 from ball_motion import rotations as rot
 from ball_motion.body import body_of
 from ball_motion.performance import FLOOR
+from ball_motion.props import StageProp
 from ball_motion.rotations import Array
 from ball_motion.skeleton import JOINTS
 from ball_motion.take import Take
 from ball_physics.balls import Ball
 from ball_physics.bullet import World
+from ball_physics.prop_bodies import PropBodies
 
 STEP = 1 / 480
+LONGEST_STRIDE = 0.12
+"""Among props, the share of its radius that a ball may go in a step. So it passes through no net or rim."""
 BODY_RESTITUTION = 0.6
 DEEPEST_TOUCH = 0.002
 ROLL_DAMPING = 0.8
@@ -31,8 +36,12 @@ EVERY_GROUP = -1
 
 
 class LooseBalls:
-    def __init__(self) -> None:
+    def __init__(self, props: Iterable[StageProp] = ()) -> None:
         self._world = World(STEP)
+        stage = list(props)
+        self._props = PropBodies(self._world, stage) if stage else None
+        self._kinds: dict[int, Ball] = {}
+        self._props_touched: dict[int, str] = {}
         self._balls: dict[int, int] = {}
         self._capsules: dict[int, int] = {}
         self._spheres: dict[float, int] = {}
@@ -49,6 +58,7 @@ class LooseBalls:
         self._balls[number] = body = world.createMultiBody(
             ball.mass, shape, -1, centre, rotation, useMaximalCoordinates=True
         )
+        self._kinds[number] = ball
         shell = [2 / 3 * ball.mass * ball.radius**2] * 3
         world.changeDynamics(
             body,
@@ -67,6 +77,29 @@ class LooseBalls:
     def take_away(self, number: int) -> None:
         if number in self._balls:
             self._world.removeBody(self._balls.pop(number))
+            self._props_touched.pop(number, None)
+
+    def _safe_step(self) -> float:
+        """Seconds: STEP, or less where a ball is so fast that it might pass through a prop."""
+        seconds = STEP
+        if self._props:
+            for number, body in self._balls.items():
+                speed = hypot(*self._world.getBaseVelocity(body)[0])
+                seconds = min(seconds, LONGEST_STRIDE * self._kinds[number].radius / max(speed, 1e-9))
+        return seconds
+
+    def step(self) -> float:
+        """Take one step of the simulation, and return its seconds."""
+        world = self._world
+        seconds = self._safe_step()
+        if seconds != world.step:
+            world.step = seconds
+            world.setTimeStep(seconds)
+        world.stepSimulation()
+        if self._props:
+            for number, body in self._balls.items():
+                self._props_touched[number] = self._props.touch(body, self._kinds[number], seconds)
+        return seconds
 
     def advance(self, seconds: float, pose: Take) -> None:
         if not self._balls:
@@ -74,9 +107,11 @@ class LooseBalls:
             return
         self._place_body(pose, seconds)
         self._ahead -= seconds
+        touched: dict[int, str] = {}
         while self._ahead < -STEP / 2:
-            self._world.stepSimulation()
-            self._ahead += STEP
+            self._ahead += self.step()
+            touched |= {number: name for number, name in self._props_touched.items() if name}
+        self._props_touched = touched
 
     def hits(
         self,
@@ -89,7 +124,7 @@ class LooseBalls:
         """A short step of balls (kind, centre, rotation, velocity, spin), as the body moves between two poses.
 
         For each ball that the body or another ball changes by `least` m/s or pushes aside: the joint, if it was
-        the body, and the state that it ends in. The floor alone counts for nothing.
+        the body, and the state that it ends in. The floor and the props alone count for nothing.
         """
         for number in list(self._balls):
             self.take_away(number)
@@ -99,15 +134,17 @@ class LooseBalls:
         self._place_body(before, seconds)
         self._place_body(pose, seconds)
         touched: dict[int, str] = {}
-        for _ in range(max(round(seconds / STEP), 1)):
-            self._world.stepSimulation()
+        seconds_left = max(round(seconds / STEP), 1) * STEP
+        while seconds_left > self._world.step / 2:
+            step = self.step()
+            seconds_left -= step
             for number, body in self._balls.items():
                 for point in self._world.getContactPoints(body):
                     other = point[2]
                     depth = -point[8]
                     force = point[9]
-                    is_felt = force * STEP / balls[number][0].mass > least or depth > DEEPEST_TOUCH
-                    if other != self._world.floor and is_felt:
+                    is_felt = force * step / balls[number][0].mass > least or depth > DEEPEST_TOUCH
+                    if is_felt and (other in self._capsules or other in self._balls.values()):
                         touched[number] = JOINTS[self._capsules[other]] if other in self._capsules else ""
         return [(touched[number], *self.state(number)[:4]) if number in touched else None for number in self._balls]
 
@@ -120,7 +157,8 @@ class LooseBalls:
         )
         touched = [point[2] for point in world.getContactPoints(body) if point[8] < 0.002]
         joints = [JOINTS[self._capsules[other]] for other in touched if other in self._capsules]
-        return centre, rotation, velocity, spin, joints[0] if joints else FLOOR * (world.floor in touched)
+        floor = FLOOR if world.floor in touched else ""
+        return centre, rotation, velocity, spin, joints[0] if joints else self._props_touched.get(number) or floor
 
     def _place_body(self, pose: Take, seconds: float) -> None:
         world = self._world

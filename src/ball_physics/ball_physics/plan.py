@@ -1,7 +1,7 @@
 """Following a plan of contacts. It keeps no state, so a ball can be picked up at any moment."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -80,6 +80,38 @@ def is_rolling(contact: Contact) -> bool:
     return contact.kind == Kind.BOUNCE and contact.joint in (FLOOR, "") and contact.velocity[2] < RESTING_SPEED
 
 
+def free_contact(
+    ball: Ball, time: float, joint: str, centre: Array, rotation: Array, velocity: Array, spin: Array
+) -> Contact:
+    """From which a ball in this state flies, or, if it is on the floor and stays there, rolls."""
+    contact = Contact(Kind.STRIKE if joint else Kind.SERVE, time, joint, centre, rotation, velocity, spin)
+    if centre[2] > ball.radius + 0.002 or abs(velocity[2]) >= RESTING_SPEED:
+        return contact
+    on_the_floor = np.array([centre[0], centre[1], ball.radius])
+    return replace(contact, kind=Kind.BOUNCE, joint=FLOOR, centre=on_the_floor, velocity=velocity * [1, 1, 0])
+
+
+def free_motion(contacts: Sequence[Contact], times: Array) -> tuple[Array, Array, Array, Array]:
+    """Centres, rotations, velocities and spins at many seconds, in all of which nobody carries the ball.
+
+    It is `follow` for a plan that already reaches its roll, and it needs no body.
+    """
+    starts = np.array([contact.time for contact in contacts])
+    current = np.searchsorted(starts[1:] - 1e-9, times, side="right")
+    centres = np.array([contact.centre for contact in contacts])[current]
+    rotations = np.array([contact.rotation for contact in contacts])[current]
+    velocities = np.array([contact.velocity for contact in contacts])[current]
+    spins = np.array([contact.spin for contact in contacts])[current]
+    rolls = np.array([is_rolling(contact) for contact in contacts])[current, None]
+    since = np.maximum(times - starts[current], 0)[:, None]
+    pace = np.where(rolls, np.exp(-since / ROLL_SECONDS), 1.0)
+    since = np.where(rolls, ROLL_SECONDS * (1 - pace), since)
+    fall = np.where(rolls, 0.0, rot.UP * GRAVITY * since)
+    velocities = np.where(rolls, velocities * [1, 1, 0], velocities)
+    rotations = rot.multiply(rot.from_rotvec(spins * since), rotations)
+    return centres + (velocities - fall / 2) * since, rotations, velocities * pace - fall, spins * pace
+
+
 def let_fly(last: Contact, time: float) -> Contact:
     """The serve that ends a plan at a second of the flight after a contact, and leaves the ball to free physics."""
     velocity, rotation = flight.arrival(last, time)
@@ -93,8 +125,9 @@ def coming_arc(contacts: Sequence[Contact], now: float) -> Array:
     for contact, following in zip(contacts, contacts[1:]):
         if following.time > now and contact.kind != Kind.CATCH:
             since = np.linspace(max(now - contact.time, 0), following.time - contact.time, 16)
-            points.append(flight.fly(contact.centre, contact.velocity, since))
-            if following.kind != Kind.BOUNCE:
+            if not is_rolling(contact):
+                points.append(flight.fly(contact.centre, contact.velocity, since))
+            if following.kind not in (Kind.BOUNCE, Kind.SERVE):
                 break
     return np.concatenate(points)
 

@@ -11,8 +11,8 @@ from ball_motion import curves, feet
 from ball_motion import rotations as rot
 from ball_motion.rotations import Array
 from ball_motion.skeleton import INDEX, SIDE_WORD, SIDES
-from ball_motion.take import Take
-from ball_synthesis.stunts import is_on_hands, whole_turn
+from ball_motion.take import Take, on_floor
+from ball_synthesis.stunts import flight_of, is_on_hands, whole_turn
 
 AIRBORNE_HEIGHT = 0.05
 SHORTEST_FLIGHT = 0.22
@@ -36,6 +36,9 @@ BENT_SHARE = 0.8
 """A punch starts from an arm that is at most this share as long."""
 PUNCH_PEAK_SECONDS = 0.15
 LONGEST_PUNCH_HOLD = 0.6
+
+LANDING_FRAMES = 8
+"""A blow lands where it reaches furthest, within this many frames of its action's peak."""
 
 
 class Margins(NamedTuple):
@@ -65,6 +68,17 @@ class Action:
     @property
     def name(self) -> str:
         return f"{SIDE_WORD[self.side]}_{self.kind}" if self.side else self.kind
+
+
+def contact_of(action: Action, take: Take) -> int:
+    """The frame of an action's stunt in which its blow lands, or else its feet do. Power moves it, by lingering."""
+    peak = action.peak + len(take) - len(action.take)
+    if action.joint == "pelvis":
+        flight = flight_of(take)
+        return flight[1] if flight else peak
+    near = np.arange(peak - LANDING_FRAMES, peak + LANDING_FRAMES + 1).clip(1, len(take) - 2)
+    reaches = abs(on_floor(take.position(action.joint) - take.root))
+    return int(near[reaches[near].argmax()])
 
 
 class _Sighting(NamedTuple):

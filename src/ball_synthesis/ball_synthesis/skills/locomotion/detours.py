@@ -18,10 +18,10 @@ BEND_METRES = 5.0
 LEAST_LEAD = 0.6
 """Metres. A detour leaves a straight path this much earlier than its own width."""
 STRAIGHT_RADIANS = 0.1
+LEAST_DRAWN_ROOM = 0.2
+"""Metres. A corner with this much room was drawn round something on purpose, and is only widened."""
 LEAST_BLUR = 0.35
 """Metres over which a path is pushed aside, so that the bend is one that a body can take."""
-KEEP_RIGHT = 0.02
-"""Metres. What lies right on a path is passed on this one side, so that a row of cones is not woven through by chance."""
 FASTEST_WIDENING = 0.4
 """Metres of room for each metre of path, from an end that has too little."""
 PUSHES = 40
@@ -39,8 +39,8 @@ def round_props(
 ) -> Array:
     """Return a path that leaves `room` to the props, and to players who stand at some places.
 
-    It has that room once its corners are rounded over `rounding` metres, as a Route does. A cone is passed on the side
-    on which the path was drawn. A path that ends in something is cut short, and one that is clear is given back as it is.
+    It has that room once its corners are rounded over `rounding` metres, as a Route does. A slalom keeps its sides.
+    A path that ends in something is cut short, and one that is clear is given back as it is.
     """
     return round_obstacles(path, Obstacles.of_props(props) + Obstacles.of_players(players), room, rounding)
 
@@ -48,7 +48,7 @@ def round_props(
 def round_obstacles(path: Array, obstacles: Obstacles, room: float, rounding: float) -> Array:
     if len(path) < 2 or not len(obstacles.near(path, room + rounding).places):
         return path
-    points = _resampled(path)
+    points = resampled(path)
     is_near = obstacles.near(path, BEND_METRES).room_at(points) < BEND_METRES
     parts = np.split(points, np.flatnonzero(np.diff(is_near)) + 1)
     is_bent = False
@@ -63,21 +63,23 @@ def round_obstacles(path: Array, obstacles: Obstacles, room: float, rounding: fl
 def _with_detours(points: Array, obstacles: Obstacles, room: float) -> Array:
     """Each stretch that has less than `room` is replaced by the shortest way round, which begins in good time."""
     directions = np.exp(1j * np.angle(np.gradient(points)))
-    aside = points - 1j * KEEP_RIGHT * directions
-    aside[[0, -1]] = points[[0, -1]]
-    clear = np.union1d([0], np.flatnonzero(obstacles.room_at(aside) >= room))
+    clear = np.union1d([0], np.flatnonzero(obstacles.room_at(points) >= room))
     is_kept = np.isin(np.arange(len(points)), clear)
     for start, end in zip(clear, clear[1:]):
-        if end > start + 1:
-            width = abs(obstacles.way_round(aside[start], aside[end], room) - aside[start]).max()
+        if end == start + 1:
+            continue
+        if _straight_for(directions[start:end]) == end - start:
+            width = abs(obstacles.way_round(points[start], points[end], room) - points[start]).max()
             lead = round((LEAST_LEAD + width) / SAMPLE_METRES)
             is_kept[start + 1 - _straight_for(directions[start::-1][:lead]) : start + 1] = False
             is_kept[end : end + _straight_for(directions[end:][:lead])] = False
+        elif obstacles.room_at(points[start:end]).min() > LEAST_DRAWN_ROOM:
+            is_kept[start:end] = True
     kept = np.union1d(clear[[0, -1]], np.flatnonzero(is_kept))
     way = [points[0]]
     for start, end in zip(kept, kept[1:]):
-        way += [aside[end]] if end == start + 1 else list(obstacles.way_round(aside[start], aside[end], room)[1:])
-    return _resampled(np.array(way if len(way) > 1 else way * 2))
+        way += [points[end]] if end == start + 1 else list(obstacles.way_round(points[start], points[end], room)[1:])
+    return resampled(np.array(way if len(way) > 1 else way * 2))
 
 
 def _straight_for(directions: Array) -> int:
@@ -103,7 +105,7 @@ def _widened(points: Array, obstacles: Obstacles, room: float, rounding: float) 
         sides = np.sign(((points[:, None] - obstacles.places) / left[:, None]).real)
         pushes = left * ((lacks * (sides > 0)).max(axis=1) - (lacks * (sides < 0)).max(axis=1))
         freedom = curves.ease(np.minimum(from_start, from_end) / blur)
-        points = _resampled(points + _blurred(pushes, blur) * freedom)
+        points = resampled(points + _blurred(pushes, blur) * freedom)
     return points
 
 
@@ -111,7 +113,8 @@ def _blurred(values: Array, metres: float) -> Array:
     return curves.smooth(values, metres / SAMPLE_METRES) if metres else values
 
 
-def _resampled(points: Array) -> Array:
+def resampled(points: Array) -> Array:
+    """The same path, with points about SAMPLE_METRES apart."""
     progress = np.append(0, np.cumsum(abs(np.diff(points))))
     samples = max(round(progress[-1] / SAMPLE_METRES), 1) + 1
     return np.interp(np.linspace(0, progress[-1], samples), progress, points)

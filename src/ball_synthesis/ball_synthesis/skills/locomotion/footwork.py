@@ -15,6 +15,7 @@ from ball_character.state import FPS
 from ball_motion.rotations import Array
 from ball_motion.take import Take
 from ball_synthesis.skills.locomotion import stepping
+from ball_synthesis.skills.locomotion.avoiding import Surroundings
 from ball_synthesis.skills.locomotion.obstacles import STEPPING_ROOM, WALKING_ROOM, Obstacles, seconds_to_wait
 
 if TYPE_CHECKING:
@@ -48,6 +49,7 @@ class Footwork(Travel):
     joins_itself = True
     _motion: Motion
     _body: BodyState
+    _world: WorldState
     _must_stop = False
 
     def begin(self, world: WorldState) -> bool:
@@ -55,7 +57,7 @@ class Footwork(Travel):
         return True
 
     def enter(self, body: BodyState, request: Request | None, world: WorldState) -> None:
-        self._motion = self._settle_and_stand(_loose_balls(world))
+        self._motion = self._settle_and_stand(_obstacles_in(world))
 
     def go_to(self, body: BodyState, entry: Entry, world: WorldState) -> None:
         self._must_stop = False
@@ -64,6 +66,7 @@ class Footwork(Travel):
     def step(self, time: float, inputs: Inputs, world: WorldState) -> Intent:
         if world.me in world.bodies:
             self._body = world.bodies[world.me]
+        self._world = world
         self._must_stop = inputs.leave
         return next(self._motion)
 
@@ -79,7 +82,7 @@ class Footwork(Travel):
         yield from _breathe(self._body.pose)
 
     def _go(self, goal: complex, heading: float | None, world: WorldState) -> Motion:
-        obstacles = _loose_balls(world)
+        obstacles = _obstacles_in(world)
         yield from self._let_balls_pass(goal, obstacles, world)
         if not self._must_stop and (way_out := obstacles.way_out(self._body.pose, goal)) is not None:
             yield from self._step(np.array([self._body.place, way_out]), self._body.heading, goes_on=True)
@@ -122,10 +125,11 @@ class Footwork(Travel):
         scale = self.skeleton.scale
         walker = Walker(self._graph, recent=self._body.recent)
         goal = complex(way[-1])
-        walker.follow(np.append(way[1:], goal + rect(RUN_OUT, phase(goal - way[-2]))))
-        journey = walker.journey
-        assert journey is not None
+        walker.follow(way[1:], run_out=rect(RUN_OUT, phase(goal - way[-2])))
         while True:
+            walker.look_about(self._world)
+            journey = walker.journey
+            assert journey is not None
             yield Intent(walker.step(), walker.planted, activity=GOING)
             metres_left = journey.metres_left - RUN_OUT
             is_ending = self._must_stop or metres_left < LAST_STEPS * scale
@@ -162,5 +166,5 @@ def _breathe(pose: Take) -> Motion:
         yield Intent(loop[frame : frame + 1], np.ones(2), activity=STANDING, done=True)
 
 
-def _loose_balls(world: WorldState) -> Obstacles:
-    return Obstacles.of([state for state in world.balls if not state.holder])
+def _obstacles_in(world: WorldState) -> Obstacles:
+    return Obstacles.of([state for state in world.balls if not state.holder]) + Surroundings.of(world).fixed

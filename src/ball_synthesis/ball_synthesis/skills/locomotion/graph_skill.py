@@ -52,6 +52,7 @@ class News:
     played: list[Request] = field(default_factory=list)
     abandoned: list[Request] = field(default_factory=list)
     refused: list[tuple[Request, str]] = field(default_factory=list)
+    landed: list[tuple[Request, float]] = field(default_factory=list)
     reports: dict[str, Any] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
 
@@ -149,6 +150,7 @@ class GraphSkill(Skill):
             kind = Kind.ACTION
             action = self.walker.act(name, request.power)
             self._action_name = name
+            news.landed.append((request, self._began + self.walker.contact_frame / FPS))
             clip = Path(action.take.name).stem
             news.reports["clip"] = Selection(self._activity.number + 1, action.name, clip, time, request.power, name)
         self._make_way(news)

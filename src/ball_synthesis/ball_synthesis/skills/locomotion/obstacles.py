@@ -8,7 +8,7 @@ import numpy as np
 
 from ball_character.balls import BallState
 from ball_motion import feet
-from ball_motion.props import StageProp
+from ball_motion.props import CONE, StageProp
 from ball_motion.rotations import Array
 from ball_motion.take import Take, on_floor
 from ball_physics.plan import follow
@@ -17,6 +17,8 @@ STEPPING_ROOM = 0.33
 """Metres from the pelvis to a ball's surface that leave the feet room to step and turn."""
 WALKING_ROOM = 0.55
 """The same for a walk, which rounds its corners."""
+ARM_ROOM = 0.15
+"""Metres that are added round a tall prop, since arms swing wider than feet."""
 PLAYER_RADIUS = 0.35
 """Metres. It covers a standing player, with room for the arms of one who passes."""
 CORNERS = 12
@@ -45,7 +47,11 @@ class Obstacles:
 
     @classmethod
     def of_props(cls, props: Iterable[StageProp]) -> "Obstacles":
-        posts = [post for prop in props for post in prop.posts()]
+        posts = [
+            (place, radius if prop.kind == CONE else radius + ARM_ROOM)
+            for prop in props
+            for place, radius in prop.posts()
+        ]
         return cls(np.array([place for place, _ in posts], dtype=complex), np.array([radius for _, radius in posts]))
 
     @classmethod

@@ -109,6 +109,7 @@ class Locomotion(GraphSkill):
                 self._playing = None
                 self._to_go_on_with = None
             return picking_up
+        self.walker.look_about(world)
         route = self._go_on()
         if self.walker.steering and time >= self._steering_lapses and not self._awaits_ball(time):
             self.walker.steer(0, 0)
@@ -150,8 +151,7 @@ class Locomotion(GraphSkill):
         self._to_go_on_with = None
         if points is None:
             return None
-        self.walker.follow(points)
-        return self._shown_route(points)
+        return self._shown_route(self.walker.follow(points))
 
     def _must_wait(self, request: Request, time: float) -> bool:
         """A stream's requests wait only for their turn, and meanwhile a newer one may replace them."""
@@ -176,11 +176,15 @@ class Locomotion(GraphSkill):
         points = _points_of(request, self.walker.plan.place)
         is_same = len(points) == len(self._path) and abs(points - self._path).max() < SAME_PLACE
         if not (is_same and self.walker.journey):
-            self.walker.follow(points)
+            way = self.walker.follow(points)
+            if (short := abs(way[-1] - points[-1])) > SAME_PLACE:
+                news.warnings.append(
+                    f"a prop or a player stands at the end of the path, so it stops {short:.1f} m away"
+                )
             self._path = points
             self._next_taken_at[PATH] = time + NEW_PATH_SECONDS
             if self.walker.journey:
-                news.reports["route"] = self._shown_route(points)
+                news.reports["route"] = self._shown_route(way)
         self._make_way(news)
         self._playing = Playing(request, Kind.PATH, time, holds_until=request.time)
 

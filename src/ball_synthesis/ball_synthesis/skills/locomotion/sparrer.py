@@ -11,7 +11,7 @@ from ball_motion.rotations import Array
 from ball_motion.skeleton import INDEX
 from ball_motion.take import Take, on_floor
 from ball_synthesis.skills.locomotion import search, track
-from ball_synthesis.skills.locomotion.actions import Action
+from ball_synthesis.skills.locomotion.actions import LANDING_FRAMES, Action, contact_of
 from ball_synthesis.skills.locomotion.course import Course
 from ball_synthesis.skills.locomotion.motion_graph import MotionGraph
 from ball_synthesis.skills.locomotion.similarity import cloud_of
@@ -23,8 +23,6 @@ from ball_synthesis.stunts import ROUGHEST, flight_of, stunt
 
 FLIGHT_TRAVEL = 0.3
 """The share of its distance that a jump or a flip covers in a ring."""
-LANDING_FRAMES = 8
-"""A blow lands where it reaches furthest, within this many frames of its action's peak."""
 LONGEST_LUNGE = 0.35
 """Metres. A blow from further out of range falls short."""
 LUNGING = 4.0
@@ -91,7 +89,7 @@ class Sparrer(Walker):
         rows = self.plan.rows_after_now(stretches, track.rows_of(take))
         bout = self._bout(rows, len(take))
         if is_blow:
-            bout.strike(action.joint, _landing(action, take))
+            bout.strike(action.joint, contact_of(action, take))
         else:
             bout.square_up()
         bout.step_into_stance(self._in_ring(self.plan.frames.take[self.plan.index : self.plan.index + 1]))
@@ -101,6 +99,7 @@ class Sparrer(Walker):
             bout.watch_rival()
         self.plan.replace_future(stretches, bout.rows, self._in_world(bout), ROUGHEST)
         self.action = action
+        self.contact_frame = self.plan.now + 1 + contact_of(action, take)
         self._action_ends = self.plan.now + ready
         return action
 
@@ -280,14 +279,6 @@ class _Bout:
 
     def _take(self, frames: slice) -> Take:
         return track.take_of(self.rows[frames], self.places[frames], self.headings[frames], self._skeleton)
-
-
-def _landing(action: Action, take: Take) -> int:
-    """The frame of an action's stunt in which its blow lands. Power moves it, by lingering before it."""
-    peak = action.peak + len(take) - len(action.take)
-    near = np.arange(peak - LANDING_FRAMES, peak + LANDING_FRAMES + 1).clip(1, len(take) - 2)
-    reaches = abs(on_floor(take.position(action.joint) - take.root))
-    return int(near[reaches[near].argmax()])
 
 
 def _gaze_yaw(rows: Array) -> float:

@@ -4,17 +4,19 @@ from cmath import exp, phase
 
 import numpy as np
 
+from ball_character import WorldState
 from ball_motion import curves
 from ball_motion.rotations import Array
 from ball_motion.take import Take
 from ball_synthesis.skills.locomotion import gaits, pace, search, track
-from ball_synthesis.skills.locomotion.actions import Action
+from ball_synthesis.skills.locomotion.actions import Action, contact_of
 from ball_synthesis.skills.locomotion.area import fastest_within, kept_within
+from ball_synthesis.skills.locomotion.avoiding import LOOK_FRAMES, OPEN_FLOOR, Surroundings
 from ball_synthesis.skills.locomotion.course import Course
 from ball_synthesis.skills.locomotion.journey import Journey
 from ball_synthesis.skills.locomotion.motion_graph import MotionGraph
 from ball_synthesis.skills.locomotion.plan import Plan
-from ball_synthesis.skills.locomotion.route import SHORTEST
+from ball_synthesis.skills.locomotion.route import ROUNDING, SHORTEST
 from ball_synthesis.skills.locomotion.similarity import cloud_of
 from ball_synthesis.skills.locomotion.track import FPS
 from ball_synthesis.stunts import ROUGHEST, flight_of, stunt
@@ -40,6 +42,11 @@ LONGEST_STRIDE = 1.1
 """Steering stretches a gait's usual stride by at most this factor."""
 STEERING_FRAMES = 15
 """A new rate of turn is reached in this many."""
+
+SHORTEST_DETOUR = 0.8
+"""Metres. Nearer to its end, a path is no longer changed."""
+DETOUR_FRAMES = 30
+"""A new way round something is given this long to show, before another is sought."""
 
 FASTEST_INTO_ACTION = 0.4
 """m/s. A body that is faster first brakes, and brings its feet together."""
@@ -70,7 +77,14 @@ class Walker:
         self.action: Action | None = None
         self.journey: Journey | None = None
         self.steering: tuple[float, float] | None = None
+        self.contact_frame = 0
+        """At which the last action's blow lands, or its flight does."""
         self._action_ends = 0
+        self._around = OPEN_FLOOR
+        self._next_look = 0
+        self._run_out = 0j
+        self._is_held_up = False
+        self._has_swerved = False
         self._wanted_heading = self.plan.heading
 
     @property
@@ -113,6 +127,29 @@ class Walker:
             self._go_straight_on()
         return pose
 
+    def look_about(self, world: WorldState) -> None:
+        """Note the props and the other players, and change course if one is in the way. Call it before each step."""
+        if self.plan.now < self._next_look - 1 or not (world.props or len(world.bodies) > 1):
+            return
+        self._next_look = self.plan.now + LOOK_FRAMES
+        self._around = Surroundings.of(world)
+        coming = self.plan.frames.places[self.plan.index :]
+        if self.journey and self._run_out:
+            progress = self.plan.frames.progress[self.plan.index :]
+            coming = coming[progress - progress[0] <= max(self.journey.metres_left - abs(self._run_out), 0)]
+        if self.action or self.gait == "rest" or not (self._is_held_up or self._around.blocks(coming)):
+            return
+        self._next_look = self.plan.now + DETOUR_FRAMES
+        if not self.journey:
+            self._replan()
+            return
+        ahead = self.journey.points_left(0)[: -1 if self._run_out else None]
+        if abs(np.diff(ahead)).sum() < SHORTEST_DETOUR:
+            return
+        way = self._around.way_along(ahead, coming, ROUNDING[self.gait])
+        if way is not ahead and abs(np.diff(way)).sum() > SHORTEST_DETOUR:
+            self._set_out(way[1:])
+
     def set_gait(self, gait: str) -> None:
         self._stop_following()
         self.gait = gait
@@ -143,14 +180,29 @@ class Walker:
         self.gait = gaits.nearest_gait(self.graph, _gait_at(speed))
         self._go_straight_on()
 
-    def follow(self, points: Array) -> None:
-        """Set out on a path of points x + iy, by way of its start. It runs if it is running, and else walks."""
+    def follow(self, points: Array, *, run_out: complex = 0j) -> Array:
+        """Set out on a path of points x + iy, by way of its start. It runs if it is running, and else walks.
+
+        Gives the path, bent round what stands in its way. A `run_out` is a last leg that is planned but will not be
+        walked, so nothing on it matters.
+        """
+        if self._around:
+            whole = np.append(self.plan.place, points)
+            way = self._around.way_along(whole, whole[:1], ROUNDING["run" if self.gait == "run" else "walk"])
+            points = points if way is whole else way[1:]
+        self._run_out = run_out
+        self._set_out(points)
+        return points
+
+    def _set_out(self, points: Array) -> None:
         self._stop_following()
         if abs(np.diff(np.append(self.plan.place, points))).sum() < SHORTEST:
             self.halt()
             return
         self.gait = gaits.nearest_gait(self.graph, "run" if self.gait == "run" else "walk")
-        self.journey = Journey(self.plan, points, self.gait)
+        self.journey = Journey(
+            self.plan, np.append(points, points[-1] + self._run_out) if self._run_out else points, self.gait
+        )
 
     def act(self, name: str, power: float = 1.0) -> Action:
         """An early transition: straight into the instance of an action whose start is most like the pose now."""
@@ -164,6 +216,7 @@ class Walker:
         start = self._slow_down()
         self.plan.act_after(start, action_rows, stretches, ROUGHEST)
         self.action = action
+        self.contact_frame = start + 1 + contact_of(action, take)
         self._action_ends = start + len(action_rows)
         return action
 
@@ -186,8 +239,10 @@ class Walker:
             self._wanted_heading = self.plan.heading
         self.journey = None
         self.steering = None
+        self._is_held_up = False
 
     def _go_straight_on(self) -> None:
+        self._has_swerved = False
         self._wanted_heading = self.plan.heading
         if not self.action:
             self._replan()
@@ -214,9 +269,30 @@ class Walker:
             turning = plan.turning_at(plan.now)
             speeds, turns = kept_within(self.area, velocities.real, turns, plan.place, plan.heading, turning)
             velocities = speeds + 1j * velocities.imag
+        if self._around and self.gait != "rest":
+            velocities, turns = self._clear_of_things(velocities, turns, grip)
+        gait = "rest" if self._is_held_up else self.gait
         course = Course.of_motion(velocities, turns, plan.place, plan.heading)
-        stops = self.gait == "rest" and abs(turns[-1]) * FPS < STILL_SPEED
-        plan.go_along(plan.now, gaits.frames_for(plan, plan.now, course, self.gait, stops=stops), course)
+        stops = gait == "rest" and abs(turns[-1]) * FPS < STILL_SPEED
+        plan.go_along(plan.now, gaits.frames_for(plan, plan.now, course, gait, stops=stops), course)
+
+    def _clear_of_things(self, velocities: Array, turns: Array, grip: pace.Grip) -> tuple[Array, Array]:
+        """Each frame's m/s and radians, with a swerve if that is needed. Where none is enough, it stops and waits."""
+        plan = self.plan
+        sharpest = np.maximum(grip.sideways / np.maximum(abs(velocities), 1e-9) / FPS, abs(turns))
+
+        def course_of(tried: Array) -> Course:
+            return Course.of_motion(velocities, tried.clip(-sharpest, sharpest), plan.place, plan.heading)
+
+        swerved = self._around.swerved(turns, course_of)
+        self._is_held_up = swerved is None
+        if swerved is not None:
+            self._has_swerved |= swerved is not turns
+            return velocities, swerved.clip(-sharpest, sharpest)
+        if not self.steering and abs(plan.velocity) < gaits.SLOWEST_STEP:
+            self._wanted_heading = plan.heading - np.pi / 2  # Nobody steers it out of a corner, so it turns away.
+        velocities = pace.toward(plan.velocity, 0, grip, search.HORIZON)
+        return velocities, self._turns_for(abs(velocities), grip)
 
     def _wanted_speed(self, grip: pace.Grip) -> float:
         """In m/s ahead. A sharp turn that is steered takes speed away."""
@@ -241,8 +317,8 @@ class Walker:
         plan = self.plan
         turning = plan.turning_at(plan.now)
         frames = np.arange(len(speeds) + 1)
-        if self.steering:
-            _, turn_rate = self.steering
+        _, turn_rate = self.steering or (0, 0)
+        if self.steering and (turn_rate or not self._has_swerved):  # After a swerve, straight on is as it was before.
             turns = turning + (turn_rate / FPS - turning) * curves.ease(frames[1:] / STEERING_FRAMES)
         else:
             left = self._wanted_heading - plan.heading

@@ -1,0 +1,191 @@
+"""A loose ball's whole way to rest among props.
+
+Props never move, so every hit on one is known from the moment that a ball goes loose. The way is in closed form, except
+close to a prop. There PyBullet runs, and what it finds is written into the plan as short ballistic pieces.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import cached_property
+from math import ceil, log
+
+import numpy as np
+
+from ball_motion import props
+from ball_motion import rotations as rot
+from ball_motion.performance import FLOOR
+from ball_motion.props import Solid, StageProp
+from ball_motion.rotations import Array
+from ball_physics import air, flight
+from ball_physics.balls import Ball, Contact, Kind
+from ball_physics.loose import LooseBalls
+from ball_physics.plan import ROLL_SECONDS, free_contact, free_motion, is_rolling
+
+NEAR = 0.03
+"""Metres. The way is searched in steps of this much, and PyBullet runs until the ball is this far clear."""
+GRAZE = 0.002
+"""Metres by which a ball may overlap a prop and pass untouched."""
+FINER_STEPS = 16
+PIECE_SECONDS = 1 / 60
+"""While a ball stays in touch with a prop, its plan has a contact this often."""
+LAST_ROLL = 0.002
+"""Metres before its resting place at which a roll is no longer searched."""
+MOST_ENCOUNTERS = 300
+LONGEST_ENCOUNTER = 12.0
+"""Seconds. Both limits are far beyond what any ball has needed."""
+STUCK_SPEED = 0.08
+STUCK_SECONDS = 0.25
+"""A ball that is this slow for this long above the floor is wedged or balanced, and is shaken loose."""
+GRIPPING_REACH = 0.1
+"""Metres from its cords within which a hoop's net may grip a ball."""
+SHAKE = (0.7, 0.2, 1.6)
+"""m/s ahead of the prop, to its left, and up. It lifts a ball out from between rim and board."""
+
+
+class Rebounds:
+    """The props of a stage, and the air if there is `drag`."""
+
+    def __init__(self, stage: Iterable[StageProp] = (), *, drag: bool = False) -> None:
+        self._stage = {prop.name: prop for prop in stage}
+        self._drag = drag
+        self._shapes = [_Shape(prop) for prop in self._stage.values()]
+
+    def to_rest(self, ball: Ball, contacts: Sequence[Contact]) -> list[Contact]:
+        """Return the plan, and all that follows it until the ball rolls to rest. A prop's contacts have its name."""
+        searched_until = contacts[-1].time
+        plan = air.to_rest(ball, contacts, drag=self._drag)
+        for _ in range(MOST_ENCOUNTERS if self._shapes else 0):
+            start = self._first_approach(ball, plan, searched_until)
+            if start is None:
+                break
+            hits, searched_until = self._encounter(ball, start)
+            if hits:
+                before = [contact for contact in plan if contact.time < hits[0].time]
+                plan = air.to_rest(ball, before + hits, drag=self._drag)
+        return plan
+
+    @cached_property
+    def _simulation(self) -> LooseBalls:
+        return LooseBalls(self._stage.values())
+
+    def _first_approach(self, ball: Ball, plan: Sequence[Contact], after: float) -> Contact | None:
+        """The ball's state, from a second on, just before it touches a prop."""
+        times = _search_times(plan, after)
+        if not len(times):
+            return None
+        gaps = self._gaps(ball, free_motion(plan, times)[0])
+        if gaps.min() > -GRAZE:
+            return None
+        inside = int((gaps <= -GRAZE).argmax())
+        times = np.linspace(times[max(inside - 2, 0)], times[inside], FINER_STEPS)
+        touching = int((self._gaps(ball, free_motion(plan, times)[0]) < GRAZE).argmax())
+        time = float(times[max(touching - 1, 0)])
+        return Contact(Kind.SERVE, time, "", *(values[0] for values in free_motion(plan, np.array([time]))))
+
+    def _gaps(self, ball: Ball, centres: Array) -> Array:
+        return np.min([shape.gaps(centres, ball.radius + 2 * NEAR) for shape in self._shapes], axis=0) - ball.radius
+
+    def _encounter(self, ball: Ball, start: Contact) -> tuple[list[Contact], float]:
+        """Simulate until the ball is clear of the props, or only rolls. Return its contacts, and that second."""
+        simulation = self._simulation
+        simulation.drop(0, ball, start.centre, start.rotation, start.velocity, start.spin)
+        knots: list[Contact] = []
+        before = start
+        moved_at = start.time
+        checked_at = start.time
+        while before.time < start.time + LONGEST_ENCOUNTER:
+            seconds = simulation.step()
+            centre, rotation, velocity, spin, touched = simulation.state(0)
+            state = centre, rotation, velocity, spin
+            now = Contact(Kind.SERVE, before.time + seconds, touched, *state)
+            is_hit = touched in self._stage
+            if (is_hit or (knots and touched)) and _is_knot_due(knots, before, now):
+                knots.append(replace(before, joint=touched))
+            is_slow = rot.norm(now.velocity) < STUCK_SPEED
+            if is_hit and is_slow and now.time > moved_at + STUCK_SECONDS and now.centre[2] > ball.radius + NEAR:
+                shake = self._stage[touched].point(*SHAKE) - self._stage[touched].point(0, 0, 0)
+                simulation.drop(0, ball, now.centre, now.rotation, shake, now.spin)
+            if not is_slow:
+                moved_at = now.time
+            before = now
+            if not is_hit and now.time > checked_at + PIECE_SECONDS:
+                checked_at = now.time
+                is_on_floor = free_contact(ball, now.time, "", *state).joint == FLOOR
+                if is_on_floor or self._gaps(ball, now.centre[None])[0] > NEAR:
+                    break
+        return _pieces(ball, knots, before), before.time
+
+
+def _is_knot_due(knots: Sequence[Contact], before: Contact, now: Contact) -> bool:
+    """A piece ends where the ball meets something anew, and now and then while it stays in touch."""
+    return not knots or before.joint != now.joint or before.time >= knots[-1].time + PIECE_SECONDS
+
+
+def _pieces(ball: Ball, knots: Sequence[Contact], end: Contact) -> list[Contact]:
+    """Ballistic pieces through the places that the ball had at the knots, and the contact that it goes on from."""
+    if not knots:
+        return []
+    pieces: list[Contact] = []
+    for knot, following in zip(knots, [*knots[1:], end]):
+        velocity = flight.launch_velocity(knot.centre, following.centre, following.time - knot.time)
+        normal = rot.unit(velocity - (flight.arrival(pieces[-1], knot.time)[0] if pieces else knot.velocity))
+        piece = replace(knot, kind=Kind.BOUNCE, velocity=velocity, spin=following.spin, normal=normal)
+        pieces.append(piece)
+    return [*pieces, free_contact(ball, end.time, "", end.centre, end.rotation, end.velocity, end.spin)]
+
+
+def _search_times(plan: Sequence[Contact], after: float) -> Array:
+    """Seconds from `after` to the end of a plan, between which the ball goes no further than NEAR."""
+    times = []
+    for contact, following in zip(plan, plan[1:]):
+        if following.time > after:
+            fastest = max(rot.norm(contact.velocity), rot.norm(flight.arrival(contact, following.time)[0]))
+            start = max(contact.time, after)
+            times.append(np.linspace(start, following.time, ceil((following.time - start) * fastest / NEAR) + 1))
+    last = plan[-1]
+    start = max(last.time, after)
+    metres = float(rot.norm(last.velocity[:2])) * ROLL_SECONDS * np.exp((last.time - start) / ROLL_SECONDS)
+    if is_rolling(last) and metres > LAST_ROLL:
+        metres_left = np.linspace(metres, LAST_ROLL, ceil(metres / NEAR) + 1)
+        times.append(start + ROLL_SECONDS * (log(metres) - np.log(metres_left)))
+    return np.concatenate(times) if times else np.zeros(0)
+
+
+class _Shape:
+    """A prop's solids, for measuring how near a ball is."""
+
+    def __init__(self, prop: StageProp) -> None:
+        solids = prop.solids()
+        self._cone = prop if prop.kind == props.CONE else None
+        self._positions = np.array([solid.position for solid in solids])
+        self._axes = np.array([rot.rotate(solid.rotation, np.eye(3)) for solid in solids])
+        self._radii = np.array([0.0 if solid.shape == props.BOX else solid.radius for solid in solids])
+        self._halves = np.array([_core(solid) for solid in solids])
+        reach = np.einsum("sa,sax->sx", self._halves, abs(self._axes)) + self._radii[:, None]
+        self._lowest = (self._positions - reach).min(axis=0)
+        self._highest = (self._positions + reach).max(axis=0)
+        if prop.kind == props.HOOP:  # The net grips a ball that touches none of its cords.
+            self._radii[[solid.material == props.NET for solid in solids]] = GRIPPING_REACH
+
+    def gaps(self, points: Array, far: float) -> Array:
+        """Metres from points (n, 3) to the nearest solid. Some that are over `far` are given as infinite."""
+        gaps = np.full(len(points), np.inf)
+        is_close = ((points > self._lowest - far) & (points < self._highest + far)).all(axis=1)
+        if is_close.any() and self._cone:
+            gaps[is_close] = _gaps_to_cone(points[is_close] - self._cone.target)
+        elif is_close.any():
+            own = np.einsum("nsx,sax->nsa", points[is_close, None] - self._positions, self._axes)
+            gaps[is_close] = (rot.norm(np.maximum(abs(own) - self._halves, 0)) - self._radii).min(axis=1)
+        return gaps
+
+
+def _gaps_to_cone(offsets: Array) -> Array:
+    """From points that are given from its foot, to its slanting side."""
+    from_edge = rot.norm(offsets[:, :2]) - props.CONE_RADIUS + 1j * offsets[:, 2]
+    side = complex(-props.CONE_RADIUS, props.CONE_HEIGHT)
+    return abs(from_edge - side * (from_edge / side).real.clip(0, 1))
+
+
+def _core(solid: Solid) -> Array:
+    """Half the size of the box that a solid is, or that its radius is wrapped round."""
+    return np.array(solid.size) / 2 * (1 if solid.shape == props.BOX else rot.UP)
