@@ -1,0 +1,359 @@
+"""The generated takes of the court: a running dribble, a jump shot, a lay-up, a pass and a catch.
+
+Each starts at the origin, faces +x and is right-handed. They are mimed, with no ball, and are analysed as a user's take
+is. The numbers are an animator's keys, set by eye beside captured play, in the terms of `poses`.
+"""
+
+from cmath import rect
+from math import radians
+
+import numpy as np
+
+from ball_analysis.dribbles import FINGER_GAIN
+from ball_character.state import FPS
+from ball_motion import rotations as rot
+from ball_motion.mass import GRAVITY
+from ball_motion.rotations import Array
+from ball_motion.skeleton import SIDES, Skeleton
+from ball_motion.take import Take
+from ball_synthesis.mime.figure import STANDARD
+from ball_synthesis.skills.court import dribbling, gait, poses
+from ball_synthesis.skills.court.course import course_along, way_along
+from ball_synthesis.skills.court.draft import Draft, tick_of
+from ball_synthesis.skills.court.poses import arm, moved, moving, on_ball, sided, trunk
+from ball_synthesis.skills.court.sheet import Sheet
+from ball_synthesis.skills.locomotion.stepping import stand_at
+
+FASTEST_PALM = 8.5
+"""m/s against the body. An arm that is any faster cannot be stopped within its length."""
+TIPTOE_HEIGHT = 0.975
+TIPTOE_DEGREES = 42
+"""The pelvis and the feet as they leave the floor, and as they meet it again."""
+LANDED_HEIGHT = 0.79
+LANDING_SECONDS = 0.15
+
+# The jump shot.
+JUMP_SPEED = 2.35  # m/s, which lifts the body by 28 cm.
+JUMP_DRIFT = 0.15  # m/s toward the basket.
+DIP_SECONDS = 0.3
+DRIVE_SECONDS = 0.24
+RELEASE_SECONDS = 0.19  # From the take-off, a little before the top.
+DIP_HEIGHT = 0.71
+DIPPED = trunk(hips=(0, 27, 0), chest=(0, 25, 3), head=(0, -6, 0))
+STRETCHED = trunk(hips=(0, 2, 4), chest=(-3, -3, 11), head=(0, -16, 0))
+DIP_BALL = (0.43, -0.08, 0.17)
+SHOOTER_DIP = on_ball(DIP_BALL, fingers=(0.6, 0, 1), palm=(0.65, 0.75, -0.2), elbow=(-0.7, -0.4, -0.7))
+GUIDE_DIP = on_ball(DIP_BALL, fingers=(1, 0, 0.5), palm=(0.1, -1, 0), elbow=(-0.5, 0.5, -0.8))
+RISING_BALL = (0.4, -0.1, 0.56)
+SHOOTER_RISING = on_ball(RISING_BALL, fingers=(-0.25, 0, 1), palm=(0.85, 0.35, 0.35), elbow=(0.1, -0.3, -1))
+GUIDE_RISING = on_ball(RISING_BALL, fingers=(0.5, 0, 1), palm=(0.1, -1, 0), elbow=(0, 0.5, -1))
+SET_BALL = (0.23, -0.11, 0.85)
+SHOOTER_SET = on_ball(SET_BALL, fingers=(-0.85, 0.1, 0.5), palm=(0.48, 0.1, 0.85), elbow=(0.8, -0.25, -0.6))
+GUIDE_SET = on_ball(SET_BALL, fingers=(-0.15, -0.1, 1), palm=(0.1, -1, 0), elbow=(0.6, 0.6, -0.6))
+SHOOTER_RELEASE = on_ball((0.35, -0.12, 1.06), fingers=(-0.6, 0, 0.8), palm=(0.75, 0, 0.65), elbow=(0.9, -0.3, -0.4))
+SHOOTER_FOLLOW = arm((0.34, -0.13, 1.05), fingers=(1, 0, 0.05), palm=(0.05, 0, -1), elbow=(0.9, -0.3, -0.5))
+GUIDE_FOLLOW = arm((0.22, 0.1, 0.9), fingers=(0.1, -0.1, 1), palm=(0.3, -1, 0), elbow=(0.6, 0.6, -0.5))
+LOWERING = arm((0.4, -0.22, 0.45), fingers=(1, 0, 0.2), palm=(0, 0.7, -0.7), elbow=(0, -0.5, -1), loose=0.7)
+
+# The lay-up. Times are seconds from the landing of its first step.
+LAY_UP_PACE = 2.6
+SECOND_STEP = gait.LONG_STEP_SECONDS
+TAKE_OFF = 0.58
+LAY_UP_JUMP_SPEED = 2.9  # m/s, which lifts the body by 43 cm.
+LAY_UP_FLIGHT_SPEED = 1.45  # m/s along the floor. The rest of the run goes into the jump.
+LAY_UP_RELEASE_SECONDS = 0.22  # From the take-off.
+GATHERED_BALL = (0.42, -0.17, 0.13)
+CARRIER = on_ball(GATHERED_BALL, fingers=(1, 0, 0.3), palm=(0.3, 1, -0.1), elbow=(-0.7, -0.6, -0.4))
+SHIELD = on_ball(GATHERED_BALL, fingers=(1, -0.4, 0.1), palm=(-0.2, -1, 0), elbow=(-0.3, 0.7, -0.7))
+LIFTED_BALL = (0.4, -0.19, 0.52)
+CARRIER_LIFTING = on_ball(LIFTED_BALL, fingers=(0.7, 0, 0.7), palm=(-0.25, 0.8, 0.45), elbow=(0, -0.5, -1))
+SHIELD_LIFTING = on_ball(LIFTED_BALL, fingers=(0.6, -0.3, 0.8), palm=(0, -1, 0), elbow=(0, 0.7, -0.7))
+ROLLING_OFF = on_ball((0.3, -0.16, 1.13), fingers=(0.9, 0, 0.45), palm=(-0.4, 0.15, 0.9), elbow=(0.8, -0.2, -0.5))
+REACHING_UP = arm((0.24, -0.17, 1.1), fingers=(0.35, 0, 1), palm=(-0.9, 0.3, 0.3), elbow=(0.9, -0.2, -0.4))
+BALANCING = arm((0.25, 0.4, 0.33), fingers=(1, 0.1, 0.2), palm=(0, -0.5, -0.8), elbow=(-0.5, 0.7, -0.6), loose=0.8)
+GATHERING = trunk(hips=(0, 18, -5), chest=(2, 20, -12), head=(0, -8, 0))
+PLANTING = trunk(hips=(0, 12, -2), chest=(0, 9, -8), head=(0, -20, 0))
+SOARING = trunk(hips=(-2, -3, 8), chest=(-9, -4, 16), head=(-2, -32, 2))
+
+# The pass.
+STEP_IN_METRES = 0.2  # The pelvis follows the left foot this far toward the receiver.
+WIND_UP_SECONDS = 0.3
+WOUND_UP = on_ball((0.33, 0, 0.29), fingers=(0.75, -0.1, 0.65), palm=(0.45, 0.9, -0.1), elbow=(-0.7, -0.7, -0.5))
+THRUSTING = on_ball((0, 0, 0), fingers=(0.45, 0.05, 0.85), palm=(0.75, 0.6, -0.25), elbow=(-0.2, -0.9, -0.6))
+THUMBS_DOWN = arm((0, 0, 0), fingers=(1, -0.25, 0), palm=(0, -0.45, -0.9), elbow=(0, -1, -0.3))
+THRUST_METRES = 0.3
+THRUST_TRUNK = trunk(hips=(0, 13, -5), chest=(0, 19, 0), head=(0, 2, 0))
+
+# The catch.
+REACHING = on_ball((0.54, 0, 0.33), fingers=(0.6, 0, 0.8), palm=(0.6, 0.8, -0.2), elbow=(-0.3, -0.6, -0.8))
+CUSHIONING = on_ball((0.34, 0, 0.25), fingers=(0.9, -0.1, 0.5), palm=(0.35, 0.95, 0), elbow=(-0.7, -0.6, -0.6))
+GIVING_SPEED = 1.9  # m/s.
+
+
+def dribble_take(skeleton: Skeleton = STANDARD) -> Take:
+    """A straight run of 10 m, from a stand to a stand."""
+    draft = _ready(skeleton)
+    _run_in(draft, 10.0, pace=dribbling.KEYED_STROKE.pace, end_speed=0.0)
+    return _take_of(draft, draft.time + 0.15, "builtin:running_dribble")
+
+
+def jump_shot_take(skeleton: Skeleton = STANDARD, *, speed: float = 7.3, angle: float = radians(52)) -> Take:
+    """For a ball that leaves at `speed` m/s, and `angle` radians above the level."""
+    draft = _ready(skeleton)
+    sheet = draft.sheet
+    shooter, guide = sheet.arms["r"], sheet.arms["l"]
+    dipped = draft.time + DIP_SECONDS
+    take_off = dipped + DRIVE_SECONDS
+    released = tick_of(take_off + RELEASE_SECONDS) / FPS
+    sheet.height.key(dipped, DIP_HEIGHT * sheet.size)
+    sheet.course.key(dipped, [-0.03, 0, 0])
+    sheet.course.key(take_off, [0.02, 0, 0], [JUMP_DRIFT, 0, 0])
+    landed = _fly(sheet, take_off, JUMP_SPEED, JUMP_DRIFT)
+    sheet.course.key(landed + 0.3, sheet.course.value)
+    for side in SIDES:
+        _push_off(sheet, side, take_off)
+        x, y, yaw = sheet.prints[side].value
+        sheet.prints[side].key(landed, [x + JUMP_DRIFT * (landed - take_off), y, yaw])
+        sheet.lifts[side].key((take_off + landed) / 2, JUMP_SPEED**2 / (2 * GRAVITY) - 0.01)
+        sheet.heels[side].key(take_off + 0.15, TIPTOE_DEGREES + 10)
+        _touch_down(sheet, side, landed, JUMP_SPEED)
+
+    sheet.trunk.key(dipped, DIPPED)
+    sheet.trunk.key(take_off + 0.08, STRETCHED)
+    sheet.trunk.key(landed - 0.1, STRETCHED)
+    rising = _palm_slope(sheet, released, SHOOTER_RELEASE, speed, angle)
+    thrust = poses.ball_of(SHOOTER_RELEASE - SHOOTER_SET)
+    set_at = released - min(2 * rot.norm(thrust) / rot.norm(rising), 0.17)
+    for curve, dip, lifting, held in (
+        (shooter, SHOOTER_DIP, SHOOTER_RISING, SHOOTER_SET),
+        (guide, GUIDE_DIP, GUIDE_RISING, GUIDE_SET),
+    ):
+        curve.key(dipped - 0.08, dip)
+        curve.key((dipped + set_at) / 2, lifting, 1.3 * (held - dip) / (set_at - dipped + 0.08))
+        curve.key(set_at, held, moving((-0.2, 0, 0.9)))
+    snap = (SHOOTER_FOLLOW - SHOOTER_SET) / 0.3
+    shooter.key(released, SHOOTER_RELEASE, poses.with_ball_at(snap, rising))
+    shooter.key(released + 0.12, SHOOTER_FOLLOW)
+    guide.key(released + 0.1, GUIDE_FOLLOW)
+    shooter.key(landed + 0.15, moved(SHOOTER_FOLLOW, (0.07, 0, -0.07)))
+    guide.key(landed, moved(GUIDE_FOLLOW, (0.07, 0.03, -0.08)))
+    return _take_of(draft, _recover(draft, landed), "builtin:jump_shot")
+
+
+def lay_up_take(skeleton: Skeleton = STANDARD) -> Take:
+    """A dribble, the steps right and left with the ball gathered, and a finger roll off the left foot."""
+    draft = _ready(skeleton)
+    sheet = draft.sheet
+    start = _run_in(draft, 4.5, pace=LAY_UP_PACE, end_speed=LAY_UP_PACE)
+    planted, take_off = start + SECOND_STEP, start + TAKE_OFF
+    released = tick_of(take_off + LAY_UP_RELEASE_SECONDS) / FPS
+    size = sheet.size
+    plant_x = sheet.place.real + 0.97 * LAY_UP_PACE * SECOND_STEP
+    leave_x = plant_x + (0.92 * LAY_UP_PACE + LAY_UP_FLIGHT_SPEED) / 2 * (TAKE_OFF - SECOND_STEP)
+    sheet.course.key(planted, [plant_x, 0, 0], [0.92 * LAY_UP_PACE, 0, 0])
+    sheet.course.key(take_off, [leave_x, 0, 0], [LAY_UP_FLIGHT_SPEED, 0, 0])
+    sheet.height.key(start + 0.1, 0.78 * size)
+    sheet.height.key(planted - 0.08, 0.825 * size)
+    sheet.height.key(planted + 0.07, 0.775 * size)
+    landed = _fly(sheet, take_off, LAY_UP_JUMP_SPEED, LAY_UP_FLIGHT_SPEED)
+    land_x = sheet.place.real
+
+    _push_off(sheet, "l", take_off)
+    top = (take_off + landed) / 2
+    sheet.prints["l"].key(top, [(leave_x + land_x) / 2 - 0.17, 0.09, 0.05], [LAY_UP_FLIGHT_SPEED + 0.3, 0, 0])
+    sheet.lifts["l"].key(top, LAY_UP_JUMP_SPEED**2 / (2 * GRAVITY) + 0.03)
+    sheet.heels["l"].key(top, 65)
+    sheet.prints["l"].key(landed, [land_x + 0.2, 0.12, 0.12])
+    _touch_down(sheet, "l", landed, LAY_UP_JUMP_SPEED)
+    _drive_knee(sheet, start + 0.23, take_off, top)
+    sheet.prints["r"].key(landed + 0.05, [land_x + 0.38, -0.14, -0.12])
+    _touch_down(sheet, "r", landed + 0.05, 0.8 * LAY_UP_JUMP_SPEED)
+    sheet.course.key(landed + 0.5, [land_x + 0.25 * LAY_UP_FLIGHT_SPEED, 0, 0])
+    toe, yaw = gait.footprint(sheet, "l", landed + 1)
+    gait.step(sheet, "l", lift=landed + 0.27, land=landed + 0.53, toe=toe, yaw=yaw, speed=0.3)
+
+    sheet.trunk.key(start + 0.25, GATHERING)
+    sheet.trunk.key(planted + 0.1, PLANTING, (SOARING - GATHERING) / 0.55)
+    sheet.trunk.key(released, SOARING)
+    carrier, shield = sheet.arms["r"], sheet.arms["l"]
+    for curve, gathered, lifting in ((carrier, CARRIER, CARRIER_LIFTING), (shield, SHIELD, SHIELD_LIFTING)):
+        curve.key(start + 0.2, gathered, moving((0, 0.2, 0.15)))
+        curve.key(planted, moved(gathered, (0, 0.01, 0.03)), moving((0, 0, 0.4)))
+        curve.key(take_off - 0.01, lifting, moving((-0.2, 0, 2.6)))
+    carrier.key(
+        released, ROLLING_OFF, poses.with_ball_at((REACHING_UP - CARRIER_LIFTING) / 0.4, np.array([-0.55, 0.6, 2.1]))
+    )
+    carrier.key(released + 0.13, REACHING_UP)
+    carrier.key(landed - 0.08, moved(REACHING_UP, (0.1, -0.03, -0.12)), moving((0.4, 0, -0.8)))
+    shield.key(
+        take_off + 0.12,
+        arm((0.32, 0.13, 0.55), fingers=(0.6, -0.2, 0.8), palm=(0.2, -1, 0), elbow=(0, 0.8, -0.7)),
+        moving((0, 1.2, 0)),
+    )
+    shield.key(landed - 0.1, BALANCING)
+    return _take_of(draft, _recover(draft, landed), "builtin:layup")
+
+
+def pass_take(skeleton: Skeleton = STANDARD, *, speed: float = 7.5, angle: float = radians(18)) -> Take:
+    """A step toward the receiver and a thrust of both arms, for a ball that leaves as in `jump_shot_take`."""
+    draft = _ready(skeleton)
+    sheet = draft.sheet
+    start = draft.time
+    wound = start + WIND_UP_SECONDS
+    way = np.array([np.cos(angle), 0, np.sin(angle)])
+    released = tick_of(wound + np.clip(2 * THRUST_METRES * FINGER_GAIN / speed, 0.11, 0.18)) / FPS
+    sinking = max(-angle, 0)  # A bounce pass goes down with its knees and its chest.
+    toe, yaw = gait.footprint(sheet, "l", start)
+    gait.step(
+        sheet, "l", lift=start + 0.13, land=released - 0.04, toe=toe + 2 * STEP_IN_METRES - 0.03j, yaw=yaw, speed=0.5
+    )
+    sheet.course.key(start + 0.12, [0, -0.015, 0])
+    sheet.course.key(released + 0.17, [STEP_IN_METRES, 0.01, 0])
+    sheet.height.key(released + 0.1, (0.805 - 0.1 * sinking) * sheet.size)
+    sheet.heels["r"].hold(wound - 0.05)
+    sheet.heels["r"].key(released + 0.15, 26)
+    sheet.trunk.key(wound, poses.READY + trunk(hips=(0, -3, 0), chest=(0, -7, 0), head=(0, 0, 0)))
+    bowing = np.degrees(sinking) * trunk(hips=(0, 0.3, 0), chest=(0, 0.5, 0), head=(0, 0.3, 0))
+    sheet.trunk.key(released + 0.1, THRUST_TRUNK + bowing)
+
+    level = rot.about(rot.LEFT, -0.7 * angle)
+    wound_up = moved(WOUND_UP, (0, 0, -0.1 * angle))
+    thrusting = poses.with_ball_at(_tilted(THRUSTING, level), poses.ball_of(wound_up) + THRUST_METRES * way)
+    following = moved(_tilted(THUMBS_DOWN, level), thrusting[poses.WRIST] + 0.19 * way + [0, -0.02, 0])
+    draft.pose_arms(wound, wound_up)
+    draft.pose_arms(released, thrusting, moving(_palm_slope(sheet, released, thrusting, speed, angle)))
+    draft.pose_arms(released + 0.11, following)
+    draft.pose_arms(released + 0.3, moved(following, (-0.02, -0.02, -0.03)), moving((-0.2, 0, -0.3)))
+
+    back = released + 0.45
+    sheet.heels["r"].key(back, 0)
+    sheet.course.key(back + 0.4, [0, 0, 0])
+    gait.step(sheet, "l", lift=back + 0.05, land=back + 0.37, toe=toe, yaw=yaw)
+    sheet.height.key(back + 0.4, poses.READY_HEIGHT * sheet.size)
+    sheet.trunk.key(back + 0.4, poses.READY)
+    draft.pose_arms(back + 0.45, moved(poses.HANGING, (0.12, 0, 0.04)))
+    return _take_of(draft, back + 0.48, "builtin:bounce_pass" if sinking else "builtin:chest_pass")
+
+
+def bounce_pass_take(skeleton: Skeleton = STANDARD) -> Take:
+    return pass_take(skeleton, angle=radians(-20))
+
+
+def catch_take(skeleton: Skeleton = STANDARD) -> Take:
+    """The hands go out to the ball, and give with it."""
+    draft = _ready(skeleton)
+    met = draft.time + 0.6
+    draft.pose_arms(met - 0.08, moved(REACHING, (0.04, -0.04, 0)))
+    draft.pose_arms(met, REACHING, moving((-GIVING_SPEED, 0, -0.4)))
+    draft.pose_arms(met + 0.2, CUSHIONING)
+    draft.sheet.trunk.hold(met - 0.05)
+    draft.sheet.trunk.key(met + 0.2, poses.READY - trunk(hips=(0, 2, 0), chest=(0, 6, 0), head=(0, -3, 0)))
+    draft.gather("r", 0.3)
+    return _take_of(draft, draft.time, "builtin:catch")
+
+
+def holding_pose(skeleton: Skeleton) -> Take:
+    """One frame, with the ball in both hands."""
+    return _ready(skeleton).sheet.take(0, 0)
+
+
+def _ready(skeleton: Skeleton) -> Draft:
+    """A body that has stood for a while at the origin, with the ball in both hands."""
+    sheet = Sheet(stand_at(skeleton, 0j, 0.0)[[0, 0]], -2.0)
+    sheet.course.key(-1.5, [0, 0, 0])
+    sheet.height.key(-1.5, poses.READY_HEIGHT * sheet.size)
+    sheet.trunk.key(-1.5, poses.READY)
+    for side in SIDES:
+        toe, yaw = gait.footprint(sheet, side, -1.0)
+        sheet.prints[side].key(-1.5, [toe.real, toe.imag, yaw])
+        sheet.arms[side].key(-1.5, sided(poses.HOLDING, side))
+    return Draft(sheet.cut(0.0), 0)
+
+
+def _take_of(draft: Draft, end: float, name: str) -> Take:
+    take = draft.sheet.take(0, tick_of(end))
+    return Take(take.skeleton, take.root, take.rotations, FPS, name, take.notes)
+
+
+def _run_in(draft: Draft, metres: float, *, pace: float, end_speed: float) -> float:
+    """Dribble straight ahead. With an `end_speed`, the ball is caught as the right foot lands, at the second given."""
+    stroke = dribbling.KEYED_STROKE
+    way = way_along(0j, 0j, np.array([complex(metres)]), ())
+    course = course_along(way, yaw=0.0, velocity=0j, pace=pace, end_speed=end_speed)
+    gait.run(draft.sheet, course, stroke.height, last_foot="r" if end_speed else "")
+    caught = course.seconds - dribbling.GATHER_LEAD_SECONDS
+    dribbling.dribble(draft, stroke, dribbling.pushes_between(dribbling.soonest_push(draft, stroke), caught, stroke))
+    return course.seconds
+
+
+def _fly(sheet: Sheet, take_off: float, upward: float, forward: float) -> float:
+    """Key the pelvis through a ballistic jump, and the knees through its landing. Gives the second of that landing."""
+    landed = take_off + 2 * upward / GRAVITY
+    sheet.height.key(take_off, TIPTOE_HEIGHT * sheet.size, upward)
+    sheet.height.key(landed, TIPTOE_HEIGHT * sheet.size, -upward)
+    sheet.height.key(landed + LANDING_SECONDS, TIPTOE_HEIGHT * sheet.size - upward * LANDING_SECONDS / 2)
+    sheet.course.key(landed, [sheet.place.real + forward * (landed - take_off), 0, 0], [forward, 0, 0])
+    return landed
+
+
+def _push_off(sheet: Sheet, side: str, take_off: float) -> None:
+    """A foot rolls onto its ball, and is then drawn up after the body."""
+    sheet.heels[side].hold(take_off - 0.13)
+    sheet.heels[side].key(take_off, TIPTOE_DEGREES, 350)
+    sheet.prints[side].hold(take_off)
+    sheet.lifts[side].hold(take_off - 0.015)
+    height, upward = sheet.height.state(take_off + 0.04)
+    sheet.lifts[side].key(take_off + 0.04, height - TIPTOE_HEIGHT * sheet.size - 0.012, upward)
+
+
+def _touch_down(sheet: Sheet, side: str, landed: float, downward: float) -> None:
+    sheet.lifts[side].key(landed - 0.04, 0.036 * downward, -0.85 * downward)
+    sheet.lifts[side].key(landed + 0.025, 0)
+    sheet.heels[side].key(landed - 0.02, TIPTOE_DEGREES - 6, -200)
+    sheet.heels[side].key(landed + 0.12, 0)
+    sheet.steps[side].append((landed - 0.4, landed))
+
+
+def _drive_knee(sheet: Sheet, lift: float, take_off: float, top: float) -> None:
+    """The right leg swings through, and its thigh is level from the take-off to the top of the jump."""
+    sheet.prints["r"].hold(lift)
+    sheet.lifts["r"].hold(lift - 0.02)
+    sheet.heels["r"].hold(lift - 0.13)
+    sheet.heels["r"].key(lift, 46, 350)
+    sheet.heels["r"].key(lift + 0.13, 75)
+    sheet.heels["r"].key(top, 35)
+    sheet.lifts["r"].key(lift + 0.15, 0.2 * sheet.size, 0.9)
+    for time, ahead, below in ((take_off + 0.04, 0.3, 0.58), (top - 0.04, 0.38, 0.5)):
+        (x, _, _), (forward, _, _) = sheet.course.state(time)
+        height, upward = sheet.height.state(time)
+        is_driving = time < top - 0.1
+        sheet.prints["r"].key(time, [x + ahead * sheet.size, -0.11, 0], [forward + 1.5 * is_driving, 0, 0])
+        sheet.lifts["r"].key(time, height - below * sheet.size, upward + 1.0 * is_driving)
+
+
+def _recover(draft: Draft, landed: float) -> float:
+    """From a landing to an easy stand. Gives the second at which that is reached."""
+    sheet = draft.sheet
+    end = landed + 0.85
+    sheet.trunk.key(landed + 0.2, trunk(hips=(0, 18, 0), chest=(0, 14, 4), head=(0, -14, 0)))
+    sheet.trunk.key(end, poses.UPRIGHT + trunk(hips=(0, 3, 0), chest=(0, 1, 0), head=(0, -12, 0)))
+    sheet.height.key(end - 0.2, 0.88 * sheet.size)
+    for side, delay in (("l", 0.3), ("r", 0.47)):
+        sheet.arms[side].key(landed + delay, sided(LOWERING, side), moving((0, 0, -1.8)))
+        sheet.arms[side].key(end, sided(moved(poses.HANGING, (0.05, 0, 0.02)), side))
+    return end
+
+
+def _palm_slope(sheet: Sheet, time: float, pose: Array, speed: float, angle: float) -> Array:
+    """How the ball must move against the body, for the palm to go its way at all but the fingers' share of its speed."""
+    launch = rect(speed / FINGER_GAIN, angle)
+    slope = sheet.slope(time, poses.ball_of(pose), np.array([launch.real, 0, launch.imag]))
+    return slope * min(FASTEST_PALM / rot.norm(slope), 1)
+
+
+def _tilted(pose: Array, rotation: Array) -> Array:
+    """An arm with its hand turned."""
+    tilted = pose.copy()
+    for part in (poses.FINGERS, poses.PALM):
+        tilted[part] = rot.rotate(rotation, pose[part])
+    return tilted
