@@ -40,7 +40,9 @@ NET_FOLD = 4.0
 """The m/s along a net that a ball loses for each m/s that it had into it. So only a graze keeps its speed."""
 NET_RESTITUTION = 0.5
 GENTLEST_WRAP = 0.2
-"""m/s into a net. A ball that is slower only rolls along it."""
+"""m/s into a net. A ball that is slower only rolls over the roof."""
+HEM_REBOUND = 0.6
+"""Metres that even the slowest ball rolls back, since a hanging net's hem lies on the floor as a slope."""
 BASKET_SECONDS = 0.07
 """In a hoop's net a ball loses its speed at this time constant. Gravity then draws it through at 0.7 m/s."""
 BASKET_MOUTH = 0.15
@@ -67,7 +69,7 @@ class PropBodies:
             prop, solid = self._parts[other]
             name = prop.name
             speed_in = force * seconds / ball.mass
-            if prop.kind == props.GOAL and solid.material == props.NET and speed_in > GENTLEST_WRAP:
+            if prop.kind == props.GOAL and solid.material == props.NET and (speed_in > GENTLEST_WRAP or _hangs(normal)):
                 self._wrap(body, ball, np.array(normal), speed_in)
         return self._drag_in_basket(body, ball, seconds) or name
 
@@ -79,6 +81,8 @@ class PropBodies:
         seconds = _seconds_of_travel(ball, self._world.getBasePositionAndOrientation(body)[0][2])
         kept = min(speed_along, max(speed_along - NET_FOLD * speed_in, NET_SLIDE / seconds))
         speed_out = min(NET_RESTITUTION * speed_in, NET_REBOUND / seconds)
+        if _hangs(normal):
+            speed_out = max(speed_out, HEM_REBOUND / seconds)
         velocity = along * kept / max(speed_along, 1e-9) + normal * speed_out
         self._world.resetBaseVelocity(body, velocity, rot.cross(rot.UP, velocity) / ball.radius)
 
@@ -110,6 +114,10 @@ class PropBodies:
         surface = RIM if is_rim else SURFACES[solid.material]
         world.changeDynamics(body, -1, restitution=surface.restitution, lateralFriction=surface.friction)
         return body
+
+
+def _hangs(normal: Array) -> bool:
+    return bool(abs(normal[2]) < 0.5)
 
 
 def _seconds_of_travel(ball: Ball, height: float) -> float:

@@ -11,15 +11,15 @@ from math import ceil, log
 
 import numpy as np
 
-from ball_motion import props
 from ball_motion import rotations as rot
 from ball_motion.performance import FLOOR
-from ball_motion.props import Solid, StageProp
+from ball_motion.props import StageProp
 from ball_motion.rotations import Array
 from ball_physics import air, flight
 from ball_physics.balls import Ball, Contact, Kind
 from ball_physics.loose import LooseBalls
 from ball_physics.plan import ROLL_SECONDS, free_contact, free_motion, is_rolling
+from ball_physics.prop_gaps import gaps_to
 
 NEAR = 0.03
 """Metres. The way is searched in steps of this much, and PyBullet runs until the ball is this far clear."""
@@ -36,8 +36,6 @@ LONGEST_ENCOUNTER = 12.0
 STUCK_SPEED = 0.08
 STUCK_SECONDS = 0.25
 """A ball that is this slow for this long above the floor is wedged or balanced, and is shaken loose."""
-GRIPPING_REACH = 0.1
-"""Metres from its cords within which a hoop's net may grip a ball."""
 SHAKE = (0.7, 0.2, 1.6)
 """m/s ahead of the prop, to its left, and up. It lifts a ball out from between rim and board."""
 
@@ -48,13 +46,12 @@ class Rebounds:
     def __init__(self, stage: Iterable[StageProp] = (), *, drag: bool = False) -> None:
         self._stage = {prop.name: prop for prop in stage}
         self._drag = drag
-        self._shapes = [_Shape(prop) for prop in self._stage.values()]
 
     def to_rest(self, ball: Ball, contacts: Sequence[Contact]) -> list[Contact]:
         """Return the plan, and all that follows it until the ball rolls to rest. A prop's contacts have its name."""
         searched_until = contacts[-1].time
         plan = air.to_rest(ball, contacts, drag=self._drag)
-        for _ in range(MOST_ENCOUNTERS if self._shapes else 0):
+        for _ in range(MOST_ENCOUNTERS if self._stage else 0):
             start = self._first_approach(ball, plan, searched_until)
             if start is None:
                 break
@@ -83,7 +80,7 @@ class Rebounds:
         return Contact(Kind.SERVE, time, "", *(values[0] for values in free_motion(plan, np.array([time]))))
 
     def _gaps(self, ball: Ball, centres: Array) -> Array:
-        return np.min([shape.gaps(centres, ball.radius + 2 * NEAR) for shape in self._shapes], axis=0) - ball.radius
+        return gaps_to(self._stage.values(), centres, ball.radius + 2 * NEAR) - ball.radius
 
     def _encounter(self, ball: Ball, start: Contact) -> tuple[list[Contact], float]:
         """Simulate until the ball is clear of the props, or only rolls. Return its contacts, and that second."""
@@ -149,43 +146,3 @@ def _search_times(plan: Sequence[Contact], after: float) -> Array:
         metres_left = np.linspace(metres, LAST_ROLL, ceil(metres / NEAR) + 1)
         times.append(start + ROLL_SECONDS * (log(metres) - np.log(metres_left)))
     return np.concatenate(times) if times else np.zeros(0)
-
-
-class _Shape:
-    """A prop's solids, for measuring how near a ball is."""
-
-    def __init__(self, prop: StageProp) -> None:
-        solids = prop.solids()
-        self._cone = prop if prop.kind == props.CONE else None
-        self._positions = np.array([solid.position for solid in solids])
-        self._axes = np.array([rot.rotate(solid.rotation, np.eye(3)) for solid in solids])
-        self._radii = np.array([0.0 if solid.shape == props.BOX else solid.radius for solid in solids])
-        self._halves = np.array([_core(solid) for solid in solids])
-        reach = np.einsum("sa,sax->sx", self._halves, abs(self._axes)) + self._radii[:, None]
-        self._lowest = (self._positions - reach).min(axis=0)
-        self._highest = (self._positions + reach).max(axis=0)
-        if prop.kind == props.HOOP:  # The net grips a ball that touches none of its cords.
-            self._radii[[solid.material == props.NET for solid in solids]] = GRIPPING_REACH
-
-    def gaps(self, points: Array, far: float) -> Array:
-        """Metres from points (n, 3) to the nearest solid. Some that are over `far` are given as infinite."""
-        gaps = np.full(len(points), np.inf)
-        is_close = ((points > self._lowest - far) & (points < self._highest + far)).all(axis=1)
-        if is_close.any() and self._cone:
-            gaps[is_close] = _gaps_to_cone(points[is_close] - self._cone.target)
-        elif is_close.any():
-            own = np.einsum("nsx,sax->nsa", points[is_close, None] - self._positions, self._axes)
-            gaps[is_close] = (rot.norm(np.maximum(abs(own) - self._halves, 0)) - self._radii).min(axis=1)
-        return gaps
-
-
-def _gaps_to_cone(offsets: Array) -> Array:
-    """From points that are given from its foot, to its slanting side."""
-    from_edge = rot.norm(offsets[:, :2]) - props.CONE_RADIUS + 1j * offsets[:, 2]
-    side = complex(-props.CONE_RADIUS, props.CONE_HEIGHT)
-    return abs(from_edge - side * (from_edge / side).real.clip(0, 1))
-
-
-def _core(solid: Solid) -> Array:
-    """Half the size of the box that a solid is, or that its radius is wrapped round."""
-    return np.array(solid.size) / 2 * (1 if solid.shape == props.BOX else rot.UP)

@@ -18,6 +18,7 @@ from ball_motion.take import Take
 from ball_physics.balls import BASKETBALL, Contact, Kind
 from ball_physics.flight import launch_velocity
 from ball_synthesis.skills.locomotion.plan import Plan
+from ball_synthesis.skills.locomotion.standing_room import with_room
 
 if TYPE_CHECKING:
     from ball_synthesis.skills.basketball.pickup import Pickup
@@ -51,7 +52,7 @@ class Dribbler:
         from ball_synthesis.skills.basketball.pickup import entry_for
 
         state = _ball_in(world)
-        return entry_for(state, body) if state else Entry()
+        return with_room(entry_for(state, body), state.resting_place, world) if state else Entry()
 
     def enter(self, body: BodyState, world: WorldState) -> Take | None:
         """Gives the motion that picks the ball up. A scene that opened without this skill has no ball to pick up."""
