@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from typing import TypeVar
+from weakref import WeakSet
 
 from ball_character import Input, Push, Request, World
 from ball_motion.errors import BallError
@@ -25,6 +26,7 @@ class LivePlayer:
         self.character = world.characters[name]
         self.has_company = len(world.characters) > 1
         self._node = node
+        self._asked: WeakSet[Request] = WeakSet()
         self._has_no_sensor = self.character.plays_along
         self.start_again()
 
@@ -41,6 +43,8 @@ class LivePlayer:
             raise BallError(f"{MOST_PENDING} messages wait for the scene already")
         own = replace(event, who=self.name)
         self.world.send([own])
+        if isinstance(own, Request):
+            self._asked.add(own)
         if not isinstance(own, Push):
             self._directed_until = own.time + QUIET_SECONDS
         return own
@@ -48,6 +52,10 @@ class LivePlayer:
     def owns(self, request: Request) -> bool:
         """One that names nobody is the first player's."""
         return request.who == self.name if request.who else not self.prefix
+
+    def is_of_show(self, request: Request) -> bool:
+        """Whether it came neither from a topic nor from another player."""
+        return self.world.director is not None and not request.is_urgent and request not in self._asked
 
     def give_way_or_play_along(self) -> None:
         """A player that was launched with no sensor may still get one, or a director, from outside."""

@@ -47,7 +47,7 @@ class PlayerTopics:
         self._telling.tell(frame, outcomes)
         self._performing.follow(outcomes, frame.activities[self._player.name].move)
         for outcome in outcomes:
-            if outcome.status == Status.REFUSED:
+            if outcome.status == Status.REFUSED and not self._player.is_of_show(outcome.request):  # That warns itself.
                 self._asking.warn_of(outcome)
 
     def forget(self) -> None:
