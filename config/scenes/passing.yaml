@@ -7,3 +7,4 @@ nodes: [animator, ball, avatar_publisher, markers]
 sensors: {demo: demo_hands, leap: leap, camera: camera, mouse: mouse_hands, poses: pose_hands, file: hand_recording}
 inputs: [tracked_hands, joy, move, command, push]
 bindings: passing
+parameters: {sensor: none}

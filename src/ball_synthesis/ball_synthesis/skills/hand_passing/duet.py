@@ -33,7 +33,8 @@ class Station:
     """One juggler, as its partner sees it.
 
     `spots` (2, 3) are where its left and right hand would catch, in the world, and `busy` holds the seconds at which
-    each is to catch or throw. It was last `heard` at any work for the pair, and last `seen` at its place.
+    each is to catch or throw. `loads` are the balls that each will have left after that.
+    It was last `heard` at any work for the pair, and last `seen` at its place.
     It `is_ready` while it stands there with nothing in the air and nothing to fetch. `fetches` is a ball's number.
     """
 
@@ -46,6 +47,7 @@ class Station:
     fetches: int | None = None
     spots: Array = field(default_factory=lambda: np.zeros((2, 3)))
     busy: Sequence[Sequence[float]] = ((), ())
+    loads: Sequence[int] = (0, 0)
 
     def is_there(self, time: float) -> bool:
         return time - self.seen < ABSENT_SECONDS
@@ -88,6 +90,12 @@ class Duet:
     def is_led(self) -> bool:
         """Whether a person sets the rhythm."""
         return any(station.is_person for station in self.stations.values())
+
+    @property
+    def can_start(self) -> bool:
+        """Whether two scripted jugglers are ready for a run that is wanted."""
+        are_ready = all(station.is_ready and not station.is_person for station in self.stations.values())
+        return are_ready and bool(self.count) and not self.is_running
 
     @property
     def first_pass(self) -> int:

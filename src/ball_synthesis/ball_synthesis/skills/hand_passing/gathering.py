@@ -1,5 +1,7 @@
 """Which juggler of a pair picks up which ball, and the balls that they begin with."""
 
+from collections.abc import Iterable, Mapping
+
 from ball_character import WorldState
 from ball_character.balls import BallState
 from ball_motion import rotations as rot
@@ -14,30 +16,34 @@ ELBOW_ROOM = 1.5
 FIRST_SLOTS = ((RIGHT, figure.PALM), (LEFT, figure.PALM), (RIGHT, figure.WRIST))
 
 
-def first_balls(world: WorldState, *, is_opening: bool) -> dict[int, Contact]:
-    """By number, in the figure's frame: the balls that are put in its hands, where the world has too few for a pair.
+def opening_balls(world: WorldState) -> dict[int, Contact]:
+    """By number, in the figure's frame: its first three balls, unless the scene has laid them on the floor.
 
-    At the opening, they are first those to which the scene gave no place.
+    They are first those to which the scene gave no place. Each two jugglers that open before it share six.
     """
-    present = [state for state in world.balls if state.ball.kind == BALL.kind]
-    mine = [state.number for state in present if state.holder == world.me]
-    if mine and not is_opening:
-        return {}
-    numbers = [*mine, *range(len(world.balls), len(world.balls) + _lacking(world, present))]
-    held = {}
-    for number, (side, slot) in zip(numbers, FIRST_SLOTS):
-        centre = throwing.spot(side, USUAL_SPACING)
-        grip = figure.grip(side, slot)
-        held[number] = Contact(Kind.CATCH, world.time, HANDS[side], centre, normal=rot.UP, grip=grip)
-    return held
+    holders = _holders(world)
+    mine = [state.number for state in world.balls_for_me(BALL.kind) if state.holder]
+    others = len(holders) - holders.count("") - len(mine)
+    lacking = 2 * SHARE - others % (2 * SHARE) - holders.count("") - len(mine)
+    return _placed([*mine, *range(len(world.balls), len(world.balls) + lacking)], FIRST_SLOTS, world.time)
 
 
-def _lacking(world: WorldState, present: list[BallState]) -> int:
-    """Each other juggler's first three are its own. Any further ones, and those on the floor, could be this one's."""
-    holders = [state.holder for state in present]
-    others = set(holders) - {"", world.me}
-    theirs = sum(min(holders.count(name), SHARE) for name in others) if others else SHARE
-    return min(SHARE + theirs - len(present), SHARE)
+def added_balls(duet: Duet, held: Mapping[int, Contact], world: WorldState) -> dict[int, Contact]:
+    """New balls for hands that hold fewer than three, if the world has too few for the pair."""
+    taken = [(HANDS.index(own.joint), figure.slot_of(HANDS.index(own.joint), own.grip)) for own in held.values()]
+    free = [slot for slot in FIRST_SLOTS if slot not in taken]
+    return _placed(range(len(world.balls), len(world.balls) + lacking_balls(duet, world)), free, world.time)
+
+
+def lacking_balls(duet: Duet, world: WorldState) -> int:
+    """How many this juggler is to be given."""
+    holders = _holders(world)
+    for_pair = 2 * SHARE - sum(holder in ("", *duet.stations) for holder in holders)
+    return max(min(for_pair, SHARE - holders.count(world.me)), 0)
+
+
+def has_all_balls(duet: Duet, world: WorldState) -> bool:
+    return sum(holder in duet.stations for holder in _holders(world)) >= 2 * SHARE
 
 
 def to_fetch(duet: Duet | None, world: WorldState) -> BallState | None:
@@ -48,10 +54,9 @@ def to_fetch(duet: Duet | None, world: WorldState) -> BallState | None:
     if all(state.holder for state in world.balls):
         return None
     loose = [state for state in world.balls_for_me(BALL.kind) if not state.holder]
-    holders = [state.holder for state in world.balls if state.ball.kind == BALL.kind]
     if duet is None or duet.stations[duet.partner_of(world.me)].is_person:
-        return next(iter(loose), None) if holders.count(world.me) < SHARE else None
-    if sum(holder in duet.stations for holder in holders) >= 2 * SHARE:
+        return next(iter(loose), None) if _holders(world).count(world.me) < SHARE else None
+    if has_all_balls(duet, world):
         return None
     return next((state for state in loose if _nearer_to(state, duet) == world.me), None)
 
@@ -64,6 +69,19 @@ def is_in_the_way(ball: BallState, duet: Duet | None, world: WorldState) -> bool
     other = world.balls[number]
     place = world.bodies[other.holder].place if other.holder else other.resting_place
     return abs(place - ball.resting_place) < ELBOW_ROOM
+
+
+def _holders(world: WorldState) -> list[str]:
+    return [state.holder for state in world.balls if state.ball.kind == BALL.kind]
+
+
+def _placed(numbers: Iterable[int], slots: Iterable[tuple[int, int]], time: float) -> dict[int, Contact]:
+    """Each in a hand, by its side and slot."""
+    held = {}
+    for number, (side, slot) in zip(numbers, slots):
+        centre = throwing.spot(side, USUAL_SPACING)
+        held[number] = Contact(Kind.CATCH, time, HANDS[side], centre, normal=rot.UP, grip=figure.grip(side, slot))
+    return held
 
 
 def _nearer_to(state: BallState, duet: Duet) -> str:

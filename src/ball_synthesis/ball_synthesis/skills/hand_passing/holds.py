@@ -4,7 +4,7 @@ A throw does not name its ball: the hand throws the newest that it has. So a cat
 time, and the throws that are already planned still hold.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from ball_motion.rotations import Array
@@ -14,13 +14,14 @@ from ball_synthesis.skills.hand_passing.passes import LOOSE_AFTER_SECONDS
 from ball_synthesis.skills.hands import figure, throwing
 from ball_synthesis.skills.hands.figure import HANDS
 from ball_synthesis.skills.hands.hand_track import Key
-from ball_synthesis.skills.hands.picking_up import CARRYING_SLOTS
 
 MAKE_ROOM_SECONDS = (0.19, 0.05)
-"""Between these times before a catch, the balls that the hand has roll back from the palm."""
+"""Between these times before a catch, a ball that lies on the palm rolls off it."""
 ROLL_SECONDS = 0.4
 """A ball that lies behind rolls onto the palm in this time before it is thrown."""
 KEPT_CONTACTS = 3
+FILLED_SLOTS = (figure.WRIST, figure.FINGERS, figure.ON_WRIST, figure.ON_FINGERS, figure.PALM)
+"""The order in which balls that are not to be thrown next fill a hand. One behind the palm is in no flight's way."""
 
 
 @dataclass(eq=False)
@@ -51,6 +52,11 @@ class Catch:
 Event = Throw | Catch
 
 
+def free_slot(taken: Collection[int]) -> int:
+    """For a ball that leaves the palm to another."""
+    return next((slot for slot in FILLED_SLOTS if slot not in taken), figure.ON_FINGERS)
+
+
 class Holds:
     """`stacks` are the numbers of the balls in the left and the right hand, the newest last. `plans` are by number."""
 
@@ -59,7 +65,7 @@ class Holds:
         self.stacks: list[list[int]] = []
         for side, hand in enumerate(HANDS):
             slots = {number: figure.slot_of(side, own.grip) for number, own in held.items() if own.joint == hand}
-            self.stacks.append(sorted(slots, key=lambda number: -CARRYING_SLOTS.index(slots[number])))
+            self.stacks.append(sorted(slots, key=lambda number: FILLED_SLOTS.index(slots[number])))
         self._in_air: dict[Throw, int] = {}
 
     @property
@@ -119,13 +125,14 @@ class Holds:
         return True
 
     def _make_room(self, side: int, time: float) -> None:
+        slots = [figure.slot_of(side, self.plans[number][-1].grip) for number in self.stacks[side]]
+        if figure.PALM not in slots:
+            return
+        number = self.stacks[side][slots.index(figure.PALM)]
+        held = self.plans[number][-1]
         starts, ends = (time - seconds for seconds in MAKE_ROOM_SECONDS)
-        for age, number in enumerate(reversed(self.stacks[side]), start=1):
-            held = self.plans[number][-1]
-            slot = CARRYING_SLOTS[age % len(CARRYING_SLOTS)]
-            if figure.slot_of(side, held.grip) != slot:
-                self._add(number, replace(held, time=max(starts, held.time + 1e-3)))
-                self._add(number, replace(held, time=max(ends, held.time + 2e-3), grip=figure.grip(side, slot)))
+        self._add(number, replace(held, time=max(starts, held.time + 1e-3)))
+        self._add(number, replace(held, time=max(ends, held.time + 2e-3), grip=figure.grip(side, free_slot(slots))))
 
     def _add(self, number: int, contact: Contact) -> None:
         self.plans[number] = [*self.plans[number], contact]  # A new list, since copies share the old one.

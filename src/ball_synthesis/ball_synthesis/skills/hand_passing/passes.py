@@ -1,9 +1,13 @@
 """A pass: where it is aimed, how it is let go, and how the catcher reads it. All is in the juggler's own frame."""
 
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import pairwise
 from math import sqrt
 
 import numpy as np
 
+from ball_character import Placement
 from ball_character.balls import BallState
 from ball_motion import rotations as rot
 from ball_motion.hands import USUAL_SPACING
@@ -26,6 +30,8 @@ REACH_ASIDE = 0.55
 LOOSE_AFTER_SECONDS = 0.05
 """The passer lets the ball go loose once it is clear of the fingers."""
 SHORTEST_FLIGHT = 0.45
+LONGEST_FLIGHT = 1.1
+"""Seconds in the air."""
 
 
 def flight_of(state: BallState) -> Contact | None:
@@ -35,6 +41,22 @@ def flight_of(state: BallState) -> Contact | None:
     if state.contacts[-1].time <= state.time or state.centre[2] < HOME[2] / 2:
         return None
     return Contact(Kind.SERVE, state.time, "", state.centre, state.rotation, state.velocity, state.spin)
+
+
+def flown_on(plan: Sequence[Contact]) -> Sequence[Contact]:
+    """A plan that ends in flight, with an end to that flight."""
+    return plan if plan[-1].kind == Kind.CATCH else [*plan, replace(plan[-1], time=plan[-1].time + LONGEST_FLIGHT)]
+
+
+def planned_flights(balls: Iterable[BallState], placement: Placement) -> list[Sequence[Contact]]:
+    """The flights that are not over yet, each as its start in the frame of a placed juggler, and its end."""
+    inverse = placement.inverse
+    flights: list[Sequence[Contact]] = []
+    for state in balls:
+        for leaving, arriving in pairwise(flown_on(state.contacts)):
+            if leaving.kind != Kind.CATCH and arriving.time > state.time:
+                flights.append([inverse.contact(leaving), arriving])
+    return flights
 
 
 def meeting(coming: Contact) -> Key | None:

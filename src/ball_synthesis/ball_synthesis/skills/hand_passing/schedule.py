@@ -34,6 +34,8 @@ SAME_FLIGHT = 0.03
 BATCH_SECONDS = 0.4
 """Poses are made this far ahead at once, and again whenever anything changes."""
 KEPT_SECONDS = 0.5
+SWAY_LEAD = 1.7
+"""Seconds for each radian of its heading, so that two who face each other do not sway as one."""
 
 
 class Schedule:
@@ -43,6 +45,7 @@ class Schedule:
         self.arms = [Arm(side, time) for side in (LEFT, RIGHT)]
         self.past = self.future = Holds(held)
         self._placement = placement
+        self._sway_lead = SWAY_LEAD * placement.heading
         self._tally = tally
         self._now = time
         self._events: list[Event] = []
@@ -99,8 +102,9 @@ class Schedule:
         self._told = {}
         self._replay()
 
-    def note_change(self) -> None:
-        """An arm has been given a stroke."""
+    def rest(self, side: int, time: float, offset: Array | float = 0.0) -> None:
+        """End a hand's next stroke at rest, at an offset from its usual place."""
+        self.arms[side].add_stroke(self.arms[side].rest_key(time, offset))
         self._poses = None
 
     def look(self, world: WorldState) -> None:
@@ -116,15 +120,9 @@ class Schedule:
 
     def flights(self, world: WorldState) -> list[Sequence[Contact]]:
         """Its own plans, and the flights that others have planned."""
-        flights: list[Sequence[Contact]] = list(self.future.plans.values())
-        flights += [[plan[-1], let_fly(plan[-1], plan[-1].time + 1)] for plan in flights if plan[-1].kind == Kind.SERVE]
-        inverse = self._placement.inverse
-        for state in world.balls:
-            if state.holder not in ("", world.me):
-                for leaving, arriving in zip(state.contacts, state.contacts[1:]):
-                    if leaving.kind != Kind.CATCH and arriving.time > self._now:
-                        flights.append([inverse.contact(leaving), arriving])
-        return flights
+        own = [passes.flown_on(plan) for plan in self.future.plans.values()]
+        others = [state for state in world.balls if state.holder not in ("", world.me)]
+        return own + passes.planned_flights(others, self._placement)
 
     def changed_plans(self, world: WorldState) -> dict[int, list[Contact]]:
         """By ball number. A ball that is being passed to it is planned only once it is loose."""
@@ -150,7 +148,7 @@ class Schedule:
                 arm.forget_before(time)
             self._gaze.forget_before(time - KEPT_SECONDS)
             times = time + np.arange(round(BATCH_SECONDS * FPS) if is_on_tick else 1) / FPS
-            self._poses = throwing.poses_along([arm.track for arm in self.arms], self._gaze, times)
+            self._poses = throwing.poses_along([arm.track for arm in self.arms], self._gaze, times, self._sway_lead)
             self._poses_began = time
             frame = 0
         return self._poses[frame : frame + 1]

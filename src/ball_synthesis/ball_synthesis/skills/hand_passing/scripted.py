@@ -77,6 +77,7 @@ class ScriptedJuggler:
         if duet:
             duet.stations[world.me].spots = self._spots
             duet.stations[world.me].busy = [arm.busy for arm in schedule.arms]
+            duet.stations[world.me].loads = [len(stack) for stack in schedule.future.stacks]
         return schedule.pose(time), schedule.changed_plans(world)
 
     def _order(self, side: int) -> float:
@@ -102,9 +103,9 @@ class ScriptedJuggler:
         top = duet.rhythm.time_of(duet.first_beat) - down
         if self._signalled < time and time < top - up < time + AHEAD_SECONDS:
             self._signalled = top
-            for arm in self._schedule.arms:
+            for side, arm in enumerate(self._schedule.arms):
                 arm.wait_until(top - up)
-                arm.add_stroke(arm.rest_key(top, SIGNAL_LIFT))
+                self._schedule.rest(side, top, SIGNAL_LIFT)
 
     def _next_beat(self, side: int, time: float, duet: Duet | None) -> int | None:
         """On which a hand is next to throw, if it is to."""
@@ -131,8 +132,8 @@ class ScriptedJuggler:
             if catches[0] > time + SETTLE_SECONDS:
                 return
             arm.wait_until(time)
-        arm.add_stroke(arm.rest_key(free_moment(max([arm.last.time, *catches[:1]]) + SETTLE_SECONDS, arm.busy, time)))
-        self._schedule.note_change()
+        settled = max([arm.last.time, *catches[:1]]) + SETTLE_SECONDS
+        self._schedule.rest(side, free_moment(settled, arm.busy, time))
 
     def _plan_beat(self, side: int, beat: int, duet: Duet, partner: Station, world: WorldState) -> None:
         schedule = self._schedule
@@ -148,20 +149,21 @@ class ScriptedJuggler:
         self._last_throw = time
 
         if not schedule.has_ball(side, time):
-            arm.add_stroke(arm.rest_key(time, -throwing.EMPTY_DIP * rot.UP))
-            schedule.note_change()
-        elif partner.is_there(world.time) and self._passes_on(beat, duet, world.time):
+            schedule.rest(side, time, -throwing.EMPTY_DIP * rot.UP)
+        elif partner.is_there(world.time) and self._passes_on(beat, duet, partner, world.time):
             self._plan_pass(side, time, lands, partner, world)
         else:
             self._plan_self(side, time, lands, world)
 
-    def _passes_on(self, beat: int, duet: Duet, now: float) -> bool:
-        """It gives back a ball too many at once, and keeps its own while it is one short."""
-        balls = self._schedule.future.ball_count
+    def _passes_on(self, beat: int, duet: Duet, partner: Station, now: float) -> bool:
+        """A pass leaves a gap in its own pattern, which the partner's pass must fill, or else a ball too many."""
+        side = throwing.side_of(beat)
+        future = self._schedule.future
+        balls = future.ball_count
         if balls > SHARE:
-            return True
+            return duet.is_passing_beat(beat) or len(future.stacks[1 - side]) > 1
         if not duet.is_led:
-            return duet.is_passing_beat(beat) and balls == SHARE
+            return duet.is_passing_beat(beat) and balls == SHARE and partner.loads[side] > 0
         # A person's passes cannot be seen ahead, so those that will answer its own are taken on trust.
         owed = len(self._schedule.passes_after(now - duet.rhythm.period / 2))
         is_playing = now < duet.led_at + PASS_WITHIN_BEATS * duet.rhythm.period

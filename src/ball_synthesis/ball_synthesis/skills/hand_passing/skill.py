@@ -15,7 +15,7 @@ from ball_motion.skeleton import Skeleton
 from ball_physics import flight
 from ball_synthesis.skills.hand_passing import gathering
 from ball_synthesis.skills.hand_passing.counts import ALIASES, COUNTS, STOP
-from ball_synthesis.skills.hand_passing.duet import SHARE, Duet
+from ball_synthesis.skills.hand_passing.duet import Duet
 from ball_synthesis.skills.hand_passing.partnering import Partnering, is_call
 from ball_synthesis.skills.hand_passing.rhythm import BEAT_SECONDS, FLIGHT_BEATS
 from ball_synthesis.skills.hand_passing.scripted import ScriptedJuggler
@@ -80,7 +80,7 @@ class HandPassing(HandSkill):
         if not self._fitting.is_of_like_size:
             raise BallError(OTHER_BODY)
         self._reset(None, world, Placement(world.home, world.home_heading))
-        held = gathering.first_balls(world, is_opening=True)
+        held = gathering.opening_balls(world)
         self._juggler = ScriptedJuggler(held, self._placement, self._tally, world.time)
         self._to_take_up = Request(self._first_move)
         return True
@@ -172,8 +172,8 @@ class HandPassing(HandSkill):
         inverse = self._placement.inverse
         mine = [state for state in world.balls if state.holder == world.me and state.carrier in HANDS]
         held = {state.number: inverse.contact(as_it_is(state, world)) for state in mine}
-        if self._pair.duet:
-            held |= gathering.first_balls(world, is_opening=False)
+        if duet := self._pair.duet:
+            held |= gathering.added_balls(duet, held, world)
         self._juggler = ScriptedJuggler(held, self._placement, self._tally, world.time)
 
     def _perform(self, time: float, inputs: Inputs, world: WorldState) -> Intent:
@@ -181,7 +181,10 @@ class HandPassing(HandSkill):
             return self._spill(time, world)
         answers = self._take_requests(time, inputs, world) if world.bodies else {}
         duet = self._pair.duet
-        must_leave = self._must_leave(inputs, duet, world)
+        is_let_off = self._gives_way(inputs) and not (duet and self._pair.stations(duet, world)[1].is_asked)
+        must_leave = is_let_off and inputs.following is not None
+        if is_let_off and duet and duet.asker == world.me and not must_leave:
+            duet.call(0)  # A character that is to wait keeps the balls in its hands.
         if (self._request and self._request.name == DROP) or (must_leave and self._is_still(duet, world)):
             self._pair.leave()
             self._juggler = None
@@ -235,13 +238,6 @@ class HandPassing(HandSkill):
             return str(error)
         return ""
 
-    def _must_leave(self, inputs: Inputs, duet: Duet | None, world: WorldState) -> bool:
-        """A juggler that would only go back to waiting stays for as long as the partner that was asked does."""
-        if duet is None or not self._gives_way(inputs):
-            return self._gives_way(inputs)
-        partner = self._pair.stations(duet, world)[1]
-        return not partner.is_asked and (inputs.following is not None or duet.asker == world.me)
-
     def _is_still(self, duet: Duet | None, world: WorldState) -> bool:
         """Whether the pair has stopped, and every ball is caught. A person cannot be waited for."""
         assert self._juggler is not None
@@ -251,9 +247,10 @@ class HandPassing(HandSkill):
 
     def _must_go(self, duet: Duet | None, world: WorldState) -> bool:
         """Whether it is to walk to its place, or to a ball. While a person plays, dropped balls hop back."""
-        place = self._place(world)
-        if place and not _is_near(place, self._placement):
+        if duet and not _is_near(duet.stations[world.me].placement, self._placement):
             return True
+        if duet and not duet.is_running and gathering.lacking_balls(duet, world):
+            return True  # It is given them as it is entered again.
         is_wanted = not duet.is_led if duet else bool(self._request and self._request.name == FETCH)
         ball = gathering.to_fetch(duet, world) if is_wanted else None
         return ball is not None and ball.centre[2] < DROPPED_HEIGHT
@@ -290,9 +287,8 @@ class HandPassing(HandSkill):
         me.fetches = None
         if not (is_free and partner.is_there(world.time)):
             duet.halt()
-        elif duet.count and me.is_ready and partner.is_ready and not duet.is_running and not duet.is_led:
-            if sum(state.holder in duet.stations for state in world.balls) >= 2 * SHARE:
-                duet.start(world.time)
+        elif duet.can_start and gathering.has_all_balls(duet, world):
+            duet.start(world.time)
 
     def _move_shown(self, duet: Duet | None, time: float) -> str:
         if duet is None or not duet.is_running:

@@ -15,8 +15,10 @@ from ball_physics.balls import Contact, Kind
 from ball_physics.plan import let_fly
 from ball_synthesis.skills.hand_passing import passes
 from ball_synthesis.skills.hand_passing.duet import SHARE, Duet
+from ball_synthesis.skills.hand_passing.holds import FILLED_SLOTS, free_slot
 from ball_synthesis.skills.hand_passing.rhythm import FLIGHT_BEATS, free_moment
-from ball_synthesis.skills.hands.direct import AWAY_SECONDS, OUTSIDE, DirectPlay, OwnBall
+from ball_synthesis.skills.hands import figure, throwing
+from ball_synthesis.skills.hands.direct import AWAY_SECONDS, OUTSIDE, SETTLE_SECONDS, DirectPlay, OwnBall
 from ball_synthesis.skills.hands.figure import BALL, LEFT, RIGHT
 from ball_synthesis.skills.hands.own_balls import OwnBalls
 from ball_synthesis.skills.hands.settings import Settings, Tally
@@ -24,10 +26,12 @@ from ball_synthesis.skills.hands.settings import Settings, Tally
 TOWARD_SPEED = 0.6
 TOWARD_SLOPE = 0.5
 """A throw is toward the partner if the hand goes forward at so many m/s, and at this share of its upward speed."""
-AIM_AHEAD = 0.04
-"""Metres in front of the hand's usual place that a pass is aimed at, since a low hand meets it further back."""
+AIM_AHEAD = 0.05
+"""Metres in front of the hand's usual place that a throw is aimed at, since a low hand meets it further back."""
 NEAREST_FLIGHT = 0.2
 """Metres ahead of the pelvis. A ball that has come past the hands is left to bounce off the body."""
+MAKE_ROOM_HEIGHT = 0.35
+"""Metres above the hand. A falling ball is then about a tenth of a second from it."""
 SAME_BEAT = 0.9
 """Beats within which a pass of the partner's is the answer to the person's next one, and not a ball too many."""
 
@@ -120,9 +124,15 @@ class TrackedJuggler(DirectPlay):
         wanted = time + FLIGHT_BEATS * duet.rhythm.period
         lands = free_moment(wanted, partner.busy[1 - side], time + passes.SHORTEST_FLIGHT)
         target = self._placement.inverse.point(partner.spots[1 - side])
-        aimed = flight.launch_velocity(release.centre, target, lands - time)
+        aimed = self._aim(time, release.centre, target, lands - time)
         release = replace(release, velocity=hand_velocity + (aimed - hand_velocity) * self._settings.assist)
         self._replan(ball, [release, let_fly(release, time + passes.LOOSE_AFTER_SECONDS)])
+
+    def _aim(self, time: float, start: Array, target: Array, seconds: float) -> Array:
+        """A little ahead, which keeps it clear of the next throw, and aside if it would meet a ball that is up."""
+        others = passes.planned_flights((state for state in self._own.world.balls if state.holder), self._placement)
+        ends = target + AIM_AHEAD * rot.FORWARD + throwing.CATCH_DETOURS
+        return throwing.clearest_flight(start[None], ends, time, time + seconds, others)[2]
 
     def _is_pass(self, time: float, beat: int, duet: Duet, hand_velocity: Array) -> bool:
         """A throw toward the partner is one. So is one on a passing beat, unless the person is a ball short."""
@@ -133,7 +143,23 @@ class TrackedJuggler(DirectPlay):
 
     def _fly(self, time: float, pose: Take, ball: OwnBall, pulls: Array) -> Array:
         centre = super()._fly(time, pose, ball, pulls)
+        if ball.is_flying and ball.flown(time)[1][2] < 0 and centre[2] < self._cups[ball.side, 2] + MAKE_ROOM_HEIGHT:
+            self._make_room(time, ball.side)
         if ball.is_flying and ball.was_thrown and centre[0] < NEAREST_FLIGHT:
             self._tally.count_drop()
             self._lose(time, ball, *ball.flown(time))
         return centre
+
+    def _held_by(self, side: int) -> list[OwnBall]:
+        """That on the palm comes first, since no other lies in its way."""
+        return sorted(super()._held_by(side), key=lambda ball: -FILLED_SLOTS.index(ball.slot % len(FILLED_SLOTS)))
+
+    def _make_room(self, time: float, side: int) -> None:
+        """A ball that is still on the palm rolls off it, since another is about to land there."""
+        held = self._held_by(side)
+        if held and held[0].slot == figure.PALM:
+            ball = held[0]
+            ball.slot = free_slot([other.slot for other in held])
+            before = replace(ball.contacts[-1], time=time)
+            after = replace(before, time=time + SETTLE_SECONDS, grip=figure.grip(side, ball.slot))
+            self._replan(ball, [before, after])

@@ -238,7 +238,7 @@ class DirectPlay:
         strength = np.clip(hand_velocity[2] / USUAL_THROW, *THROW_STRENGTHS)
         rise = max(self._settings.height * strength, target[2] - centre[2] + LEAST_CLEARANCE)
         fall = centre[2] + rise - target[2]
-        aimed = flight.launch_velocity(centre, target, sqrt(2 * rise / GRAVITY) + sqrt(2 * fall / GRAVITY))
+        aimed = self._aim(time, centre, target, sqrt(2 * rise / GRAVITY) + sqrt(2 * fall / GRAVITY))
         release = replace(
             held,
             kind=Kind.RELEASE,
@@ -251,6 +251,10 @@ class DirectPlay:
         )
         self._replan(ball, [release])
         self._tally.throws += 1
+
+    def _aim(self, time: float, start: Array, target: Array, seconds: float) -> Array:
+        """The velocity of an assisted throw that is let go at a `time`."""
+        return flight.launch_velocity(start, target, seconds)
 
     def _fly(self, time: float, pose: Take, ball: OwnBall, pulls: Array) -> Array:
         """Catch a flying ball, pull a hand toward it, or lose it. Gives its centre."""

@@ -110,13 +110,13 @@ def released(held: Contact, side: int, key: Key, velocity: Array) -> Contact:
     )
 
 
-def poses_along(tracks: Sequence[HandTrack], gaze: Gaze, times: Array) -> Take:
-    """The whole body, with the left and the right hand on their tracks."""
+def poses_along(tracks: Sequence[HandTrack], gaze: Gaze, times: Array, sway_lead: float = 0.0) -> Take:
+    """The whole body, with the left and the right hand on their tracks. It sways `sway_lead` seconds ahead."""
     lagged = np.concatenate([times - lag for lag in (0, *_TRUNK_LAGS)])
     rows = np.stack([track.at(lagged) for track in tracks], axis=1).reshape(-1, len(times), 2, 6)
     cups = rows[0, ..., :3]
     fingers = rows[0, ..., 3:]
-    take = figure.trunk(times, rows[1:, ..., :3].mean(axis=0), gaze.watched(times))
+    take = figure.trunk(times + sway_lead, rows[1:, ..., :3].mean(axis=0), gaze.watched(times))
     figure.reach_with(take, cups, figure.hand_rotations(cups, fingers))
     return take
 
