@@ -20,5 +20,6 @@ gestures:
   s_down: heel
   z_down: outside
   s_up: [knee, instep]
-buttons: {0: instep, 1: inside, 2: heel, 4: left, 5: right, 6: left_outside, 7: right_outside, 8: instep, 9: inside}
+buttons: {0: instep, 1: inside, 2: heel, 4: left, 5: right, 6: left_outside, 7: right_outside, 8: instep, 9: inside,
+  10: head, 11: chest, 12: stall}
 pushes: {z_up: back}

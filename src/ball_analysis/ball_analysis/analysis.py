@@ -1,6 +1,6 @@
 """From a take with no ball to its contacts, sections and clips (Choi and Kwon, sections 3 and 4.1)."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from ball_analysis.clips import Clip
+from ball_analysis.cushions import TRUNK_JOINTS
 from ball_analysis.dribbles import find_holds
 from ball_analysis.hands.throws import find_throws
 from ball_analysis.kicks import find_kicks, find_stands
@@ -20,10 +21,14 @@ from ball_motion.take import Take
 from ball_physics.balls import BASKETBALL, FOOTBALL, JUGGLING_BALL
 
 BALLS = {"juggle": FOOTBALL, "dribble": BASKETBALL, "hands": JUGGLING_BALL}
-SPORT_BONES = {"juggle": ("feet", "knees", "head"), "dribble": ("hands",), "hands": ("hands",)}
-_FINDERS = {"juggle": find_kicks, "dribble": find_holds, "hands": find_throws}
+SPORT_BONES = {"juggle": ("feet", "knees", "head", "chest"), "dribble": ("hands",), "hands": ("hands",)}
+_FINDERS: dict[str, Callable[[Take, Sequence[str]], list[Touch]]] = {
+    "juggle": find_kicks,
+    "dribble": find_holds,
+    "hands": find_throws,
+}
 _SIGNS = {
-    "juggle": "no foot, knee or head rises as if to play a ball",
+    "juggle": "no foot, knee, head or chest rises as if to play a ball",
     "dribble": "no hand pushes a ball down",
     "hands": "no hand rises as if to throw a ball",
 }
@@ -146,19 +151,25 @@ def analyze(take: Take, sport: str, *, bones: Sequence[str] = ()) -> Analysis:
     """Find where a `juggle`, `dribble` or `hands` take would touch a ball.
 
     `bones` are words such as `feet`, `left_knee`, `head` or `r_hand`. Without them, juggling looks at feet and
-    knees, and at the head only if those find nothing.
+    knees, at a chest that leans back, and at a head that looks up. If those find nothing, any rise of the head counts.
     """
     chosen = interaction_joints(sport, bones)
     if len(take) < FEWEST_FRAMES:
         raise NoContactsError(take, sport)
-    if chosen:
-        attempts = [chosen]
-    elif sport == "juggle":
-        attempts = [joints_of(["feet", "knees"]), joints_of(["head"])]
+    if sport == "juggle" and not chosen:
+        joints, touches = _default_kicks(take)
     else:
-        attempts = [joints_of(["hands"])]
-    for joints in attempts:
+        joints = chosen or joints_of(["hands"])
         touches = _FINDERS[sport](take, joints)
-        if touches:
-            return Analysis(take, sport, joints, tuple(touches))
-    raise NoContactsError(take, sport)
+    if not touches:
+        raise NoContactsError(take, sport)
+    return Analysis(take, sport, joints, tuple(touches))
+
+
+def _default_kicks(take: Take) -> tuple[tuple[str, ...], list[Touch]]:
+    """The interaction bones and their touches. The head and the chest are among the bones only if they play."""
+    touches = find_kicks(take, joints_of(SPORT_BONES["juggle"]), any_head_rise=False)
+    playing = {touch.joint for touch in touches}
+    if playing <= {"head"}:
+        return ("head",), find_kicks(take, ["head"])
+    return (*joints_of(["feet", "knees"]), *(joint for joint in TRUNK_JOINTS if joint in playing)), touches

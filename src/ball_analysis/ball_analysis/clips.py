@@ -32,7 +32,7 @@ class Clip:
 
     @property
     def group(self) -> str:
-        """L or R (H for the head) in juggling; LL, LR, RL or RR in dribbling."""
+        """L or R (H for the head, C for the chest) in juggling; LL, LR, RL or RR in dribbling."""
         return "".join(touch.joint[0].upper() for touch in self.touches)
 
     @property

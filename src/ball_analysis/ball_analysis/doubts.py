@@ -10,6 +10,7 @@ import numpy as np
 
 from ball_analysis.analysis import Analysis
 from ball_analysis.clearance import depths
+from ball_analysis.cushions import TRUNK_JOINTS
 from ball_analysis.dribbles import ahead_of_pelvis, palm_down
 from ball_analysis.football_plan import played_touches
 from ball_analysis.shots import (
@@ -151,7 +152,7 @@ def _odd_kick(take: Take, touch: Touch) -> str:
     gaze = rot.rotate(pose.rotations[0, INDEX["head"]], rot.FORWARD)[2]
     if np.ptp(np.unwrap(rot.heading(motion.rotations[:, 0]))) > WIDEST_TURN:
         return "the body spins as in a dance"
-    if touch.joint != "head" and gaze > LOOKING_DOWN and _hands_over_shoulders(motion).max() > ARMS_UP:
+    if touch.joint not in TRUNK_JOINTS and gaze > LOOKING_DOWN and _hands_over_shoulders(motion).max() > ARMS_UP:
         return "the head and arms are held up as in a dance, and the eyes are not on a ball"
     if is_ground_shot(take, touch):
         return ""
@@ -162,6 +163,8 @@ def _odd_kick(take: Take, touch: Touch) -> str:
         return "the foot kicks above the hips"
     if _guards(motion, "l_hand") and _guards(motion, "r_hand"):
         return "the hands guard the head, as in a fight"
+    if touch.joint == "chest":
+        return ""
     if touch.joint == "head":
         if gaze < LOWEST_GAZE:
             return "the head bobs, and does not look up at a ball"

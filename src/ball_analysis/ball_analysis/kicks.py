@@ -1,4 +1,4 @@
-"""Football juggling: where a foot, knee or head would meet the ball, and where the body stands between.
+"""Football juggling: where a foot, knee, head or chest would meet the ball, and where the body stands between.
 
 Lengths that are multiplied by the skeleton's scale are metres on the standard body.
 """
@@ -6,11 +6,10 @@ Lengths that are multiplied by the skeleton's scale are metres on the standard b
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
-
+from ball_analysis.cushions import STALL_SECONDS, STALL_SPEED, TRUNK_JOINTS, find_flicked_stalls, find_trunk_touches
 from ball_analysis.shots import SWING_SECONDS, find_ground_shots
 from ball_analysis.surfaces import flight_depth
-from ball_analysis.touches import Touch, height_curve, travel_velocity
+from ball_analysis.touches import Touch, height_curve, strike_frame, travel_velocity
 from ball_motion import curves, feet
 from ball_motion import rotations as rot
 from ball_motion.rotations import Array
@@ -18,10 +17,6 @@ from ball_motion.skeleton import INDEX, SIDE_SIGN, SIDE_WORD
 from ball_motion.take import Take
 from ball_physics.balls import FOOTBALL
 
-STRIKE_SPEED = 1.0
-"""m/s. A still foot cannot return a ball, so the strike comes where the rise has slowed to this."""
-STRIKE_SHARE = 0.7
-"""A gentler rise strikes where it has slowed to this share of its top speed."""
 LEAST_LIFT = {"ankle": 0.13, "knee": 0.12, "head": 0.06}
 """Metres that each part must rise, to stand out from noise and from the body's bobbing."""
 SLOWEST_RISE = 0.4
@@ -45,10 +40,6 @@ FORWARD_KICK_METRES = 0.4
 AIRBORNE_METRES = 0.12
 """With both soles above this height, the body is jumping."""
 
-STALL_SECONDS = 0.5
-STALL_SPEED = 0.2
-"""m/s. A raised foot that stays slower than this for STALL_SECONDS is balancing the ball."""
-
 # These are cosines of a bone's angle from the vertical: 1 when it hangs, and 0 when it is level.
 RAISED_THIGH = 0.35
 HALF_RAISED_THIGH = 0.7
@@ -60,6 +51,8 @@ BLOCKED_METRES = 0.02
 
 STAND_MARGIN_SECONDS = 0.2
 """A stand keeps this far from a touch, so that blending does not spoil the touch."""
+TRUNK_MARGIN_SECONDS = 0.38
+"""The feet stay down for a header or a chest touch, so it keeps this far from those, to leave them their wind-up."""
 SHORTEST_STAND_SECONDS = 0.25
 """A shorter stand is widened to this, to give a blend room."""
 
@@ -72,29 +65,40 @@ class _Rise(NamedTuple):
     plays: bool
 
 
-def find_kicks(take: Take, joints: Sequence[str]) -> list[Touch]:
+def find_kicks(take: Take, joints: Sequence[str], *, any_head_rise: bool = True) -> list[Touch]:
     """The take's shots at a lying ball, or its keep-ups: whichever explains more of it.
 
     A shot's backswing and follow-through raise the foot too, so those rises count for the shot.
+    Without `any_head_rise`, the head plays only where it looks up at a ball.
     """
-    keep_ups = _keep_ups(take, joints)
+    keep_ups = _keep_ups(take, joints, any_head_rise=any_head_rise)
     shots = find_ground_shots(take, joints)
     swing_frames = SWING_SECONDS * take.fps
     unexplained = [touch for touch in keep_ups if all(abs(touch.last - shot.last) > swing_frames for shot in shots)]
     return shots if shots and len(unexplained) <= len(shots) else keep_ups
 
 
-def _keep_ups(take: Take, joints: Sequence[str]) -> list[Touch]:
-    """One touch for each rise of a bone that stands out from noise, walking and the rest of the body's bobbing."""
+def _keep_ups(take: Take, joints: Sequence[str], *, any_head_rise: bool) -> list[Touch]:
+    """One touch for each rise of a bone that stands out from noise, walking and the rest of the body's bobbing.
+
+    Those that their pose makes sure of come first.
+    """
     travel_speeds = rot.norm(travel_velocity(take))
-    rises = [rise for joint in joints for rise in _rises(take, joint, joints)]
+    rising = [joint for joint in joints if joint not in TRUNK_JOINTS or (joint == "head" and any_head_rise)]
+    rises = [rise for joint in rising for rise in _rises(take, joint, joints)]
     kept: list[Touch] = []
+    for touch in (*find_flicked_stalls(take, joints), *find_trunk_touches(take, joints)):
+        if _is_apart(touch, kept, SHORTEST_GAP_SECONDS * take.fps):
+            kept.append(touch)
     for _, touch, _ in sorted((rise for rise in rises if rise.plays), key=lambda rise: -rise.rank):
         gap = take.fps * (HEAD_GAP_SECONDS if touch.joint == "head" else SHORTEST_GAP_SECONDS)
-        is_alone = all(touch.first > other.last + gap or other.first > touch.last + gap for other in kept)
-        if is_alone and not _is_stride(take, touch, float(travel_speeds[touch.first])):
+        if _is_apart(touch, kept, gap) and not _is_stride(take, touch, float(travel_speeds[touch.first])):
             kept.append(_knee_if_in_the_way(take, touch, rises))
     return sorted(kept, key=lambda touch: touch.first)
+
+
+def _is_apart(touch: Touch, others: Sequence[Touch], frames: float) -> bool:
+    return all(touch.first > other.last + frames or other.first > touch.last + frames for other in others)
 
 
 def _knee_if_in_the_way(take: Take, touch: Touch, rises: Sequence[_Rise]) -> Touch:
@@ -147,8 +151,7 @@ def _rises(take: Take, joint: str, chosen: Sequence[str]) -> list[_Rise]:
         if part == "ankle" and height[top] < LOWEST_KICK * take.skeleton.scale:
             continue
 
-        strike_speed = min(STRIKE_SPEED, STRIKE_SHARE * speeds.max())
-        strike = low + int(np.flatnonzero(speeds >= strike_speed)[-1])
+        strike = strike_frame(velocity, low, top)
         is_raised = height[low : end + 1] > (height[low] + height[top]) / 2
         is_still = abs(velocity[low : end + 1]) < STALL_SPEED
         stalls = curves.runs(curves.without_short_runs(is_raised & is_still, STALL_SECONDS * take.fps))
@@ -185,8 +188,8 @@ def _plays(pose: Take, joint: str, chosen: Sequence[str]) -> bool:
 
 def name_kick(take: Take, joint: str, frame: int) -> str:
     """The move that a joint plays at a frame. A foot's move is named by the side of it that faces up."""
-    if joint == "head":
-        return "head"
+    if joint in TRUNK_JOINTS:
+        return joint
     side = joint[0]
     if joint.endswith("knee"):
         return f"{SIDE_WORD[side]}_knee"
@@ -233,9 +236,11 @@ def _frames_between(take: Take, before: Touch | None, after: Touch | None) -> tu
     """The first and last frame between two touches, clear of both. None stands for an end of the take."""
     start = before.last if before else 0
     end = after.first if after else len(take) - 1
-    margin = min(round(STAND_MARGIN_SECONDS * take.fps), (end - start) // 3)
-    if before:
-        start += margin
-    if after:
-        end -= margin
-    return start, end
+
+    def margin(touch: Touch | None) -> int:
+        if touch is None:
+            return 0
+        seconds = TRUNK_MARGIN_SECONDS if touch.joint in TRUNK_JOINTS else STAND_MARGIN_SECONDS
+        return min(round(seconds * take.fps), (end - start) // 3)
+
+    return start + margin(before), end - margin(after)

@@ -1,4 +1,4 @@
-"""Where on a foot, knee or head a falling ball can land."""
+"""Where on a foot, a knee, the head or the chest a falling ball can land."""
 
 from dataclasses import dataclass
 
@@ -18,6 +18,8 @@ LEVEL_PITCH = 0.1
 """Radians. A level foot has its toes up by this much, since the instep slopes down to them."""
 ANKLE_RANGE = (-0.5, 0.6)
 """Radians by which levelling may raise and lower the toes."""
+CHEST_ELEVATION = np.radians(64)
+"""The face is over the top of a chest, so a ball meets it from the front, this far above the level."""
 SPOTS = 11
 """So many spots are tried along each capsule."""
 HEADROOM = np.array([0, 0.08, 0.16])
@@ -69,6 +71,8 @@ def levelling(pose: Take, joint: str) -> Array:
 
 def top_surface(pose: Take, joint: str, radius: float) -> Surface:
     """The spot on a joint's part of the body, in a one-frame take, that faces straight up and has room above."""
+    if joint == "chest":
+        return _chest_surface(pose, radius)
     body = body_of(pose.skeleton)
     axes = body.axes(pose)[0]
     positions = pose.positions()[0]
@@ -97,6 +101,21 @@ def top_surface(pose: Take, joint: str, radius: float) -> Surface:
         distance=float(distances[best]),
         nearest=nearest_joint(pose, joint, centre),
     )
+
+
+def _chest_surface(pose: Take, radius: float) -> Surface:
+    """The top of the breastbone, between the two halves of the chest."""
+    body = body_of(pose.skeleton)
+    axes = body.axes(pose)[0]
+    rotation = pose.rotations[0, INDEX["chest"]]
+    normal = rot.rotate(rot.from_euler("zy", np.array([rot.heading(rotation), -CHEST_ELEVATION])), rot.FORWARD)
+    of_chest = np.flatnonzero(body.joints == INDEX["chest"])
+    halves = of_chest[body.radii[of_chest] == body.radii[of_chest].max()]
+    top = axes[halves, 1].mean(axis=0)
+    distance = np.sqrt((body.radii[halves[0]] + radius) ** 2 - rot.norm(axes[halves[0], 1] - top) ** 2)
+    centre = _pushed_clear(body, axes, top + distance * normal, radius)
+    grip = rot.unrotate(rotation, centre - pose.position("chest")[0])
+    return Surface(grip, rot.unrotate(rotation, normal), float(distance), "chest")
 
 
 def _other_end(joint: str) -> str:

@@ -15,11 +15,16 @@ SMOOTHING_SECONDS = 0.017
 """About a frame at 60 Hz, which takes out a capture's jitter and leaves a strike sharp."""
 TRAVEL_BLUR_SECONDS = 0.15
 """The pelvis is smoothed by this much, so that its sway does not count as travel."""
+STRIKE_SPEED = 1.0
+"""m/s. A still foot cannot return a ball, so the strike comes where the rise has slowed to this."""
+STRIKE_SHARE = 0.7
+"""A gentler rise strikes where it has slowed to this share of its top speed."""
 LEVEL = np.array([1, 1, 0])
 """A vector times this is its part along the floor."""
 
 BONES: dict[str, tuple[str, ...]] = {
     "head": ("head",),
+    "chest": ("chest",),
     "feet": ("l_ankle", "r_ankle"),
     "left_foot": ("l_ankle",),
     "right_foot": ("r_ankle",),
@@ -82,6 +87,12 @@ def height_curve(take: Take, joint: str) -> HeightCurve:
         height = (height + toe_height) / 2
     height = curves.smooth(height, SMOOTHING_SECONDS * take.fps)
     return HeightCurve(height, curves.rate_of(height, take.fps))
+
+
+def strike_frame(velocity: Array, low: int, top: int) -> int:
+    """Where a bone that rises from the frame `low` to `top` strikes, given its vertical velocity (frames,)."""
+    speeds = velocity[low : top + 1]
+    return low + int(np.flatnonzero(speeds >= min(STRIKE_SPEED, STRIKE_SHARE * speeds.max()))[-1])
 
 
 def travel_velocity(take: Take) -> Array:

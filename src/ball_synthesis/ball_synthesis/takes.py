@@ -11,12 +11,16 @@ from ball_motion.reading import Source, find_takes, read_source
 from ball_motion.take import Take
 from ball_synthesis.mime.basketball import dribbling_take
 from ball_synthesis.mime.football import juggling_take
+from ball_synthesis.mime.keepup_tricks import tricks_take
 from ball_synthesis.mime.standing import guard_take
+from ball_synthesis.mime.strokes import STROKE_TAKES
 
 GENERATED: dict[str, Callable[[], Take]] = {
     "builtin:juggle": juggling_take,
+    "builtin:juggle_tricks": tricks_take,
     "builtin:dribble": dribbling_take,
     "builtin:guard": guard_take,
+    **STROKE_TAKES,
 }
 TAKE_ARGUMENTS = (
     Argument("motion", "", "Files, folders, globs or names such as cmu:06_10, parted by commas. Empty for ours"),

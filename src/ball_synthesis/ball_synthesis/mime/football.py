@@ -85,7 +85,7 @@ _HEEL = _Kick(
     near_arm=(42, 12, 45, 85),
     far_arm=(20, 52, 15, 40),
 )
-_KNEE = _Kick(
+KNEE = _Kick(
     duration=0.86,
     toe_position=(0.39, -0.09, 0.29),
     foot_angles=(0, 35, -4),
@@ -97,7 +97,7 @@ _KNEE = _Kick(
     near_arm=(-20, 30, 10, 56),
     far_arm=(16, 40, 10, 64),
 )
-_KICKS = (_INSTEP, _INSIDE, _OUTSIDE, _HEEL) * 2 + (_KNEE,)
+_KICKS = (_INSTEP, _INSIDE, _OUTSIDE, _HEEL) * 2 + (KNEE,)
 _ROUTINE = [(side, kick) for kick in _KICKS for side in "rl"]
 _BEAT_SECONDS = 0.92  # From the top of one kick to that of the next.
 _END_SECONDS = 0.75  # Before the first top, and after the last.
@@ -109,7 +109,7 @@ _READY_HIPS = np.array([0.0, 4.0, 0.0])
 _READY_CHEST = np.array([0.0, 13.0, 0.0])
 _READY_HEAD = np.array([0.0, 24.0, 0.0])
 _READY_ARM = np.array([5.0, 24.0, 16.0, 56.0])
-_READY_TOE = np.array([0.12, -0.105, 0.0])
+READY_TOE = np.array([0.12, -0.105, 0.0])
 _READY_FOOT = np.array([0.0, 0.0, -9.0])
 _READY_KNEE = np.array([1.0, -0.15, 0.0])
 
@@ -121,7 +121,7 @@ _RISE_SECONDS = (0.29, 0.32)  # Each kick draws the time for its foot to go up f
 _FALL_SECONDS = (0.29, 0.33)  # and to come down from this.
 _REACH_LEAD = 0.035  # Seconds. The foot is all the way out before it is all the way up, so the ball clears the knee.
 _PEEL_SECONDS = 0.012  # It travels this long after it has lifted, and so it leaves and meets the floor from above.
-_ARM_LAGS = np.array([0.0, 0.01, 0.03, 0.07])  # Seconds by which each of an arm's angles trails.
+ARM_LAGS = np.array([0.0, 0.01, 0.03, 0.07])  # Seconds by which each of an arm's angles trails.
 
 # These take a right-sided vector, or right-sided angles, to either side.
 _VECTOR_SIGNS = {"r": np.array([1, 1, 1]), "l": np.array([1, -1, 1])}
@@ -132,34 +132,34 @@ def juggling_take() -> Take:
     """The whole routine, on the spot."""
     tops = _END_SECONDS + _BEAT_SECONDS * np.arange(len(_ROUTINE))
     times = np.arange(0, tops[-1] + _END_SECONDS, 1 / figure.FPS)
-    juggler = _Juggler(times, np.random.default_rng(_SEED))
+    juggler = Juggler(times, np.random.default_rng(_SEED))
     for top, (side, kick) in zip(tops, _ROUTINE):
         juggler.add_kick(kick, side, top)
-    return juggler.take()
+    return juggler.take("builtin:juggle")
 
 
-class _Juggler:
+class Juggler:
     """The curves (frames, n) that pose the figure. They start in the ready pose, and each kick is added to them.
 
     In the methods, `t` (frames, 1) is the seconds since the top of a kick, over its `duration`.
     """
 
     def __init__(self, times: Array, random: np.random.Generator) -> None:
-        self._times = times
+        self.times = times
         self._random = random
-        self._pelvis = _READY_PELVIS + figure.wander(times, 3, random) * _PELVIS_WANDER
-        self._hips = _READY_HIPS + figure.wander(times, 3, random)
-        self._chest = _READY_CHEST + figure.wander(times, 3, random)
-        self._head = _READY_HEAD + figure.wander(times, 3, random)
-        self._arms = {side: _READY_ARM + figure.wander(times, 4, random) * _ARM_WANDER for side in SIDES}
+        self.pelvis = _READY_PELVIS + figure.wander(times, 3, random) * _PELVIS_WANDER
+        self.hips = _READY_HIPS + figure.wander(times, 3, random)
+        self.chest = _READY_CHEST + figure.wander(times, 3, random)
+        self.head = _READY_HEAD + figure.wander(times, 3, random)
+        self.arms = {side: _READY_ARM + figure.wander(times, 4, random) * _ARM_WANDER for side in SIDES}
         every_frame = (len(times), 1)
-        self._toes = {side: np.tile(_READY_TOE * _VECTOR_SIGNS[side], every_frame) for side in SIDES}
-        self._feet = {side: np.tile(_READY_FOOT * _ANGLE_SIGNS[side], every_frame) for side in SIDES}
-        self._knees = {side: np.tile(_READY_KNEE * _VECTOR_SIGNS[side], every_frame) for side in SIDES}
+        self.toes = {side: np.tile(READY_TOE * _VECTOR_SIGNS[side], every_frame) for side in SIDES}
+        self.feet = {side: np.tile(_READY_FOOT * _ANGLE_SIGNS[side], every_frame) for side in SIDES}
+        self.knees = {side: np.tile(_READY_KNEE * _VECTOR_SIGNS[side], every_frame) for side in SIDES}
 
     def add_kick(self, kick: _Kick, side: str, top: float) -> None:
         """Add a kick whose foot is highest at the second `top`."""
-        t = (self._times - top)[:, None] / kick.duration
+        t = (self.times - top)[:, None] / kick.duration
         rise = self._random.uniform(*_RISE_SECONDS)
         fall = self._random.uniform(*_FALL_SECONDS)
         self._swing_leg(kick, side, t, rise, fall)
@@ -167,56 +167,56 @@ class _Juggler:
         self._turn_trunk(kick, side, t)
         self._swing_arms(kick, side, t)
 
-    def take(self) -> Take:
-        take = figure.trunk("builtin:juggle", self._pelvis, self._hips, self._chest, self._head)
+    def take(self, name: str) -> Take:
+        take = figure.trunk(name, self.pelvis, self.hips, self.chest, self.head)
         for side in SIDES:
-            figure.place_leg(take, side, self._toes[side], figure.turned(self._feet[side]), self._knees[side])
-            figure.swing_arm(take, side, self._arms[side])
+            figure.place_leg(take, side, self.toes[side], figure.turned(self.feet[side]), self.knees[side])
+            figure.swing_arm(take, side, self.arms[side])
         return take
 
-    def _varied(self, numbers: Numbers, *, spread: float) -> Array:
+    def varied(self, numbers: Numbers, *, spread: float) -> Array:
         """Each number, changed by up to a share of itself, so that no two kicks are alike."""
         return np.array(numbers) * self._random.uniform(1 - spread, 1 + spread, len(numbers))
 
     def _swing_leg(self, kick: _Kick, side: str, t: Array, rise: float, fall: float) -> None:
         lift = curves.bump(t, start=-rise, peak=0, end=fall)
-        toe = self._varied(kick.toe_position, spread=0.05) - _READY_TOE
+        toe = self.varied(kick.toe_position, spread=0.05) - READY_TOE
         reach = curves.bump(t, start=_PEEL_SECONDS - rise, peak=-_REACH_LEAD, end=fall - _PEEL_SECONDS)
-        self._toes[side] += toe * _VECTOR_SIGNS[side] * np.hstack([reach, reach, lift])
+        self.toes[side] += toe * _VECTOR_SIGNS[side] * np.hstack([reach, reach, lift])
 
         # The foot pitches down, since its toes leave the floor last and meet it first.
         leaving_degrees = 24 * curves.bump(t, start=-rise - 0.07, peak=-rise + 0.09, end=-0.04)
         landing_degrees = 15 * curves.bump(t, start=0.05, peak=fall - 0.05, end=fall + 0.08)
-        foot = self._varied(kick.foot_angles, spread=0.06) - _READY_FOOT
-        self._feet[side] += foot * _ANGLE_SIGNS[side] * lift + (leaving_degrees + landing_degrees) * rot.LEFT
+        foot = self.varied(kick.foot_angles, spread=0.06) - _READY_FOOT
+        self.feet[side] += foot * _ANGLE_SIGNS[side] * lift + (leaving_degrees + landing_degrees) * rot.LEFT
 
         knee = np.array(kick.knee_direction) - _READY_KNEE
-        self._knees[side] += knee * _VECTOR_SIGNS[side] * curves.bump(t, start=-rise, peak=-0.04, end=fall)
+        self.knees[side] += knee * _VECTOR_SIGNS[side] * curves.bump(t, start=-rise, peak=-0.04, end=fall)
 
     def _shift_weight(self, kick: _Kick, side: str, t: Array, rise: float, fall: float) -> None:
         """The weight is over the standing foot before the other lifts, and the knees give as it lands."""
         lead_seconds = 0.24
         going_over = curves.ease((t + rise + lead_seconds) / 0.36)
         staying_over = curves.ease((fall + lead_seconds - t) / 0.38)
-        shift = self._varied(kick.pelvis_shift, spread=0.08) * _VECTOR_SIGNS[side]
-        self._pelvis += shift * (going_over * staying_over)
+        shift = self.varied(kick.pelvis_shift, spread=0.08) * _VECTOR_SIGNS[side]
+        self.pelvis += shift * (going_over * staying_over)
 
         stretch_metres = 0.014 * curves.bump(t, start=-0.26, peak=-0.03, end=0.25)
         give_metres = 0.028 * curves.bump(t, start=0.14, peak=0.45, end=0.72)
-        self._pelvis += rot.UP * (stretch_metres - give_metres)
+        self.pelvis += rot.UP * (stretch_metres - give_metres)
 
     def _turn_trunk(self, kick: _Kick, side: str, t: Array) -> None:
         """The chest moves a little after the hips. The head, which watches the ball, moves first."""
         signs = _ANGLE_SIGNS[side]
-        hips = self._varied(kick.hip_angles, spread=0.15)
-        chest = self._varied(kick.chest_angles, spread=0.15) - _READY_CHEST
-        head = self._varied(kick.head_angles, spread=0.15) - _READY_HEAD
-        self._hips += hips * signs * curves.bump(t, start=-0.42, peak=-0.01, end=0.44)
-        self._chest += chest * signs * curves.bump(t, start=-0.5, peak=0.02, end=0.54)
-        self._head += head * signs * curves.bump(t, start=-0.55, peak=-0.04, end=0.5)
+        hips = self.varied(kick.hip_angles, spread=0.15)
+        chest = self.varied(kick.chest_angles, spread=0.15) - _READY_CHEST
+        head = self.varied(kick.head_angles, spread=0.15) - _READY_HEAD
+        self.hips += hips * signs * curves.bump(t, start=-0.42, peak=-0.01, end=0.44)
+        self.chest += chest * signs * curves.bump(t, start=-0.5, peak=0.02, end=0.54)
+        self.head += head * signs * curves.bump(t, start=-0.55, peak=-0.04, end=0.5)
 
     def _swing_arms(self, kick: _Kick, side: str, t: Array) -> None:
         far_side = "l" if side == "r" else "r"
-        swing = curves.bump(t - _ARM_LAGS, start=-0.62, peak=0, end=0.6)
-        self._arms[side] += (self._varied(kick.near_arm, spread=0.2) - _READY_ARM) * swing
-        self._arms[far_side] += (self._varied(kick.far_arm, spread=0.2) - _READY_ARM) * swing
+        swing = curves.bump(t - ARM_LAGS, start=-0.62, peak=0, end=0.6)
+        self.arms[side] += (self.varied(kick.near_arm, spread=0.2) - _READY_ARM) * swing
+        self.arms[far_side] += (self.varied(kick.far_arm, spread=0.2) - _READY_ARM) * swing

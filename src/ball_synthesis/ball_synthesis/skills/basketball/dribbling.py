@@ -42,9 +42,9 @@ OPENING_HOLD = 20  # The same for the first hold, in which the body also gets in
 HOLD_LEEWAY = 3  # It may be this much briefer still, if the ball takes longer to fall than was expected.
 EASY_HOLD = 13  # On a beat, the flights are hurried or slowed to leave so many frames for it,
 FLIGHT_STRETCHES = (0.6, 1.25)  # within these shares of their own length.
-QUICKEST_CYCLE = 0.46  # Seconds from bounce to bounce. On a quicker beat, some are skipped.
+QUICKEST_CYCLE = 0.485  # Seconds from bounce to bounce. On a quicker beat, some are skipped.
 LANDING_TRIES = 3  # The hands' corrections move the bounce, so the hold is set again by what came of it,
-NEAR_ENOUGH_FRAMES = 0.6  # until the bounce is this near its second.
+NEAR_ENOUGH_FRAMES = 0.5  # until the bounce is this near its second.
 
 
 class Dribbling(Timeline):

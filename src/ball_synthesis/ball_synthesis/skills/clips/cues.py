@@ -49,10 +49,19 @@ class Schedule:
 
 
 def on_the_beat(timeline: Timeline, *, is_idle: bool) -> Schedule:
-    """Each clip lands on the beat that is nearest to its own pace. Idle play skips none that it can make."""
-    earliest = _up_to_beat(timeline.soonest(), timeline.beat)
-    latest = np.full(len(earliest), np.inf)
-    return Schedule(timeline.landed, earliest, latest, timeline.usual_gap, timeline.beat, is_steady=is_idle)
+    """Each clip lands on the beat that is nearest to its own pace. Idle play leaves out those that need a later one."""
+    earliest = earliest_landings(timeline)
+    if is_idle:
+        usual = timeline.landed + timeline.usual_gap + timeline.beat / 2
+        latest = max(usual, earliest[~timeline.library.is_spare].min() + TOLERANCE)
+        earliest = np.where(earliest <= latest, earliest, np.inf)
+    never = np.full(len(earliest), np.inf)
+    return Schedule(timeline.landed, earliest, never, timeline.usual_gap, timeline.beat, is_steady=is_idle)
+
+
+def earliest_landings(timeline: Timeline) -> Array:
+    """For each clip that might come next, on any beat."""
+    return _up_to_beat(timeline.soonest(), timeline.beat)
 
 
 def toward_cue(timeline: Timeline, cue: float, wanted: Array, plain: Array, *, fewest: int = 1) -> Schedule:
@@ -62,7 +71,7 @@ def toward_cue(timeline: Timeline, cue: float, wanted: Array, plain: Array, *, f
     other, so asking for that second gives the very same play.
     """
     beat = timeline.beat
-    earliest = _up_to_beat(timeline.soonest(), beat)
+    earliest = earliest_landings(timeline)
     gaps = _up_to_beat(timeline.least_gaps(), beat)
     can_fill = ~timeline.library.is_spare
     seconds_to_go = _least_to_go(gaps, wanted, can_fill, fewest - 1)

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from ball_analysis.cushions import TRUNK_JOINTS
 from ball_analysis.touches import Touch
 from ball_motion import curves, ik
 from ball_motion import rotations as rot
@@ -69,10 +70,13 @@ def pivot_freedom(touches: Sequence[Touch], frames: Array) -> dict[str, Array]:
 
 
 def head_freedom(touches: Sequence[Touch], frames: Array, lead: int) -> Array:
-    """How far the head may watch or nod in some frames, from 0 to 1. Within `lead` frames of a header, it may not."""
+    """How far the head may watch or nod in some frames, from 0 to 1.
+
+    Within `lead` frames of a header or a chest touch, it may not.
+    """
     freedom = np.ones(len(frames))
     for touch in touches:
-        if touch.joint == "head":
+        if touch.joint in TRUNK_JOINTS:
             apart = np.maximum(touch.first - frames, frames - touch.last)
             freedom *= curves.ease((apart - lead) / WATCH_EASE_FRAMES)
     return freedom

@@ -66,15 +66,16 @@ class Library:
     `roughest` is the jolt, in m/s^2, that chaining should not exceed. `travels` is true if most clips move on.
     `takes` are all that were read for it, and `moves` are theirs.
 
-    The `spares` are generated clips. Those of moves that the takes lack are added as `spare_moves`, and are marked in
+    The `spares` are generated. Their clips of moves that the takes lack are added as `spare_moves`, and are marked in
     `is_spare`. They are played only on request, and change nothing about the `own_clips`.
     """
 
     def __init__(
-        self, analyses: Sequence[Analysis], takes: Sequence[Take], skeleton: Skeleton, spares: Sequence[Analysis] = ()
+        self, analyses: Sequence[Analysis], takes: Sequence[Take], skeleton: Skeleton, spares: Analysis | None = None
     ) -> None:
         self.sport = analyses[0].sport
         self.takes = takes
+        self.is_generated = all(take.name.startswith("builtin:") for take in takes)
         self.skeleton = skeleton
         self.ball = BALLS[self.sport]
         clips = _uniquely_named([clip for analysis in analyses for clip in self._playable(analysis).clips])
@@ -86,7 +87,7 @@ class Library:
         in_place = [stance.stays_in_place(clip) for clip in clips]
         self.travels = bool(np.mean(in_place) < 0.5)
         kinds = {idling.kind_of(clip.move) for clip in clips}
-        spare = [clip for analysis in spares for clip in self._playable(analysis).clips]
+        spare = self._playable(spares).clips if spares else []
         spare = [clip for clip in spare if idling.kind_of(clip.move) not in kinds]
         if not self.travels:
             average = stance.average_pose(_with_mirrors([clip for clip, stays in zip(clips, in_place) if stays]))

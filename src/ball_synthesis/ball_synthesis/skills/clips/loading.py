@@ -10,6 +10,7 @@ from ball_analysis.doubts import motion_doubts
 from ball_motion.errors import BallError
 from ball_motion.reading import find_takes
 from ball_motion.skeleton import Skeleton
+from ball_synthesis.mime.keepup_tricks import tricks_take
 from ball_synthesis.skills.clips.library import Library
 from ball_synthesis.takes import load_source
 
@@ -28,9 +29,10 @@ def load_library(
 
     Each file of `contacts` replaces the analysis of the take that it names. Of several takes, one with no contacts
     is left out, with a warning. One that does not look like the sport gets a warning too.
+    Juggling also gets generated knee, head, chest and stall moves, where the takes lack them and the bones allow.
     The avatar has the first take's proportions, or the `skeleton`'s.
     """
-    interaction_joints(sport, bones)
+    joints = interaction_joints(sport, bones)
     names = find_takes(map(str, motion)) or [f"builtin:{sport}"]
     corrected = _by_take([Path(file) for file in contacts], [Path(name).name for name in names])
     takes = [load_source(name, rig_map=rig_map, source_fps=source_fps).take for name in names]
@@ -45,7 +47,10 @@ def load_library(
             if not analyses and take is takes[-1]:
                 raise
             takes[index] = replace(take, warnings=(*take.warnings, "no contacts found, so it is left out"))
-    return Library(analyses, takes, skeleton or analyses[0].take.skeleton)
+    spares = analyze(tricks_take(), sport) if sport == "juggle" else None
+    if spares and joints:
+        spares = replace(spares, touches=tuple(touch for touch in spares.touches if touch.joint in joints))
+    return Library(analyses, takes, skeleton or analyses[0].take.skeleton, spares)
 
 
 def _by_take(files: list[Path], take_names: list[str]) -> dict[str, Path]:

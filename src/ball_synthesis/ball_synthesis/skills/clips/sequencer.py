@@ -59,6 +59,14 @@ class Sequencer:
         """Whether each of the library's clips answers to a name."""
         return self._matching[name]
 
+    def name_for(self, request: Request) -> str:
+        """Its own name, unless that is a spare move's and a user's takes have one of its alternatives."""
+        if self.library.is_generated:
+            return request.name
+        is_own = ~self.library.is_spare
+        names = (name for name in (request.name, *request.alternatives) if name in self._matching)
+        return next((name for name in names if (self._matching[name] & is_own).any()), request.name)
+
     def choose(
         self, number: int, after: Clip | None, queue: Sequence[Request], without: Collection[Clip] = ()
     ) -> Choice:
@@ -72,9 +80,10 @@ class Sequencer:
             power = idle_power(number, random)
             return Choice(library.clips[random.choice(len(odds), p=odds / odds.sum())], power=power)
         wanted = queue[0]
-        totals = costs + self._cost_to_go(wanted.name)
+        name = self.name_for(wanted)
+        totals = costs + self._cost_to_go(name)
         chosen = int(random.choice(np.flatnonzero(np.isfinite(costs) & (totals <= totals.min() + SLACK))))
-        if self._matching[wanted.name][chosen]:
+        if self._matching[name][chosen]:
             return Choice(library.clips[chosen], wanted, power=wanted.power)
         return Choice(library.clips[chosen], link=True, power=LINK_POWER[library.sport])
 
@@ -83,7 +92,7 @@ class Sequencer:
     ) -> Choice | None:
         """The next best choice, once some clips that can follow have failed. None if no other can."""
         can_follow = np.isfinite(self._costs_after(after))
-        can_follow &= ~self.library.is_spare | (self._matching[queue[0].name] if queue else False)
+        can_follow &= ~self.library.is_spare | (self._matching[self.name_for(queue[0])] if queue else False)
         can_follow[[self.library.index[clip.name] for clip in failed]] = False
         return self.choose(number, after, queue, failed) if can_follow.any() else None
 

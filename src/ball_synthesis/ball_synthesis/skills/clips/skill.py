@@ -22,6 +22,7 @@ from ball_synthesis.skills.clips.sequencer import Choice, kind_of, names_of
 from ball_synthesis.skills.clips.spell import DROP, FETCH, FLIGHTS_TO_JUDGE, Ending, Spell
 from ball_synthesis.skills.clips.timeline import AREA, HEIGHT, Timeline
 from ball_synthesis.skills.fetching import entry_for
+from ball_synthesis.skills.locomotion.standing_room import with_room
 from ball_synthesis.takes import TAKE_ARGUMENTS, listed, reading_options, warnings_of
 
 MOST_CLIPS_A_SECOND = 4
@@ -60,6 +61,7 @@ class ClipSkill(Skill):
         )
         self.skeleton = self.library.skeleton
         self.ball = self.library.ball
+        self._heard: Request | None = None
         self.warnings = warnings_of(self.library.takes)
         self.moves = [*self.library.moves, *self.library.spare_moves, FETCH, DROP]
         others = {name for clip in self.library.own_clips for name in names_of(clip)}
@@ -97,7 +99,7 @@ class ClipSkill(Skill):
             return Entry()
         if request and request.name == DROP:
             raise BallError("the avatar has no ball in play")
-        entry = entry_for(ball, body)
+        entry = with_room(entry_for(ball, body), ball.resting_place, world)
         cue = request.at if request and request.name == FETCH else None
         if cue is None and not world.beat:
             return entry
@@ -188,7 +190,7 @@ class ClipSkill(Skill):
         )
         self._spell = Spell(timeline, self.plainest)
         self._ball_number = ball.number
-        self._heard: Request | None = None
+        self._heard = None
         self._judged_height = 0.0
 
     def _choose(

@@ -147,8 +147,11 @@ class Spell:
         follows_a_clip = bool(timeline.slots) and timeline.slots[-1].clip is timeline.slots[-1].like
         choice, timeline = self._without_flaw(choice)
         self.timeline = timeline
-        # A trick in idle play takes the height that it needs, which nobody has to be warned of.
-        if follows_a_clip and (choice.request or all(self._is_plain(slot.clip) for slot in timeline.slots[-2:])):
+        # A spare move, and a trick in idle play, take the height that it needs, which nobody has to be warned of.
+        newest = [slot.clip for slot in timeline.slots[-2:]]
+        if any(clip.move in timeline.library.spare_moves for clip in newest):
+            self.rise_ratios = []
+        elif follows_a_clip and (choice.request or all(map(self._is_plain, newest))):
             self.rise_ratios = [*self.rise_ratios, timeline.rise_ratio][-FLIGHTS_TO_JUDGE:]
         slot = timeline.slots[-1]
         request = choice.request
@@ -177,14 +180,15 @@ class Spell:
         self._wanted = [request] if request else []
         if request and request.at is not None:
             self.offered = None  # Its clip might leave no time for the cue.
-            wanted = self._sequencer.matching(request.name)
+            wanted = self._sequencer.matching(self._sequencer.name_for(request))
             plain = self._sequencer.matching(self._plain)
             self._schedule = cues.toward_cue(timeline, request.at, wanted, plain, fewest=fewest)
-            self._passed_over = [clip for clip, fits in zip(timeline.library.clips, self._schedule.allowed) if not fits]
             if not self._schedule.meets_cue:
                 self._wanted = []
         elif timeline.beat and not timeline.is_receiving:
-            self._schedule = cues.on_the_beat(timeline, is_idle=request is None)
+            self._schedule = cues.on_the_beat(timeline, is_idle=not (request or self.offered))
+        if self._schedule:
+            self._passed_over = [clip for clip, fits in zip(timeline.library.clips, self._schedule.allowed) if not fits]
         return self.offered or self._sequencer.choose(
             timeline.next_number, self._after, self._wanted, self._passed_over
         )
@@ -209,7 +213,7 @@ class Spell:
         return False
 
     def _has_time_for_plain(self, cue: float) -> bool:
-        earliest = cues.on_the_beat(self.timeline, is_idle=True).earliest
+        earliest = cues.earliest_landings(self.timeline)
         return bool(earliest[self._sequencer.matching(self._plain)].min() <= cue + cues.TOLERANCE)
 
     def _followed_by(self, choice: Choice) -> Timeline:

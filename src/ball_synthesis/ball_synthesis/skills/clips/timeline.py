@@ -14,17 +14,17 @@ import numpy as np
 from ball_analysis.clips import Clip
 from ball_analysis.touches import Touch
 from ball_character.placement import Placement
-from ball_motion import curves, ik
+from ball_motion import curves
 from ball_motion import rotations as rot
 from ball_motion.body import body_of
 from ball_motion.foot_lock import plant_feet
 from ball_motion.rotations import Array
-from ball_motion.take import Take, join, on_floor
+from ball_motion.take import Take, join
 from ball_physics.balls import Contact
 from ball_physics.plan import BallMotion, follow
 from ball_synthesis.arms import keep_hands_out, stop_wrists
-from ball_synthesis.blending import calmed, hurried_frames, jolts, rows_at, splice, warp
-from ball_synthesis.skills.clips import gaze_and_dodge
+from ball_synthesis.blending import calmed, hurried_frames, jolts, rows_at, splice
+from ball_synthesis.skills.clips import gaze_and_dodge, placing
 from ball_synthesis.skills.clips.gaze_and_dodge import DODGE_EASE_FRAMES, FORESIGHT, WATCH_EASE_FRAMES
 from ball_synthesis.skills.clips.library import FPS, Library
 from ball_synthesis.skills.clips.roaming import steer_home
@@ -41,8 +41,6 @@ HARMLESS_OVERLAP = 0.007
 """Metres by which the ball may be in the body."""
 HARMLESS_ROUGHNESS = 1.8
 """Times the library's `roughest`. Only a limb that snaps jolts more."""
-VARIATION = {"chest": 0.02, "l_shoulder": 0.06, "r_shoulder": 0.06}
-"""Radians by which each is turned at random, so that no two plays of a clip are alike."""
 ORIGIN = Placement()
 
 
@@ -163,7 +161,7 @@ class Timeline(ABC):
         self._take = fetch.take
         self._planted = fetch.planted
         self._exit_frame = start + fetch.exit_start
-        self._touches = _shifted(fetch.touches, start)
+        self._touches = placing.shifted(fetch.touches, start)
         self.contacts = list(contacts)
         self._settled_frame = max(self._touches[-1].first - self.lead, start + SPARE_FRAMES + 1)
         self._watching_since = start
@@ -222,9 +220,9 @@ class Timeline(ABC):
             self._steer(motion, clip, timing.blend)
         else:
             timing = timing or Timing(clip.entry_end)
-            motion, planted = _opening(clip, timing.blend)
+            motion, planted = placing.opening(clip, timing.blend)
             motion = self.home.take(motion)
-        _vary(motion, clip, random)
+        placing.vary(motion, clip, random)
         plant_feet(motion, planted, continues=bool(self.slots))
         keep_hands_out(motion)
         stop_wrists(motion)
@@ -242,7 +240,7 @@ class Timeline(ABC):
         self._take = join([self._take[: changed - self._first_frame], calm])
 
         self._exit_frame = offset + clip.exit_start
-        self._play(clip, _shifted(clip.touches, offset), power)
+        self._play(clip, placing.shifted(clip.touches, offset), power)
         self._mind_the_ball(self._touches[-1].first - self.lead)
         self._before = self.slots[-1].like if self.slots else None
         self.slots.append(Slot(self.next_number, listed, listed, start / FPS, self._exit_frame / FPS))
@@ -386,26 +384,3 @@ class Timeline(ABC):
         overlap = self.ball.radius - gaps.min()
         jolt = jolts(self._from(max(first - 1, self._first_frame))[: self._settled_frame - first + 1]).max()
         return float(max(overlap / HARMLESS_OVERLAP, jolt / (HARMLESS_ROUGHNESS * self.library.roughest)))
-
-
-def _shifted(touches: Sequence[Touch], frames: int) -> list[Touch]:
-    return [replace(touch, first=touch.first + frames, last=touch.last + frames) for touch in touches]
-
-
-def _opening(clip: Clip, blend: int) -> tuple[Take, Array]:
-    """A clip at the origin, facing +x, with an entry of so many frames; and how its feet are planted."""
-    turn = -float(rot.heading(clip.take.rotations[clip.seams[0], 0]))
-    take = clip.take.placed(turn, complex(-on_floor(clip.take.root[0]) * np.exp(1j * turn)))
-    if blend == clip.entry_end:
-        return take, clip.planted.copy()
-    entry = clip.entry_end - warp(clip.entry_end, blend)[::-1]
-    frames = np.concatenate([entry, np.arange(clip.entry_end + 1, len(take))])
-    return take.at(frames), rows_at(clip.planted, frames)
-
-
-def _vary(motion: Take, clip: Clip, random: np.random.Generator) -> None:
-    share = np.sin(np.linspace(0, np.pi, len(motion)))[:, None] ** 2
-    busy = {touch.joint for touch in clip.touches}
-    for joint, spread in VARIATION.items():
-        if f"{joint[0]}_hand" not in busy:
-            ik.turn_joint(motion, joint, rot.from_rotvec(random.normal(0, spread, 3) * share))

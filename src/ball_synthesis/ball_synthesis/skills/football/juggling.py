@@ -14,7 +14,6 @@ from ball_motion import curves, ik
 from ball_motion import rotations as rot
 from ball_motion.body import body_of
 from ball_motion.rotations import Array
-from ball_motion.skeleton import SIDES
 from ball_motion.take import Take, from_floor, on_floor
 from ball_physics import flight, planner
 from ball_physics.balls import Contact
@@ -24,11 +23,14 @@ from ball_synthesis.skills.clips.library import FPS
 from ball_synthesis.skills.clips.roaming import steer_home
 from ball_synthesis.skills.clips.timeline import Timeline, Timing
 from ball_synthesis.skills.football import turning
+from ball_synthesis.skills.football.limbs import carry_higher, move_surface
 from ball_synthesis.skills.game import TEE_HEIGHT, TEE_OFFSET, TEE_SECONDS
 
 BLEND_FRAMES = (6, 90)
 MOST_SAVED = 0.23
 """The share of the time between two touches that hurrying may save."""
+MOST_SAVED_IN_TIME = 0.29
+"""The same for a touch that has to be on a cue or a beat."""
 HEIGHT_SPREAD = 0.08
 LEAD = 8
 """Frames before a touch in which the limb is corrected. The ball's next flight cannot change any later."""
@@ -40,9 +42,9 @@ BODY_REACH = 0.1
 """The same for a knee or the head."""
 REACH_FRAMES = 14
 MOST_EXTRA_LIFT = 2.0
-"""m/s that a foot which carries the ball may add to its own speed. For more, it would wind up through the floor."""
-NEAR_ENOUGH = 0.002
-"""Metres by which a corrected limb may miss its place."""
+"""m/s that a foot which carries the ball should add to its own speed, at most. A flight that needs more is a flaw."""
+WOUND_UP_LIFT = 0.9
+"""It gains up to these m/s by winding up. For more it would go through the floor, so it carries the ball higher."""
 DROP_HEIGHT, DROP_SPEED = 0.45, 0.6
 """The last touch sends the ball up by so many metres, and away at so many m/s, so that it comes to rest nearby."""
 CLEAR_SECONDS = 0.25
@@ -53,7 +55,7 @@ BEAT_LEEWAY_FRAMES = 2
 """A ball that is teed up for this skill is met this much sooner or later, to be on a beat."""
 CUSHION = 0.7
 """The share of the ball's speed at which a foot gives way as it catches it for a stall,"""
-MOST_EXTRA_CUSHION = 1.2
+MOST_EXTRA_CUSHION = 0.7
 """adding up to so many m/s to its own."""
 
 
@@ -92,7 +94,7 @@ class Juggling(Timeline):
         """Seconds to each clip's touch from some of the library's, whose legs need `recovery` frames."""
         library = self.library
         wind_ups = np.array([clip.touches[0].first - clip.entry_end for clip in library.clips])
-        hurried = (1 - MOST_SAVED) * (recovery + BLEND_FRAMES[0] + wind_ups)
+        hurried = (1 - MOST_SAVED_IN_TIME) * (recovery + BLEND_FRAMES[0] + wind_ups)
         frames = np.ceil(np.maximum(hurried, library.least_flights[rows] * FPS))
         return np.where(library.needs_link[rows], np.inf, frames / FPS)
 
@@ -225,7 +227,7 @@ class Juggling(Timeline):
         first = max(touch.first - REACH_FRAMES, self._settled_frame)
         motion = self._from(first)[: touch.last + REACH_FRAMES + 1 - first]
         share = curves.bump(first + np.arange(len(motion)), first, touch.first, touch.last + REACH_FRAMES)
-        _move_surface(motion, touch.joint, surface, np.outer(share, miss), np.tile(rot.IDENTITY, (len(motion), 1)))
+        move_surface(motion, touch.joint, surface, np.outer(share, miss), np.tile(rot.IDENTITY, (len(motion), 1)))
         self._strain = float(rot.norm(miss)) / _reach_of(touch)
 
     def leave_from(self, surface: Surface) -> None:
@@ -287,6 +289,10 @@ class Juggling(Timeline):
         velocity = flight.launch_velocity(limb.centre, target, arrives / FPS - time)
         if touch.first < touch.last:
             self._strain = float(rot.norm(velocity - limb.velocity)) / MOST_EXTRA_LIFT
+            if (lacking := velocity[2] - limb.velocity[2] - WOUND_UP_LIFT) > 0:
+                carry_higher(self._from(touch.last - LEAD), touch.joint, LEAD, lacking)
+                limb = self._limb(touch.last, touch.joint, surface)
+                velocity = flight.launch_velocity(limb.centre, target, arrives / FPS - time)
             self._correct(touch, surface, rot.IDENTITY, velocity - limb.velocity)
             return planner.release(
                 self.contacts[-1], time, self._limb(touch.last, touch.joint, surface), velocity, np.zeros(3)
@@ -307,18 +313,18 @@ class Juggling(Timeline):
         shift = curves.push(frames, LEAD)[:, None] / curves.push(np.ones(1), LEAD) * extra_velocity / FPS
         turns = rot.blend(rot.IDENTITY, turn, share)
         if ik.ends_limb(touch.joint):
-            _move_surface(motion, touch.joint, surface, shift, turns)
+            move_surface(motion, touch.joint, surface, shift, turns)
             return
 
         # A knee or head is rounded, so it meets the ball a little to one side instead, and then closes the gap.
         limb = self._limb(touch.last, touch.joint, surface)
         normal = rot.rotate(limb.rotation, surface.normal)
         shift += np.outer(share, normal - rot.rotate(turn, normal)) * surface.distance
-        _move_surface(motion, touch.joint, surface, shift, turns)
+        move_surface(motion, touch.joint, surface, shift, turns)
         body = body_of(motion.skeleton)
         gaps, nearest = body.gaps(body.axes(self._from(touch.last)[:1])[0], limb.centre)
         closing = rot.unit(limb.centre - nearest[gaps.argmin()]) * (gaps.min() - self.ball.radius)
-        _move_surface(motion, touch.joint, surface, np.outer(share, closing), turns)
+        move_surface(motion, touch.joint, surface, np.outer(share, closing), turns)
 
 
 def _fitted(frames: int, moving: int) -> Timing:
@@ -329,22 +335,3 @@ def _fitted(frames: int, moving: int) -> Timing:
 
 def _reach_of(touch: Touch) -> float:
     return FOOT_REACH if ik.ends_limb(touch.joint) else BODY_REACH
-
-
-def _move_surface(motion: Take, joint: str, surface: Surface, shifts: Array, turns: Array) -> None:
-    """Move a ball's place on a joint by `shifts` (frames, 3), in place. A foot also `turns` about the ball."""
-    centres = motion.point(joint, surface.grip)
-    if ik.ends_limb(joint):
-        ik.move_limb(motion, joint, shifts, turn=turns, about=centres)
-    elif joint.endswith("knee"):
-        hip = f"{joint[0]}_hip"
-        thigh = centres - motion.position(hip)
-        ik.turn_joint(motion, hip, rot.between(thigh, thigh + shifts))
-
-    # What the limb cannot do, the whole body does, and planted feet stay.
-    lacking = centres + shifts - motion.point(joint, surface.grip)
-    if rot.norm(lacking).max() > NEAR_ENOUGH:
-        motion.root[:] += lacking
-        for side in SIDES:
-            if not joint.startswith(f"{side}_"):
-                ik.move_limb(motion, f"{side}_ankle", -lacking)
