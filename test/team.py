@@ -69,10 +69,10 @@ def team_world() -> World:
     to_bob = Throw("r_hand", THROWN, CAUGHT, lambda world: world.bodies["Bob"].pose.point("l_hand", GRIP)[0])
     to_goal = Throw("l_hand", SHOT, OVER_THE_LINE, lambda world: PROPS[0].target)
     players = [player("ann", to_bob, 0j, 0), player("Bob", to_goal, 4 + 1j, pi), player("cy", Hold(), 1 + 2.5j, -1)]
-    return World(players, [(FOOTBALL, 0.5 + 0j)], PROPS)
+    return World(players, [(FOOTBALL, None)], PROPS)
 
 
-REQUESTS = (Request("throw", time=0.05), Request("throw", who="Bob", time=CAUGHT), Request("hold", who="cy", time=0.5))
+REQUESTS = (Request("throw"), Request("throw", who="Bob", time=CAUGHT), Request("hold", who="cy", time=0.5))
 
 
 @cache

@@ -53,7 +53,8 @@ def run(
         for name, character in world.characters.items():
             for prop in character.last_played.props:  # By value, since a skill may make its props anew each tick.
                 holding.setdefault((name, repr(prop)), (prop, []))[1].append(tick)
-        goals += _new_goals(world, len(goals))
+        while len(goals) < sum(world.score.scored.values()):
+            goals.append(Goal(world.score.time, world.score.scorer, world.score.prop))
         tick += 1
         for name, trail in world.trails.items():
             poses[name].append(trail.newest)
@@ -84,9 +85,3 @@ def run(
         player=first,
     )
     return {name: whole.seen_by(name) for name in takes}
-
-
-def _new_goals(world: World, known: int) -> list[Goal]:
-    """Those that the score counts beyond the `known` ones."""
-    score = getattr(world, "score", None)
-    return [Goal(score.time, score.scorer, score.prop)] * (sum(score.scored.values()) - known) if score else []

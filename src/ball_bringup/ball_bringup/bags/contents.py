@@ -91,7 +91,7 @@ def performance_of(bag: Bag, fps: float | None = None) -> Performance:
     if breaks.any():
         bag.warn(f"{bag.path}: its poses break off at {times[breaks.argmax()]:.1f} s; every such break is closed up")
     fps = fps or max(round(1 / usual_step), 1)
-    frame_times = np.arange(int(times[-1] * fps) + 1) / fps
+    frame_times = np.arange(int(times[-1] * fps + 1e-6) + 1) / fps  # Stamps are rounded to nanoseconds.
 
     takes = {}
     for who, own in poses.items():

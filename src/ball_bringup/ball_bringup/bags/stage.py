@@ -21,6 +21,7 @@ MARKERS_TYPE = "visualization_msgs/msg/MarkerArray"
 _SHAPES = {1: "box", 2: "sphere", 3: "cylinder"}
 """By a Marker's type."""
 _ADD = 0
+_STAMP_ROUNDING = 1e-6
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,7 @@ def held_and_goals(
                 goals += [Goal(time, message.scorer, message.prop)] * (total - scored)
             scored = total
         else:
-            _hold(held[holders[topic]], holders[topic], message.markers, frame_times >= time)
+            _hold(held[holders[topic]], holders[topic], message.markers, frame_times >= time - _STAMP_ROUNDING)
     return [each for own in held.values() for each in own.values() if each.is_held.any()], tuple(goals)
 
 

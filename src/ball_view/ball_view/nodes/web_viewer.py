@@ -133,7 +133,8 @@ class WebViewer(Watcher):
         cameras = self._stage.cameras
         if poses:
             pelvises = np.array([pose.root[0] for pose in poses])
-            target = team_view.target_of(pelvises, self.stage_props) if self.stage_props else None
+            kinds = [state.ball.kind for state in self.balls.balls]
+            target = team_view.target_of(pelvises, self.stage_props, kinds) if self.stage_props else None
             if target or len(poses) > 1:
                 direction = team_view.first_direction(pelvises, target)
                 cameras.frame(team_view.subjects(pelvises, target), direction, follows=self._team.camera_follows)

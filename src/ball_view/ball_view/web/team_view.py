@@ -1,12 +1,12 @@
 """Where a page's camera stands to show all the players, and the goal or hoop that they play toward."""
 
 from cmath import phase
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
 from ball_motion import rotations as rot
-from ball_motion.props import CONE, GOAL, StageProp
+from ball_motion.props import GOAL, HOOP, StageProp
 from ball_motion.rotations import Array
 from ball_motion.take import on_floor
 from ball_view.canvas import Camera
@@ -20,15 +20,20 @@ GOAL_ASIDE = 0.5
 """Radians between the view and the line of play. A goal is far off, so it is seen over the players' shoulders."""
 FURTHEST_TARGET = 30.0
 """Metres from the players. A goal or hoop that is further would make specks of them."""
+BALL_FOR = {GOAL: "football", HOOP: "basketball"}
 FILLED_SHARE = 0.9
 PANEL_SHARE = 0.5
 """The width of the panel that covers the right of the page, in page heights."""
 
 
-def target_of(pelvises: Array, props: Sequence[StageProp]) -> StageProp | None:
-    """Return the goal or hoop that is nearest to the players, whose `pelvises` are (players, 3)."""
+def target_of(pelvises: Array, props: Sequence[StageProp], ball_kinds: Collection[str]) -> StageProp | None:
+    """Return the goal or hoop that is nearest to the players, whose `pelvises` are (players, 3).
+
+    One for the kinds of ball that there are comes first.
+    """
     middle = complex(on_floor(pelvises).mean())
-    targets = [prop for prop in props if prop.kind != CONE and abs(prop.place - middle) < FURTHEST_TARGET]
+    near = [prop for prop in props if prop.kind in BALL_FOR and abs(prop.place - middle) < FURTHEST_TARGET]
+    targets = [prop for prop in near if BALL_FOR[prop.kind] in ball_kinds] or near
     return min(targets, key=lambda prop: abs(prop.place - middle), default=None)
 
 
