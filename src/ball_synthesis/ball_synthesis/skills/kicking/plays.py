@@ -1,0 +1,233 @@
+"""From a player's requests and the ball as it is, to the next thing that the player does."""
+
+from cmath import phase, rect
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from ball_character import Request, WorldState
+from ball_character.state import FPS
+from ball_motion.errors import BallError
+from ball_motion.props import GOAL, KINDS
+from ball_motion.take import from_floor, on_floor
+from ball_physics.balls import Contact
+from ball_synthesis.skills import game
+from ball_synthesis.skills.kicking import aiming, dribbling, moves, repertoire
+from ball_synthesis.skills.kicking.aiming import Swing
+from ball_synthesis.skills.kicking.meeting import Action, Ending, Scene
+from ball_synthesis.skills.kicking.moves import Kick
+from ball_synthesis.skills.kicking.repertoire import Repertoire
+
+LOB = "lob"
+TRAP = "trap"
+KICKS = (game.PASS, LOB, game.SHOOT)
+
+RECEIVING_FOOT = -0.42 + 0.12j
+"""Metres from the receiver's pelvis, as the passer sees it, to where its right foot takes the ball."""
+SHORTEST_PASS = 1.2
+OPEN_SHOT_METRES = 18.0
+"""With no goal, a shot is aimed this far ahead."""
+OPEN_RUN_METRES = 6.0
+SHORT_OF_TARGET = 2.0
+"""A dribble with no path goes that far ahead, or until this far from its target."""
+WILD_SPEED = 1.8
+"""m/s. A ball that comes faster is trapped before anything else is done with it."""
+LONGEST_FILL_SECONDS = 1.5
+"""A run-up is stretched by up to this long to land on a cue. With more time in hand, the player waits first."""
+VOLLEY_LATENESS_SECONDS = 0.3
+"""A pass is volleyed instead of trapped if that comes no later than this after the trap would."""
+
+
+@dataclass(frozen=True, eq=False)
+class Play:
+    """An `action`, by which the `requests` are played. One with none only gets the ball under control.
+
+    `receiver` is the player that is passed to. With `hands_over`, the ball is left in the air for keep-ups.
+    """
+
+    move: str
+    action: Action
+    requests: Sequence[Request] = ()
+    receiver: str = ""
+    hands_over: bool = False
+    warnings: Sequence[str] = ()
+
+    @property
+    def played_tick(self) -> int:
+        return self.action.free_tick if self.move == game.DRIBBLE else self.action.tick
+
+
+@dataclass(frozen=True)
+class Wait:
+    """Nothing is to be done before a `tick`."""
+
+    tick: int
+
+
+@dataclass(eq=False)
+class Player:
+    """What a player knows and remembers. `station` is the place that it goes back to after each pass of a rally."""
+
+    strokes: Repertoire
+    accuracy: float = 1.0
+    shots: int = 0
+    station: complex | None = None
+    _warnings: list[str] = field(default_factory=list)
+
+    def play(self, scene: Scene, queue: Sequence[Request], *, is_mine: bool, hand_over: bool) -> Play | Wait:
+        """For the first of a queue of requests. BallError says why it cannot be played.
+
+        The ball `is_mine` if this player has it already. With `hand_over`, keep-ups come after the queue.
+        """
+        request = queue[0]
+        self._warnings = []
+        if request.name == TRAP:
+            play = self._receive(scene, queue, hand_over and len(queue) == 1)
+        elif request.name == game.DRIBBLE:
+            play = self._control(scene, is_mine) or self._dribble(scene, queue)
+        else:
+            play = self._kick(scene, request, is_mine)
+        if play is None:
+            raise BallError("the ball cannot be reached where it is going; move it away from props and players")
+        return play if isinstance(play, Wait) else replace(play, warnings=self._warnings)
+
+    def _receive(self, scene: Scene, queue: Sequence[Request], hand_over: bool) -> Play | None:
+        request, *rest = queue
+        cue = _cue_of(request, scene)
+        if hand_over and (lift := moves.lift(scene, self.strokes, cue)):
+            return Play(TRAP, lift, [request], hands_over=True)
+        trap = moves.trap(scene, self.strokes, cue, pops=hand_over and not scene.world.beat)
+        if trap and hand_over and trap.contacts[0].velocity[2] > moves.FALLING_SPEED:
+            return Play(TRAP, trap)  # It pops up, and the next touch lifts it.
+        if trap and rest and rest[0].name == game.SHOOT and cue is None:
+            cue = _cue_of(rest[0], scene)
+            volley = moves.volley(scene, self.strokes, self._shot(scene, rest[0]), cue)
+            if volley and volley.tick <= trap.tick + VOLLEY_LATENESS_SECONDS * FPS:
+                return Play(game.SHOOT, volley, queue[:2])
+        return trap and Play(TRAP, trap, [request])
+
+    def _control(self, scene: Scene, is_mine: bool) -> Play | None:
+        """A trap of a ball that is too lively to be played as it is."""
+        is_high = scene.centres[:, 2].max() > moves.HIGHEST_TRAP
+        if not is_high and (is_mine or abs(on_floor(scene.velocities[0])) < WILD_SPEED):
+            return None
+        trap = moves.trap(scene, self.strokes, None)
+        if trap is None or np.linalg.norm(scene.velocities[trap.tick - scene.start.tick]) < WILD_SPEED:
+            return None
+        return Play(TRAP, trap)
+
+    def _kick(self, scene: Scene, request: Request, is_mine: bool) -> Play | Wait | None:
+        receiver = "" if request.name == game.SHOOT else game.receiver_for(request, scene.world)
+        wanted = self._pass(scene, request, receiver) if receiver else self._shot(scene, request)
+        cue = _cue_of(request, scene)
+        action = moves.volley(scene, self.strokes, wanted, cue)
+        if action is None:
+            if control := self._control(scene, is_mine):
+                return control
+            action = moves.kick(scene, self.strokes, wanted, None)
+            if action and cue is not None and (spare := scene.start.tick + cue - action.tick) > 0:
+                if spare > LONGEST_FILL_SECONDS * FPS:
+                    return Wait(scene.start.tick + spare // 2)  # The ball may roll on meanwhile.
+                action = moves.kick(scene, self.strokes, wanted, cue)
+        return action and Play(request.name, action, [request], receiver)
+
+    def _pass(self, scene: Scene, request: Request, receiver: str) -> Kick:
+        world = scene.world
+        place = world.bodies[receiver].place
+        metres = abs(place - _resting_place(scene))
+        is_lob = request.name == LOB
+        if metres > aiming.LONGEST_LOB:
+            raise BallError(f"{receiver} is {metres:.0f} m from the ball; bring them within {aiming.LONGEST_LOB:g} m")
+        if not is_lob and metres > aiming.LONGEST_GROUND_PASS:
+            self._warnings.append(f"{receiver} is too far away for a pass along the ground, so it is lobbed")
+            is_lob = True
+
+        def target(origin: complex) -> complex:
+            line = place + RECEIVING_FOOT * rect(1, phase(place - origin)) - origin
+            return origin + line if abs(place - origin) > SHORTEST_PASS else origin + rect(1, phase(place - origin))
+
+        def contacts(swing: Swing, is_volley: bool) -> Sequence[Contact]:
+            if is_lob or is_volley:
+                return aiming.lob(swing, target(swing.place), world.beat, drag=world.drag)
+            return aiming.ground_pass(swing, target(swing.place), request.power, drag=world.drag)
+
+        station = world.home if world.plays_along else self.station
+        name = repertoire.LOB if is_lob else repertoire.PASS
+        return Kick(name, aiming.pass_speed(metres), target, contacts, Ending(station, place))
+
+    def _shot(self, scene: Scene, request: Request) -> Kick:
+        world = scene.world
+        goal = game.prop_for(request, world, [GOAL])
+        chance = game.chance_for(world, self.shots)
+        side = chance.choice([-1, 1])
+        errors = chance.standard_normal(2) * (1 - self.accuracy)
+        origin = _resting_place(scene)
+        if goal is None:
+            self._warnings.append("there is no goal, so the shot goes straight ahead; add one under `props`")
+        elif goal.own(from_floor(origin))[0] <= 0:
+            self._warnings.append(f"the ball is behind {goal.name}, so the shot cannot go in; check its `facing`")
+        elif abs(goal.place - origin) > aiming.LONGEST_LOB:
+            self._warnings.append(f"{goal.name} is {abs(goal.place - origin):.0f} m away, so the shot may fall short")
+
+        def target(origin: complex) -> complex:
+            if goal is None:
+                return origin + rect(OPEN_SHOT_METRES, scene.start.state.heading)
+            return aiming.spot_in(goal, origin, side)
+
+        def contacts(swing: Swing, _: bool) -> Sequence[Contact]:
+            return aiming.shot(swing, target(swing.place), request.power, errors, drag=world.drag)
+
+        curl = aiming.CURL if world.drag else 0.0
+        return Kick(repertoire.SHOT, aiming.shot_speed(request.power), target, contacts, Ending(), curl)
+
+    def _dribble(self, scene: Scene, queue: Sequence[Request]) -> Play | Wait | None:
+        request = queue[0]
+        path = _open_path(scene, request) if request.data is None else np.asarray(request.data, dtype=complex)
+        frames = np.flatnonzero(moves.is_settled(scene) & scene.is_playable)
+        goes_on = len(queue) > 1 and queue[1].name in KICKS
+        action = dribbling.dribble(scene, path, request.power, frames, goes_on=goes_on)
+        cue = _cue_of(request, scene)
+        if action and cue is not None and (spare := scene.start.tick + cue - action.tick) > 0:
+            if spare > LONGEST_FILL_SECONDS * FPS:
+                return Wait(scene.start.tick + spare // 2)
+            action = dribbling.dribble(scene, path, request.power, moves.from_cue(frames, cue), goes_on=goes_on)
+        return action and Play(game.DRIBBLE, action, [request])
+
+
+def check(request: Request, world: WorldState) -> None:
+    """Raise BallError for a request that names nobody, or has a path that cannot be run."""
+    if request.name in (game.PASS, LOB):
+        game.receiver_for(request, world)
+    elif request.name == game.SHOOT:
+        game.prop_for(request, world, [GOAL])
+    elif request.name == game.DRIBBLE and request.data is not None:
+        dribbling.check_length(np.asarray(request.data, dtype=complex))
+    elif request.name == game.DRIBBLE and request.target:
+        _place_of(request, world)
+
+
+def _cue_of(request: Request, scene: Scene) -> int | None:
+    """As a frame of the scene."""
+    return None if request.at is None else round(request.at * FPS) - scene.start.tick
+
+
+def _resting_place(scene: Scene) -> complex:
+    return complex(on_floor(scene.centres[-1]))
+
+
+def _place_of(request: Request, world: WorldState) -> complex:
+    """Of the player or prop that a request is aimed at."""
+    if request.target in world.bodies:
+        return world.bodies[request.target].place
+    prop = game.prop_for(request, world, KINDS)
+    assert prop is not None
+    return prop.place
+
+
+def _open_path(scene: Scene, request: Request) -> np.ndarray:
+    ball = _resting_place(scene)
+    if not request.target:
+        return np.array([ball, ball + rect(OPEN_RUN_METRES, scene.start.state.heading)])
+    line = _place_of(request, scene.world) - ball
+    return np.array([ball, ball + rect(max(abs(line) - SHORT_OF_TARGET, 0), phase(line))])
