@@ -190,6 +190,11 @@ def test_a_written_bag_is_an_ordinary_one(refusal, play, tmp_path):
     assert read_by_rosbags(tmp_path / "play.mcap")["/avatar/Bob/pose"] == len(play.take)
 
 
+def test_a_bag_refuses_a_player_whose_name_is_no_namespace(refusal, play):
+    write(Performance(play.take[:2], others={"my friend": play.take[:2]}), "play.csv")
+    assert "'my friend' cannot have a namespace" in refusal("convert", "play.csv", "-o", "play.mcap")
+
+
 def copied(bag, is_kept):
     topics = {name: Topic(name, topic.msgtype, topic.definition, "", []) for name, topic in bag.topics.items()}
     return [(topics[name], time, data) for name, time, data in bag.raw(topics) if is_kept(name, time - bag.start)]
@@ -246,7 +251,7 @@ def test_a_film_keeps_the_ball_in_view_and_the_players_large(play):
             return canvas.project(np.array(points))[:, :2] / small / OVERSAMPLE
 
         assert abs(shares(play.balls[0].centres[frame]) - 0.5).max() < 0.5
-        if frame < 60 * CAUGHT:
+        if frame <= 60 * SHOT:
             head, foot = shares(*(play.others["Bob"].position(joint)[frame] for joint in ("head", "l_toe")))
             assert foot[1] - head[1] > 0.2
         if abs(frame / 60 - OVER_THE_LINE) < 0.1:

@@ -3,9 +3,10 @@
 import io
 
 import numpy as np
-from ball_msgs.msg import AvatarPose, Outcome, Push
+from ball_msgs.msg import Outcome, Push
 from nav_msgs.msg import Path
 from PIL import Image
+from sensor_msgs.msg import JointState
 from visualization_msgs.msg import Marker, MarkerArray
 from visualization_msgs.srv import GetInteractiveMarkers
 
@@ -72,7 +73,7 @@ def test_a_replay_shows_every_player_the_props_and_the_score(graph, browser):
     play = team_performances()["ann"].seen_by("cy")
     write(play, graph.folder / "play.mcap")
     arrays = graph.record(MarkerArray, "markers")
-    poses = graph.record(AvatarPose, "Bob/pose")
+    joint_states = graph.record(JointState, "Bob/joint_states")
     pushes = graph.record(Push, "ann/push")
     graph.launch("replay", "bag:=play.mcap", "start:=3.5", "viewer:=web", f"port:={free_port()}")
     address = graph.printed(r"http://127\.0\.0\.1:\d+")[0]
@@ -80,7 +81,7 @@ def test_a_replay_shows_every_player_the_props_and_the_score(graph, browser):
     graph.until(lambda: "score: cy 0, ann 0, Bob 1" in drawn()["moves"].text)
     assert drawn()["Bob/body"].header.frame_id.startswith("avatar/Bob/")
     assert drawn()["stage/far_goal"].pose.position.x == 22
-    assert poses
+    graph.until(lambda: joint_states)
 
     with browser.new_page(viewport={"width": 800, "height": 600}) as page:
         page.set_default_timeout(PATIENCE * 1000)

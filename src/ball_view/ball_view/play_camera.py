@@ -2,6 +2,7 @@
 
 from cmath import phase
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -12,12 +13,21 @@ from ball_motion.performance import Performance
 from ball_motion.props import StageProp
 from ball_motion.rotations import Array
 from ball_motion.take import on_floor
-from ball_view.canvas import Camera
-from ball_view.framing import framed
+from ball_view.canvas import FOCAL_LENGTH, Camera
+from ball_view.framing import FILLED_SHARE, nearest_eye
 
 ELEVATION = 0.25
 ASIDE = 1.0
 """Radians between the view and the line of play. Seen obliquely, a long pass needs less of the picture's width."""
+GOAL_ASIDE = 0.6
+"""The same for a shot at a goal. That is far off, so it is seen over the player's shoulder."""
+SOLO_ASIDE = 1.5
+"""The same for one player, whose body would hide the ball from behind."""
+SHOT_SPEED = 9.0
+"""m/s toward a goal."""
+SWING_SECONDS = 0.8
+"""A film's camera starts to swing behind a shot about this long before it."""
+BALL_FOR = {props.GOAL: "football", props.HOOP: "basketball"}
 IN_PLAY_SPEED = 1.0
 """m/s. A ball that has been slower for IN_PLAY_SECONDS is no longer followed."""
 IN_PLAY_SECONDS = 1.0
@@ -31,9 +41,9 @@ PLAYER_ROOM = (0.7, 1.15)
 BALL_ROOM = 0.25
 KEY_SECONDS = 0.1
 """A film's camera is placed this often, and moves smoothly between."""
-AHEAD_SECONDS = 0.4
+AHEAD_SECONDS = 0.3
 """It shows what matters this long before and after, so that smoothing loses nothing from view."""
-SMOOTHING_SECONDS = 0.25
+SMOOTHING_SECONDS = 0.2
 
 _CORNERS = np.array(list(product((-1.0, 1.0), repeat=3)))
 
@@ -42,31 +52,51 @@ class PlayCamera:
     def __init__(self, performance: Performance, size: tuple[int, int]) -> None:
         self._performance = performance
         self._size = size
-        self._azimuth = _line_of_play(performance) + np.pi + ASIDE
+        self._line, self._target = _line_of_play(performance)
         fps = performance.take.fps
         self._is_in_play = [_is_in_play(ball.centres, fps) for ball in performance.balls]
 
     def stills(self, frames: Sequence[int]) -> list[Camera]:
         """Return the nearest camera for each frame by itself."""
-        return [self._framed(self._subjects(frame)) for frame in frames]
+        asides = self._asides(0)
+        return [self._framed(self._subjects(frame), asides[frame]) for frame in frames]
 
     def moving(self, frames: Sequence[int]) -> list[Camera]:
         """Return a film's cameras."""
         take = self._performance.take
         keys = np.arange(0, len(take) / take.fps + KEY_SECONDS, KEY_SECONDS) * take.fps
-        subjects = [self._subjects(min(round(key), len(take) - 1)) for key in keys]
+        key_frames = np.minimum(keys.round().astype(int), len(take) - 1)
+        subjects = [self._subjects(frame) for frame in key_frames]
+        asides = _smoothed(self._asides(SWING_SECONDS)[key_frames, None], SWING_SECONDS / 2)[:, 0]
         reach = round(AHEAD_SECONDS / KEY_SECONDS)
         windows = (subjects[max(key - reach, 0) : key + reach + 1] for key in range(len(keys)))
-        cameras = [self._framed(np.concatenate(window)) for window in windows]
-        track = np.array([[*camera.target, camera.span] for camera in cameras])
-        padded = np.pad(track, ((1, 1), (0, 0)), "edge")
-        track = curves.smooth(padded, SMOOTHING_SECONDS / KEY_SECONDS)[1:-1]
-        return [
-            Camera(row[:3], row[3], self._azimuth, ELEVATION) for row in curves.linear(keys, track, np.array(frames))
-        ]
+        cameras = [self._framed(np.concatenate(window), aside) for window, aside in zip(windows, asides)]
+        track = np.array([[*camera.target, camera.span, camera.azimuth] for camera in cameras])
+        rows = curves.linear(keys, _smoothed(track, SMOOTHING_SECONDS), np.array(frames))
+        return [Camera(row[:3], row[3], row[4], ELEVATION) for row in rows]
 
-    def _framed(self, points: Array) -> Camera:
-        return framed(points, self._size, azimuth=self._azimuth, elevation=ELEVATION)
+    def _asides(self, seconds: float) -> Array:
+        """For each frame. That of a shot holds from so many seconds before it until as many after."""
+        take = self._performance.take
+        asides = np.full(len(take), ASIDE if self._performance.others else SOLO_ASIDE)
+        if not self._target or self._target.kind != props.GOAL:
+            return asides
+        margin = round(seconds * take.fps)
+        for ball in self._performance.balls:
+            distances = rot.norm(ball.centres - self._target.target)
+            is_fast = -np.diff(distances, append=distances[-1]) * take.fps > SHOT_SPEED
+            for first, last in curves.runs(is_fast | (distances < PROP_REACH[props.GOAL])):
+                asides[max(first - margin, 0) : last + margin + 1] = GOAL_ASIDE
+        return asides
+
+    def _framed(self, points: Array, aside: float) -> Camera:
+        camera = oblique_camera(self._line, aside)
+        width, height = self._size
+        direction = camera.basis[2]
+        up = FILLED_SHARE / FOCAL_LENGTH / 2
+        across = up * width / height
+        eye, depth = nearest_eye(points, direction, across, across, up)
+        return replace(camera, target=eye + depth * direction, span=depth / FOCAL_LENGTH)
 
     def _subjects(self, frame: int) -> Array:
         """The points (n, 3) that must be in view. With no ball in play, they are all the players'."""
@@ -81,26 +111,39 @@ class PlayCamera:
 
         points = [centre + BALL_ROOM * _CORNERS for centre in balls]
         points += [room_for_player(pelvis) for pelvis in pelvises if distance(pelvis) < PLAYER_REACH]
-        is_high = max(centre[2] for centre in balls) > SHOT_HEIGHT
+        has_high_basketball = any(
+            ball.kind == BALL_FOR[props.HOOP] and ball.centres[frame, 2] > SHOT_HEIGHT for ball in performance.balls
+        )
         for prop in performance.props:
-            if distance(prop.target) < PROP_REACH[prop.kind] and (is_high or prop.kind != props.HOOP):
+            if distance(prop.target) < PROP_REACH[prop.kind] and (has_high_basketball or prop.kind != props.HOOP):
                 points.append(room_for_prop(prop))
         if len(points) == len(balls):  # A ball by itself could be anywhere, so it gets as much floor as a player.
             points.append(room_for_player(balls[0]))
         return np.concatenate(points)
 
 
-def _line_of_play(performance: Performance) -> float:
+def _smoothed(track: Array, seconds: float) -> Array:
+    """Values (keys, n), which come to rest at both ends."""
+    return curves.smooth(np.pad(track, ((1, 1), (0, 0)), "edge"), seconds / KEY_SECONDS)[1:-1]
+
+
+def oblique_camera(line: float, aside: float) -> Camera:
+    """Return one that looks along a line of play, turned to the left by `aside`. Both are in radians."""
+    return Camera(np.zeros(3), 1.0, line + np.pi + aside, ELEVATION)
+
+
+def _line_of_play(performance: Performance) -> tuple[float, StageProp | None]:
     """Radians from the x axis: into the goal or hoop that a ball comes nearest, or else to the second player."""
     targets = [prop for prop in performance.props if prop.kind != props.CONE]
     take = performance.take
     if targets:
         visited = np.concatenate([take.root, *(ball.centres for ball in performance.balls)])
-        return min(targets, key=lambda prop: rot.norm(visited - prop.target).min()).heading + np.pi
+        target = min(targets, key=lambda prop: rot.norm(visited - prop.target).min())
+        return target.heading + np.pi, target
     if performance.others:
         second = next(iter(performance.others.values()))
-        return phase(complex(on_floor((second.root - take.root).mean(axis=0))))
-    return float(rot.heading(take.rotations[0, 0])) + np.pi
+        return phase(complex(on_floor((second.root - take.root).mean(axis=0)))), None
+    return float(rot.heading(take.rotations[0, 0])) + np.pi, None
 
 
 def _is_in_play(centres: Array, fps: float) -> Array:

@@ -1,5 +1,6 @@
 """A performance as a bag of one file, with the topics that a live scene would have shown it on."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
@@ -18,6 +19,7 @@ from ball_bringup.bags.definitions import definition, type_hash
 from ball_bringup.bags.layout import storage_files
 from ball_bringup.bags.writing import BagWriter, Topic, ball_version, profile
 from ball_motion import rotations as rot
+from ball_motion.errors import BallError
 from ball_motion.files import written_whole
 from ball_motion.held import Prop
 from ball_motion.performance import BallTrack, Performance, label
@@ -30,12 +32,19 @@ from ball_view.nodes.prop_messages import encode_props
 NAMESPACE = "avatar"
 START = 10**9
 """Nanoseconds. To ROS, a stamp of 0 is no time at all."""
+_NAMESPACE_NAME = re.compile(r"[A-Za-z](_?[A-Za-z0-9])*_?")
 _LATCHED = ("stage", "score", "props")
 _KNOWN_BALLS = {ball.kind: ball for ball in (FOOTBALL, BASKETBALL, JUGGLING_BALL)}
 
 
 def write_bag(performance: Performance, path: Path) -> None:
     """Write `stage`, `score`, `ball_states`, the balls' TF frames, and each player's `pose` and `props`."""
+    for name in performance.others:
+        if name == performance.player or not _NAMESPACE_NAME.fullmatch(name):
+            raise BallError(
+                f"{path}: the player {name!r} cannot have a namespace; give each a name of its own, "
+                "of a letter and then letters, digits and single underscores"
+            )
     topics: dict[str, Topic] = {}
     with written_whole(path) as scratch, TemporaryDirectory(prefix=".", dir=scratch.parent) as folder:
         custom = {"namespace": f"/{NAMESPACE}", "ball_version": ball_version()}

@@ -5,23 +5,16 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from ball_motion import rotations as rot
-from ball_motion.props import GOAL, HOOP, StageProp
+from ball_motion.props import GOAL, StageProp
 from ball_motion.rotations import Array
 from ball_motion.take import on_floor
-from ball_view.canvas import Camera
-from ball_view.play_camera import room_for_player, room_for_prop
+from ball_view.framing import FILLED_SHARE, nearest_eye
+from ball_view.play_camera import ASIDE, BALL_FOR, GOAL_ASIDE, oblique_camera, room_for_player, room_for_prop
 
 FIELD_OF_VIEW = 0.8
 """Radians, from the bottom of the page to its top."""
-ELEVATION = 0.25
-ASIDE = 1.05
-GOAL_ASIDE = 0.5
-"""Radians between the view and the line of play. A goal is far off, so it is seen over the players' shoulders."""
 FURTHEST_TARGET = 30.0
 """Metres from the players. A goal or hoop that is further would make specks of them."""
-BALL_FOR = {GOAL: "football", HOOP: "basketball"}
-FILLED_SHARE = 0.9
 PANEL_SHARE = 0.5
 """The width of the panel that covers the right of the page, in page heights."""
 
@@ -48,8 +41,7 @@ def first_direction(pelvises: Array, target: StageProp | None) -> Array:
         line = phase(target.place - on_floor(pelvises).mean())
     else:
         line = phase(complex(on_floor(pelvises[-1] - pelvises[0])))
-    aside = GOAL_ASIDE if target and target.kind == GOAL else ASIDE
-    return Camera(np.zeros(3), 1.0, line + np.pi + aside, ELEVATION).basis[2]
+    return oblique_camera(line, GOAL_ASIDE if target and target.kind == GOAL else ASIDE).basis[2]
 
 
 def view_of_all(points: Array, direction: Array, aspect: float) -> Array:
@@ -57,21 +49,7 @@ def view_of_all(points: Array, direction: Array, aspect: float) -> Array:
 
     `aspect` is the page's width over its height.
     """
-    right = rot.unit(rot.cross(direction, rot.UP))
-    basis = np.stack([right, rot.cross(right, direction), direction])
-    across, up, ahead = (points @ basis.T).T
     slope = FILLED_SHARE * np.tan(FIELD_OF_VIEW / 2)
     beside_panel = aspect - 2 * PANEL_SHARE if aspect > 1 else aspect  # On a phone, the panel is below.
-    level, level_depth = _apex(across, ahead, slope * aspect, slope * beside_panel)
-    height, height_depth = _apex(up, ahead, slope, slope)
-    depth = min(level_depth, height_depth)
-    position = np.array([level, height, depth]) @ basis
-    return np.array([position, position + direction * (np.median(ahead) - depth)])
-
-
-def _apex(offsets: Array, depths: Array, low_slope: float, high_slope: float) -> tuple[float, float]:
-    """The offset and depth of the deepest wedge that holds the points. Its sides open by these slopes."""
-    low_side = (offsets + low_slope * depths).min()
-    high_side = (offsets - high_slope * depths).max()
-    depth = (low_side - high_side) / (low_slope + high_slope)
-    return low_side - low_slope * depth, depth
+    position, depth = nearest_eye(points, direction, slope * aspect, slope * beside_panel, slope)
+    return np.array([position, position + direction * depth])
