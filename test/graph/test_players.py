@@ -67,13 +67,15 @@ def test_two_sensor_streams_keep_a_rally_for_a_minute(graph):
 def test_a_player_with_no_sensor_passes_back_and_carries_the_ball_in_its_own_frames(graph):
     stages = graph.record(Stage, "stage", qos.LATCHED)
     poses, balls = graph.record(AvatarPose, "two/pose"), graph.record(BallStates, "ball_states")
-    outcomes = graph.record(Outcome, "two/outcome")
+    outcomes = {"one": graph.record(Outcome, "outcome"), "two": graph.record(Outcome, "two/outcome")}
     graph.launch("rally", "ball:=basketball", "sensor:=none", "idle:=wait")
     assert "use one of: two" in perform(graph, "perform", "pass", target="nobody").reason
     assert perform(graph, "perform", "pass", target="two").played
-    graph.until(lambda: len(outcomes) >= 2)
-    assert [outcome.status for outcome in outcomes[:2]] == ["played", "played"]
-    assert outcomes[0].name == "catch"
+    graph.until(lambda: len(outcomes["one"]) == 3)
+    assert {name: [(each.name, each.status) for each in ended] for name, ended in outcomes.items()} == {
+        "one": [("pass", "refused"), ("pass", "played"), ("catch", "played")],
+        "two": [("catch", "played")],
+    }
 
     transforms = graph.record(TFMessage, "/tf", qos.RECENT)
     wanted = {"avatar/pelvis", "avatar/two/pelvis", "avatar/two/r_hand", "avatar/ball0"}
