@@ -48,13 +48,13 @@ def shots(ball, prop, aim, *, drag: bool) -> None:
 
 
 def tick_cost(players: int) -> float:
-    """Milliseconds of CPU a tick, at the best of five, with each player walking a lane of its own."""
+    """Milliseconds of CPU a tick, at the best of three, with each player walking a lane of its own."""
     characters = [
         Character(f"p{index}", [Locomotion()], travel=Footwork(), place=3j * index) for index in range(players)
     ]
     world = World(characters, [(FOOTBALL, -5 + 0j)], [GOAL])
     costs = []
-    for _ in range(5):
+    for _ in range(3):
         world.reset()
         world.send(Request("path", data=np.array([each.home + 12]), who=each.name) for each in characters)
         began = time.process_time()

@@ -69,7 +69,7 @@ def palm_normal(side: str) -> Array:
     return -SIDE_SIGN[side] * LEFT
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=128)
 def part_of(skeleton: Skeleton, joints: tuple[int, ...]) -> Body:
     """Return a body with only the capsules of some joints."""
     body = body_of(skeleton)
@@ -78,7 +78,7 @@ def part_of(skeleton: Skeleton, joints: tuple[int, ...]) -> Body:
     return Body(skeleton, body.joints[kept], body.ends[kept], body.radii[kept], materials)
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=64)  # More than a scene has players, or each tick would build every body anew.
 def body_of(skeleton: Skeleton) -> Body:
     """Return a mannequin of the skeleton's proportions."""
     capsules = _middle(skeleton)
