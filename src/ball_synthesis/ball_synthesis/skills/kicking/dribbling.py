@@ -23,7 +23,7 @@ from ball_synthesis.skills.kicking.steps import Step
 from ball_synthesis.skills.kicking.ways import State
 from ball_synthesis.skills.locomotion.course import Course
 from ball_synthesis.skills.locomotion.detours import round_props
-from ball_synthesis.skills.locomotion.footprints import OUTWARD, RIGHT
+from ball_synthesis.skills.locomotion.footprints import LEFT, OUTWARD, RIGHT
 from ball_synthesis.skills.locomotion.obstacles import Obstacles
 from ball_synthesis.skills.locomotion.route import Route
 
@@ -63,6 +63,9 @@ LAST_TOUCH_METRES = 0.9
 """From the end, within which a body that is stopping plays no more."""
 LANDING_TICKS = 7
 """A foot lands this long after its touch."""
+BEND_METRES = 0.35
+LEAST_BEND = 0.35
+"""The path bends at a touch if it turns by these radians, from those metres before it to as many after."""
 LONGEST_CHORD = 0.05
 """Metres by which the ball's straight roll may cut a bend. On a straight it is played every second stride."""
 
@@ -141,7 +144,7 @@ def _run(scene: Scene, ball: complex, path: Array, cruise: float, ball_speed: fl
     speeds = np.sqrt(np.minimum.accumulate(speeds**2 - 2 * PUSH * gone) + 2 * PUSH * gone)
     seconds = np.concatenate([[0], np.cumsum(2 * np.diff(gone) / (speeds[1:] + speeds[:-1]))])
     progress = curves.smooth(np.interp(np.arange(0, seconds[-1], 1 / FPS), seconds, gone), 8)
-    facing = curves.smooth(np.interp(progress + behind / 3, metres, headings), 4)
+    facing = curves.smooth(np.interp(progress + behind / 2, metres, headings), 4)
     return _Run(
         metres, places, headings, Course(curves.smooth(np.interp(progress, metres, places), 3), facing, progress)
     )
@@ -165,19 +168,37 @@ def _touches(scene: Scene, run: _Run, tick: int, goes_on: bool) -> list[tuple[in
     scale = scene.start.skeleton.scale
     step_frames = FPS / steps.cadences(course, scale).clip(2.2)
     last = int(np.searchsorted(course.progress, course.progress[-1] - (0.0 if goes_on else LAST_TOUCH_METRES)))
-    touches = [(0, RIGHT)]
+
+    def foot_for(frame: int) -> int | None:
+        """The outer foot plays a bend, with its inside."""
+        metres = course.progress[min(frame, len(course) - 1)] + BALL_AHEAD * scale
+        before, after = np.interp([metres - BEND_METRES, metres + BEND_METRES], run.metres, run.headings)
+        return None if abs(after - before) < LEAST_BEND else RIGHT if after > before else LEFT
+
+    def frame_after(frame: int, count: int) -> int:
+        coming = frame + round(count * step_frames[min(frame + count * steps.SHORTEST_STEP_TICKS // 2, len(course) - 1)])
+        if not scene.world.beat:
+            return coming
+        soonest = frame + max(0.8 * (coming - frame), count * steps.SHORTEST_STEP_TICKS + 4)
+        return round(scene.world.on_beat((tick + soonest) / FPS) * FPS) - tick
+
+    def suits(frame: int, foot: int, count: int) -> bool:
+        coming = frame_after(frame, count)
+        metres = course.progress[[frame, min(coming, len(course) - 1)]] + BALL_AHEAD * scale
+        is_straight = _sag(np.interp(np.linspace(*metres, 12), run.metres, run.places)) < LONGEST_CHORD
+        wanted = foot_for(coming)
+        coming_foot = (foot + count) % 2
+        if count == 2:
+            return wanted in (None, foot)
+        return coming < last and is_straight and (coming_foot == wanted or (wanted is None and coming_foot == RIGHT))
+
+    touches = [(0, LEFT if foot_for(0) == LEFT else RIGHT)]
     while True:
         frame, foot = touches[-1]
-        count = 2
-        for longer in (4,):
-            end = frame + round(longer * step_frames[frame])
-            if end <= last and _sag(course.places[frame : end + 2 * int(step_frames[frame])]) < LONGEST_CHORD:
-                count = longer
-        coming = frame + round(count * step_frames[min(frame + 20, len(course) - 1)])
+        count = next((count for count in (4, 3, 2) if suits(frame, foot, count)), 1)
+        coming = frame_after(frame, count)
         if scene.world.beat:
-            soonest = frame + max(0.8 * (coming - frame), 2 * steps.SHORTEST_STEP_TICKS + 4)
-            coming = round(scene.world.on_beat((tick + soonest) / FPS) * FPS) - tick
-            count = max(round((coming - frame) / step_frames[frame]), 2)
+            count = max(round((coming - frame) / step_frames[frame]), 1)
         if coming >= last:
             return touches
         touches.append((coming, (foot + count) % 2))

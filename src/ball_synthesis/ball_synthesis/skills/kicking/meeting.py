@@ -41,6 +41,8 @@ HEAD_HEIGHT = 1.9
 DEEPEST_OVERLAP = 0.02
 """Metres of the ball in the drawn body. A motion with more is made anew for a later meeting, up to MOST_TRIES times."""
 MOST_TRIES = 5
+SHORTEST_APPROACH = 4
+"""Frames."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -206,7 +208,7 @@ def _meeting(scene: Scene, stroke: PlacedClip) -> Meeting | None:
     start = scene.start
     clip = stroke.clip
     frames = stroke.first - start.tick
-    if frames < 1 or any(step.foot == clip.foot and step.landed > stroke.first + clip.lifted for step in start.begun):
+    if frames < SHORTEST_APPROACH or any(step.foot == clip.foot and step.landed > stroke.first + clip.lifted for step in start.begun):
         return None
     ball = Obstacles(np.array([stroke.placement.place]), np.array([FOOTBALL.radius]))
     stays = _without_a_step(start, stroke)

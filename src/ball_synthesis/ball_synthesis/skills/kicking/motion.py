@@ -187,8 +187,10 @@ def compose(
         tick = round(strike.time * FPS)
         step = next(step for step in playing if step.landed > tick and strike.joint[0] == SIDES[step.foot])
         lifted = max(step.lifted or 0, first)
-        swing = tracks[step.foot][lifted - first : step.landed - first + 1]
+        span = slice(lifted - first, step.landed - first + 1)
+        swing = tracks[step.foot][span]
         shoe.meet(swing, tick - lifted, strike, with_tip=stroke is None)
+        shoe.keep_off_ball(swing, tick - lifted, balls[span])
     _stand_on(take, tracks)
     return Motion(first, take, planted, course, placed)
 

@@ -46,7 +46,7 @@ STEEPEST_RISE = 1.5
 """A ball is trapped under that many metres, unless it rises faster than these m/s."""
 COMING_SPEED = 1.2
 """m/s. A slower ball is played from whichever side the body comes."""
-CUSHIONED_SPEEDS = (0.42, 0.25)
+CUSHIONED_SPEEDS = (0.32, 0.15)
 """m/s at which a trapped ball rolls on, and at which one goes on that was in the air and has yet to bounce."""
 METRES_A_SECOND = 0.25
 """A receiver would rather go that much further than wait a second more."""
@@ -107,8 +107,8 @@ def volley(scene: Scene, strokes: Repertoire, wanted: Kick, cue: int | None) -> 
     return first_clear(scene, found, lambda swing, _: wanted.contacts(swing, True), wanted.ending)
 
 
-def trap(scene: Scene, strokes: Repertoire, cue: int | None, *, pops: bool = False) -> Action | None:
-    """Cushion the ball where that takes the least running. One that `pops` sends a fast rolling ball up instead."""
+def trap(scene: Scene, strokes: Repertoire, cue: int | None, station: complex, *, pops: bool = False) -> Action | None:
+    """Cushion the ball as near to a `station` as can be. One that `pops` sends a fast rolling ball up instead."""
 
     def striking(swing: Swing, end: State) -> Sequence[Contact]:
         incoming = complex(on_floor(swing.ball.velocity))
@@ -120,7 +120,7 @@ def trap(scene: Scene, strokes: Repertoire, cue: int | None, *, pops: bool = Fal
         return swing.nudge(speed * forward)
 
     suits = (scene.centres[:, 2] < HIGHEST_TRAP) & (scene.velocities[:, 2] < STEEPEST_RISE)
-    return _receive(scene, strokes.clips(repertoire.TRAP), suits, striking, cue)
+    return _receive(scene, strokes.clips(repertoire.TRAP), suits, striking, cue, station)
 
 
 def lift(scene: Scene, strokes: Repertoire, cue: int | None) -> Action | None:
@@ -135,7 +135,7 @@ def lift(scene: Scene, strokes: Repertoire, cue: int | None) -> Action | None:
 
     if not _is_dropping(scene).any():
         return None
-    return _receive(scene, strokes.clips(repertoire.LIFT), _is_dropping(scene), striking, cue)
+    return _receive(scene, strokes.clips(repertoire.LIFT), _is_dropping(scene), striking, cue, scene.start.state.place)
 
 
 def stand(start: Start, heading: float | None, ball: Forecast | None) -> Motion:
@@ -168,7 +168,7 @@ def _headings(scene: Scene, wanted: Kick) -> Array:
     return np.angle(wanted.target(complex(places[-1])) - places)
 
 
-def _receive(scene: Scene, clips: Sequence[Clip], suits: Array, striking: Striking, cue: int | None) -> Action | None:
+def _receive(scene: Scene, clips: Sequence[Clip], suits: Array, striking: Striking, cue: int | None, station: complex) -> Action | None:
     """The body faces a ball that comes at it. It goes straight to a slow one."""
     state = scene.start.state
     places = on_floor(scene.centres)
@@ -177,7 +177,7 @@ def _receive(scene: Scene, clips: Sequence[Clip], suits: Array, striking: Striki
     headings = np.where(abs(velocities) > COMING_SPEED, np.angle(-velocities), to_ball)
     frames = soonest_frames(scene, clips[0], suits, headings)
     entries = places[frames] + clips[0].places[0].real * np.exp(1j * headings[frames])
-    costs = abs(entries - state.place) + METRES_A_SECOND * frames / FPS
+    costs = abs(entries - station) + METRES_A_SECOND * frames / FPS
     if cue is not None:
         costs += np.where(frames < cue, 1e6, 100 * (frames - cue) / FPS)
     order = frames[costs.argsort()]

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from ball_character import Request, WorldState
+from ball_character.balls import STILL_SPEED
 from ball_character.state import FPS
 from ball_motion.errors import BallError
 from ball_motion.props import GOAL, KINDS
@@ -35,6 +36,10 @@ WILD_SPEED = 1.8
 """m/s. A ball that comes faster is trapped before anything else is done with it."""
 LONGEST_FILL_SECONDS = 1.5
 """A run-up is stretched by up to this long to land on a cue. With more time in hand, the player waits first."""
+LOOK_AGAIN_TICKS = 15
+"""A moving ball that cannot be met, as one that is about to hit the body, is given this long."""
+LEAD_SECONDS = 0.7
+"""A pass is aimed at where its receiver is going to be in this time."""
 VOLLEY_LATENESS_SECONDS = 0.3
 """A pass is volleyed instead of trapped if that comes no later than this after the trap would."""
 
@@ -88,6 +93,8 @@ class Player:
             play = self._control(scene, is_mine) or self._dribble(scene, queue)
         else:
             play = self._kick(scene, request, is_mine)
+        if play is None and np.linalg.norm(scene.velocities[: LOOK_AGAIN_TICKS * 10], axis=1).max() > STILL_SPEED:
+            return Wait(scene.start.tick + LOOK_AGAIN_TICKS)
         if play is None:
             raise BallError("the ball cannot be reached where it is going; move it away from props and players")
         return play if isinstance(play, Wait) else replace(play, warnings=self._warnings)
@@ -97,7 +104,7 @@ class Player:
         cue = _cue_of(request, scene)
         if hand_over and (lift := moves.lift(scene, self.strokes, cue)):
             return Play(TRAP, lift, [request], hands_over=True)
-        trap = moves.trap(scene, self.strokes, cue, pops=hand_over and not scene.world.beat)
+        trap = moves.trap(scene, self.strokes, cue, self._station(scene), pops=hand_over and not scene.world.beat)
         if trap and hand_over and trap.contacts[0].velocity[2] > moves.FALLING_SPEED:
             return Play(TRAP, trap)  # It pops up, and the next touch lifts it.
         if trap and rest and rest[0].name == game.SHOOT and cue is None:
@@ -107,12 +114,17 @@ class Player:
                 return Play(game.SHOOT, volley, queue[:2])
         return trap and Play(TRAP, trap, [request])
 
+    def _station(self, scene: Scene) -> complex:
+        if scene.world.plays_along:
+            return scene.world.home
+        return scene.start.state.place if self.station is None else self.station
+
     def _control(self, scene: Scene, is_mine: bool) -> Play | None:
         """A trap of a ball that is too lively to be played as it is."""
         is_high = scene.centres[:, 2].max() > moves.HIGHEST_TRAP
         if not is_high and (is_mine or abs(on_floor(scene.velocities[0])) < WILD_SPEED):
             return None
-        trap = moves.trap(scene, self.strokes, None)
+        trap = moves.trap(scene, self.strokes, None, scene.start.state.place)
         if trap is None or np.linalg.norm(scene.velocities[trap.tick - scene.start.tick]) < WILD_SPEED:
             return None
         return Play(TRAP, trap)
@@ -134,7 +146,7 @@ class Player:
 
     def _pass(self, scene: Scene, request: Request, receiver: str) -> Kick:
         world = scene.world
-        place = world.bodies[receiver].place
+        place = place_to_pass_to(receiver, world)
         metres = abs(place - _resting_place(scene))
         is_lob = request.name == LOB
         if metres > aiming.LONGEST_LOB:
@@ -205,6 +217,11 @@ def check(request: Request, world: WorldState) -> None:
         dribbling.check_length(np.asarray(request.data, dtype=complex))
     elif request.name == game.DRIBBLE and request.target:
         _place_of(request, world)
+
+
+def place_to_pass_to(receiver: str, world: WorldState) -> complex:
+    body = world.bodies[receiver]
+    return body.place + LEAD_SECONDS * complex(on_floor(body.velocity))
 
 
 def _cue_of(request: Request, scene: Scene) -> int | None:

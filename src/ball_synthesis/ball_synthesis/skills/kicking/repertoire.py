@@ -59,6 +59,8 @@ RATES = (0.8, 1.2)
 RATE_STEP = 0.1
 """A stroke is played slower or faster, in such steps, toward the speed that its foot needs."""
 COURSE_BLUR_FRAMES = 4
+KNEE_OVER_BALL = 0.07
+"""Metres that a kicking knee may be ahead of its ankle."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -147,6 +149,16 @@ def _generated(name: str, skeleton: Skeleton) -> Stroke:
     return _stroke_in(load_source(f"builtin:{name}").take, name, skeleton)
 
 
+def _ball_ahead(pose: Take, stroke: Stroke) -> float:
+    """Metres from the middle of the foot. A knee that is far over the ball would hit it with the shin first."""
+    if stroke.kind == strokes.LIFT:
+        return 0.0
+    side = SIDES[stroke.foot]
+    shin = complex(on_floor(pose.position(f"{side}_knee") - pose.position(f"{side}_ankle"))[0])
+    overhang = (shin * rect(1, -stroke.direction)).real if stroke.kind == strokes.KICK else 0.0
+    return TOUCHING_DISTANCE + max(overhang - KNEE_OVER_BALL, 0.0)
+
+
 @lru_cache(maxsize=128)
 def _clips(stroke: Stroke, rate: float) -> tuple[Clip, Clip]:
     def frames_after_contact(frame: int) -> int:
@@ -160,7 +172,7 @@ def _clips(stroke: Stroke, rate: float) -> tuple[Clip, Clip]:
     take = stroke.take.at(stroke.contact + rate * np.arange(first, landed + TAIL_FRAMES + 1))
 
     middle = take.point(f"{SIDES[stroke.foot]}_ankle", MIDDLE * take.skeleton.scale)[-first]
-    ball = complex(on_floor(middle)) + rect(0.0 if stroke.kind == strokes.LIFT else TOUCHING_DISTANCE, stroke.direction)
+    ball = complex(on_floor(middle)) + rect(_ball_ahead(take[[-first]], stroke), stroke.direction)
     take = Placement(ball, stroke.direction).inverse.take(take)
     name = stroke.take.name
     clip = Clip(name, take, stroke.foot, planted - first if steps_in else None, lifted - first, -first, landed - first)

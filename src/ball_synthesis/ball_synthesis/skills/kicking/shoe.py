@@ -12,7 +12,7 @@ from ball_motion.rotations import Array
 from ball_motion.skeleton import TOE_HEIGHT, Skeleton
 from ball_physics.balls import FOOTBALL, Contact
 
-MIDDLE = np.array([0.065, 0.0, -0.036])
+MIDDLE = np.array([0.1, 0.0, -0.04])
 TIP = np.array([0.17, 0.0, -0.048])
 HEEL = np.array([-0.03, 0.0, -0.042])
 """Points on the shoe's axis, in the ankle's frame of the standard body."""
@@ -23,6 +23,9 @@ LOWEST_AXIS = 0.032
 """Metres. A shoe whose axis is any lower is in the floor."""
 ROLLS = np.radians(sorted(range(-60, 61, 3), key=abs))
 """A shoe that would dig in is turned about the strike's normal, by the least of these that clears the floor."""
+PUSHES = 5
+HARMLESS_DEPTH = 0.008
+"""A shoe is pushed out of the ball up to that many times, until it is in by less than these metres."""
 SPEED_REACH_FRAMES = 13
 """A change of the foot's speed at the contact is spread over this long on each side."""
 
@@ -68,6 +71,20 @@ def meet(swing: FootTrack, frame: int, strike: Contact, *, with_tip: bool) -> No
     path += np.outer(push, lacking) / ((push[frame + 1] - push[frame - 1]) / 2)
     swing.toes[:] += path - swing.point(spot)
     keep_above_floor(swing)
+
+
+def keep_off_ball(swing: FootTrack, frame: int, balls: Array) -> None:
+    """Push a swing, in place, out of a ball at `balls` (frames, 3). Its ends and its contact at a frame stay."""
+    frames = np.arange(len(balls))
+    freedom = curves.ease(np.minimum(np.minimum(frames, frames[-1] - frames), abs(frames - frame)) / 2)[:, None]
+    spots = np.linspace(HEEL, TIP, 5) * swing.skeleton.scale
+    for _ in range(PUSHES):
+        offsets = np.stack([swing.point(spot) for spot in spots], axis=1) - balls[:, None]
+        nearest = offsets[frames, rot.norm(offsets).argmin(axis=1)]
+        depths = np.maximum(TOUCHING_DISTANCE - rot.norm(nearest), 0)
+        if depths.max() < HARMLESS_DEPTH:
+            return
+        swing.toes[:] += curves.smooth(rot.unit(nearest * [1, 1, 0]) * depths[:, None], 1.2) * freedom
 
 
 def keep_above_floor(track: FootTrack) -> None:

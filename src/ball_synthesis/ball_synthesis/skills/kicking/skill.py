@@ -98,6 +98,7 @@ class Kicking(Skill):
         self._resting_until = 0
         self._waiting_since: int | None = None
         self._called_for: Request | None = None
+        self._pass_back: Request | None = None
         self._seen_queue: tuple[Any, ...] = ()
 
     def step(self, time: float, inputs: Inputs, world: WorldState) -> Intent:
@@ -148,7 +149,7 @@ class Kicking(Skill):
         elif tick <= action.commit_tick:
             is_unwanted = underway.is_own_idea and (inputs.leave or bool(inputs.requests) or not world.plays_along)
             has_moved = (
-                play.receiver and abs(world.bodies[play.receiver].place - underway.receiver_place) > RECEIVER_MOVED
+                play.receiver and abs(plays.place_to_pass_to(play.receiver, world) - underway.receiver_place) > RECEIVER_MOVED
             )
             if is_cancelled or is_unwanted or has_moved:
                 self._give_up(underway, tick, world, intent)
@@ -208,7 +209,7 @@ class Kicking(Skill):
                 intent.refused = [*intent.refused, (queue[0], str(error))]
         self._waiting_since = None
         if world.plays_along and not inputs.leave and len(world.bodies) > 1 and (state := possession.to_return(world)):
-            back = Request(game.PASS, target=self._partner)
+            back = self._pass_back = self._pass_back or Request(game.PASS, target=self._partner)
             try:
                 play = self._plan([back], state, tick, inputs, world)
             except BallError as error:
@@ -265,7 +266,7 @@ class Kicking(Skill):
             self._player.station = world.bodies[world.me].place
         elif play.move in (game.SHOOT, game.DRIBBLE):
             self._player.station = None
-        place = world.bodies[play.receiver or world.me].place
+        place = plays.place_to_pass_to(play.receiver or world.me, world)
         situation = self._situation(inputs, intent)
         self._underway = _Underway(play, state.number, situation, state.contacts, place, is_own_idea)
         self._motion = play.action.motion
@@ -291,6 +292,7 @@ class Kicking(Skill):
             self._called_for = play.requests[0]
             intent.asks = [Request(TRAP, target=world.me, who=play.receiver, time=world.time)]
         if tick == play.played_tick:
+            self._pass_back = None
             self._player.shots += play.move == game.SHOOT
             self._finish(play.requests, action.tick, inputs, intent)
         if play.hands_over and inputs.hand_over and tick >= action.free_tick:

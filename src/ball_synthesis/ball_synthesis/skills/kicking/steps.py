@@ -259,8 +259,8 @@ def foot_track(
 
 
 def _arch(share: Array) -> Array:
-    """A foot's height through a swing, from 0 to 1. It is highest early, and leaves and meets the floor briskly."""
-    return 6.75 * share * (1 - share) ** 2 * 0.6 + 1.6 * share * (1 - share)
+    """A foot's height through a swing, from 0 to 1. It is highest a little before the middle."""
+    return np.sin(np.pi * share**0.85) ** 1.3
 
 
 def _swerve(places: Array, yaws: Array, share: Array, shift: complex, balls: Array, scale: float) -> Array:

@@ -1,6 +1,6 @@
 """The course of a footballer's pelvis from one state to another, in a given time. Places are x + iy."""
 
-from cmath import phase
+from cmath import phase, rect
 from dataclasses import dataclass
 
 import numpy as np
@@ -76,7 +76,11 @@ def between(start: State, end: State, frames: int, obstacles: Obstacles, effort:
     way = obstacles.near(rests, 3 * ROOM).way_round(rests[0], rests[1], ROOM)
 
     along = np.concatenate([[0], np.cumsum(abs(np.diff(way)) + 1e-9)])
-    progress = _integral(rising * rising[::-1] + 1e-9)
+    bearings = np.unwrap(np.angle(np.diff(way)))
+    # A way that runs against the velocity at one end leaves time there to stop and turn round.
+    pauses = ramp * np.array([_against(start.velocity, bearings[0]), _against(end.velocity, bearings[-1])])
+    pauses *= min(along[-1] / FACING_METRES, 1) * min(times[-1] / (4 * ramp), 1)
+    progress = _integral(curves.ease((times - pauses[0]) / ramp) * curves.ease((times[::-1] - pauses[1]) / ramp) + 1e-9)
     progress *= along[-1] / progress[-1]
     places = np.interp(progress, along, way)
     if len(way) > 2:
@@ -84,7 +88,8 @@ def between(start: State, end: State, frames: int, obstacles: Obstacles, effort:
         places += rounding * np.minimum(rising, rising[::-1])
     places += slowing - slowing[-1] + speeding
 
-    if abs(np.diff(places, 2)).max(initial=0) * FPS**2 > HARDEST_PUSH * effort:
+    with_ends = np.concatenate([[start.place - start.velocity / FPS], places, [end.place + end.velocity / FPS]])
+    if abs(np.diff(with_ends, 2)).max() * FPS**2 > HARDEST_PUSH * effort:
         return None
 
     if along[-1] < SIDESTEPPING_METRES:
@@ -93,10 +98,9 @@ def between(start: State, end: State, frames: int, obstacles: Obstacles, effort:
             return course
     if along[-1] < FACING_METRES:
         return None
-    bearings = np.unwrap(np.angle(np.diff(way)))
     bearings = bearings[np.searchsorted(along, progress).clip(1, len(bearings)) - 1]
     bearings = curves.smooth(bearings, 1.5 * CORNER_SECONDS * FPS)
-    course = course_of(places, _facing(bearings, start.heading, end.heading, times))
+    course = course_of(places, _facing(bearings, start.heading, end.heading, times, pauses))
     return course if _is_possible(course, effort) else None
 
 
@@ -134,17 +138,22 @@ def _integral(rates: Array) -> Array:
     return np.concatenate([[0], np.cumsum(rates[1:] + rates[:-1])]) / (2 * FPS)
 
 
+def _against(velocity: complex, bearing: float) -> float:
+    """From 0 for a body that stands or goes along a bearing, to 1 for one that runs across it or the other way."""
+    return float(curves.ease(abs(velocity - rect(abs(velocity), bearing)) / (2 * FASTEST_ASIDE)))
+
+
 def _turn_shares(times: Array) -> Array:
     """A turn is made early, since a player wants to see what comes."""
     return curves.ease(times / min(times[-1], 1.5))
 
 
-def _facing(bearings: Array, first: float, last: float, times: Array) -> Array:
+def _facing(bearings: Array, first: float, last: float, times: Array, pauses: Array) -> Array:
     """Headings that turn from the first to the bearings of a way, and from those to the last."""
     setting_out = wrapped(first - bearings[0])
     arriving = wrapped(last - bearings[-1])
     seconds = TURNING_SECONDS + TURNING_SECONDS_A_RADIAN * abs(np.array([setting_out, arriving]))
-    seconds = np.minimum(seconds, times[-1])
-    headings = bearings + setting_out * (1 - curves.ease(times / seconds[0]))
-    headings += arriving * (1 - curves.ease((times[-1] - times) / seconds[1]))
+    seconds = np.minimum(seconds, times[-1] - pauses / 2)
+    headings = bearings + setting_out * (1 - curves.ease((times - pauses[0] / 2) / seconds[0]))
+    headings += arriving * (1 - curves.ease((times[::-1] - pauses[1] / 2) / seconds[1]))
     return headings - headings[0] + first
