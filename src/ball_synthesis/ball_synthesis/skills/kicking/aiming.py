@@ -52,6 +52,8 @@ LOB_PITCH = radians(29)
 VOLLEY_PITCH = radians(33)
 RECEIVING_HEIGHT = 0.4
 """A lob comes down on the receiver's foot at these metres."""
+MOST_RETIMING = 0.35
+"""The share of its time by which a pass may be hurried or slowed, to arrive on a beat."""
 LET_GO_TICKS = 3
 """A kicked ball is clear of the foot by then."""
 CORRECTIONS = 4
@@ -109,18 +111,23 @@ def spot_in(goal: StageProp, origin: complex, side: float) -> complex:
     return complex(on_floor(goal.point(0, side * (GOAL_WIDTH / 2 - POST_ROOM) * openness**2, 0)))
 
 
-def ground_pass(swing: Swing, target: complex, power: float, *, drag: bool) -> list[Contact]:
-    """It gets there at a speed that is easy to trap. More power makes it firmer."""
+def ground_pass(swing: Swing, target: complex, power: float, beat: float, *, drag: bool) -> list[Contact]:
+    """It gets there at a speed that is easy to trap, and on a beat if there is one. More power makes it firmer."""
     metres = abs(target - swing.place)
     wanted = (ARRIVAL_SPEED + ARRIVAL_SPEED_A_METRE * metres) * sqrt(power)
     speed = pass_speed(metres)
     yaw = phase(target - swing.place)
     for _ in range(CORRECTIONS):
         contacts = swing.kick(from_floor(rect(speed, yaw)) + rot.UP * SKIP_SPEED)
-        centre, velocity = _passing(contacts, metres, drag)
+        centre, velocity, seconds = _passing(contacts, metres, drag)
         short = metres - abs(on_floor(centre) - swing.place)
         speed = min(speed + 1.2 * (wanted - abs(on_floor(velocity))) + 0.8 * max(short, 0), SHOT_SPEED)
         yaw += phase((target - swing.place) / (on_floor(centre) - swing.place))
+    on_beat = max(round(seconds / beat), 1) * beat if beat else 0.0
+    for _ in range(CORRECTIONS if abs(on_beat / seconds - 1) < MOST_RETIMING else 0):
+        speed = min(speed * (seconds / on_beat) ** 0.6, SHOT_SPEED)
+        contacts = swing.kick(from_floor(rect(speed, yaw)) + rot.UP * SKIP_SPEED)
+        _, _, seconds = _passing(contacts, metres, drag)
     return contacts
 
 
@@ -165,7 +172,7 @@ def _aimed(
     steepest = max(pitch, STEEPEST_SHOT)
     for _ in range(CORRECTIONS):
         contacts = swing.kick(_velocity(speed, yaw, pitch))
-        centre, _ = _passing(contacts, abs(line), drag)
+        centre, _, _ = _passing(contacts, abs(line), drag)
         yaw += phase(line / (on_floor(centre) - swing.place))
         pitch = float(np.clip(pitch + raising(centre[2]), PITCH_RANGE[0], steepest))
     return contacts
@@ -175,10 +182,11 @@ def _velocity(speed: float, yaw: float, pitch: float) -> Array:
     return from_floor(rect(speed * cos(pitch), yaw)) + rot.UP * speed * sin(pitch)
 
 
-def _passing(contacts: list[Contact], metres: float, drag: bool) -> tuple[Array, Array]:
-    """The centre and velocity of a kicked ball once it has gone so far, or as far as it goes."""
+def _passing(contacts: list[Contact], metres: float, drag: bool) -> tuple[Array, Array, float]:
+    """The centre, velocity and seconds of a kicked ball once it has gone so far, or as far as it goes."""
     forecast = Forecast(air.to_rest(FOOTBALL, contacts, drag=drag))
     motion = forecast.motion(round(contacts[0].time * FPS), SIGHT_FRAMES)
     gone = abs(on_floor(motion.track.centres - contacts[0].centre))
-    state = curves.linear(gone, np.hstack([motion.track.centres, motion.velocities]), np.array([metres]))[0]
-    return state[:3], state[3:]
+    states = np.column_stack([motion.track.centres, motion.velocities, np.arange(SIGHT_FRAMES) / FPS])
+    state = curves.linear(gone, states, np.array([max(metres, 0.01)]))[0]
+    return state[:3], state[3:6], float(state[6])

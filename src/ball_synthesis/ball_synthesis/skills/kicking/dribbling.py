@@ -17,8 +17,9 @@ from ball_physics.plan import ROLL_SECONDS
 from ball_synthesis.skills.kicking import steps, ways
 from ball_synthesis.skills.kicking.aiming import Swing
 from ball_synthesis.skills.kicking.forecast import Forecast
-from ball_synthesis.skills.kicking.meeting import Action, Scene, has_room, thinned
+from ball_synthesis.skills.kicking.meeting import PROP_ROOM, Action, Scene, has_room, thinned
 from ball_synthesis.skills.kicking.motion import compose, frames_needed
+from ball_synthesis.skills.kicking.moves import from_cue, is_settled
 from ball_synthesis.skills.kicking.steps import Step
 from ball_synthesis.skills.kicking.ways import State
 from ball_synthesis.skills.locomotion.course import Course
@@ -93,19 +94,21 @@ def check_length(path: Array) -> None:
         raise BallError(f"a dribble's path must be finite and at most {LONGEST_PATH:g} m long; give a shorter one")
 
 
-def dribble(scene: Scene, path: Array, power: float, frames: Array, *, goes_on: bool) -> Action | None:
-    """The run whose first touch is at the first of some frames that it can be. One that `goes_on` ends at a pace."""
+def dribble(scene: Scene, path: Array, power: float, cue: int | None, *, goes_on: bool) -> Action | None:
+    """The run whose first touch is as soon as it can be, from the frame `cue` on. One that `goes_on` ends at a pace."""
     start = scene.start
     scale = start.skeleton.scale
     cruise = min(RUNNING_SPEED * power, FASTEST) * scale**0.5
     run = None
     planned_from = None
-    for frame in thinned(frames):
+    for frame in thinned(from_cue(np.flatnonzero(is_settled(scene) & scene.is_on_beat & scene.is_free), cue)):
         ball = complex(on_floor(scene.centres[frame]))
         if run is None or planned_from is None or abs(ball - planned_from) > 0.01:
             run = _run(scene, ball, path, cruise, abs(on_floor(scene.velocities[frame])), goes_on)
             planned_from = ball
         if frame < abs(run.course.places[0] - start.state.place) / ways.FASTEST * FPS + steps.FIRST_STEP_TICKS:
+            continue
+        if scene.obstacles.room_at(run.course.places[:1])[0] < PROP_ROOM:
             continue
         obstacles = scene.obstacles + Obstacles(np.array([ball]), np.array([FOOTBALL.radius]))
         approach = ways.between(start.state, State.at(run.course, 0), frame, obstacles)
@@ -176,7 +179,9 @@ def _touches(scene: Scene, run: _Run, tick: int, goes_on: bool) -> list[tuple[in
         return None if abs(after - before) < LEAST_BEND else RIGHT if after > before else LEFT
 
     def frame_after(frame: int, count: int) -> int:
-        coming = frame + round(count * step_frames[min(frame + count * steps.SHORTEST_STEP_TICKS // 2, len(course) - 1)])
+        coming = frame + round(
+            count * step_frames[min(frame + count * steps.SHORTEST_STEP_TICKS // 2, len(course) - 1)]
+        )
         if not scene.world.beat:
             return coming
         soonest = frame + max(0.8 * (coming - frame), count * steps.SHORTEST_STEP_TICKS + 4)

@@ -38,9 +38,14 @@ REACH_RADIANS = radians(30)
 BALL_ROOM = 0.34
 """Metres from the pelvis within which the ball would be among the legs."""
 HEAD_HEIGHT = 1.9
+PROP_ROOM = 0.22
+"""Metres from the pelvis to a prop or a player, all through a stroke."""
+NEARBY_METRES = 2.0
 DEEPEST_OVERLAP = 0.02
 """Metres of the ball in the drawn body. A motion with more is made anew for a later meeting, up to MOST_TRIES times."""
 MOST_TRIES = 5
+WORST_OVERLAP = 0.05
+"""If all have more than these metres, there is no meeting."""
 SHORTEST_APPROACH = 4
 """Frames."""
 
@@ -71,12 +76,24 @@ class Scene:
         return self._ball[1]
 
     @cached_property
-    def is_playable(self) -> Array:
-        """By frame: whether the ball is free, and the frame is on a beat, if there is one."""
+    def is_free(self) -> Array:
+        """By frame: whether no other player has the ball."""
+        return self.start.tick + np.arange(len(self.centres)) > self.forecast.free_from
+
+    @cached_property
+    def is_on_beat(self) -> Array:
+        """By frame. With no beat, every frame is."""
         ticks = self.start.tick + np.arange(len(self.centres))
         beat = self.world.beat * FPS
-        is_on_beat = abs(ticks - np.round(ticks / beat) * beat) <= 0.5 + 1e-6 if beat else True
-        return (ticks > self.forecast.free_from) & is_on_beat
+        return abs(ticks - np.round(ticks / beat) * beat) <= 0.5 + 1e-6 if beat else np.ones(len(ticks), dtype=bool)
+
+    @cached_property
+    def origin(self) -> complex:
+        """About where the ball will be played: where it comes to rest, or a fast one, where it comes nearest."""
+        places = on_floor(self.centres)
+        if abs(places[-1] - places[0]) < NEARBY_METRES:
+            return complex(places[-1])
+        return complex(places[abs(places - self.start.state.place).argmin()])
 
 
 @dataclass(frozen=True, eq=False)
@@ -146,7 +163,7 @@ def soonest_frames(scene: Scene, clip: Clip, suits: Array, headings: Array) -> A
     metres = np.maximum(abs(entries - scene.start.state.place) - 0.5, 0)
     frames = np.arange(len(metres))
     is_in_time = frames > clip.contact + metres / ways.FASTEST * FPS
-    return frames[suits & scene.is_playable & is_in_time]
+    return frames[suits & scene.is_free & is_in_time]
 
 
 def thinned(frames: Array) -> Iterator[int]:
@@ -168,7 +185,8 @@ def first_clear(scene: Scene, found: Iterable[Meeting], striking: Striking, endi
             if (depth := overlap(action)) <= DEEPEST_OVERLAP:
                 return action
             tried.append((depth, action))
-    return min(tried, key=lambda pair: pair[0])[1] if tried else None
+    depth, action = min(tried, key=lambda pair: pair[0], default=(0.0, None))
+    return action if depth <= WORST_OVERLAP else None
 
 
 def overlap(action: Action) -> float:
@@ -208,9 +226,13 @@ def _meeting(scene: Scene, stroke: PlacedClip) -> Meeting | None:
     start = scene.start
     clip = stroke.clip
     frames = stroke.first - start.tick
-    if frames < SHORTEST_APPROACH or any(step.foot == clip.foot and step.landed > stroke.first + clip.lifted for step in start.begun):
+    if frames < SHORTEST_APPROACH or any(
+        step.foot == clip.foot and step.landed > stroke.first + clip.lifted for step in start.begun
+    ):
         return None
     ball = Obstacles(np.array([stroke.placement.place]), np.array([FOOTBALL.radius]))
+    if scene.obstacles.room_at(stroke.place(clip.places[: clip.contact : 4])).min() < PROP_ROOM:
+        return None
     stays = _without_a_step(start, stroke)
     for stroke, steps_in in [(stays, False), (stroke, True)] if stays else [(stroke, True)]:
         own = ways.course_of(stroke.place(clip.places), clip.headings + stroke.placement.heading)

@@ -1,8 +1,9 @@
 """What each move does with a ball as it is: which stroke, at which moment, and where the ball goes."""
 
-from cmath import rect
+from cmath import phase, rect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from math import radians
 
 import numpy as np
@@ -13,6 +14,7 @@ from ball_motion.rotations import Array
 from ball_motion.take import from_floor, on_floor
 from ball_physics import flight
 from ball_physics.balls import FOOTBALL, Contact
+from ball_physics.plan import ROLL_SECONDS
 from ball_synthesis.skills import game
 from ball_synthesis.skills.kicking import repertoire, steps, ways
 from ball_synthesis.skills.kicking.aiming import Swing
@@ -50,9 +52,15 @@ CUSHIONED_SPEEDS = (0.32, 0.15)
 """m/s at which a trapped ball rolls on, and at which one goes on that was in the air and has yet to bounce."""
 METRES_A_SECOND = 0.25
 """A receiver would rather go that much further than wait a second more."""
+OFF_BEAT_METRES = 2.0
+"""It would go this much further to be on the beat."""
 MOST_TRAP_TRIES = 40
 SLOWEST_POP = 2.9
 """m/s. A rolling ball that is faster rides up the shoe, high enough for a second touch."""
+CLEARING_METRES = 2.2
+CLEARING_TURNS = np.radians([0, 55, -55, 90, -90])
+"""A ball is knocked that far out of a corner, by a body that faces one of these ways from where it goes."""
+MOST_CLEARING_TRIES = 8
 HORIZON_METRES = 20.0
 LIFT_SECONDS = 0.42
 """From a lift until both feet stand, and the ball can be handed over."""
@@ -62,16 +70,17 @@ LIFT_SECONDS = 0.42
 class Kick:
     """A kick by the stroke `name`, or by a volley, at about `speed` m/s.
 
-    `target` gives the place to aim at from a place. `contacts` gives those of a swing, which is a volley or is not.
+    It is aimed at the place `target`. `contacts` gives those of a swing, which is a volley or is not.
     The foot swings `across` the line to the target by so many radians, outward.
     """
 
     name: str
     speed: float
-    target: Callable[[complex], complex]
+    target: complex
     contacts: Callable[[Swing, bool], Sequence[Contact]]
     ending: Ending
     across: float = 0.0
+    doubts: Sequence[str] = ()
 
 
 def from_cue(frames: Array, cue: int | None) -> Array:
@@ -89,7 +98,7 @@ def kick(scene: Scene, strokes: Repertoire, wanted: Kick, cue: int | None) -> Ac
     """Off the ground, as soon as it can be from the frame `cue` on."""
     clips = strokes.clips(wanted.name, wanted.speed / (1 + flight.LIMB_RESTITUTION))
     headings = _headings(scene, wanted)
-    frames = from_cue(soonest_frames(scene, clips[0], is_settled(scene), headings), cue)
+    frames = from_cue(soonest_frames(scene, clips[0], is_settled(scene) & scene.is_on_beat, headings), cue)
     found = meetings(scene, clips, thinned(frames), headings, across=wanted.across)
     return first_clear(scene, found, lambda swing, _: wanted.contacts(swing, False), wanted.ending)
 
@@ -100,7 +109,7 @@ def volley(scene: Scene, strokes: Repertoire, wanted: Kick, cue: int | None) -> 
         return None
     headings = _headings(scene, wanted)
     pushes = wanted.speed * np.exp(1j * headings) - on_floor(scene.velocities)
-    suits = _is_dropping(scene) & (abs(np.angle(pushes * np.exp(-1j * headings))) < WIDEST_VOLLEY)
+    suits = _is_dropping(scene) & scene.is_on_beat & (abs(np.angle(pushes * np.exp(-1j * headings))) < WIDEST_VOLLEY)
     clips = strokes.clips(repertoire.VOLLEY, wanted.speed / (1 + flight.LIMB_RESTITUTION))
     frames = _best_of_each_drop(scene, soonest_frames(scene, clips[0], suits, headings), cue)
     found = meetings(scene, clips, frames, headings)
@@ -138,6 +147,29 @@ def lift(scene: Scene, strokes: Repertoire, cue: int | None) -> Action | None:
     return _receive(scene, strokes.clips(repertoire.LIFT), _is_dropping(scene), striking, cue, scene.start.state.place)
 
 
+def clear(scene: Scene, strokes: Repertoire) -> Action | None:
+    """Knock a ball out into the open, from where a net, a cone or a player leaves no room to play it."""
+    ball = scene.origin
+    directions = np.exp(2j * np.pi * np.arange(24) / 24)
+    rolls = ball + np.outer(directions, np.linspace(0, CLEARING_METRES, 16))
+    rooms = scene.obstacles.room_at(rolls.ravel()).reshape(rolls.shape).clip(max=CLEARING_METRES)
+    is_open = rooms.min(axis=1) > min(rooms[0, 0], 2 * FOOTBALL.radius) - 0.02
+    clips = strokes.clips(repertoire.TRAP)
+    for direction in directions[is_open][np.argsort(-rooms[is_open, -1])][:MOST_CLEARING_TRIES]:
+        velocity = direction * CLEARING_METRES / ROLL_SECONDS
+        for turn in CLEARING_TURNS:
+            headings = np.full(len(scene.centres), phase(direction) + turn)
+            frames = soonest_frames(scene, clips[0], is_settled(scene) & scene.is_on_beat, headings)
+            found = meetings(scene, clips, thinned(frames), headings)
+            if action := first_clear(scene, found, partial(_nudge, velocity), Ending()):
+                return action
+    return None
+
+
+def _nudge(velocity: complex, swing: Swing, end: State) -> Sequence[Contact]:
+    return swing.nudge(velocity)
+
+
 def stand(start: Start, heading: float | None, ball: Forecast | None) -> Motion:
     """Come to a stand, with no stroke, and watch any ball."""
     course = ways.to_stand(start.state, None, start.state.heading if heading is None else heading, Obstacles.of([]))
@@ -164,11 +196,12 @@ def _best_of_each_drop(scene: Scene, frames: Array, cue: int | None) -> list[int
 
 
 def _headings(scene: Scene, wanted: Kick) -> Array:
-    places = on_floor(scene.centres)
-    return np.angle(wanted.target(complex(places[-1])) - places)
+    return np.angle(wanted.target - on_floor(scene.centres))
 
 
-def _receive(scene: Scene, clips: Sequence[Clip], suits: Array, striking: Striking, cue: int | None, station: complex) -> Action | None:
+def _receive(
+    scene: Scene, clips: Sequence[Clip], suits: Array, striking: Striking, cue: int | None, station: complex
+) -> Action | None:
     """The body faces a ball that comes at it. It goes straight to a slow one."""
     state = scene.start.state
     places = on_floor(scene.centres)
@@ -178,6 +211,7 @@ def _receive(scene: Scene, clips: Sequence[Clip], suits: Array, striking: Striki
     frames = soonest_frames(scene, clips[0], suits, headings)
     entries = places[frames] + clips[0].places[0].real * np.exp(1j * headings[frames])
     costs = abs(entries - station) + METRES_A_SECOND * frames / FPS
+    costs += OFF_BEAT_METRES * ~scene.is_on_beat[frames]
     if cue is not None:
         costs += np.where(frames < cue, 1e6, 100 * (frames - cue) / FPS)
     order = frames[costs.argsort()]

@@ -1,8 +1,8 @@
 """From a player's requests and the ball as it is, to the next thing that the player does."""
 
 from cmath import phase, rect
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,9 +10,9 @@ from ball_character import Request, WorldState
 from ball_character.balls import STILL_SPEED
 from ball_character.state import FPS
 from ball_motion.errors import BallError
-from ball_motion.props import GOAL, KINDS
+from ball_motion.props import GOAL, GOAL_DEPTH, KINDS, StageProp
 from ball_motion.take import from_floor, on_floor
-from ball_physics.balls import Contact
+from ball_physics.balls import FOOTBALL, Contact
 from ball_synthesis.skills import game
 from ball_synthesis.skills.kicking import aiming, dribbling, moves, repertoire
 from ball_synthesis.skills.kicking.aiming import Swing
@@ -26,7 +26,14 @@ KICKS = (game.PASS, LOB, game.SHOOT)
 
 RECEIVING_FOOT = -0.42 + 0.12j
 """Metres from the receiver's pelvis, as the passer sees it, to where its right foot takes the ball."""
-SHORTEST_PASS = 1.2
+SHORTEST_PASS = 1.9
+SHOOTING_METRES = 8.0
+CARRYING_POWER = 0.9
+"""A ball is taken that far in front of a goal, at this pace, if it lies in or behind it."""
+WALKING_SPEED = 0.3
+"""m/s, over which a player is on its way somewhere."""
+NEAR_MISS_TICKS = 30
+"""A cue that is up to this much before the soonest contact that was found is tried as well."""
 OPEN_SHOT_METRES = 18.0
 """With no goal, a shot is aimed this far ahead."""
 OPEN_RUN_METRES = 6.0
@@ -78,7 +85,6 @@ class Player:
     accuracy: float = 1.0
     shots: int = 0
     station: complex | None = None
-    _warnings: list[str] = field(default_factory=list)
 
     def play(self, scene: Scene, queue: Sequence[Request], *, is_mine: bool, hand_over: bool) -> Play | Wait:
         """For the first of a queue of requests. BallError says why it cannot be played.
@@ -86,7 +92,6 @@ class Player:
         The ball `is_mine` if this player has it already. With `hand_over`, keep-ups come after the queue.
         """
         request = queue[0]
-        self._warnings = []
         if request.name == TRAP:
             play = self._receive(scene, queue, hand_over and len(queue) == 1)
         elif request.name == game.DRIBBLE:
@@ -95,9 +100,11 @@ class Player:
             play = self._kick(scene, request, is_mine)
         if play is None and np.linalg.norm(scene.velocities[: LOOK_AGAIN_TICKS * 10], axis=1).max() > STILL_SPEED:
             return Wait(scene.start.tick + LOOK_AGAIN_TICKS)
+        if play is None and (clearing := moves.clear(scene, self.strokes)):
+            return Play(TRAP, clearing, [request] if request.name == TRAP else [])
         if play is None:
-            raise BallError("the ball cannot be reached where it is going; move it away from props and players")
-        return play if isinstance(play, Wait) else replace(play, warnings=self._warnings)
+            raise BallError("the ball cannot be reached where it lies; leave it more room among the props and players")
+        return play
 
     def _receive(self, scene: Scene, queue: Sequence[Request], hand_over: bool) -> Play | None:
         request, *rest = queue
@@ -108,10 +115,10 @@ class Player:
         if trap and hand_over and trap.contacts[0].velocity[2] > moves.FALLING_SPEED:
             return Play(TRAP, trap)  # It pops up, and the next touch lifts it.
         if trap and rest and rest[0].name == game.SHOOT and cue is None:
-            cue = _cue_of(rest[0], scene)
-            volley = moves.volley(scene, self.strokes, self._shot(scene, rest[0]), cue)
+            wanted = self._shot(scene, rest[0])
+            volley = moves.volley(scene, self.strokes, wanted, _cue_of(rest[0], scene))
             if volley and volley.tick <= trap.tick + VOLLEY_LATENESS_SECONDS * FPS:
-                return Play(game.SHOOT, volley, queue[:2])
+                return Play(game.SHOOT, volley, queue[:2], warnings=wanted.doubts)
         return trap and Play(TRAP, trap, [request])
 
     def _station(self, scene: Scene) -> complex:
@@ -132,41 +139,57 @@ class Player:
     def _kick(self, scene: Scene, request: Request, is_mine: bool) -> Play | Wait | None:
         receiver = "" if request.name == game.SHOOT else game.receiver_for(request, scene.world)
         wanted = self._pass(scene, request, receiver) if receiver else self._shot(scene, request)
-        cue = _cue_of(request, scene)
-        action = moves.volley(scene, self.strokes, wanted, cue)
-        if action is None:
-            if control := self._control(scene, is_mine):
-                return control
-            action = moves.kick(scene, self.strokes, wanted, None)
-            if action and cue is not None and (spare := scene.start.tick + cue - action.tick) > 0:
-                if spare > LONGEST_FILL_SECONDS * FPS:
-                    return Wait(scene.start.tick + spare // 2)  # The ball may roll on meanwhile.
-                action = moves.kick(scene, self.strokes, wanted, cue)
-        return action and Play(request.name, action, [request], receiver)
+        if action := moves.volley(scene, self.strokes, wanted, _cue_of(request, scene)):
+            return Play(request.name, action, [request], receiver, warnings=wanted.doubts)
+        if control := self._control(scene, is_mine):
+            return control
+        if receiver and abs(place_to_pass_to(receiver, scene.world) - scene.origin) < SHORTEST_PASS:
+            return self._make_room(scene, receiver)
+        if not receiver and (goal := game.prop_for(request, scene.world, [GOAL])) and _is_behind(goal, scene.origin):
+            return self._bring_out(scene, goal)
+        found = _on_cue(lambda cue: moves.kick(scene, self.strokes, wanted, cue), request, scene)
+        if not isinstance(found, Action):
+            return found
+        return Play(request.name, found, [request], receiver, warnings=wanted.doubts)
+
+    def _make_room(self, scene: Scene, receiver: str) -> Play | Wait | None:
+        """Take the ball away from a player who is too near to pass to, unless that one is on its way already."""
+        body = scene.world.bodies[receiver]
+        if np.linalg.norm(body.velocity) > WALKING_SPEED:
+            return Wait(scene.start.tick + LOOK_AGAIN_TICKS)
+        away = rect(SHORTEST_PASS, phase(scene.origin - body.place))
+        return self._carry(scene, scene.origin + away)
+
+    def _bring_out(self, scene: Scene, goal: StageProp) -> Play | None:
+        """Take a ball that is in or behind a goal to where it can be shot from."""
+        play = self._carry(scene, complex(on_floor(goal.point(SHOOTING_METRES, 0, 0))))
+        doubt = f"the ball is in or behind {goal.name}, so it is first taken to the front; check that goal's `facing`"
+        is_inside = goal.own(from_floor(scene.origin))[0] > -GOAL_DEPTH
+        return play if play is None or is_inside else replace(play, warnings=[doubt])
+
+    def _carry(self, scene: Scene, place: complex) -> Play | None:
+        action = dribbling.dribble(scene, np.array([scene.origin, place]), CARRYING_POWER, None, goes_on=False)
+        return action and Play(game.DRIBBLE, action)
 
     def _pass(self, scene: Scene, request: Request, receiver: str) -> Kick:
         world = scene.world
         place = place_to_pass_to(receiver, world)
-        metres = abs(place - _resting_place(scene))
-        is_lob = request.name == LOB
+        metres = abs(place - scene.origin)
         if metres > aiming.LONGEST_LOB:
             raise BallError(f"{receiver} is {metres:.0f} m from the ball; bring them within {aiming.LONGEST_LOB:g} m")
-        if not is_lob and metres > aiming.LONGEST_GROUND_PASS:
-            self._warnings.append(f"{receiver} is too far away for a pass along the ground, so it is lobbed")
-            is_lob = True
-
-        def target(origin: complex) -> complex:
-            line = place + RECEIVING_FOOT * rect(1, phase(place - origin)) - origin
-            return origin + line if abs(place - origin) > SHORTEST_PASS else origin + rect(1, phase(place - origin))
+        is_too_far = request.name == game.PASS and metres > aiming.LONGEST_GROUND_PASS
+        doubts = [f"{receiver} is too far away for a pass along the ground, so it is lobbed"] if is_too_far else []
+        is_lob = request.name == LOB or is_too_far
+        target = place + RECEIVING_FOOT * rect(1, phase(place - scene.origin))
 
         def contacts(swing: Swing, is_volley: bool) -> Sequence[Contact]:
             if is_lob or is_volley:
-                return aiming.lob(swing, target(swing.place), world.beat, drag=world.drag)
-            return aiming.ground_pass(swing, target(swing.place), request.power, drag=world.drag)
+                return aiming.lob(swing, target, world.beat, drag=world.drag)
+            return aiming.ground_pass(swing, target, request.power, world.beat, drag=world.drag)
 
-        station = world.home if world.plays_along else self.station
+        ending = Ending(world.home if world.plays_along else self.station, place)
         name = repertoire.LOB if is_lob else repertoire.PASS
-        return Kick(name, aiming.pass_speed(metres), target, contacts, Ending(station, place))
+        return Kick(name, aiming.pass_speed(metres), target, contacts, ending, doubts=doubts)
 
     def _shot(self, scene: Scene, request: Request) -> Kick:
         world = scene.world
@@ -174,37 +197,43 @@ class Player:
         chance = game.chance_for(world, self.shots)
         side = chance.choice([-1, 1])
         errors = chance.standard_normal(2) * (1 - self.accuracy)
-        origin = _resting_place(scene)
+        doubts = []
         if goal is None:
-            self._warnings.append("there is no goal, so the shot goes straight ahead; add one under `props`")
-        elif goal.own(from_floor(origin))[0] <= 0:
-            self._warnings.append(f"the ball is behind {goal.name}, so the shot cannot go in; check its `facing`")
-        elif abs(goal.place - origin) > aiming.LONGEST_LOB:
-            self._warnings.append(f"{goal.name} is {abs(goal.place - origin):.0f} m away, so the shot may fall short")
-
-        def target(origin: complex) -> complex:
-            if goal is None:
-                return origin + rect(OPEN_SHOT_METRES, scene.start.state.heading)
-            return aiming.spot_in(goal, origin, side)
+            target = scene.origin + rect(OPEN_SHOT_METRES, scene.start.state.heading)
+            doubts.append("there is no goal, so the shot goes straight ahead; add one under `props`")
+        else:
+            target = aiming.spot_in(goal, scene.origin, side)
+            if (metres := abs(goal.place - scene.origin)) > aiming.LONGEST_LOB:
+                doubts.append(f"{goal.name} is {metres:.0f} m away, so the shot may fall short; dribble nearer first")
 
         def contacts(swing: Swing, _: bool) -> Sequence[Contact]:
-            return aiming.shot(swing, target(swing.place), request.power, errors, drag=world.drag)
+            return aiming.shot(swing, target, request.power, errors, drag=world.drag)
 
         curl = aiming.CURL if world.drag else 0.0
-        return Kick(repertoire.SHOT, aiming.shot_speed(request.power), target, contacts, Ending(), curl)
+        return Kick(repertoire.SHOT, aiming.shot_speed(request.power), target, contacts, Ending(), curl, doubts)
 
     def _dribble(self, scene: Scene, queue: Sequence[Request]) -> Play | Wait | None:
         request = queue[0]
         path = _open_path(scene, request) if request.data is None else np.asarray(request.data, dtype=complex)
-        frames = np.flatnonzero(moves.is_settled(scene) & scene.is_playable)
         goes_on = len(queue) > 1 and queue[1].name in KICKS
-        action = dribbling.dribble(scene, path, request.power, frames, goes_on=goes_on)
-        cue = _cue_of(request, scene)
-        if action and cue is not None and (spare := scene.start.tick + cue - action.tick) > 0:
-            if spare > LONGEST_FILL_SECONDS * FPS:
-                return Wait(scene.start.tick + spare // 2)
-            action = dribbling.dribble(scene, path, request.power, moves.from_cue(frames, cue), goes_on=goes_on)
-        return action and Play(game.DRIBBLE, action, [request])
+        found = _on_cue(lambda cue: dribbling.dribble(scene, path, request.power, cue, goes_on=goes_on), request, scene)
+        return Play(game.DRIBBLE, found, [request]) if isinstance(found, Action) else found
+
+
+def _on_cue(plan: Callable[[int | None], Action | None], request: Request, scene: Scene) -> Action | Wait | None:
+    """The soonest action, or that which lands on a request's cue. `plan` gives the soonest from a frame on."""
+    soonest = plan(None)
+    cue = _cue_of(request, scene)
+    if soonest is None or cue is None or (spare := scene.start.tick + cue - soonest.tick) == 0:
+        return soonest
+    if spare > LONGEST_FILL_SECONDS * FPS:
+        return Wait(scene.start.tick + spare // 2)  # No longer, since the ball may roll on meanwhile.
+    cued = plan(cue) if spare > -NEAR_MISS_TICKS else None  # The search for the soonest does not try every frame.
+    return cued if cued and (spare > 0 or cued.tick < soonest.tick) else soonest
+
+
+def _is_behind(goal: StageProp, place: complex) -> bool:
+    return goal.own(from_floor(place))[0] < FOOTBALL.radius
 
 
 def check(request: Request, world: WorldState) -> None:
@@ -229,10 +258,6 @@ def _cue_of(request: Request, scene: Scene) -> int | None:
     return None if request.at is None else round(request.at * FPS) - scene.start.tick
 
 
-def _resting_place(scene: Scene) -> complex:
-    return complex(on_floor(scene.centres[-1]))
-
-
 def _place_of(request: Request, world: WorldState) -> complex:
     """Of the player or prop that a request is aimed at."""
     if request.target in world.bodies:
@@ -243,7 +268,7 @@ def _place_of(request: Request, world: WorldState) -> complex:
 
 
 def _open_path(scene: Scene, request: Request) -> np.ndarray:
-    ball = _resting_place(scene)
+    ball = scene.origin
     if not request.target:
         return np.array([ball, ball + rect(OPEN_RUN_METRES, scene.start.state.heading)])
     line = _place_of(request, scene.world) - ball

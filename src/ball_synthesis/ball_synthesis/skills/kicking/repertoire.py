@@ -58,6 +58,8 @@ EDGE_FRAMES = 2
 RATES = (0.8, 1.2)
 RATE_STEP = 0.1
 """A stroke is played slower or faster, in such steps, toward the speed that its foot needs."""
+JITTER_SECONDS = 0.014
+"""A user's take is blurred by this long."""
 COURSE_BLUR_FRAMES = 4
 KNEE_OVER_BALL = 0.07
 """Metres that a kicking knee may be ahead of its ankle."""
@@ -121,7 +123,7 @@ class Repertoire:
             if options[argument.name]:
                 take = _one_take(argument.name, str(options[argument.name]))
                 self.warnings += warnings_of([take])
-                self._given[name] = _stroke_in(take, name, skeleton)
+                self._given[name] = _stroke_in(take.smoothed(JITTER_SECONDS), name, skeleton)
 
     def clips(self, name: str, foot_speed: float | None = None) -> tuple[Clip, Clip]:
         """A stroke as it was made, and with the other foot. Its pace suits a foot that needs so many m/s."""

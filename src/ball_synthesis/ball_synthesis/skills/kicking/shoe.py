@@ -16,6 +16,8 @@ MIDDLE = np.array([0.1, 0.0, -0.04])
 TIP = np.array([0.17, 0.0, -0.048])
 HEEL = np.array([-0.03, 0.0, -0.042])
 """Points on the shoe's axis, in the ankle's frame of the standard body."""
+TOWARD_TOES = 0.03
+"""Metres. A ball that is to rise is played this much further forward, where the shin is not in its way."""
 TOUCHING_DISTANCE = FOOTBALL.radius + SHOE_RADIUS
 DISTANCES = np.arange(0.1, 0.3, 0.001)
 """Metres from a point of the shoe at which a touching ball's centre is looked for."""
@@ -55,11 +57,12 @@ def meet(swing: FootTrack, frame: int, strike: Contact, *, with_tip: bool) -> No
     """
     frames = np.arange(len(swing.toes))
     last = frames[-1]
-    spot = (TIP if with_tip else MIDDLE) * swing.skeleton.scale
+    spot = TIP if with_tip else MIDDLE + rot.FORWARD * TOWARD_TOES * np.clip(2 * strike.normal[2], 0, 1)
+    spot = spot * swing.skeleton.scale
     share = curves.bump(frames, 0, frame, last)[:, None]
     path = swing.point(spot)
     if not with_tip:
-        turn = rot.to_rotvec(_squared_up(swing.rotations[frame], strike, swing.skeleton.scale))
+        turn = rot.to_rotvec(_squared_up(swing.rotations[frame], strike, spot, swing.skeleton.scale))
         swing.rotations[:] = rot.multiply(rot.from_rotvec(turn * share), swing.rotations)
 
     normal = rot.unrotate(swing.rotations[frame], strike.normal)
@@ -94,11 +97,11 @@ def keep_above_floor(track: FootTrack) -> None:
     track.toes[:, 2] += depth
 
 
-def _squared_up(rotation: Array, strike: Contact, scale: float) -> Array:
+def _squared_up(rotation: Array, strike: Contact, spot: Array, scale: float) -> Array:
     """The turn that lays a shoe's axis square to a strike's normal, and clear of the floor."""
     axis = rot.rotate(rotation, rot.FORWARD)
     turns = rot.multiply(rot.about(strike.normal, ROLLS), rot.between(axis, rot.reject(axis, strike.normal)))
-    ends = rot.rotate(rot.multiply(turns, rotation)[:, None], (np.array([TIP, HEEL]) - MIDDLE) * scale)
+    ends = rot.rotate(rot.multiply(turns, rotation)[:, None], np.array([TIP, HEEL]) * scale - spot)
     heights = strike.centre[2] - strike.normal[2] * TOUCHING_DISTANCE + ends[..., 2].min(axis=1)
     return turns[np.minimum(heights, LOWEST_AXIS).argmax()]
 

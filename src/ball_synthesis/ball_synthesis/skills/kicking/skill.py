@@ -29,6 +29,8 @@ OFF_COURSE = 0.004
 """Metres from where it was foreseen at which a ball needs a new plan."""
 RECEIVER_MOVED = 0.6
 """Metres. A pass is aimed anew at a player who has gone this far."""
+SENT_ELSEWHERE = 1.5
+"""Metres. A player that other skills have taken this far from its station, without the ball, has left it."""
 WIDEST_GLANCE = radians(35)
 """A waiting player turns to a ball that is further aside."""
 PATIENCE_TICKS = 900
@@ -94,7 +96,10 @@ class Kicking(Skill):
         self._taken = [request] if request else []
         self._underway: _Underway | None = None
         self._motion: Motion | None = None
-        self._player.station = None
+        state = possession.nearest(world)
+        has_come_with_ball = state is not None and not possession.is_at_a_distance(state, world)
+        if not has_come_with_ball and abs(body.place - (self._player.station or 0)) > SENT_ELSEWHERE:
+            self._player.station = None
         self._resting_until = 0
         self._waiting_since: int | None = None
         self._called_for: Request | None = None
@@ -148,14 +153,18 @@ class Kicking(Skill):
                 self._give_up(underway, tick, world, intent)
         elif tick <= action.commit_tick:
             is_unwanted = underway.is_own_idea and (inputs.leave or bool(inputs.requests) or not world.plays_along)
-            has_moved = (
-                play.receiver and abs(plays.place_to_pass_to(play.receiver, world) - underway.receiver_place) > RECEIVER_MOVED
-            )
-            if is_cancelled or is_unwanted or has_moved:
+            if is_cancelled or is_unwanted or self._has_receiver_moved(underway, world):
                 self._give_up(underway, tick, world, intent)
             elif play.move == TRAP and (situation := self._situation(inputs, intent)) != underway.situation:
                 underway.situation = situation
                 self._think_again(underway, tick, inputs, world, intent)
+
+    def _has_receiver_moved(self, underway: _Underway, world: WorldState) -> bool:
+        """Once it has been called, it is the receiver who adapts."""
+        play = underway.play
+        if not play.receiver or self._called_for is play.requests[0]:
+            return False
+        return abs(plays.place_to_pass_to(play.receiver, world) - underway.receiver_place) > RECEIVER_MOVED
 
     def _has_new_path(self, inputs: Inputs) -> bool:
         return bool(inputs.requests) and inputs.requests[0].data is not None
@@ -263,15 +272,15 @@ class Kicking(Skill):
                 self._taken.append(request)
                 intent.taken = [*intent.taken, request]
         if play.move == TRAP and self._player.station is None:
-            self._player.station = world.bodies[world.me].place
-        elif play.move in (game.SHOOT, game.DRIBBLE):
+            here = world.bodies[world.me].place
+            self._player.station = world.home if abs(here - world.home) < SENT_ELSEWHERE else here
+        elif play.move in (game.SHOOT, game.DRIBBLE) and play.requests:
             self._player.station = None
         place = plays.place_to_pass_to(play.receiver or world.me, world)
         situation = self._situation(inputs, intent)
         self._underway = _Underway(play, state.number, situation, state.contacts, place, is_own_idea)
         self._motion = play.action.motion
         self._resting_until = 0
-        intent.warnings = [*intent.warnings, *play.warnings]
         self._activity = Activity(play.move, play.action.clip, self._activity.number + 1, play.action.free_tick / FPS)
 
     def _carry_out(self, underway: _Underway, tick: int, inputs: Inputs, world: WorldState, intent: Intent) -> None:
@@ -291,6 +300,8 @@ class Kicking(Skill):
         if play.receiver and tick >= action.tick - CALL_TICKS and self._called_for is not play.requests[0]:
             self._called_for = play.requests[0]
             intent.asks = [Request(TRAP, target=world.me, who=play.receiver, time=world.time)]
+        if tick == action.tick:
+            intent.warnings = [*intent.warnings, *play.warnings]
         if tick == play.played_tick:
             self._pass_back = None
             self._player.shots += play.move == game.SHOOT
