@@ -1,7 +1,5 @@
 """Which juggler of a pair picks up which ball, and the balls that they begin with."""
 
-from collections.abc import Iterable, Mapping
-
 from ball_character import WorldState
 from ball_character.balls import BallState
 from ball_motion import rotations as rot
@@ -25,18 +23,16 @@ def opening_balls(world: WorldState) -> dict[int, Contact]:
     mine = [state.number for state in world.balls_for_me(BALL.kind) if state.holder]
     others = len(holders) - holders.count("") - len(mine)
     lacking = 2 * SHARE - others % (2 * SHARE) - holders.count("") - len(mine)
-    return _placed([*mine, *range(len(world.balls), len(world.balls) + lacking)], FIRST_SLOTS, world.time)
-
-
-def added_balls(duet: Duet, held: Mapping[int, Contact], world: WorldState) -> dict[int, Contact]:
-    """New balls for hands that hold fewer than three, if the world has too few for the pair."""
-    taken = [(HANDS.index(own.joint), figure.slot_of(HANDS.index(own.joint), own.grip)) for own in held.values()]
-    free = [slot for slot in FIRST_SLOTS if slot not in taken]
-    return _placed(range(len(world.balls), len(world.balls) + lacking_balls(duet, world)), free, world.time)
+    numbers = [*mine, *range(len(world.balls), len(world.balls) + lacking)]
+    held = {}
+    for number, (side, slot) in zip(numbers, FIRST_SLOTS):
+        centre = throwing.spot(side, USUAL_SPACING)
+        held[number] = Contact(Kind.CATCH, world.time, HANDS[side], centre, normal=rot.UP, grip=figure.grip(side, slot))
+    return held
 
 
 def lacking_balls(duet: Duet, world: WorldState) -> int:
-    """How many this juggler is to be given."""
+    """How many are to hop in to this juggler, since the world has too few for the pair."""
     holders = _holders(world)
     for_pair = 2 * SHARE - sum(holder in ("", *duet.stations) for holder in holders)
     return max(min(for_pair, SHARE - holders.count(world.me)), 0)
@@ -73,15 +69,6 @@ def is_in_the_way(ball: BallState, duet: Duet | None, world: WorldState) -> bool
 
 def _holders(world: WorldState) -> list[str]:
     return [state.holder for state in world.balls if state.ball.kind == BALL.kind]
-
-
-def _placed(numbers: Iterable[int], slots: Iterable[tuple[int, int]], time: float) -> dict[int, Contact]:
-    """Each in a hand, by its side and slot."""
-    held = {}
-    for number, (side, slot) in zip(numbers, slots):
-        centre = throwing.spot(side, USUAL_SPACING)
-        held[number] = Contact(Kind.CATCH, time, HANDS[side], centre, normal=rot.UP, grip=figure.grip(side, slot))
-    return held
 
 
 def _nearer_to(state: BallState, duet: Duet) -> str:

@@ -36,10 +36,11 @@ class Throw:
 
 @dataclass(eq=False)
 class Incoming:
-    """The world's ball `number`, on a `flight` toward this juggler."""
+    """The world's ball `number`, on a `flight` toward this juggler. One that hops in has its plan `before` that."""
 
     number: int
     flight: Contact
+    before: tuple[Contact, ...] = ()
 
 
 @dataclass(eq=False)
@@ -114,7 +115,7 @@ class Holds:
     def _catch(self, catch: Catch) -> bool:
         if isinstance(catch.source, Incoming):
             number = catch.source.number
-            self.plans[number] = [catch.source.flight]
+            self.plans[number] = [*catch.source.before, catch.source.flight]
         elif catch.source in self._in_air:
             number = self._in_air.pop(catch.source)
         else:

@@ -9,10 +9,11 @@ from math import dist
 import numpy as np
 
 from ball_character import Placement, WorldState
-from ball_character.balls import BallState
+from ball_character.balls import BallState, lying
 from ball_character.state import FPS
 from ball_motion.rotations import Array
 from ball_motion.take import Take
+from ball_physics import flight
 from ball_physics.balls import Contact, Kind
 from ball_physics.plan import let_fly
 from ball_synthesis.skills.hand_passing import passes
@@ -34,6 +35,11 @@ SAME_FLIGHT = 0.03
 BATCH_SECONDS = 0.4
 """Poses are made this far ahead at once, and again whenever anything changes."""
 KEPT_SECONDS = 0.5
+HOP_FROM = 0.85
+HOP_SPACING = 0.2
+"""Metres ahead of the juggler at which new balls lie, and between them."""
+HOP_SECONDS = 0.8
+HOP_STAGGER_SECONDS = 0.3
 SWAY_LEAD = 1.7
 """Seconds for each radian of its heading, so that two who face each other do not sway as one."""
 
@@ -88,6 +94,20 @@ class Schedule:
         else:
             self._passes.append(throw)
         self._replay()
+
+    def bring_in(self, numbers: Sequence[int]) -> None:
+        """New balls hop in from the floor ahead, one after another, each to the hand that has fewer."""
+        for index, number in enumerate(numbers):
+            left, right = map(len, self.future.stacks)
+            side = LEFT if left < right else RIGHT
+            rest = lying(BALL, complex(HOP_FROM, HOP_SPACING * (index - 1)), self._now)
+            time = self._now + NOTICE_SECONDS + index * HOP_STAGGER_SECONDS
+            end = passes.CATCH_SPOTS[side]
+            velocity = flight.launch_velocity(rest.centre, end, HOP_SECONDS)
+            hop = Contact(Kind.RELEASE, time, "", rest.centre, velocity=velocity)
+            key = throwing.catching_key(time + HOP_SECONDS, end, flight.arrival(hop, time + HOP_SECONDS)[0])
+            self._expect(Catch(side, key, Incoming(number, hop, (rest,))), hop)
+            self._replay()
 
     def hold_back(self, throw: Throw) -> None:
         """A pass is not thrown after all."""

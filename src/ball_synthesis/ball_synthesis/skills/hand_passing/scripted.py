@@ -45,7 +45,7 @@ PASS_WITHIN_BEATS = 2.5
 
 
 class ScriptedJuggler:
-    """It starts at rest with the balls that are `held`, by number, and is ready once the arms have eased in."""
+    """It starts at rest, with the balls that are `held`, by their numbers in the world."""
 
     def __init__(self, held: Mapping[int, Contact], placement: Placement, tally: Tally, time: float) -> None:
         self._placement = placement
@@ -58,6 +58,10 @@ class ScriptedJuggler:
     @property
     def is_resting(self) -> bool:
         return self._schedule.is_resting
+
+    def bring_in(self, count: int, world: WorldState) -> None:
+        """Add so many balls to the world."""
+        self._schedule.bring_in(range(len(world.balls), len(world.balls) + count))
 
     def play(self, time: float, duet: Duet | None, world: WorldState) -> tuple[Take, dict[int, list[Contact]]]:
         """The pose, and by ball number each plan that has changed, in the world."""

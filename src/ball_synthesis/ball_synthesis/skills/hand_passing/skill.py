@@ -172,8 +172,6 @@ class HandPassing(HandSkill):
         inverse = self._placement.inverse
         mine = [state for state in world.balls if state.holder == world.me and state.carrier in HANDS]
         held = {state.number: inverse.contact(as_it_is(state, world)) for state in mine}
-        if duet := self._pair.duet:
-            held |= gathering.added_balls(duet, held, world)
         self._juggler = ScriptedJuggler(held, self._placement, self._tally, world.time)
 
     def _perform(self, time: float, inputs: Inputs, world: WorldState) -> Intent:
@@ -191,6 +189,8 @@ class HandPassing(HandSkill):
             return replace(self._spill(time, world), **answers)
 
         must_go = bool(world.bodies) and self._must_go(duet, world)
+        if duet and not must_go:
+            self._add_lacking_balls(duet, world)
         self._mind_person(time, world)
         if duet:
             self._keep_time(duet, world, is_free=not (must_go or must_leave))
@@ -249,8 +249,6 @@ class HandPassing(HandSkill):
         """Whether it is to walk to its place, or to a ball. While a person plays, dropped balls hop back."""
         if duet and not _is_near(duet.stations[world.me].placement, self._placement):
             return True
-        if duet and not duet.is_running and gathering.lacking_balls(duet, world):
-            return True  # It is given them as it is entered again.
         is_wanted = not duet.is_led if duet else bool(self._request and self._request.name == FETCH)
         ball = gathering.to_fetch(duet, world) if is_wanted else None
         return ball is not None and ball.centre[2] < DROPPED_HEIGHT
@@ -258,6 +256,12 @@ class HandPassing(HandSkill):
     def _can_go(self, duet: Duet | None, world: WorldState) -> bool:
         ball = gathering.to_fetch(duet, world)
         return not (duet and duet.is_running) and not (ball and gathering.is_in_the_way(ball, duet, world))
+
+    def _add_lacking_balls(self, duet: Duet, world: WorldState) -> None:
+        juggler = self._juggler
+        is_idle = isinstance(juggler, ScriptedJuggler) and juggler.is_resting
+        if is_idle and (count := gathering.lacking_balls(duet, world)):
+            juggler.bring_in(count, world)
 
     def _mind_person(self, time: float, world: WorldState) -> None:
         """Go over between the script and a person's hands, once the pair has stopped for that."""
