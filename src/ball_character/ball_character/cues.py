@@ -1,7 +1,7 @@
 """Rehearsing a show, to find what is wrong with it, and the timing by which its cues are met.
 
 The world is deterministic, so what a rehearsal finds holds for the performance. A skill that keeps cues lands its own
-moves. For any other, the move before is stretched, the step is held back, or the player stands for a moment.
+moves. For any other, the step is held back, the move before is stretched, or the player stands for a moment.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -148,8 +148,8 @@ class _Search:
         earlier_cues = [index for index, step in enumerate(self._steps[: self._index]) if step.at is not None]
         first = max(self._index - STEPS_TO_RETIME, *earlier_cues, -1) + 1
         for index in range(self._index, first - 1, -1):
-            best = self._closest(self._stretch_before(index, best), best, cue)
             best = self._closest(partial(_held_back, index), best, cue)
+            best = self._closest(self._stretch_before(index, best), best, cue)
             best = self._closest(self._stand_before(best), best, cue)
         if best.landed < cue - CUE_TOLERANCE:  # The stand may have come too late, since it takes time to stop.
             best = self._closest(partial(_held_back, self._index), start, cue, short_by=STOPPING_SECONDS)
@@ -193,8 +193,8 @@ class _Search:
 
     def _stand_before(self, attempt: _Attempt) -> _Change | None:
         """The player stands, and then sets out on the cued step. A ball would fall meanwhile, so not with one."""
-        number, turn = next(pair for pair in enumerate(attempt.turns) if pair[1].index == self._index)
-        if number and attempt.turns[number - 1].job.keeps_ball and turn.job.skill.ball is not None:
+        turn = next(turn for turn in attempt.turns if turn.index == self._index)
+        if turn.follows_with_ball and turn.job.skill.ball is not None:
             return None
         begun = turn.begun or 0.0
         return lambda timing, seconds: replace(timing, starts={**timing.starts, self._index: begun + seconds})

@@ -16,7 +16,8 @@ from ball_character.world import World
 PATH = "path"
 MOST_AHEAD = 8
 """Moves that are asked for before their turn. The rest of the queue is left for people."""
-CUE_TOLERANCE = TICK + 1e-6
+CUE_TOLERANCE = 0.99 * TICK
+"""Under a frame."""
 LONGEST_WAIT_FOR_BALL = 20.0
 """Seconds that a passer's next move waits for a player who plays along to pass back."""
 
@@ -36,12 +37,16 @@ class Timing:
 
 @dataclass(eq=False)
 class Turn:
-    """One move of the step with this `index`, from when it is `asked` for. It has `begun` once a skill takes it."""
+    """One move of the step with this `index`, from when it is `asked` for. It has `begun` once a skill takes it.
+
+    It `follows_with_ball` if the player has a ball just before it.
+    """
 
     index: int
     player: Character
     job: Job
     asked: float
+    follows_with_ball: bool
     begun: float | None = None
     outcome: Outcome | None = None
 
@@ -144,8 +149,7 @@ class ShowDirector:
         if last is None:
             return True
         if last.player is not player:
-            # A tick later, since by then the call to receive a pass is in the queue, and this move goes on from it.
-            return not self.open_turns and last.outcome is not None and world.time > last.outcome.time
+            return self._may_follow_another(last, player, world.time)
         if self._awaits_return(last, step, world):
             return False
         if step.seconds is not None and self._own_turns and last.begun is None:
@@ -153,6 +157,12 @@ class ShowDirector:
         if step.path and any(turn.job.request.data is not None for turn in self.open_turns):
             return False  # A path would replace the one before it.
         return len(self.open_turns) < MOST_AHEAD and all(map(self._lets_others_queue, self.open_turns))
+
+    def _may_follow_another(self, last: Turn, player: Character, time: float) -> bool:
+        """A receiver's next move waits behind the call to receive, which may come before the pass or a tick after."""
+        if last.outcome:
+            return not self.open_turns and time > last.outcome.time
+        return self.open_turns == [last] and last.begun is not None and bool(_calls_to_receive(player))
 
     def _lets_others_queue(self, turn: Turn) -> bool:
         """A walk is broken off for whatever waits behind it, and gains nothing from knowing of it."""
@@ -179,13 +189,15 @@ class ShowDirector:
         request = Request(self._next_move(), step.power, step.to, at=self._next_cue(), time=time, who=player.name)
         if not self._own_turns:
             request = replace(request, not_before=self.timing.starts.get(self._index, 0.0))
-        requests = self._along_path(request, step, player, world) if step.path else [request]
-        before = self.open_turns[-1].job.skill if self.open_turns else None
-        job = player.job_for(requests[-1], world.state_for(player, time), before)
-        if call := self._call_to_receive(job, player):
-            job = call
-            requests = []
-        turn = Turn(self._index, player, job, time)
+        queued = [turn.job for turn in self.open_turns if turn.player is player]
+        has_ball = queued[-1].keeps_ball if queued else _has_ball(player, world)
+        requests = _along_path(request, step, player, world, has_ball=has_ball) if step.path else [request]
+        job = player.job_for(requests[-1], world.state_for(player, time), queued[-1].skill if queued else None)
+        for call in [] if queued else _calls_to_receive(player):
+            if call.request.name == job.request.name:  # The passer has asked for this very move already.
+                job = call
+                requests = []
+        turn = Turn(self._index, player, job, time, follows_with_ball=has_ball)
         for turns in (self.turns, self.open_turns, self._own_turns):
             turns.append(turn)
         return requests
@@ -196,23 +208,6 @@ class ShowDirector:
             return step.at
         is_last = step.seconds is None and len(self._own_turns) == step.times * len(step.moves) - 1
         return self.timing.endings.get(self._index) if is_last else None
-
-    def _along_path(self, request: Request, step: Step, player: Character, world: World) -> list[Request]:
-        """A player who has the ball, or is receiving it, takes it along."""
-        on_path = replace(request, data=np.array(step.path))
-        gait = plain(request.name)
-        if gait == DRIBBLE:
-            return [on_path]
-        has_ball = self.open_turns[-1].job.keeps_ball if self.open_turns else _has_ball(player, world)
-        if can_dribble(player, world) and (has_ball or not can_walk(player, gait)):
-            return [replace(on_path, name=DRIBBLE, power=PACES[gait] * step.power)]
-        return [replace(request, at=None), replace(on_path, name=PATH, not_before=0.0)]
-
-    def _call_to_receive(self, job: Job, player: Character) -> Job | None:
-        """A step such as `trap` is played already, if the passer has asked for the same move."""
-        calls = [other for other in player.agenda.taken + player.agenda.waiting if other.request.is_urgent]
-        is_new = not self.open_turns
-        return next((call for call in calls if is_new and call.request.name == job.request.name), None)
 
 
 def player_of(step: Step, world: World) -> Character:
@@ -233,8 +228,26 @@ def can_dribble(player: Character, world: World) -> bool:
     return skill.suits(request, state) and any(ball.ball == skill.ball for ball in world.balls)
 
 
+def _along_path(request: Request, step: Step, player: Character, world: World, *, has_ball: bool) -> list[Request]:
+    """A player who has the ball, or is receiving it, takes it along."""
+    on_path = replace(request, data=np.array(step.path))
+    gait = plain(request.name)
+    if gait == DRIBBLE:
+        return [on_path]
+    if can_dribble(player, world) and (has_ball or not can_walk(player, gait)):
+        return [replace(on_path, name=DRIBBLE, power=PACES[gait] * step.power)]
+    return [replace(request, at=None), replace(on_path, name=PATH, not_before=0.0)]
+
+
 def _has_ball(player: Character, world: World) -> bool:
     """In play, on its way, or at its feet after a trap."""
     last = player.agenda.last
     holders = {ball.holder for ball in world.balls}
-    return last.keeps_ball if last else player.name in holders
+    if last:
+        return last.keeps_ball
+    opens_with_balls = not player.waits and any(skill.adds_balls for skill in player.skills[:1])
+    return player.name in holders or opens_with_balls
+
+
+def _calls_to_receive(player: Character) -> list[Job]:
+    return [job for job in player.agenda.taken + player.agenda.waiting if job.request.is_urgent]

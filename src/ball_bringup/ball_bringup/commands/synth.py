@@ -26,13 +26,13 @@ from ball_character.character import POWER_RANGE
 from ball_character.scene import TEMPO
 from ball_motion.errors import BallError, UnknownNameError
 from ball_motion.overwriting import check_input
-from ball_motion.performance import Performance
+from ball_motion.performance import Performance, split_label
 from ball_motion.props import GOAL, HOOP
 from ball_motion.reading import find_takes, read_source
 from ball_motion.retarget.mapping import on_skeleton
 from ball_motion.retarget.onto_rig import performed_by
 from ball_motion.rotations import Array
-from ball_motion.skeleton import Skeleton
+from ball_motion.skeleton import INDEX, Skeleton
 from ball_synthesis.looping.rounds import perform_loop
 from ball_synthesis.performing import perform_in, perform_show
 from ball_synthesis.takes import load_source, warnings_of
@@ -113,6 +113,8 @@ def run(options: Namespace) -> None:
         performance = play(options, rig.take.skeleton if rig else None)
     for warning in performance.take.warnings:
         warn(warning)
+    if not any(split_label(contact)[1] in INDEX for ball in performance.balls for contact in set(ball.contacts)):
+        warn_unused(options, ["tempo", "accuracy"], "where no ball is touched")
     onto_rig = partial(performed_by, rig.mapped, performance) if rig and rig.mapped else None
     write_output(performance, options, rig=onto_rig)
     if any(prop.kind in (GOAL, HOOP) for prop in performance.props):
@@ -155,12 +157,12 @@ def _scene(options: Namespace, skeleton: Skeleton | None) -> Performance:
     _check_pushes(pushes, world, script.seconds(options))
     if not pushes and options.scene not in ("puppet", "play"):  # There it is the puppet's too.
         warn_unused(options, ["mass"], "without --push")
-    if show:
-        return _play_show(show, world, pushes, options)
-    moves, director = script.direct(world, options)
-    if len(world.characters) > 1 and not moves:
+    moves, director = ([], None) if show else script.direct(world, options)
+    if len(world.characters) > 1 and not moves:  # Unless a show directs it, the first player plays along too.
         next(iter(world.characters.values())).plays_along = True
-    if options.loop and (show := directors.as_show(moves, world, options)):
+    if options.loop and not show:
+        show = directors.as_show(moves, world, options)
+    if show:
         return _play_show(show, world, pushes, options)
     if options.loop:
         return perform_loop(world, director, options.seconds, options.fps, events=pushes)

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from math import ceil
 
 import numpy as np
 
+from ball_analysis.clearance import depths
 from ball_character.state import FPS
 from ball_motion import rotations as rot
 from ball_motion.performance import Performance
@@ -14,8 +16,10 @@ from ball_synthesis.looping.balls import closed_plan, closed_rotations
 from ball_synthesis.looping.bodies import closed_take, cyclic_at
 from ball_synthesis.looping.seams import Bounds, Seam
 
+RUN_UP_SECONDS = 0.5
+"""The output opens this long before the first move that was asked for."""
 LONGEST_LEAD = 0.5
-"""Seconds by which the output may open before the seam, so that it is cut at a calm moment."""
+"""Seconds by which the output may open sooner still, so that it is cut at a calm moment."""
 
 
 def closed(
@@ -24,14 +28,34 @@ def closed(
     """`played` has a frame for each tick, and `plans` has all the contacts of each of its balls."""
     count = max(round(seam.seconds * fps), 2)
     seam = replace(seam, seconds=count / fps)
-    if bounds.can_retime:
-        loop = _sampled(played, plans, seam, fps, 0.0)
-        return _rolled(loop, _calmest_lead(loop))
-    # Moments keep their seconds, or at least their beats. So the seam comes that late in the output.
-    start = seam.start / FPS
-    lead = start if bounds.keeps_seconds else start % bounds.beat
-    lead_frames = int(np.ceil(lead * fps - 1e-6))
-    return _rolled(_sampled(played, plans, seam, fps, lead_frames / fps - lead), lead_frames)
+    hurry = (seam.end - seam.start) / FPS / seam.seconds
+    lead = (seam.start / FPS - _opening_second(seam, bounds)) / hurry
+    lead_frames = ceil(lead * fps - 1e-6)
+    loop = _rolled(_sampled(played, plans, seam, fps, lead_frames / fps - lead), lead_frames)
+    return _rolled(loop, _calmest_lead(loop)) if bounds.can_retime else loop
+
+
+def _opening_second(seam: Seam, bounds: Bounds) -> float:
+    """The second of the play at which the output opens. What lies before the seam's start is the loop's end."""
+    if bounds.keeps_seconds:
+        return 0.0
+    second = seam.start / FPS
+    if bounds.first is not None and bounds.first <= bounds.last:
+        second = max(second, bounds.first - RUN_UP_SECONDS)
+    return second - second % bounds.beat if bounds.beat else second
+
+
+def clash_of(played: Performance, plans: Sequence[tuple[Ball, Sequence[Contact]]], seam: Seam) -> float:
+    """The metres by which closing the loop takes a ball deeper into a body than it was."""
+    as_played = played[seam.start : seam.end]
+    loop = _sampled(played, plans, replace(seam, seconds=len(as_played.take) / FPS), FPS, 0.0)
+    worst = 0.0
+    for old_ball, new_ball in zip(as_played.balls, loop.balls):
+        for old_take, new_take in zip(as_played.takes.values(), loop.takes.values()):
+            before = depths(old_ball.radius, old_take, old_ball.centres)
+            after = depths(new_ball.radius, new_take, new_ball.centres)
+            worst = max(worst, (after - before.clip(0)).max())
+    return worst
 
 
 def _sampled(

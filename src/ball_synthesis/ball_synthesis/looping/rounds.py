@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
 
@@ -10,22 +11,30 @@ from ball_character import BodyState, Entry, Inputs, Intent, Request, Skill, Sta
 from ball_character.cues import contact_time
 from ball_character.events import Event
 from ball_character.show import LONGEST_SECONDS, Step
-from ball_character.show_director import ShowDirector
+from ball_character.show_director import ShowDirector, Timing
 from ball_character.state import FPS, TICK
 from ball_motion.errors import BallError
 from ball_motion.performance import Performance
 from ball_motion.take import on_floor
 from ball_physics.balls import Ball, Contact
-from ball_synthesis.looping.closing import closed
-from ball_synthesis.looping.seams import MOST_RETIMING, Bounds, Seam, best_seam
+from ball_synthesis.looping.closing import clash_of, closed
+from ball_synthesis.looping.seams import MOST_RETIMING, Bounds, Seam, seams_in
 from ball_synthesis.performing import Director
 
 SEARCH_SECONDS = 40.0
 """Play goes on for this much longer than the loop, to find two moments that are alike."""
+STANDING_SECONDS = 6.0
+"""Or only this long, once everyone stands."""
 LONGEST_LOOP = 600.0
 """Seconds."""
 GOOD_COST = 2.0
 """A seam that costs less is taken without trying another way to come round."""
+LEAD_IN_SECONDS = (8.0, 17.0, 26.0, 35.0)
+"""Idle play before the steps gives more moments at which a loop can start."""
+MOST_SEAMS_TRIED = 8
+UNSEEN_CLASH = 0.012
+CLASH_COST = 500.0
+"""For each metre, beyond the unseen ones, by which a ball is taken into a body."""
 LEAD_SECONDS = 3 * TICK
 """A loop starts at least this long before the first contact that it must hold."""
 PUSH_SECONDS = 1.0
@@ -82,7 +91,7 @@ def _cost_of(recording: _Recording) -> float:
 
 
 def _other_endings(director: ShowDirector, bounds: Bounds, world: World) -> Iterator[ShowDirector]:
-    """Directors that play the same steps, and then further ones that lead back to the start."""
+    """Directors that play the same steps, and then further ones that lead back; or the same steps later."""
     steps = director.steps
     again = [replace(step, at=None) for step in steps if step.moves != (FETCH,)]
     if again and bounds.first is not None:
@@ -96,6 +105,11 @@ def _other_endings(director: ShowDirector, bounds: Bounds, world: World) -> Iter
     home = [Step((GO_HOME,), "the way back", name) for name in world.characters]
     after_all = {**director.timing.starts, len(steps): bounds.last}
     yield ShowDirector([*steps, *home], replace(director.timing, starts=after_all))
+    plays_idly = any(turn.follows_with_ball for turn in director.turns[:2])
+    if again and plays_idly and not bounds.keeps_seconds:
+        first_after_fetch = 1 if steps[0].moves == (FETCH,) else 0
+        for seconds in LEAD_IN_SECONDS:
+            yield ShowDirector(steps, Timing(delays={first_after_fetch: seconds}))
 
 
 def _record(
@@ -104,15 +118,19 @@ def _record(
     """`steps` are those that the loop must hold. They are the director's first."""
     counts = []
     least = max([(seconds or 0) * (1 + MOST_RETIMING), *(event.time for event in events)])
-    busy_until = 0.0
+    steps_end = 0.0
+    last_played = 0.0
 
     def direct(world: World) -> Iterable[Event] | None:
-        nonlocal busy_until
+        nonlocal steps_end, last_played
         counts.append(len(world.warnings))
         asked = (director(world) or ()) if director else ()
         if isinstance(director, ShowDirector) and director.finished_steps < len(steps):
-            busy_until = world.time
-        return None if world.time > max(least, busy_until) + SEARCH_SECONDS else asked
+            steps_end = world.time
+        if not _all_stand(world) or (isinstance(director, ShowDirector) and not director.is_over):
+            last_played = world.time
+        end = min(max(least, steps_end) + SEARCH_SECONDS, max(least, last_played) + STANDING_SECONDS)
+        return None if world.time > end else asked
 
     played = next(iter(run(world, events, 2 * LONGEST_SECONDS, FPS, director=direct).values()))
     plans = [(ball.ball, [*(ball.history or ()), *ball.contacts]) for ball in world.balls]
@@ -126,8 +144,25 @@ def _record(
         beat=world.beat,
         keeps_seconds=bool(events) or any(step.at is not None for step in steps),
     )
-    seam = best_seam(played, bounds, SEARCH_SECONDS)
-    return _Recording(played, plans, list(world.warnings), counts, bounds, seam)
+    return _Recording(played, plans, list(world.warnings), counts, bounds, _best_seam(played, plans, bounds))
+
+
+def _all_stand(world: World) -> bool:
+    players = world.characters.values()
+    return all(each.playing is each.travel and not each.agenda.waiting and not each.plays_along for each in players)
+
+
+def _best_seam(played: Performance, plans: list[tuple[Ball, list[Contact]]], bounds: Bounds) -> Seam | None:
+    """A seam also costs for a ball that it would take through a limb, which only shows once it is closed."""
+    best = None
+    for seam in islice(seams_in(played, bounds, SEARCH_SECONDS), MOST_SEAMS_TRIED):
+        if best and best.cost <= seam.cost:
+            break
+        clash = max(clash_of(played, plans, seam) - UNSEEN_CLASH, 0)
+        cost = seam.cost + clash * CLASH_COST
+        if best is None or cost < best.cost:
+            best = replace(seam, cost=cost)
+    return best
 
 
 def _spans_of(director: ShowDirector, steps: int, world: World) -> Iterator[tuple[float, float]]:

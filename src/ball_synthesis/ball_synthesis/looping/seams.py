@@ -1,5 +1,6 @@
 """Finding two moments of a play that are so alike that the later can lead into the earlier."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -28,13 +29,17 @@ WALKED_SHARE = 0.012
 WIDEST_DRIFT = 0.4
 WIDEST_TURN = 0.25
 
-MOST_RETIMING = 0.05
-"""The share by which play may be slowed or hurried, to last as long as was asked."""
+RETIMING = 0.05
+MOST_RETIMING = 0.08
+"""Shares by which play is slowed or hurried to last as long as was asked: one that costs 1, and the limit."""
 OTHER_LENGTH_COST = 3.0
 LENGTH_COST = 5.0
 """A loop of another length than was asked costs the first, and the second for each factor of e."""
 WORST_MISMATCH = 12.0
 SHORTEST_SECONDS = 1.0
+LEAST_LIVELINESS = 0.7
+"""The share of the play's usual amount of motion that a loop must have."""
+SAME_SEAM_FRAMES = 12
 
 
 @dataclass(frozen=True)
@@ -60,25 +65,22 @@ class Bounds:
 class Seam:
     """The frame `end` is like the frame `start`, and is left out. The loop is played in so many `seconds`.
 
-    `mismatch` says how unlike they are, and `cost` adds how far the loop is from the length that was asked for.
+    Its `cost` says how unlike they are, and how far the loop is from the length that was asked for.
     """
 
     start: int
     end: int
     seconds: float
-    mismatch: float
     cost: float
 
 
-def best_seam(played: Performance, bounds: Bounds, latest_start: float) -> Seam | None:
-    """None if no two frames are alike enough. `played` has a frame for each tick."""
+def seams_in(played: Performance, bounds: Bounds, latest_start: float) -> Iterator[Seam]:
+    """Those whose frames are alike enough, the cheapest first. `played` has a frame for each tick."""
     usable = len(played.take) - COMPARED_FRAMES[-1] - 1
     by = latest_start if bounds.first is None else bounds.first
     starts = np.arange(min(round(by * FPS), usable) + 1)[-round(latest_start * FPS) :]
     shortest = max(SHORTEST_SECONDS, (bounds.seconds or 0) - latest_start, (bounds.seconds or 0) / 2)
     ends = np.arange(round(max(bounds.last, shortest) * FPS), usable)
-    if not len(ends):
-        return None
     frames = ends - starts[:, None]
 
     mismatch = np.zeros(frames.shape)
@@ -87,20 +89,30 @@ def best_seam(played: Performance, bounds: Bounds, latest_start: float) -> Seam 
     for ball in played.balls:
         mismatch += _ball_costs(ball, played, starts, ends)
     is_allowed = (mismatch <= WORST_MISMATCH) & (frames >= shortest * FPS)
+    if bounds.first is None:
+        is_allowed &= _is_lively(played, starts, ends)
     if bounds.keeps_seconds:
         is_allowed &= frames >= bounds.last * FPS
     if bounds.beat:
         beats = frames / (bounds.beat * FPS)
         is_allowed &= abs(beats - beats.round()) * bounds.beat * FPS <= 0.5
-    if not is_allowed.any():
-        return None
 
     rows, columns = np.nonzero(is_allowed)
+    pairs = np.stack([starts[rows], ends[columns]], axis=1)
     seconds, length_costs = _lengths(frames[rows, columns] / FPS, bounds)
     costs = mismatch[rows, columns] + length_costs
-    best = int(costs.argmin())
-    row, column = rows[best], columns[best]
-    return Seam(int(starts[row]), int(ends[column]), float(seconds[best]), mismatch[row, column], float(costs[best]))
+    while np.isfinite(costs).any():
+        best = int(costs.argmin())
+        yield Seam(int(pairs[best, 0]), int(pairs[best, 1]), float(seconds[best]), float(costs[best]))
+        costs[abs(pairs - pairs[best]).max(axis=1) < SAME_SEAM_FRAMES] = np.inf
+
+
+def _is_lively(played: Performance, starts: Array, ends: Array) -> Array:
+    """(starts, ends). A pause in the play loops best of all, but is not what is wanted."""
+    joints = np.concatenate([take.positions()[:, COMPARED_JOINTS] for take in played.takes.values()], axis=1)
+    metres = np.append(0, rot.norm(np.diff(joints, axis=0)).sum(axis=1).cumsum())
+    usual_step = metres[-1] / len(metres)
+    return metres[ends] - metres[starts, None] >= LEAST_LIVELINESS * usual_step * (ends - starts[:, None])
 
 
 def walked(take: Take) -> Array:
@@ -118,7 +130,7 @@ def _lengths(found: Array, bounds: Bounds) -> tuple[Array, Array]:
     if bounds.seconds is None:
         return found, LENGTH_COST * off
     fits = off <= MOST_RETIMING if bounds.can_retime else abs(found - asked) <= max(bounds.beat, 1 / FPS) / 2
-    costs = np.where(fits, (off / MOST_RETIMING) ** 2 * bounds.can_retime, OTHER_LENGTH_COST + LENGTH_COST * off)
+    costs = np.where(fits, (off / RETIMING) ** 2 * bounds.can_retime, OTHER_LENGTH_COST + LENGTH_COST * off)
     return np.where(fits & bounds.can_retime, asked, found), costs
 
 
