@@ -14,12 +14,14 @@ from ball_synthesis.mime.football import juggling_take
 from ball_synthesis.mime.keepup_tricks import tricks_take
 from ball_synthesis.mime.standing import guard_take
 from ball_synthesis.mime.strokes import STROKE_TAKES
+from ball_synthesis.skills.court.generated import COURT_TAKES
 
 GENERATED: dict[str, Callable[[], Take]] = {
     "builtin:juggle": juggling_take,
     "builtin:juggle_tricks": tricks_take,
     "builtin:dribble": dribbling_take,
     "builtin:guard": guard_take,
+    **COURT_TAKES,
     **STROKE_TAKES,
 }
 TAKE_ARGUMENTS = (

@@ -88,7 +88,7 @@ def pass_seconds(metres: float, power: float, beat: float, *, bounces: bool) -> 
     """How long a pass flies between two pairs of hands that are so far apart."""
     fixed, per_metre = BOUNCE_PASS_SECONDS if bounces else PASS_SECONDS
     seconds = max((fixed + per_metre * metres) / float(np.clip(power, *PASS_POWERS)), metres / FASTEST_PASS + fixed / 2)
-    if beat and (on_beat := beat * ceil(0.85 * seconds / beat)) < seconds + LONGEST_FOR_BEAT / (1 + 2 * bounces):
+    if beat and (on_beat := beat * ceil(0.85 * seconds / beat)) < seconds + LONGEST_FOR_BEAT:
         return on_beat
     return seconds
 

@@ -5,16 +5,18 @@ from cmath import phase, rect
 import numpy as np
 
 from ball_analysis.grips import limb_at
+from ball_character import WorldState
 from ball_character.balls import BallState
 from ball_character.state import FPS
 from ball_motion import rotations as rot
 from ball_motion.rotations import Array
-from ball_motion.skeleton import SIDES
-from ball_motion.take import Take, from_floor, on_floor
+from ball_motion.skeleton import SIDES, Skeleton
+from ball_motion.take import from_floor, on_floor
 from ball_physics.plan import follow
 from ball_synthesis.skills.court import gait, poses
 from ball_synthesis.skills.court.draft import Draft, Passage, tick_of
 from ball_synthesis.skills.court.repertoire import Reception
+from ball_synthesis.skills.court.sheet import arm_size
 from ball_synthesis.skills.locomotion.stepping import wrapped
 
 PASS_TO = np.array([0.53, 0.0, 1.17])
@@ -30,7 +32,7 @@ LOOK_AHEAD_TICKS = 150
 SOONEST_TICKS = 5
 ARMS_ALONE = 0.2
 """Metres to either side within which no step is needed."""
-WITHIN_REACH = np.array([[0.3, -0.42, -0.2], [0.62, 0.42, 0.85]])
+WITHIN_REACH = np.array([[0.3, -0.42, -0.2], [0.66, 0.42, 0.85]])
 """The corners of the box, in the body's frame, in which both hands can take a ball."""
 FASTEST_HANDS = 3.0
 GIVE = 0.3
@@ -42,10 +44,12 @@ def is_under_way(ball: BallState) -> bool:
     return not ball.holder and abs(complex(on_floor(ball.velocity))) > UNDER_WAY_SPEED
 
 
-def hands_of(place: complex, passer: complex, size: float, *, bounces: bool) -> Array:
+def hands_of(place: complex, passer: complex, skeleton: Skeleton, *, bounces: bool) -> Array:
     """Where a player at a place will want a passer's ball."""
     ahead, _, height = BOUNCE_PASS_TO if bounces else PASS_TO
-    return from_floor(place + rect(ahead, phase(passer - place))) + rot.UP * height * size
+    return (
+        from_floor(place + rect(ahead * arm_size(skeleton), phase(passer - place))) + rot.UP * height * skeleton.scale
+    )
 
 
 def seconds_to_be_ready(heading: float, place: complex, passer: complex) -> float:
@@ -61,11 +65,11 @@ def show_hands(draft: Draft, reception: Reception, toward: complex) -> Passage:
     return draft.passage(tick_of(max(draft.time, stood, gait.feet_down(sheet)) + 0.1))
 
 
-def catch(draft: Draft, reception: Reception, ball: BallState, pose: Take) -> tuple[Passage, int] | None:
+def catch(draft: Draft, reception: Reception, ball: BallState, world: WorldState) -> tuple[Passage, int] | None:
     """Step into a loose ball's line, and take it. Also gives the tick of the catch. None if it is out of reach."""
     sheet = draft.sheet
     ticks = draft.first + np.arange(LOOK_AHEAD_TICKS)
-    motion = follow(ball.ball, ball.contacts, ticks / FPS, pose[[0] * len(ticks)])
+    motion = follow(ball.ball, ball.contacts, ticks / FPS, world.bodies[world.me].pose[[0] * len(ticks)])
     centres = motion.track.centres
     nearest = int(abs(on_floor(centres) - sheet.place).argmin())
     coming = complex(on_floor(motion.velocities[nearest]))
@@ -78,7 +82,7 @@ def catch(draft: Draft, reception: Reception, ball: BallState, pose: Take) -> tu
     gait.stand(sheet, poses.READY_HEIGHT, yaw=phase(facing), place=sheet.place + step if step else None)
     course = sheet.course.at(ticks[: nearest + 1] / FPS)
     gaps = abs(on_floor(centres[: nearest + 1]) - on_floor(course))
-    index = int((gaps < PASS_TO[0] + abs(coming) / FPS / 2).argmax())
+    index = int((gaps < PASS_TO[0] * arm_size(sheet.skeleton) + abs(coming) / FPS / 2).argmax())
     tick = int(ticks[index])
     met = tick / FPS
     own = sheet.vector(met, centres[index])
@@ -88,7 +92,7 @@ def catch(draft: Draft, reception: Reception, ball: BallState, pose: Take) -> tu
         return None
 
     giving = GIVE * sheet.slope(met, own, motion.velocities[index])
-    giving *= min(MOST_GIVE / rot.norm(giving), 1)
+    giving *= min(MOST_GIVE / float(rot.norm(giving)), 1)
     for side in SIDES:
         meeting = poses.with_ball_at(poses.sided(reception.meeting, side), own)
         cushioning = poses.sided(reception.cushioning, side)

@@ -25,6 +25,12 @@ SWERVE_METRES = 0.85
 DEAD_AHEAD = 0.12
 """Metres. Props that are this near the way's line are passed on alternate sides, as in a slalom."""
 MOST_SWERVES = 6
+STANDING_SPEED = 0.3
+"""m/s."""
+GLANCE_SECONDS = 0.4
+"""A runner joins a new way this far ahead."""
+SHARPEST_TURN = 2.0
+"""Radians, from which a runner must stop to turn."""
 
 # In m/s^2. Together they stay well under what a shoe's grip allows.
 SPEEDING_UP = 3.0
@@ -34,7 +40,14 @@ FASTEST_TURN = 2.8
 """rad/s."""
 PLACE_BLUR_SECONDS = 0.09
 YAW_BLUR_SECONDS = 0.14
-JOINING_HALF_LIFE = 0.25
+TURN_ON_THE_MOVE = 0.5
+"""The last radians of a turn toward the way are made while setting out."""
+JOINING_SECONDS = 0.45
+"""What a runner's yaw and velocity differ by from the way's dies away in about this time."""
+BRAKING_RESERVE = 1.3
+"""A runner who is already too fast for a bend brakes this many times as hard."""
+BEND_GRIP = 0.8
+"""The share of the grip, squared, that the sharpest bend uses up."""
 
 Post = tuple[complex, float]
 """A circle on the floor that cannot be run through: its place and its radius."""
@@ -63,15 +76,13 @@ class Course:
 
 def way_along(start: complex, velocity: complex, points: Array, posts: Sequence[Post]) -> Array:
     """Evenly spaced places from a runner's own, by way of some points. It sets out as the runner is going."""
-    corners = np.concatenate([[start], points])
-    way = _evenly(corners)
+    way = _evenly(np.concatenate([[start], points]))
     speed = abs(velocity)
-    if speed > 0.3:
-        glance = way[min(round(speed * 0.4 / SAMPLE_METRES), len(way) - 1)] - start
-        sharpness = min(abs(phase(glance / velocity)), 2.0) / 2.0
-        run_on = velocity * (0.15 + sharpness * (0.35 + speed / (2 * BRAKING)))
-        passed = round(speed * 0.4 / SAMPLE_METRES) if len(points) > 10 else 0
-        later = points[abs(points - start).cumsum() > 0][min(passed, len(points) - 1) :] if passed else points
+    if speed > STANDING_SPEED:
+        later = way[min(round(speed * GLANCE_SECONDS / SAMPLE_METRES), len(way) - 1) :]
+        # The more sharply the way turns off, the further the runner goes on first, as far as it takes to stop.
+        sharpness = min(abs(phase((later[0] - start) / velocity)) / SHARPEST_TURN, 1)
+        run_on = velocity * GLANCE_SECONDS * (0.4 + sharpness) + sharpness * velocity * speed / (2 * BRAKING)
         way = _evenly(np.concatenate([[start, start + run_on], later]))
     way = _evenly(curves.smooth(way, ROUNDING_METRES / SAMPLE_METRES))
     return _evenly(_round_posts(way, posts))
@@ -92,10 +103,11 @@ def _round_posts(way: Array, posts: Sequence[Post]) -> Array:
         for number, (place, radius) in enumerate(posts)
         for first, last in curves.runs(abs(way - place) < radius + 2 * ROOM)
     )
-    sides = []
+    sides: list[float] = []
     for index, number in passes:
         offset = ((way[index] - posts[number][0]) / lefts[index]).real
-        sides.append(np.sign(offset) if abs(offset) > DEAD_AHEAD else -sides[-1] if sides else 1.0)
+        alternate = -sides[-1] if sides else 1.0
+        sides.append(np.sign(offset) if abs(offset) > DEAD_AHEAD else alternate)
 
     for _ in range(MOST_SWERVES):
         for (index, number), side in zip(passes, sides):
@@ -117,37 +129,40 @@ def course_along(way: Array, *, yaw: float, velocity: complex, pace: float, end_
     speeds = _speeds(abs(np.gradient(headings)) / step, step, speed, pace, end_speed)
 
     seconds = np.maximum(2 * step / (speeds[1:] + speeds[:-1] + 1e-9), abs(np.diff(headings)) / FASTEST_TURN)
-    # The last of the first turn is made while setting out.
-    turning = 0.0 if speed > 0.3 else max(abs(headings[0] - yaw) - 0.5, 0) / FASTEST_TURN
-    reached = turning + np.concatenate([[0], np.cumsum(seconds)])
     # A stand at either end is kept in, so that the blur rounds it off.
-    lead = 0.0 if speed > 0.3 else 2 * PLACE_BLUR_SECONDS
-    tail = 0.0 if end_speed else 2 * YAW_BLUR_SECONDS
-    times = np.arange(0, lead + reached[-1] + tail + 0.5 / FPS, 1 / FPS) - lead
-    along = curves.hermite(reached, np.arange(len(way))[:, None] * step, speeds[:, None], times)[:, 0]
-    places = curves.smooth(np.interp(along, np.arange(len(way)) * step, way), PLACE_BLUR_SECONDS * FPS)
-    first_turn = (yaw - headings[0]) * (1 - curves.ease((times + lead) / (lead + turning + 0.45)))
-    yaws = curves.smooth(np.interp(times, reached, headings), YAW_BLUR_SECONDS * FPS) + first_turn
+    turning = max(abs(headings[0] - yaw) - TURN_ON_THE_MOVE, 0) / FASTEST_TURN
+    sets_out = 0.0 if speed > STANDING_SPEED else 2 * PLACE_BLUR_SECONDS + turning
+    reached = sets_out + np.concatenate([[0], np.cumsum(seconds)])
+    end = reached[-1] + (0.0 if end_speed else 2 * YAW_BLUR_SECONDS)
+    times = np.arange(round(end * FPS) + 1) / FPS
+
+    metres = np.arange(len(way)) * step
+    along = curves.hermite(reached, metres[:, None], speeds[:, None], times)[:, 0]
+    places = curves.smooth(np.interp(along, metres, way), PLACE_BLUR_SECONDS * FPS)
+    yaws = curves.smooth(np.interp(times, reached, headings), YAW_BLUR_SECONDS * FPS)
+    yaws += (yaw - yaws[0]) * (1 - curves.ease(times / min(sets_out + JOINING_SECONDS, end)))
 
     lacking = velocity - (places[1] - places[0]) * FPS
-    joining = decayed(np.array(0j), np.array(lacking), times + lead, JOINING_HALF_LIFE)
-    return Course(places + joining * curves.ease((times[-1] - times) / 0.5), yaws)
+    joining = decayed(np.array(0j), np.array(lacking), times, JOINING_SECONDS / 2)
+    return Course(places + joining * curves.ease((end - times) / JOINING_SECONDS), yaws)
 
 
 def _speeds(curvatures: Array, step: float, start: float, pace: float, end: float) -> Array:
     """The fastest speeds at samples `step` metres apart. What a bend takes of the grip is not there to brake with."""
     bends = np.maximum(curvatures, 1e-6)
-    speeds = np.minimum(np.minimum(np.sqrt(CORNERING / bends), FASTEST_TURN / bends), pace).tolist()
+    into_the_end = np.sqrt(np.maximum(end**2 - SPEEDING_UP * step * np.arange(len(bends))[::-1], 0))
+    limits = [np.sqrt(CORNERING / bends), FASTEST_TURN / bends, np.maximum(pace, into_the_end)]
+    speeds = np.min(limits, axis=0).tolist()
     speeds[0] = start
     speeds[-1] = min(end, speeds[-1])
 
     def gained(index: int, most: float) -> float:
-        grip_left = sqrt(max(1 - 0.8 * (speeds[index] ** 2 * bends[index] / CORNERING) ** 2, 0.1))
+        grip_left = sqrt(max(1 - BEND_GRIP * (speeds[index] ** 2 * bends[index] / CORNERING) ** 2, 0.1))
         return sqrt(speeds[index] ** 2 + 2 * most * grip_left * step)
 
     for index in range(len(speeds) - 1, 1, -1):
         speeds[index - 1] = min(speeds[index - 1], gained(index, BRAKING))
     for index in range(len(speeds) - 1):
-        slowest = sqrt(max(speeds[index] ** 2 - 2 * 1.3 * BRAKING * step, 0))
+        slowest = sqrt(max(speeds[index] ** 2 - 2 * BRAKING_RESERVE * BRAKING * step, 0))
         speeds[index + 1] = max(min(speeds[index + 1], gained(index, SPEEDING_UP)), slowest)
     return np.array(speeds)

@@ -131,6 +131,10 @@ class Draft:
         self.time = self.first / FPS
         self.side = self.hold.joint[0] if self.hold else "r"
 
+    def anew(self) -> "Draft":
+        """A draft from the same start, with nothing keyed."""
+        return Draft(self.sheet.cut(self.first / FPS), self.first, self.hold)
+
     @property
     def is_gathered(self) -> bool:
         left, right = (poses.ball_of(self.sheet.arms[side].value) for side in SIDES)

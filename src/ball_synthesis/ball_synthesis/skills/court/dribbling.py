@@ -1,4 +1,4 @@
-"""The hands of a dribble, keyed over a course that the legs already run. The ball is kept on the outside of each turn."""
+"""The hands of a dribble, keyed over a course that the legs already run. The ball stays on the outside of turns."""
 
 from cmath import rect
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ from math import ceil
 import numpy as np
 
 from ball_analysis.dribbles import FINGER_GAIN
-from ball_character.state import FPS
+from ball_character.state import FPS, TICK
 from ball_motion import rotations as rot
 from ball_motion.mass import GRAVITY
 from ball_motion.rotations import Array
@@ -75,7 +75,9 @@ WAITING_SECONDS = 0.14
 """A hand waits low for this long before a ball that comes across."""
 GUARD_SECONDS = 0.36
 """An arm takes this long between its guard and the ball."""
+SHORTEST_HOLD = 0.23
 SHORTEST_CYCLE = 0.48
+"""Seconds, from a catch to its push, and from one push to the next."""
 GATHER_LEAD_SECONDS = 0.1
 """The last dribble of a run into a lay-up is caught this long before the first of its two steps."""
 GIVE = 0.55
@@ -90,7 +92,7 @@ def soonest_push(draft: Draft, stroke: Stroke) -> float:
     """The second by which the hand can have got on top of the ball, and pushed it."""
     arm = sided(draft.sheet.arms[draft.side].value, draft.side)
     turn = np.arccos(np.clip(rot.unit(arm[poses.PALM]) @ stroke.catch[poses.PALM], -1, 1))
-    metres = min(rot.norm(poses.ball_of(arm) - poses.ball_of(pose)) for pose in (stroke.catch, sided(CROSS_CATCH, "r")))
+    metres = min(rot.norm(poses.ball_of(arm) - poses.ball_of(pose)) for pose in (stroke.catch, CROSS_CATCH))
     return draft.time + stroke.hold_seconds + max(0.12 * float(turn) + 0.4 * float(metres) - 0.08, 0)
 
 
@@ -100,6 +102,15 @@ def fall_seconds(stroke: Stroke, size: float) -> float:
         stroke.height * size + poses.ball_of(arm)[2] - BASKETBALL.radius for arm in (stroke.release, stroke.catch)
     )
     return flight.time_to_floor(drop, rise, stroke.flight_seconds, BASKETBALL.restitution)
+
+
+def in_time(stroke: Stroke, beat: float) -> Stroke:
+    """The stroke, made quicker if it must be to last for whole beats."""
+    if not beat:
+        return stroke
+    period = period_of(stroke, beat)
+    flying = min(stroke.flight_seconds, tick_of(period - SHORTEST_HOLD - 2 * TICK) / FPS)
+    return replace(stroke, flight_seconds=flying, hold_seconds=min(stroke.hold_seconds, period - flying - 2 * TICK))
 
 
 def period_of(stroke: Stroke, beat: float) -> float:
@@ -115,7 +126,7 @@ def pushes_between(first: float, caught: float, stroke: Stroke, beat: float = 0.
     if last < first - 1e-6:
         return []
     count = round((last - first) / (stroke.hold_seconds + stroke.flight_seconds))
-    if count and (last - first) / count < SHORTEST_CYCLE:
+    if count and (last - first) / count < stroke.flight_seconds + SHORTEST_HOLD:
         count -= 1
     return [tick_of(time) for time in np.linspace(last, first, count + 1)[::-1]]
 
@@ -123,7 +134,7 @@ def pushes_between(first: float, caught: float, stroke: Stroke, beat: float = 0.
 def dribble(
     draft: Draft, stroke: Stroke, pushes: Sequence[int], *, posts: Sequence[Post] = (), last_side: str = ""
 ) -> None:
-    """Key a bounce for each of the ticks `pushes`. The last is caught by the hand of the `last_side`, if one is given."""
+    """Key a bounce for each of the ticks `pushes`. With a `last_side`, that hand catches the last."""
     sheet = draft.sheet
     sheet.arms[OTHER[draft.side]].key(draft.time + GUARD_SECONDS, sided(stroke.guard, OTHER[draft.side]))
     for number, push in enumerate(pushes, 1):

@@ -55,8 +55,8 @@ class Curve:
         span = slice(first, bisect_left(self._times, times[-1]) + 2)
         if len(self._times[span]) == 1:
             return np.tile(self.value, (len(times), 1))
-        keys = (np.array(column[span]) for column in (self._times, self._values, self._slopes))
-        return curves.hermite(*keys, times)
+        key_times, values, slopes = (np.array(column[span]) for column in (self._times, self._values, self._slopes))
+        return curves.hermite(key_times, values, slopes, times)
 
     def state(self, time: float) -> tuple[Array, Array]:
         """The value and the slope at a second."""

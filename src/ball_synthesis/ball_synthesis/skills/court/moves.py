@@ -8,7 +8,7 @@ from math import ceil, radians
 import numpy as np
 
 from ball_character import Placement, WorldState
-from ball_character.state import FPS
+from ball_character.state import FPS, TICK
 from ball_motion.props import StageProp
 from ball_motion.rotations import Array
 from ball_motion.skeleton import SIDES
@@ -18,7 +18,7 @@ from ball_physics.balls import Kind
 from ball_physics.plan import let_fly
 from ball_synthesis.skills.court import dribbling, gait, poses
 from ball_synthesis.skills.court.aiming import Launch
-from ball_synthesis.skills.court.course import ROOM, Course, Post, course_along, way_along
+from ball_synthesis.skills.court.course import ROOM, STANDING_SPEED, Course, Post, course_along, way_along
 from ball_synthesis.skills.court.draft import Draft, Passage, tick_of
 from ball_synthesis.skills.court.dribbling import Stroke
 from ball_synthesis.skills.court.sheet import HEEL_DOWN_SECONDS, Sheet, arm_in, trunk_in
@@ -28,14 +28,14 @@ from ball_synthesis.skills.locomotion.stepping import wrapped
 Aim = Callable[[Array], Launch]
 
 PLAYER_RADIUS = 0.35
-STANDING_SPEED = 0.3
-"""m/s."""
 SPOT_SECONDS = 0.9
 """A spell of dribbling on the spot lasts for at least this long, and at most a dribble more."""
 LONGEST_WAIT = 2.0
 """Seconds. A longer wait for a cue is filled by such spells."""
 MOST_SLOWING = 0.6
 """The share by which a run into a lay-up may last longer, to meet a cue."""
+EASY_PACES = (2.0, 1.4, 1.0, 0.7, 0.5)
+"""m/s, which a runner who is still too early slows down to."""
 TAKING_UP_SECONDS = 0.4
 """From holding the ball to the first pose of a user's take."""
 WRONG_FOOTED_METRES = 0.07
@@ -86,7 +86,7 @@ class Player:
         first = self._first_push(draft, cue)
         course = self._course(sheet, points, pace)
         if abs(sheet.velocity) < STANDING_SPEED:  # The feet wait for the ball.
-            _wait(sheet, first - self.stroke.hold_seconds - 0.1)
+            _wait(sheet, self._setting_out(first))
         gait.run(sheet, course, self.stroke.height)
         arrival = max(sheet.course.end, gait.feet_down(sheet))
         return self._dribbled_until(draft, arrival, first), tick_of(arrival)
@@ -99,22 +99,22 @@ class Player:
         throw, placement = self._lane(throw, hoop, sheet, points)
         lane = rect(1, placement.heading)
         points = np.append(points, [placement.place - STRAIGHT_METRES * lane, placement.place])
+        is_standing = abs(sheet.velocity) < STANDING_SPEED
+        sets_out = max(sheet.course.end, self._setting_out(self._first_push(draft)) * is_standing)
         speed = abs(throw.velocity)
         course = self._course(sheet, points, max(self.stroke.pace, speed), speed)
-
-        is_standing = abs(sheet.velocity) < STANDING_SPEED
-        sets_out = (
-            max(sheet.course.end, self._first_push(draft) - self.stroke.hold_seconds - 0.1)
-            if is_standing
-            else sheet.course.end
-        )
-        soonest = tick_of(sets_out + course.seconds) + throw.release
-        start = self.on_cue(soonest, cue) - throw.release
-        slack = start / FPS - sets_out - course.seconds
-        if slack > (LONGEST_WAIT if is_standing else max(MOST_SLOWING * course.seconds, self.world.beat)):
-            return None
+        start = self.on_cue(tick_of(sets_out + course.seconds) + throw.release, cue) - throw.release
+        seconds = start / FPS - sets_out
         if is_standing:
-            _wait(sheet, sets_out + slack)
+            if seconds > course.seconds + max(LONGEST_WAIT, self.world.beat):
+                return None
+            _wait(sheet, start / FPS - course.seconds)
+        else:
+            slower = (self._course(sheet, points, pace, speed) for pace in EASY_PACES)
+            while seconds > course.seconds * (1 + MOST_SLOWING) + self.world.beat:
+                if (easier := next(slower, None)) is None:
+                    return None
+                course = easier if easier.seconds <= seconds else course
         gait.run(sheet, course.lasting(start / FPS - sheet.course.end), self.stroke.height, last_foot=throw.first_foot)
 
         self._dribble_to_catch(draft, start / FPS - dribbling.GATHER_LEAD_SECONDS, throw.side)
@@ -149,11 +149,11 @@ class Player:
             _take_up(draft.sheet, throw, start / FPS, is_moving=False)
         return thrown(draft, start, throw, placement, aim)
 
-    def drop(self, draft: Draft) -> tuple[Passage, int]:
+    def drop(self, draft: Draft, cue: float | None = None) -> tuple[Passage, int]:
         """Let the ball fall beside the body. Also gives the tick at which it leaves."""
         sheet = draft.sheet
         stood = self._stand(sheet, poses.STANDING_HEIGHT)
-        released = tick_of(self.world.on_beat(max(stood, dribbling.soonest_push(draft, self.stroke))))
+        released = self.on_cue(tick_of(max(stood, dribbling.soonest_push(draft, self.stroke))), cue)
         outward = poses.sided(np.array([0.6, -0.8, 0]) * DROP_SPEED, draft.side)
         over = poses.sided(dribbling.KEYED_STROKE.top, draft.side)
         sheet.arms[draft.side].key(released / FPS, over, poses.moving(outward))
@@ -179,10 +179,14 @@ class Player:
         way = way_along(sheet.place, sheet.velocity, points, self.posts)
         return course_along(way, yaw=sheet.yaw, velocity=sheet.velocity, pace=pace, end_speed=end_speed)
 
+    def _setting_out(self, first_push: float) -> float:
+        """The second at which a standing player may start, so that the ball has left the hand by the first step."""
+        return first_push - self.stroke.hold_seconds - 0.1
+
     def _first_push(self, draft: Draft, cue: float | None = None) -> float:
         fall = dribbling.fall_seconds(self.stroke, draft.sheet.size)
         soonest = dribbling.soonest_push(draft, self.stroke)
-        return max(soonest, (cue or 0) - fall) if cue else self.world.on_beat(soonest + fall) - fall
+        return (cue if cue is not None and cue >= soonest + fall - TICK else self.world.on_beat(soonest + fall)) - fall
 
     def _dribbled_until(self, draft: Draft, end: float, first: float) -> Passage:
         """Up to the first catch after a second."""

@@ -9,29 +9,28 @@ import numpy as np
 from ball_character import Request, WorldState
 from ball_character.state import FPS
 from ball_motion import rotations as rot
-from ball_motion.errors import BallError
 from ball_motion.props import HOOP, StageProp
 from ball_motion.rotations import Array
 from ball_motion.take import from_floor, on_floor
 from ball_synthesis.skills import game
 from ball_synthesis.skills.court import aiming, catching, moves
 from ball_synthesis.skills.court.draft import Draft, Passage, tick_of
+from ball_synthesis.skills.court.dribbling import in_time
+from ball_synthesis.skills.court.jobs import BOUNCE_PASS, CATCH, CHEST_PASS, FETCH, LAY_UP, PASSES, Job, points_of
 from ball_synthesis.skills.court.moves import LONGEST_WAIT, Aim, Player
-from ball_synthesis.skills.court.repertoire import BOUNCE_PASS, CHEST_PASS, Repertoire
-from ball_synthesis.skills.locomotion.route import check_path
-
-CATCH = "catch"
-LAY_UP = "layup"
-FETCH = "fetch"
-DROP = "drop"
+from ball_synthesis.skills.court.repertoire import Repertoire
 
 PACES = (0.7, 4.0)
 """m/s, whatever the power. Below power 1 the pace falls with its square, so that 0.5 is a walk."""
 WALKING_SHARE = 0.2
-LONGEST_PATH = 1000.0
 ON_THE_PATH = 0.9
 """Metres. A player who is this near the first stretch of a path does not go back to its first point."""
+ROOM_TO_TURN = 0.9
+"""Metres between the last of a path and the straight run of the lay-up that follows it."""
+SHORTEST_WAY = 0.15
+SAMPLE_METRES = 0.1
 SPOT_DRIBBLE_SECONDS = 1.6
+"""A `dribble` with no path lasts this long."""
 PASS_RANGE = (2.0, 14.0)
 CHOSEN_PASS = (3.0, 11.0)
 """Metres. A passer who is outside the first range dribbles into the second."""
@@ -48,21 +47,6 @@ NO_HOOP_METRES = {game.SHOOT: 4.5, LAY_UP: 7.0}
 
 
 @dataclass(eq=False)
-class Job:
-    """A request that has been taken. Once that is settled, it counts as played at the tick `ends`, and has `landed`.
-
-    `way` is what is left of a path. `called` is the second at which the receiver of a pass was told of it.
-    """
-
-    request: Request
-    ends: int | None = None
-    landed: float | None = None
-    way: Array | None = None
-    called: float | None = None
-    hoop: StageProp | None = None
-
-
-@dataclass(eq=False)
 class Playmaker:
     """It plans one passage for a `job`. A job that has no `ends` afterwards needs another when that one is over."""
 
@@ -75,7 +59,7 @@ class Playmaker:
 
     @property
     def player(self) -> Player:
-        return Player(self.repertoire.stroke, self.world)
+        return Player(in_time(self.repertoire.stroke, self.world.beat), self.world)
 
     def play(self, job: Job, draft: Draft) -> Passage:
         name = job.request.name
@@ -84,27 +68,30 @@ class Playmaker:
         if name == game.SHOOT:
             return self._shoot(job, draft)
         if name == LAY_UP:
-            return self.lay_up(job, draft) or self.player.dribble_on_the_spot(anew(draft))
-        if name in (game.PASS, BOUNCE_PASS):
+            return self.lay_up(job, draft)
+        if name in PASSES:
             return self._pass(job, draft)
-        passage, job.ends = self.player.drop(draft)
-        job.landed = job.ends / FPS
+        if (job.request.at or 0.0) > draft.time + LONGEST_WAIT:
+            return self.player.hold(draft, LONGEST_WAIT / 2)
+        if name == FETCH:  # The ball is in play already.
+            job.ends = self.player.on_cue(draft.first, job.request.at)
+            return self.player.hold(draft, job.ends / FPS - draft.time + GLANCE_SECONDS)
+        passage, job.ends = self.player.drop(draft, job.request.at)
         return passage
 
-    def lay_up(self, job: Job, draft: Draft, path: Job | None = None) -> Passage | None:
+    def lay_up(self, job: Job, draft: Draft, path: Job | None = None) -> Passage:
         """Straight on from a dribble's `path`, if there is one, which is left where the run-up must begin."""
         way = _way_of(path, draft) if path else np.zeros(0, dtype=complex)
         hoop = self._hoop_for(job, draft, way)
         throw = self.repertoire.lay_up
         if len(way):
             line = _sampled(np.append(draft.sheet.place, way))
-            is_far = abs(line - hoop.place) > moves.run_up_metres(throw) + ON_THE_PATH
+            is_far = abs(line - hoop.place) > moves.run_up_metres(throw) + ROOM_TO_TURN
             way = line[1 : np.flatnonzero(is_far).max(initial=0) + 1]
         passage = self.player.lay_up(draft, throw, way, hoop, job.request.at, self._aim_at(hoop, 1.0))
         if passage is None:
-            return None
-        job.landed = passage.contacts[-2].time
-        job.ends = tick_of(job.landed)
+            return self.player.dribble_on_the_spot(draft)
+        job.ends = passage.fixed_from + throw.release
         if path:
             path.ends = passage.fixed_from
             path.landed = path.landed or moves.first_bounce(passage)
@@ -114,14 +101,15 @@ class Playmaker:
         cue = job.request.at if job.landed is None else None
         if cue is not None and cue > draft.time + LONGEST_WAIT:
             return self.player.hold(draft, LONGEST_WAIT / 2)
-        if job.request.data is None:
-            passage = self.player.dribble_on_the_spot(draft, SPOT_DRIBBLE_SECONDS, cue)
+        way = _way_of(job, draft) if job.has_path else np.zeros(0)
+        if abs(np.diff(np.append(draft.sheet.place, way))).sum() < SHORTEST_WAY:
+            passage = self.player.dribble_on_the_spot(draft, 0 if job.has_path else SPOT_DRIBBLE_SECONDS, cue)
             job.ends = passage.last
         else:
             power = job.request.power
             share = WALKING_SHARE + (1 - WALKING_SHARE) * power**2 if power < 1 else power**0.5
             pace = float(np.clip(self.repertoire.stroke.pace * share, *PACES))
-            passage, job.ends = self.player.dribble_along(draft, _way_of(job, draft), pace, cue)
+            passage, job.ends = self.player.dribble_along(draft, way, pace, cue)
         job.landed = job.landed or moves.first_bounce(passage)
         return passage
 
@@ -135,8 +123,8 @@ class Playmaker:
         placement, soonest = self.player.square_up(draft, throw, hoop.place)
         release = self.player.on_cue(soonest, job.request.at)
         if job.request.at is not None and release > soonest + LONGEST_WAIT * FPS:
-            return self.player.dribble_on_the_spot(anew(draft))
-        job.ends, job.landed = release, release / FPS
+            return self.player.dribble_on_the_spot(draft.anew())
+        job.ends = release
         return self.player.throw(draft, throw, placement, release, aim)
 
     def _pass(self, job: Job, draft: Draft) -> Passage:
@@ -157,7 +145,7 @@ class Playmaker:
             return self.player.hold(draft, GLANCE_SECONDS)
 
         bounces = request.name == BOUNCE_PASS
-        hands = catching.hands_of(receiver.place, place, receiver.pose.skeleton.scale, bounces=bounces)
+        hands = catching.hands_of(receiver.place, place, receiver.pose.skeleton, bounces=bounces)
         start = _from(place, receiver.place, PASS_RELEASE, draft)
         seconds = aiming.pass_seconds(abs(complex(on_floor(hands - start))), request.power, world.beat, bounces=bounces)
 
@@ -169,7 +157,7 @@ class Playmaker:
         placement, soonest = self.player.square_up(draft, throw, receiver.place)
         ready = world.time + catching.seconds_to_be_ready(receiver.heading, receiver.place, place) + GLANCE_SECONDS
         release = self.player.on_cue(max(soonest, tick_of(ready)), request.at)
-        job.ends, job.landed = release, release / FPS
+        job.ends = release
         return self.player.throw(draft, throw, placement, release, aim)
 
     def _go_to(self, draft: Draft, place: complex) -> Passage:
@@ -187,58 +175,30 @@ class Playmaker:
             heading = phase(line[-1] - line[-2]) if len(way) else draft.sheet.yaw
             place = complex(line[-1]) + rect(NO_HOOP_METRES[job.request.name], heading)
             job.hoop = StageProp("", HOOP, place, heading + pi)
-            self.warnings.append(
-                "there is no hoop, so the ball is shot ahead; add `props: {hoop: {kind: hoop, at: [6, 0], facing: 180}}`"
-            )
+            advice = "add `props: {hoop: {kind: hoop, at: [6, 0], facing: 180}}` to the scene or the show"
+            self.warnings.append(f"there is no hoop, so the ball is shot ahead; {advice}")
         return job.hoop
-
-
-def check(request: Request, world: WorldState) -> None:
-    """Refuse at once what could not be played once the ball was fetched."""
-    if request.name in (game.PASS, BOUNCE_PASS):
-        game.receiver_for(request, world)
-    elif request.name in (game.SHOOT, LAY_UP):
-        game.prop_for(request, world, [HOOP])
-    elif request.name == game.DRIBBLE and request.data is not None:
-        line = np.append(world.bodies[world.me].place, _points_of(request))
-        check_path(line)
-        if abs(np.diff(line)).sum() > LONGEST_PATH:
-            raise BallError(
-                f"the path is longer than {LONGEST_PATH:g} m; give its points in metres, or cut it into parts"
-            )
-
-
-def _points_of(request: Request) -> Array:
-    try:
-        points = np.array(request.data, dtype=complex, ndmin=1)
-    except (TypeError, ValueError):
-        points = np.zeros((0, 0))
-    if points.ndim != 1:
-        raise BallError("its path is not a list of places; write each as x + iy")
-    return points
 
 
 def _way_of(job: Job, draft: Draft) -> Array:
     """The points of a path that the player has yet to pass."""
-    way = _points_of(job.request) if job.way is None else job.way
-    here = draft.sheet.place
-    if job.way is None and len(way) > 1 and abs(_sampled(way[:2]) - here).min() < ON_THE_PATH:
-        line = _sampled(way[:2])
-        return np.append(line[abs(line - here).argmin() + round(2 * ON_THE_PATH / 0.1) : -1][:1], way[1:])
-    return way
+    if job.way is not None:
+        return job.way
+    points = points_of(job.request)
+    stretch = _sampled(points[:2])
+    gaps = abs(stretch - draft.sheet.place)
+    if len(points) == 1 or gaps.min() > ON_THE_PATH:
+        return points
+    joined = int(gaps.argmin()) + round(2 * ON_THE_PATH / SAMPLE_METRES)
+    return np.append(stretch[joined : joined + 1], points[1:])
 
 
 def _sampled(points: Array) -> Array:
-    """A line through points, every 10 cm."""
+    """Evenly spaced places on the line through some points."""
     along = np.concatenate([[0], np.cumsum(abs(np.diff(points)))])
-    return np.interp(np.linspace(0, along[-1], round(along[-1] / 0.1) + 2), along, points)
+    return np.interp(np.linspace(0, along[-1], round(along[-1] / SAMPLE_METRES) + 2), along, points)
 
 
 def _from(place: complex, target: complex, own: Array, draft: Draft) -> Array:
     """A point of the standard body that stands at a place and faces a target, in the world."""
     return from_floor(place) + rot.rotate(rot.about(rot.UP, phase(target - place)), own * draft.sheet.size)
-
-
-def anew(draft: Draft) -> Draft:
-    """The draft as it was before anything was keyed."""
-    return Draft(draft.sheet.cut(draft.first / FPS), draft.first, draft.hold)

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ball_analysis.analysis import analyze
+from ball_analysis.doubts import motion_doubts
 from ball_analysis.passes import find_catches
 from ball_analysis.shots import is_shot
 from ball_analysis.touches import travel_velocity
@@ -20,15 +21,17 @@ from ball_motion.retarget.mapping import on_skeleton
 from ball_motion.rotations import Array
 from ball_motion.skeleton import Skeleton
 from ball_motion.take import Take, on_floor
-from ball_synthesis.skills.court import generated, poses, throws
+from ball_synthesis.skills.court import poses, throws
 from ball_synthesis.skills.court.aiming import Launch
 from ball_synthesis.skills.court.dribbling import FOLLOW_SECONDS, KEYED_STROKE, PUSH_SECONDS, Stroke
+from ball_synthesis.skills.court.generated.keying import dribble_take
+from ball_synthesis.skills.court.generated.passes import catch_take, pass_take
+from ball_synthesis.skills.court.generated.shots import jump_shot_take, lay_up_take
+from ball_synthesis.skills.court.jobs import BOUNCE_PASS, CHEST_PASS
 from ball_synthesis.skills.court.sheet import arm_in, trunk_in
 from ball_synthesis.skills.court.throws import Throw
 from ball_synthesis.takes import load_source, warnings_of
 
-CHEST_PASS = "chest_pass"
-BOUNCE_PASS = "bounce_pass"
 OWN_TAKES = tuple(
     Argument(f"{move}_take", "", f"A take of your own of {words}: a file, or a name such as {name}. Empty for ours")
     for move, words, name in (
@@ -74,32 +77,35 @@ class Repertoire:
         }
         if "shot" in takes:
             self._throws["shot"] = throws.jump_shot_in(self._own["shot"])
+        if "dribble" in takes:
+            doubts = motion_doubts(analyze(takes["dribble"], "dribble"))
+            self.warnings += [f"{takes['dribble'].name}: {doubt}" for doubt in doubts]
         for move, part in (("dribble", "stroke"), ("layup", "lay_up"), ("catch", "reception")):
             if move in takes:
                 getattr(self, part)
 
     @cached_property
     def stroke(self) -> Stroke:
-        return stroke_in(self._own.get("dribble") or generated.dribble_take(self.skeleton))
+        return stroke_in(self._own.get("dribble") or dribble_take(self.skeleton))
 
     @cached_property
     def lay_up(self) -> Throw:
-        return throws.lay_up_in(self._own.get("layup") or generated.lay_up_take(self.skeleton))
+        return throws.lay_up_in(self._own.get("layup") or lay_up_take(self.skeleton))
 
     @cached_property
     def reception(self) -> Reception:
-        return reception_in(self._own.get("catch") or generated.catch_take(self.skeleton))
+        return reception_in(self._own.get("catch") or catch_take(self.skeleton))
 
     def jump_shot(self, launch: Launch) -> Throw:
         """Ours is made for the launch that it is to have."""
         if "shot" in self._throws:
             return self._throws["shot"]
-        return throws.jump_shot_in(generated.jump_shot_take(self.skeleton, speed=launch.speed, angle=launch.angle))
+        return throws.jump_shot_in(jump_shot_take(self.skeleton, speed=launch.speed, angle=launch.angle))
 
     def passing(self, move: str, launch: Launch) -> Throw:
         if move in self._throws:
             return self._throws[move]
-        return throws.pass_in(generated.pass_take(self.skeleton, speed=launch.speed, angle=launch.angle), move)
+        return throws.pass_in(pass_take(self.skeleton, speed=launch.speed, angle=launch.angle), move)
 
 
 def stroke_in(take: Take) -> Stroke:

@@ -32,6 +32,8 @@ LANDING_SECONDS = 0.16
 
 TRUNK_LEANS = np.array([0.55, 0.5, 0.2])
 """The shares of the body's lean that hips, chest and head take."""
+LOOKS_INTO_TURN = np.array([0.0, 0.25, 1.0])
+"""Degrees by which they yaw for each degree of sideways lean."""
 SHOULDER_LEVER = 0.25
 """Metres that the hands go with the shoulders, for each radian of lean."""
 STRIDE_TWISTS = np.array([-9.0, 5.0, 0.0])
@@ -149,13 +151,13 @@ class Sheet:
     def vector(self, time: float, point: Array) -> Array:
         """Undo `point`."""
         turn = rot.about(rot.UP, self.course.state(time)[0][2])
-        return rot.unrotate(turn, point - self.point(time, np.zeros(3))) / _arm_size(self.skeleton)
+        return rot.unrotate(turn, point - self.point(time, np.zeros(3))) / arm_size(self.skeleton)
 
     def slope(self, time: float, vector: Array, velocity: Array) -> Array:
         """How fast a vector of the body's frame must change, for its point to have a velocity in the world."""
         before, now = self._points(np.array([time - 1e-3, time]), vector)
         turn = rot.about(rot.UP, self.course.state(time)[0][2])
-        return rot.unrotate(turn, velocity - (now - before) / 1e-3) / _arm_size(self.skeleton)
+        return rot.unrotate(turn, velocity - (now - before) / 1e-3) / arm_size(self.skeleton)
 
     def take(self, first: int, last: int) -> Take:
         """The ticks from `first` to `last`."""
@@ -171,7 +173,7 @@ class Sheet:
     def _points(self, times: Array, vectors: Array) -> Array:
         course = self.course.at(times)
         origins = np.column_stack([course[:, :2] + SHOULDER_LEVER * self.lean.at(times), self.height.at(times)])
-        own = vectors * _arm_size(self.skeleton) + rot.UP * _shoulder_rise(self.skeleton)
+        own = vectors * arm_size(self.skeleton) + rot.UP * _shoulder_rise(self.skeleton)
         return origins + rot.rotate(rot.about(rot.UP, course[:, 2]), own)
 
     def _posed(self, times: Array) -> Take:
@@ -184,7 +186,9 @@ class Sheet:
         angles = self.trunk.at(times).reshape(-1, 3, 3)
         angles[..., 0] -= np.outer(leans.imag, TRUNK_LEANS)
         angles[..., 1] += np.outer(leans.real, TRUNK_LEANS)
-        angles[..., 2] += np.outer(strides, STRIDE_TWISTS) + np.degrees(course[:, 2:])
+        angles[..., 2] += (
+            np.outer(strides, STRIDE_TWISTS) + np.outer(leans.imag, LOOKS_INTO_TURN) + np.degrees(course[:, 2:])
+        )
         pelvis = np.column_stack([course[:, :2], self.height.at(times)])
         standard = figure.trunk("generated", pelvis, *angles.swapaxes(0, 1))
         take = Take(self.skeleton, standard.root, standard.rotations, FPS, standard.name, standard.notes)
@@ -239,7 +243,7 @@ def arm_in(take: Take, side: str, yaws: Array) -> Array:
     own = rot.rotate(turn, wrist - take.root) - rot.UP * _shoulder_rise(take.skeleton)
     return np.column_stack(
         [
-            own / _arm_size(take.skeleton),
+            own / arm_size(take.skeleton),
             rot.rotate(hand, -rot.UP),
             rot.rotate(hand, -SIDE_SIGN[side] * rot.LEFT),
             rot.rotate(turn, rot.unit(rot.cross(hinge, wrist - shoulder))),
@@ -252,7 +256,8 @@ def _arm_length(skeleton: Skeleton) -> float:
     return skeleton.length("l_elbow") + skeleton.length("l_wrist")
 
 
-def _arm_size(skeleton: Skeleton) -> float:
+def arm_size(skeleton: Skeleton) -> float:
+    """Against the standard avatar's."""
     return _arm_length(skeleton) / _arm_length(_STANDARD)
 
 
@@ -261,7 +266,7 @@ def _shoulder_rise(skeleton: Skeleton) -> float:
     own, standard = (
         each.rest_positions[INDEX["l_shoulder"], 2] - each.rest_positions[0, 2] for each in (skeleton, _STANDARD)
     )
-    return float(own - standard * _arm_size(skeleton))
+    return float(own - standard * arm_size(skeleton))
 
 
 def _within_reach(spans: Array, length: float) -> Array:

@@ -24,7 +24,7 @@ from ball_motion.errors import BallError
 from ball_motion.foot_lock import plant_feet
 from ball_motion.rotations import Array
 from ball_motion.skeleton import INDEX, SIDES
-from ball_motion.take import Take, join, on_floor
+from ball_motion.take import Take, from_floor, join, on_floor
 from ball_motion.transition import inertialized
 from ball_physics import planner
 from ball_physics.balls import BASKETBALL
@@ -41,14 +41,16 @@ LONGEST_RECOVERY = 78
 SHORTEST_RECOVERY = 12
 EARLY_STEP_FRAMES = 12
 """The first step of a lay-up may land this long before the hand bears on the ball."""
-SNAP_FRAMES = 4
-"""The ball leaves at its fastest within this many frames before the arm is straight."""
+SNAP_FRAMES = 8
+"""A shot leaves when it is fastest toward the basket, within this many frames before the arm is straight."""
 PUSH_FRAMES = 8
 SERVE_FRAMES = 5
 """The ball goes loose this long after its release, when it is clear of the hands."""
 GRIP_FRAMES = 2
 GRIP_EASE_FRAMES = 14
 
+SHOT_SLOPE = 1.2
+"""Metres that a shot first rises for each metre ahead."""
 HALF_LIFE = 0.09
 MOST_ADDED_SPEED = 1.5
 """m/s that a hand is given toward what the ball needs. More would show as a jerk."""
@@ -101,9 +103,10 @@ def jump_shot_in(take: Take) -> Throw:
     shot = _shot_in(take, "jump shot")
     if is_lay_up(take[[shot.last]]):
         raise BallError(f"{take.name}: its shot is a lay-up; give it as layup_take")
-    speeds = rot.norm(curves.rate_of(take.point(shot.joint, palm_grip(shot.joint)), FPS))
+    facing = np.exp(1j * rot.heading(take.rotations[shot.last, [INDEX["pelvis"], INDEX["head"]]])).sum()
+    toward_basket = from_floor(facing / abs(facing)) + SHOT_SLOPE * rot.UP
+    speeds = curves.rate_of(take.point(shot.joint, palm_grip(shot.joint)), FPS) @ toward_basket
     release = shot.last - int(speeds[shot.last : max(shot.last - SNAP_FRAMES, 0) : -1].argmax())
-    facing = np.exp(1j * rot.heading(take.rotations[release, [INDEX["pelvis"], INDEX["head"]]])).sum()
     return _cut(take, shot.joint, _standing_start(take, shot.first, release), release, phase(facing))
 
 

@@ -1,31 +1,21 @@
-"""The generated takes of the court: a running dribble, a jump shot, a lay-up, a pass and a catch.
+"""The generated jump shot and lay-up."""
 
-Each starts at the origin, faces +x and is right-handed. They are mimed, with no ball, and are analysed as a user's take
-is. The numbers are an animator's keys, set by eye beside captured play, in the terms of `poses`.
-"""
-
-from cmath import rect
 from math import radians
 
 import numpy as np
 
-from ball_analysis.dribbles import FINGER_GAIN
 from ball_character.state import FPS
 from ball_motion import rotations as rot
 from ball_motion.mass import GRAVITY
-from ball_motion.rotations import Array
 from ball_motion.skeleton import SIDES, Skeleton
 from ball_motion.take import Take
 from ball_synthesis.mime.figure import STANDARD
-from ball_synthesis.skills.court import dribbling, gait, poses
-from ball_synthesis.skills.court.course import course_along, way_along
+from ball_synthesis.skills.court import gait, poses
 from ball_synthesis.skills.court.draft import Draft, tick_of
+from ball_synthesis.skills.court.generated.keying import palm_slope, ready, run_in, take_of
 from ball_synthesis.skills.court.poses import arm, moved, moving, on_ball, sided, trunk
 from ball_synthesis.skills.court.sheet import Sheet
-from ball_synthesis.skills.locomotion.stepping import stand_at
 
-FASTEST_PALM = 8.5
-"""m/s against the body. An arm that is any faster cannot be stopped within its length."""
 TIPTOE_HEIGHT = 0.975
 TIPTOE_DEGREES = 42
 """The pelvis and the feet as they leave the floor, and as they meet it again."""
@@ -75,31 +65,10 @@ GATHERING = trunk(hips=(0, 18, -5), chest=(2, 20, -12), head=(0, -8, 0))
 PLANTING = trunk(hips=(0, 12, -2), chest=(0, 9, -8), head=(0, -20, 0))
 SOARING = trunk(hips=(-2, -3, 8), chest=(-9, -4, 16), head=(-2, -32, 2))
 
-# The pass.
-STEP_IN_METRES = 0.2  # The pelvis follows the left foot this far toward the receiver.
-WIND_UP_SECONDS = 0.3
-WOUND_UP = on_ball((0.33, 0, 0.29), fingers=(0.75, -0.1, 0.65), palm=(0.45, 0.9, -0.1), elbow=(-0.7, -0.7, -0.5))
-THRUSTING = on_ball((0, 0, 0), fingers=(0.45, 0.05, 0.85), palm=(0.75, 0.6, -0.25), elbow=(-0.2, -0.9, -0.6))
-THUMBS_DOWN = arm((0, 0, 0), fingers=(1, -0.25, 0), palm=(0, -0.45, -0.9), elbow=(0, -1, -0.3))
-THRUST_METRES = 0.3
-THRUST_TRUNK = trunk(hips=(0, 13, -5), chest=(0, 19, 0), head=(0, 2, 0))
-
-# The catch.
-REACHING = on_ball((0.54, 0, 0.33), fingers=(0.6, 0, 0.8), palm=(0.6, 0.8, -0.2), elbow=(-0.3, -0.6, -0.8))
-CUSHIONING = on_ball((0.34, 0, 0.25), fingers=(0.9, -0.1, 0.5), palm=(0.35, 0.95, 0), elbow=(-0.7, -0.6, -0.6))
-GIVING_SPEED = 1.9  # m/s.
-
-
-def dribble_take(skeleton: Skeleton = STANDARD) -> Take:
-    """A straight run of 10 m, from a stand to a stand."""
-    draft = _ready(skeleton)
-    _run_in(draft, 10.0, pace=dribbling.KEYED_STROKE.pace, end_speed=0.0)
-    return _take_of(draft, draft.time + 0.15, "builtin:running_dribble")
-
 
 def jump_shot_take(skeleton: Skeleton = STANDARD, *, speed: float = 7.3, angle: float = radians(52)) -> Take:
     """For a ball that leaves at `speed` m/s, and `angle` radians above the level."""
-    draft = _ready(skeleton)
+    draft = ready(skeleton)
     sheet = draft.sheet
     shooter, guide = sheet.arms["r"], sheet.arms["l"]
     dipped = draft.time + DIP_SECONDS
@@ -121,7 +90,7 @@ def jump_shot_take(skeleton: Skeleton = STANDARD, *, speed: float = 7.3, angle: 
     sheet.trunk.key(dipped, DIPPED)
     sheet.trunk.key(take_off + 0.08, STRETCHED)
     sheet.trunk.key(landed - 0.1, STRETCHED)
-    rising = _palm_slope(sheet, released, SHOOTER_RELEASE, speed, angle)
+    rising = palm_slope(sheet, released, SHOOTER_RELEASE, speed, angle)
     thrust = poses.ball_of(SHOOTER_RELEASE - SHOOTER_SET)
     set_at = released - min(2 * rot.norm(thrust) / rot.norm(rising), 0.17)
     for curve, dip, lifting, held in (
@@ -137,14 +106,14 @@ def jump_shot_take(skeleton: Skeleton = STANDARD, *, speed: float = 7.3, angle: 
     guide.key(released + 0.1, GUIDE_FOLLOW)
     shooter.key(landed + 0.15, moved(SHOOTER_FOLLOW, (0.07, 0, -0.07)))
     guide.key(landed, moved(GUIDE_FOLLOW, (0.07, 0.03, -0.08)))
-    return _take_of(draft, _recover(draft, landed), "builtin:jump_shot")
+    return take_of(draft, _recover(draft, landed), "builtin:jump_shot")
 
 
 def lay_up_take(skeleton: Skeleton = STANDARD) -> Take:
     """A dribble, the steps right and left with the ball gathered, and a finger roll off the left foot."""
-    draft = _ready(skeleton)
+    draft = ready(skeleton)
     sheet = draft.sheet
-    start = _run_in(draft, 4.5, pace=LAY_UP_PACE, end_speed=LAY_UP_PACE)
+    start = run_in(draft, 4.5, pace=LAY_UP_PACE, end_speed=LAY_UP_PACE)
     planted, take_off = start + SECOND_STEP, start + TAKE_OFF
     released = tick_of(take_off + LAY_UP_RELEASE_SECONDS) / FPS
     size = sheet.size
@@ -191,99 +160,7 @@ def lay_up_take(skeleton: Skeleton = STANDARD) -> Take:
         moving((0, 1.2, 0)),
     )
     shield.key(landed - 0.1, BALANCING)
-    return _take_of(draft, _recover(draft, landed), "builtin:layup")
-
-
-def pass_take(skeleton: Skeleton = STANDARD, *, speed: float = 7.5, angle: float = radians(18)) -> Take:
-    """A step toward the receiver and a thrust of both arms, for a ball that leaves as in `jump_shot_take`."""
-    draft = _ready(skeleton)
-    sheet = draft.sheet
-    start = draft.time
-    wound = start + WIND_UP_SECONDS
-    way = np.array([np.cos(angle), 0, np.sin(angle)])
-    released = tick_of(wound + np.clip(2 * THRUST_METRES * FINGER_GAIN / speed, 0.11, 0.18)) / FPS
-    sinking = max(-angle, 0)  # A bounce pass goes down with its knees and its chest.
-    toe, yaw = gait.footprint(sheet, "l", start)
-    gait.step(
-        sheet, "l", lift=start + 0.13, land=released - 0.04, toe=toe + 2 * STEP_IN_METRES - 0.03j, yaw=yaw, speed=0.5
-    )
-    sheet.course.key(start + 0.12, [0, -0.015, 0])
-    sheet.course.key(released + 0.17, [STEP_IN_METRES, 0.01, 0])
-    sheet.height.key(released + 0.1, (0.805 - 0.1 * sinking) * sheet.size)
-    sheet.heels["r"].hold(wound - 0.05)
-    sheet.heels["r"].key(released + 0.15, 26)
-    sheet.trunk.key(wound, poses.READY + trunk(hips=(0, -3, 0), chest=(0, -7, 0), head=(0, 0, 0)))
-    bowing = np.degrees(sinking) * trunk(hips=(0, 0.3, 0), chest=(0, 0.5, 0), head=(0, 0.3, 0))
-    sheet.trunk.key(released + 0.1, THRUST_TRUNK + bowing)
-
-    level = rot.about(rot.LEFT, -0.7 * angle)
-    wound_up = moved(WOUND_UP, (0, 0, -0.1 * angle))
-    thrusting = poses.with_ball_at(_tilted(THRUSTING, level), poses.ball_of(wound_up) + THRUST_METRES * way)
-    following = moved(_tilted(THUMBS_DOWN, level), thrusting[poses.WRIST] + 0.19 * way + [0, -0.02, 0])
-    draft.pose_arms(wound, wound_up)
-    draft.pose_arms(released, thrusting, moving(_palm_slope(sheet, released, thrusting, speed, angle)))
-    draft.pose_arms(released + 0.11, following)
-    draft.pose_arms(released + 0.3, moved(following, (-0.02, -0.02, -0.03)), moving((-0.2, 0, -0.3)))
-
-    back = released + 0.45
-    sheet.heels["r"].key(back, 0)
-    sheet.course.key(back + 0.4, [0, 0, 0])
-    gait.step(sheet, "l", lift=back + 0.05, land=back + 0.37, toe=toe, yaw=yaw)
-    sheet.height.key(back + 0.4, poses.READY_HEIGHT * sheet.size)
-    sheet.trunk.key(back + 0.4, poses.READY)
-    draft.pose_arms(back + 0.45, moved(poses.HANGING, (0.12, 0, 0.04)))
-    return _take_of(draft, back + 0.48, "builtin:bounce_pass" if sinking else "builtin:chest_pass")
-
-
-def bounce_pass_take(skeleton: Skeleton = STANDARD) -> Take:
-    return pass_take(skeleton, angle=radians(-20))
-
-
-def catch_take(skeleton: Skeleton = STANDARD) -> Take:
-    """The hands go out to the ball, and give with it."""
-    draft = _ready(skeleton)
-    met = draft.time + 0.6
-    draft.pose_arms(met - 0.08, moved(REACHING, (0.04, -0.04, 0)))
-    draft.pose_arms(met, REACHING, moving((-GIVING_SPEED, 0, -0.4)))
-    draft.pose_arms(met + 0.2, CUSHIONING)
-    draft.sheet.trunk.hold(met - 0.05)
-    draft.sheet.trunk.key(met + 0.2, poses.READY - trunk(hips=(0, 2, 0), chest=(0, 6, 0), head=(0, -3, 0)))
-    draft.gather("r", 0.3)
-    return _take_of(draft, draft.time, "builtin:catch")
-
-
-def holding_pose(skeleton: Skeleton) -> Take:
-    """One frame, with the ball in both hands."""
-    return _ready(skeleton).sheet.take(0, 0)
-
-
-def _ready(skeleton: Skeleton) -> Draft:
-    """A body that has stood for a while at the origin, with the ball in both hands."""
-    sheet = Sheet(stand_at(skeleton, 0j, 0.0)[[0, 0]], -2.0)
-    sheet.course.key(-1.5, [0, 0, 0])
-    sheet.height.key(-1.5, poses.READY_HEIGHT * sheet.size)
-    sheet.trunk.key(-1.5, poses.READY)
-    for side in SIDES:
-        toe, yaw = gait.footprint(sheet, side, -1.0)
-        sheet.prints[side].key(-1.5, [toe.real, toe.imag, yaw])
-        sheet.arms[side].key(-1.5, sided(poses.HOLDING, side))
-    return Draft(sheet.cut(0.0), 0)
-
-
-def _take_of(draft: Draft, end: float, name: str) -> Take:
-    take = draft.sheet.take(0, tick_of(end))
-    return Take(take.skeleton, take.root, take.rotations, FPS, name, take.notes)
-
-
-def _run_in(draft: Draft, metres: float, *, pace: float, end_speed: float) -> float:
-    """Dribble straight ahead. With an `end_speed`, the ball is caught as the right foot lands, at the second given."""
-    stroke = dribbling.KEYED_STROKE
-    way = way_along(0j, 0j, np.array([complex(metres)]), ())
-    course = course_along(way, yaw=0.0, velocity=0j, pace=pace, end_speed=end_speed)
-    gait.run(draft.sheet, course, stroke.height, last_foot="r" if end_speed else "")
-    caught = course.seconds - dribbling.GATHER_LEAD_SECONDS
-    dribbling.dribble(draft, stroke, dribbling.pushes_between(dribbling.soonest_push(draft, stroke), caught, stroke))
-    return course.seconds
+    return take_of(draft, _recover(draft, landed), "builtin:layup")
 
 
 def _fly(sheet: Sheet, take_off: float, upward: float, forward: float) -> float:
@@ -342,18 +219,3 @@ def _recover(draft: Draft, landed: float) -> float:
         sheet.arms[side].key(landed + delay, sided(LOWERING, side), moving((0, 0, -1.8)))
         sheet.arms[side].key(end, sided(moved(poses.HANGING, (0.05, 0, 0.02)), side))
     return end
-
-
-def _palm_slope(sheet: Sheet, time: float, pose: Array, speed: float, angle: float) -> Array:
-    """How the ball must move against the body, for the palm to go its way at all but the fingers' share of its speed."""
-    launch = rect(speed / FINGER_GAIN, angle)
-    slope = sheet.slope(time, poses.ball_of(pose), np.array([launch.real, 0, launch.imag]))
-    return slope * min(FASTEST_PALM / rot.norm(slope), 1)
-
-
-def _tilted(pose: Array, rotation: Array) -> Array:
-    """An arm with its hand turned."""
-    tilted = pose.copy()
-    for part in (poses.FINGERS, poses.PALM):
-        tilted[part] = rot.rotate(rotation, pose[part])
-    return tilted
