@@ -133,9 +133,10 @@ def test_a_steered_body_swerves(props):
 @pytest.mark.parametrize(
     ("start", "heading", "end"), [(6, np.pi, 0), (3 - 3j, np.pi / 2, 3 + 3j)], ids=["meet", "cross"]
 )
-def test_two_players_pass_each_other(start, heading, end):
+@pytest.mark.parametrize(("gait", "seconds"), [("walk", 8.5), ("run", 5)])
+def test_two_players_pass_each_other(start, heading, end, gait, seconds):
     world = World([player("a", walks=True), player("b", start, heading, walks=True)])
-    performances = run(world, [path(6), path(end, who="b")], 8.5)
+    performances = run(world, [Request(gait), Request(gait, who="b"), path(6), path(end, who="b")], seconds)
     a, b = (on_floor(performances[name].take.root) for name in "ab")
     assert abs(a - b).min() > 0.6
     assert [a[-1], b[-1]] == pytest.approx([6, end], abs=0.2)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import ceil
+from typing import Protocol, runtime_checkable
 
 from ball_character.balls import BallState
 from ball_motion import rotations as rot
@@ -16,11 +17,25 @@ FPS = 60.0
 TICK = 1 / FPS
 
 
+@runtime_checkable
+class Signalling(Protocol):
+    """A skill that tells where it is taking the body, so that other players can keep out of the way."""
+
+    def places_ahead(self) -> Array | None:
+        """The body's place at each coming tick, for as long as that is planned; or None."""
+
+
 class BodyState:
     """The body as it was last shown, which is a tick before the coming step."""
 
-    def __init__(self, recent: Callable[[], Take]) -> None:
+    def __init__(self, recent: Callable[[], Take], skill: object = None) -> None:
         self._recent = recent
+        self._skill = skill
+
+    @property
+    def places_ahead(self) -> Array | None:
+        """Its place at each coming tick, as its skill plans at this very moment, if that is Signalling."""
+        return self._skill.places_ahead() if isinstance(self._skill, Signalling) else None
 
     @property
     def recent(self) -> Take:

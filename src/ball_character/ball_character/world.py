@@ -195,7 +195,11 @@ class World:
     def _look(self) -> None:
         """Bodies and balls are looked at once a tick, and all characters share what is then worked out about them."""
         self._recents = {name: trail.snapshot() for name, trail in self.trails.items()}
-        self._bodies = {name: BodyState(self._recents[name]) for name, trail in self.trails.items() if trail}
+        self._bodies = {
+            name: BodyState(self._recents[name], self.characters[name].playing)
+            for name, trail in self.trails.items()
+            if trail
+        }
         self._ball_states: dict[int, BallState] = {}
 
     def _state_of(self, number: int) -> BallState:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ball_character import WorldState
+from ball_character import BodyState, WorldState
 from ball_motion import curves
 from ball_motion.rotations import Array
 from ball_motion.take import on_floor
@@ -19,6 +19,10 @@ LOOK_FRAMES = 15
 """A body under way looks about this often."""
 SIGHT_FRAMES = 150
 """How far ahead it sees a collision."""
+SIGHT_METRES = 20.0
+"""Two runners close this gap in that time."""
+LEAST_MOVE = 0.3
+"""Metres. A player who will go less far counts as standing."""
 HEEDED_METRES = 1.5
 """A player who stands further from what is in sight may well have gone by the time that the body gets there."""
 SLOWEST_MOVER = 0.4
@@ -38,28 +42,28 @@ SWERVE_FRAMES = 40
 
 @dataclass(frozen=True, eq=False)
 class Surroundings:
-    """The props, the players who stand, and the `places` and `velocities` of the players who move."""
+    """The props, the players who stand, and where those who move will be: `courses` (SIGHT_FRAMES, movers)."""
 
     props: Obstacles
     standing: Obstacles
-    places: Array
-    velocities: Array
+    courses: Array
 
     @classmethod
     def of(cls, world: WorldState) -> "Surroundings":
+        here = world.bodies[world.me].place if world.me in world.bodies else world.home
         others = [body for name, body in world.bodies.items() if name != world.me]
-        places = np.array([body.place for body in others], dtype=complex)
-        velocities = np.array([on_floor(body.velocity) for body in others], dtype=complex)
-        moves = abs(velocities) > SLOWEST_MOVER
-        standing = Obstacles.of_players(places[~moves].tolist())
-        return cls(Obstacles.of_props(world.props.values()), standing, places[moves], velocities[moves])
+        foreseen = [_course_of(body) for body in others if abs(body.place - here) < SIGHT_METRES]
+        courses = np.array(foreseen, dtype=complex).reshape(-1, SIGHT_FRAMES).T
+        moves = abs(courses - courses[0]).max(axis=0) > LEAST_MOVE
+        standing = Obstacles.of_players(courses[0, ~moves].tolist())
+        return cls(Obstacles.of_props(world.props.values()), standing, courses[:, moves])
 
     @cached_property
     def fixed(self) -> Obstacles:
         return self.props + self.standing
 
     def __bool__(self) -> bool:
-        return bool(len(self.fixed.places) or len(self.places))
+        return bool(len(self.fixed.places) or self.courses.size)
 
     def room_along(self, places: Array) -> Array:
         """Metres to the nearest thing, for a body that is at these places in the coming frames."""
@@ -92,18 +96,18 @@ class Surroundings:
 
     def _offsets(self, places: Array) -> Array:
         """From each mover to the body, by frame: (frames, movers)."""
-        return places[:, None] - self.places - self.velocities * np.arange(len(places))[:, None] / FPS
+        return places[:, None] - self.courses[: len(places)]
 
     def _sidestepped(self, path: Array, coming: Array) -> Array:
-        """Each of two who would meet moves away from where the other will be, so they choose opposite sides."""
+        """Away from where the other will be. The first of two to look does it, and the second then finds room."""
         offsets = self._offsets(coming)
         if len(coming) < 2 or not offsets.size or abs(offsets).min() > PLAYER_RADIUS + LEAST_ROOM:
             return path
         frame, mover = np.unravel_index(abs(offsets).argmin(), offsets.shape)
         velocity = np.gradient(coming)[frame] * FPS
-        right = -1j * np.exp(1j * np.angle(velocity - self.velocities[mover]))
+        right = -1j * np.exp(1j * np.angle(velocity - np.gradient(self.courses[:, mover])[frame] * FPS))
         gap = (offsets[frame, mover] / right).real
-        away = right if gap > -0.1 else -right  # In doubt, both keep right.
+        away = right if gap > -0.1 else -right  # In doubt, it keeps right.
         lack = PLAYER_RADIUS + SIDESTEP_ROOM - (offsets[frame, mover] / away).real
 
         points = resampled(path)
@@ -117,6 +121,14 @@ class Surroundings:
         return points + shift * bell * ends_stay
 
 
-OPEN_FLOOR = Surroundings(
-    Obstacles.of_props([]), Obstacles.of_players([]), np.zeros(0, dtype=complex), np.zeros(0, dtype=complex)
-)
+def _course_of(body: BodyState) -> Array:
+    """A player's place in each frame of sight: by its skill's plan if that is told, and beyond it straight on."""
+    known = body.places_ahead
+    if known is None or len(known) < 2:
+        velocity = complex(on_floor(body.velocity))
+        known = body.place + np.array([0, velocity / FPS if abs(velocity) > SLOWEST_MOVER else 0])
+    beyond = known[-1] + (known[-1] - known[-2]) * np.arange(1, SIGHT_FRAMES)
+    return np.append(known, beyond)[:SIGHT_FRAMES]
+
+
+OPEN_FLOOR = Surroundings(Obstacles.of_props([]), Obstacles.of_players([]), np.zeros((SIGHT_FRAMES, 0), dtype=complex))

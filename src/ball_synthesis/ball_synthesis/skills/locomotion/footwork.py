@@ -20,6 +20,7 @@ from ball_synthesis.skills.locomotion.obstacles import STEPPING_ROOM, WALKING_RO
 
 if TYPE_CHECKING:
     from ball_synthesis.skills.locomotion.motion_graph import MotionGraph
+    from ball_synthesis.skills.locomotion.walker import Walker
 
 SHORTEST_WALK = 1.3
 """Metres. A shorter way is made by generated steps alone."""
@@ -51,6 +52,7 @@ class Footwork(Travel):
     _body: BodyState
     _world: WorldState
     _must_stop = False
+    _walker: "Walker | None" = None
 
     def begin(self, world: WorldState) -> bool:
         self._motion = _breathe(stepping.stand_at(self.skeleton, world.home, world.home_heading))
@@ -67,8 +69,12 @@ class Footwork(Travel):
         if world.me in world.bodies:
             self._body = world.bodies[world.me]
         self._world = world
+        self._walker = None  # Until the motion says that it is still walking.
         self._must_stop = inputs.leave
         return next(self._motion)
+
+    def places_ahead(self) -> Array | None:
+        return self._walker.places_ahead() if self._walker else None
 
     @cached_property
     def _graph(self) -> "MotionGraph":
@@ -127,6 +133,7 @@ class Footwork(Travel):
         goal = complex(way[-1])
         walker.follow(way[1:], run_out=rect(RUN_OUT, phase(goal - way[-2])))
         while True:
+            self._walker = walker
             walker.look_about(self._world)
             journey = walker.journey
             assert journey is not None

@@ -11,6 +11,7 @@ from ball_character import Activity, BodyState, Inputs, Intent, Request, Skill, 
 from ball_character.skill import Selection
 from ball_character.state import FPS, TICK
 from ball_motion.errors import BallError
+from ball_motion.rotations import Array
 from ball_motion.skeleton import Skeleton
 from ball_motion.take import Take
 from ball_synthesis.skills.locomotion.motion_graph import MotionGraph
@@ -115,6 +116,9 @@ class GraphSkill(Skill):
             self._playing = None
         self._update_activity(time, waiting[0].name if waiting else "")
         return Intent(pose, self.walker.planted, activity=self._activity, done=is_done, **vars(news))
+
+    def places_ahead(self) -> Array:
+        return self.walker.places_ahead()
 
     def _start(self, world: WorldState, recent: Take | None, request: Request | None) -> None:
         self.walker = self._new_walker(world, recent)

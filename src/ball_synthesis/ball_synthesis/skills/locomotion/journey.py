@@ -28,6 +28,8 @@ COASTS = (0.0, 0.5, 1.0, 1.5, 2.0, 3.0)
 
 Their unit is the way in which it could stop, and a corner's rounding.
 """
+REJOINING = 1.5
+"""A detour is joined this many times as far along as the body has coasted."""
 WIDEST_SWERVE = 0.25
 """m/s by which a body's velocity may point beside a new path."""
 ALIGNING_METRES = 0.3
@@ -43,9 +45,10 @@ class Journey:
     """It sets out at once from where a plan is, along points x + iy.
 
     `arrival` is the frame at which the body stands at the end. Until `is_planned_to_end`, that is an estimate.
+    A detour begins where the body is, so the body does not turn back for the points that it has coasted past.
     """
 
-    def __init__(self, plan: Plan, points: Array, gait: str) -> None:
+    def __init__(self, plan: Plan, points: Array, gait: str, *, is_detour: bool = False) -> None:
         self._plan = plan
         self._gait = gait
         self._cruise = plan.graph.speeds[gait]
@@ -58,7 +61,8 @@ class Journey:
         coast = (grip.stopping_metres(abs(velocity)) + ROUNDING[gait]) / 2 * exp(1j * phase(velocity))
         for share in COASTS:
             lead_in = [plan.place, plan.place + share * coast] if share else [plan.place]
-            self._route = Route(np.concatenate([lead_in, points]), ROUNDING[gait])
+            onward = Route(points, 0).points_after(REJOINING * abs(share * coast)) if is_detour else points
+            self._route = Route(np.concatenate([lead_in, onward]), ROUNDING[gait])
             ahead, pace = self._way_after(plan.now)
             swerve = (velocity * exp(-1j * phase(ahead.places[1] - ahead.places[0]))) - abs(velocity)
             if plan.velocity.real < gaits.SLOWEST_STEP or (abs(swerve) < WIDEST_SWERVE and not pace.is_too_fast):

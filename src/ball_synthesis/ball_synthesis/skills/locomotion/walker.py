@@ -127,16 +127,22 @@ class Walker:
             self._go_straight_on()
         return pose
 
+    def places_ahead(self) -> Array:
+        """By frame from now, as far as they are planned. A run-out is not walked, so they stay at its start."""
+        places = self.plan.frames.places[self.plan.index :]
+        if not (self.journey and self._run_out):
+            return places
+        progress = self.plan.frames.progress[self.plan.index :]
+        walked = int((progress - progress[0] <= max(self.journey.metres_left - abs(self._run_out), 0)).sum())
+        return places[np.minimum(np.arange(len(places)), walked - 1)]
+
     def look_about(self, world: WorldState) -> None:
         """Note the props and the other players, and change course if one is in the way. Call it before each step."""
         if self.plan.now < self._next_look - 1 or not (world.props or len(world.bodies) > 1):
             return
         self._next_look = self.plan.now + LOOK_FRAMES
         self._around = Surroundings.of(world)
-        coming = self.plan.frames.places[self.plan.index :]
-        if self.journey and self._run_out:
-            progress = self.plan.frames.progress[self.plan.index :]
-            coming = coming[progress - progress[0] <= max(self.journey.metres_left - abs(self._run_out), 0)]
+        coming = self.places_ahead()
         if self.action or self.gait == "rest" or not (self._is_held_up or self._around.blocks(coming)):
             return
         self._next_look = self.plan.now + DETOUR_FRAMES
@@ -148,7 +154,7 @@ class Walker:
             return
         way = self._around.way_along(ahead, coming, ROUNDING[self.gait])
         if way is not ahead and abs(np.diff(way)).sum() > SHORTEST_DETOUR:
-            self._set_out(way[1:])
+            self._set_out(way[1:], is_detour=True)
 
     def set_gait(self, gait: str) -> None:
         self._stop_following()
@@ -186,23 +192,25 @@ class Walker:
         Gives the path, bent round what stands in its way. A `run_out` is a last leg that is planned but will not be
         walked, so nothing on it matters.
         """
+        is_detour = False
         if self._around:
             whole = np.append(self.plan.place, points)
             way = self._around.way_along(whole, whole[:1], ROUNDING["run" if self.gait == "run" else "walk"])
-            points = points if way is whole else way[1:]
+            is_detour = way is not whole
+            points = way[1:] if is_detour else points
         self._run_out = run_out
-        self._set_out(points)
+        self._set_out(points, is_detour=is_detour)
         return points
 
-    def _set_out(self, points: Array) -> None:
+    def _set_out(self, points: Array, *, is_detour: bool) -> None:
         self._stop_following()
         if abs(np.diff(np.append(self.plan.place, points))).sum() < SHORTEST:
             self.halt()
             return
         self.gait = gaits.nearest_gait(self.graph, "run" if self.gait == "run" else "walk")
-        self.journey = Journey(
-            self.plan, np.append(points, points[-1] + self._run_out) if self._run_out else points, self.gait
-        )
+        if self._run_out:
+            points = np.append(points, points[-1] + self._run_out)
+        self.journey = Journey(self.plan, points, self.gait, is_detour=is_detour)
 
     def act(self, name: str, power: float = 1.0) -> Action:
         """An early transition: straight into the instance of an action whose start is most like the pose now."""
