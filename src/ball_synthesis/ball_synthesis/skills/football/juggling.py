@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from ball_analysis.clips import Clip
+from ball_analysis.cushions import TRUNK_JOINTS
 from ball_analysis.surfaces import Surface
 from ball_analysis.touches import Touch
 from ball_character import Placement
@@ -49,6 +50,8 @@ DROP_HEIGHT, DROP_SPEED = 0.45, 0.6
 """The last touch sends the ball up by so many metres, and away at so many m/s, so that it comes to rest nearby."""
 CLEAR_SECONDS = 0.25
 """By then the ball is clear of the foot, and is left to itself."""
+HIGH_SERVE_SHARE = 0.58
+"""A ball that opens play on the head or the chest falls for this share of its flight, so it starts over the body."""
 LANDING_FRAMES = 3
 """A ball that is teed up is handed over this long after the foot is down."""
 BEAT_LEEWAY_FRAMES = 2
@@ -178,7 +181,9 @@ class Juggling(Timeline):
         elif self._touches:
             self._send_last(target, touch.first)
         else:
-            self.contacts.append(planner.serve(target, touch.first / FPS, flight.hang_time(self.height) / 2))
+            arrives = touch.first / FPS
+            least_fall = HIGH_SERVE_SHARE * arrives if touch.joint in TRUNK_JOINTS else 0.0
+            self.contacts.append(planner.serve(target, arrives, max(self.usual_gap / 2, least_fall)))
         if touch.first < touch.last:
             self._cushion(touch, surface)
         self._aim = None

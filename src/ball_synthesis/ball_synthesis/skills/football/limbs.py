@@ -13,7 +13,7 @@ NEAR_ENOUGH = 0.002
 """Metres by which a corrected limb may miss its place."""
 FOLLOW_THROUGH_FRAMES = 5
 RETURN_FRAMES = 22
-"""A foot that has carried the ball higher is at its highest, and is back in its own swing, so long after the release."""
+"""So long after the release, a foot that has carried the ball higher is at its top, and back in its own swing."""
 
 
 def move_surface(motion: Take, joint: str, surface: Surface, shifts: Array, turns: Array) -> None:
