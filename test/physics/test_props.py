@@ -9,7 +9,7 @@ from ball_motion.props import StageProp
 from ball_motion.skeleton import Skeleton
 from ball_physics import BASKETBALL, FOOTBALL, JUGGLING_BALL, Contact, Kind, flight
 from ball_physics.follower import Follower
-from ball_physics.plan import free_contact, free_motion, with_free_bounces
+from ball_physics.plan import follow, free_contact, free_motion, with_free_bounces
 from ball_physics.rebounds import Rebounds
 from ball_physics.scoring import first_score
 from ball_synthesis.skills.locomotion.stepping import stand_at
@@ -122,6 +122,16 @@ def test_a_shot_goes_in_off_the_board_but_not_off_the_front_of_the_rim():
     short = thrown(BASKETBALL, HOOP.point(4, 0, 2.2), HOOP.point(0.28, 0, 3.05), 1.1)
     assert short[1].joint == "basket"
     assert scores(BASKETBALL, short) is None
+
+
+@pytest.mark.parametrize(("ball", "prop", "seconds"), [(FOOTBALL, GOAL, 0.3), (BASKETBALL, HOOP, 1.25)])
+def test_wherever_no_contact_is_labelled_only_gravity_acts(ball, prop, seconds):
+    plan = thrown(ball, prop.point(5, 1, 2), prop.target, seconds)
+    times = np.arange(240) / 60
+    track = follow(ball, plan, times, stand_at(Skeleton.standard(), 0j, 0.0)[[0] * len(times)]).track
+    is_free = np.convolve(track.contacts != "", np.ones(3), "valid") == 0
+    assert prop.name in track.contacts
+    assert abs(np.diff(track.centres, 2, axis=0)[is_free] * 60**2 - [0, 0, -9.81]).max() < 0.01
 
 
 def test_a_ball_that_goes_up_through_the_hoop_is_no_basket():

@@ -86,49 +86,53 @@ class Rebounds:
         """Simulate until the ball is clear of the props, or only rolls. Return its contacts, and that second."""
         simulation = self._simulation
         simulation.drop(0, ball, start.centre, start.rotation, start.velocity, start.spin)
-        knots: list[Contact] = []
-        before = start
+        states = [start]
         moved_at = start.time
         checked_at = start.time
-        while before.time < start.time + LONGEST_ENCOUNTER:
-            seconds = simulation.step()
+        while states[-1].time < start.time + LONGEST_ENCOUNTER:
+            time = states[-1].time + simulation.step()
             centre, rotation, velocity, spin, touched = simulation.state(0)
-            state = centre, rotation, velocity, spin
-            now = Contact(Kind.SERVE, before.time + seconds, touched, *state)
-            is_hit = touched in self._stage
-            if (is_hit or (knots and touched)) and _is_knot_due(knots, before, now):
-                knots.append(replace(before, joint=touched))
-            is_slow = rot.norm(now.velocity) < STUCK_SPEED
-            if is_hit and is_slow and now.time > moved_at + STUCK_SECONDS and now.centre[2] > ball.radius + NEAR:
-                shake = self._stage[touched].point(*SHAKE) - self._stage[touched].point(0, 0, 0)
-                simulation.drop(0, ball, now.centre, now.rotation, shake, now.spin)
-            if not is_slow:
-                moved_at = now.time
-            before = now
-            if not is_hit and now.time > checked_at + PIECE_SECONDS:
-                checked_at = now.time
-                is_on_floor = free_contact(ball, now.time, "", *state).joint == FLOOR
-                if is_on_floor or self._gaps(ball, now.centre[None])[0] > NEAR:
+            states.append(Contact(Kind.BOUNCE, time, touched, centre, rotation, velocity, spin))
+            prop = self._stage.get(touched)
+            if rot.norm(velocity) > STUCK_SPEED:
+                moved_at = time
+            elif prop and time > moved_at + STUCK_SECONDS and centre[2] > ball.radius + NEAR:
+                simulation.drop(0, ball, centre, rotation, prop.point(*SHAKE) - prop.point(0, 0, 0), spin)
+                states[-1] = replace(states[-1], velocity=simulation.state(0)[2])
+            if not prop and time > checked_at + PIECE_SECONDS:
+                checked_at = time
+                if _settled(ball, states[-1]).joint == FLOOR or self._gaps(ball, centre[None])[0] > NEAR:
                     break
-        return _pieces(ball, knots, before), before.time
+        hits = [index for index, state in enumerate(states) if state.joint in self._stage]
+        if not hits:
+            return [], states[-1].time
+        return _pieces(ball, states[hits[0] - 1 : hits[-1] + 1]), states[-1].time
 
 
-def _is_knot_due(knots: Sequence[Contact], before: Contact, now: Contact) -> bool:
-    """A piece ends where the ball meets something anew, and now and then while it stays in touch."""
-    return not knots or before.joint != now.joint or before.time >= knots[-1].time + PIECE_SECONDS
+def _settled(ball: Ball, state: Contact) -> Contact:
+    """The roll of a ball that stays on the floor; or else a contact with no joint."""
+    return free_contact(ball, state.time, "", state.centre, state.rotation, state.velocity, state.spin)
 
 
-def _pieces(ball: Ball, knots: Sequence[Contact], end: Contact) -> list[Contact]:
-    """Ballistic pieces through the places that the ball had at the knots, and the contact that it goes on from."""
-    if not knots:
-        return []
-    pieces: list[Contact] = []
-    for knot, following in zip(knots, [*knots[1:], end]):
+def _pieces(ball: Ball, states: Sequence[Contact]) -> list[Contact]:
+    """Ballistic pieces through a simulation's steps, of which the last is on a prop. Each has a name as its joint.
+
+    A piece starts where the ball meets or leaves something, and now and then while it stays in touch.
+    """
+    knots: list[Contact] = []
+    for state, following in zip(states, states[1:]):
+        touched = following.joint or state.joint
+        if touched and (not knots or state.joint != following.joint or state.time >= knots[-1].time + PIECE_SECONDS):
+            knots.append(replace(state, kind=Kind.BOUNCE, joint=touched))
+
+    pieces = []
+    arriving = states[0].velocity
+    for knot, following in zip(knots, [*knots[1:], states[-1]]):
         velocity = flight.launch_velocity(knot.centre, following.centre, following.time - knot.time)
-        normal = rot.unit(velocity - (flight.arrival(pieces[-1], knot.time)[0] if pieces else knot.velocity))
-        piece = replace(knot, kind=Kind.BOUNCE, velocity=velocity, spin=following.spin, normal=normal)
-        pieces.append(piece)
-    return [*pieces, free_contact(ball, end.time, "", end.centre, end.rotation, end.velocity, end.spin)]
+        pieces.append(replace(knot, velocity=velocity, spin=following.spin, normal=rot.unit(velocity - arriving)))
+        arriving = flight.arrival(pieces[-1], following.time)[0]
+    roll = _settled(ball, states[-1])
+    return [*pieces, roll if roll.joint else replace(states[-1], normal=pieces[-1].normal)]
 
 
 def _search_times(plan: Sequence[Contact], after: float) -> Array:
