@@ -11,6 +11,7 @@ from math import ceil, inf
 import numpy as np
 
 from ball_character import Placement
+from ball_character.state import TICK
 from ball_motion.rotations import Array
 from ball_synthesis.skills.hand_passing.rhythm import Rhythm
 from ball_synthesis.skills.hands.throwing import side_of
@@ -24,23 +25,24 @@ SIGNAL_SECONDS = 1.5
 """From the agreement to start until the first throw. Meanwhile both raise their hands and bring them down."""
 CUE_BEATS = 4
 """A cue is met by stretching this many beats or more, so none changes by over a quarter."""
-ABSENT_SECONDS = 0.1
-"""A juggler that has not been stepped for this long has been pushed, or is fetching a ball."""
 
 
 @dataclass(eq=False)
 class Station:
     """One juggler, as its partner sees it.
 
-    `spots` (2, 3) are where its left and right hand would catch, in the world, and `busy` holds the seconds at which
-    each is to catch or throw. `loads` are the balls that each will have left after that.
-    It was last `heard` at any work for the pair, and last `seen` at its place.
-    It `is_ready` while it stands there with nothing in the air and nothing to fetch. `fetches` is a ball's number.
+    `spots` (2, 3) are where its left and right hand would catch, in the world. `busy` holds the seconds at which each
+    is to catch or throw, and `loads` the balls that each will have left after that.
+
+    It was last `heard` at any work for the pair, and last `seen` standing. It `is_there` unless it has been pushed or
+    is walking, and it `is_ready` with nothing in the air and nothing to fetch. `fetches` is a ball's number.
     """
 
+    name: str
     placement: Placement
     heard: float
     seen: float = -inf
+    is_there: bool = False
     is_ready: bool = False
     is_person: bool = False
     is_asked: bool = False
@@ -48,9 +50,6 @@ class Station:
     spots: Array = field(default_factory=lambda: np.zeros((2, 3)))
     busy: Sequence[Sequence[float]] = ((), ())
     loads: Sequence[int] = (0, 0)
-
-    def is_there(self, time: float) -> bool:
-        return time - self.seen < ABSENT_SECONDS
 
 
 class Duet:
@@ -61,7 +60,7 @@ class Duet:
     """
 
     def __init__(self, places: Mapping[str, Placement], time: float, maker: str, period: float, music: float) -> None:
-        self.stations = {name: Station(placement, time) for name, placement in places.items()}
+        self.stations = {name: Station(name, placement, time) for name, placement in places.items()}
         self.rank = (time, list(places).index(maker))
         self.asker = maker
         """The juggler that was last asked for something."""
@@ -79,8 +78,17 @@ class Duet:
         self._changes: list[tuple[int, int]] = []
         """Each count of this run, after the beat of its first pass."""
 
-    def partner_of(self, name: str) -> str:
-        return next(other for other in self.stations if other != name)
+    def partner_of(self, name: str) -> Station:
+        return next(station for station in self.stations.values() if station.name != name)
+
+    def attend(self, name: str, time: float) -> None:
+        """A juggler says this on each step in which it stands. So its partner is there if it has said so since."""
+        me = self.stations[name]
+        partner = self.partner_of(name)
+        partner.is_there = partner.seen >= me.seen > -inf
+        me.is_there = True
+        me.seen = time
+        me.fetches = None
 
     @property
     def is_running(self) -> bool:
@@ -111,10 +119,15 @@ class Duet:
         return began <= beat < self.end_beat and (beat - began) % count == 0
 
     def call(self, count: int, cue: float | None = None) -> None:
-        """Change to a count, with its first pass at the second of a `cue`, or else on the next right-hand pass."""
+        """Change to a count, with its first pass at the second of a `cue`, or else on the next right-hand pass.
+
+        A count of 0 stops the pair. Its cue is for the first beat that has no throw.
+        """
         self.count = count
         self._cue = None if self.is_led else cue
-        if not count:
+        if not count and self.is_running and self._cue is not None:
+            self.end_beat = self._beat_for_cue(self._cue)
+        elif not count:
             self.halt()
         elif self.is_running:
             beat = self._next_right_pass() if self._cue is None else self._beat_for_cue(self._cue)
@@ -124,15 +137,14 @@ class Duet:
 
     def halt(self) -> None:
         """End the run after a left-hand throw, which leaves two balls in each right hand."""
-        if self.is_running:
-            self.end_beat = self.planned + 2 - self.planned % 2
+        self.end_beat = min(self.end_beat, self.planned + 2 - self.planned % 2)
 
     def start(self, time: float) -> None:
         """Begin a run of two scripted jugglers."""
         lead_in = LEAD_IN_BEATS * self._period
         first_pass = max(time + SIGNAL_SECONDS + lead_in, self._cue or 0.0)
         if self._music:
-            first_pass = ceil(first_pass / self._music - 1e-6) * self._music
+            first_pass = ceil((first_pass - TICK) / self._music) * self._music
         self._begin_run(0, first_pass - lead_in, LEAD_IN_BEATS)
 
     def feel(self, side: int, time: float, *, may_start: bool) -> int:
@@ -169,7 +181,7 @@ class Duet:
         if wanted <= soonest:
             return soonest
         if self._music:
-            return ceil(wanted - 1e-6)
+            return ceil(self.rhythm.beat_at(cue - TICK))
         beat = 2 * round(wanted / 2)
         self.rhythm.stretch(self.planned, beat, cue)
         return beat

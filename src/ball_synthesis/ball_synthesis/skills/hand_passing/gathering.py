@@ -1,6 +1,6 @@
 """Which juggler of a pair picks up which ball, and the balls that they begin with."""
 
-from ball_character import WorldState
+from ball_character import Placement, WorldState
 from ball_character.balls import BallState
 from ball_motion import rotations as rot
 from ball_motion.hands import USUAL_SPACING
@@ -8,6 +8,7 @@ from ball_physics.balls import Contact, Kind
 from ball_synthesis.skills.hand_passing.duet import SHARE, Duet
 from ball_synthesis.skills.hands import figure, throwing
 from ball_synthesis.skills.hands.figure import BALL, HANDS, LEFT, RIGHT
+from ball_synthesis.skills.hands.own_balls import as_it_is
 
 ELBOW_ROOM = 1.5
 """Metres. A juggler does not go for a ball that lies this near to the one that its partner is fetching."""
@@ -31,6 +32,12 @@ def opening_balls(world: WorldState) -> dict[int, Contact]:
     return held
 
 
+def held_balls(world: WorldState, placement: Placement) -> dict[int, Contact]:
+    """By number, in the frame of the figure so placed: those that are in its hands."""
+    mine = [state for state in world.balls if state.holder == world.me and state.carrier in HANDS]
+    return {state.number: placement.inverse.contact(as_it_is(state, world)) for state in mine}
+
+
 def lacking_balls(duet: Duet, world: WorldState) -> int:
     """How many are to hop in to this juggler, since the world has too few for the pair."""
     holders = _holders(world)
@@ -50,17 +57,17 @@ def to_fetch(duet: Duet | None, world: WorldState) -> BallState | None:
     if all(state.holder for state in world.balls):
         return None
     loose = [state for state in world.balls_for_me(BALL.kind) if not state.holder]
-    if duet is None or duet.stations[duet.partner_of(world.me)].is_person:
+    if duet is None or duet.partner_of(world.me).is_person:
         return next(iter(loose), None) if _holders(world).count(world.me) < SHARE else None
     if has_all_balls(duet, world):
         return None
     return next((state for state in loose if _nearer_to(state, duet) == world.me), None)
 
 
-def is_in_the_way(ball: BallState, duet: Duet | None, world: WorldState) -> bool:
+def is_in_the_way(ball: BallState, duet: Duet, world: WorldState) -> bool:
     """Whether the partner is already fetching a ball that lies near this one."""
-    number = duet.stations[duet.partner_of(world.me)].fetches if duet else None
-    if duet is None or number is None:
+    number = duet.partner_of(world.me).fetches
+    if number is None:
         return False
     other = world.balls[number]
     place = world.bodies[other.holder].place if other.holder else other.resting_place

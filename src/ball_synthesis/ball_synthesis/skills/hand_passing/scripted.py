@@ -69,7 +69,7 @@ class ScriptedJuggler:
         schedule.advance(time)
         schedule.look(world)
         if duet:
-            partner = duet.stations[duet.partner_of(world.me)]
+            partner = duet.partner_of(world.me)
             self._mind_partner(time, partner)
             self._signal(time, duet)
         for side in sorted((RIGHT, LEFT), key=self._order):
@@ -88,7 +88,7 @@ class ScriptedJuggler:
         return self._schedule.arms[side].last.time
 
     def _mind_partner(self, time: float, partner: Station) -> None:
-        if not partner.is_there(time):
+        if not partner.is_there:
             for throw in self._schedule.passes_after(time + REACTION_SECONDS):
                 self._schedule.hold_back(throw)
             self._to_aim = []
@@ -154,7 +154,7 @@ class ScriptedJuggler:
 
         if not schedule.has_ball(side, time):
             schedule.rest(side, time, -throwing.EMPTY_DIP * rot.UP)
-        elif partner.is_there(world.time) and self._passes_on(beat, duet, partner, world.time):
+        elif partner.is_there and self._passes_on(beat, duet, partner, world.time):
             self._plan_pass(side, time, lands, partner, world)
         else:
             self._plan_self(side, time, lands, world)

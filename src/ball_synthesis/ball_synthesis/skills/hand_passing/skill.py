@@ -1,77 +1,70 @@
 """The skill `passing`: one of two jugglers who pass six balls, scripted or driven by a person's hands."""
 
-from cmath import phase, rect
 from collections.abc import Mapping
-from dataclasses import replace
-from math import inf, radians
+from dataclasses import dataclass, field, replace
+from math import floor
 from typing import Any
 
-from ball_analysis.hands.tracking import Tracker
+import numpy as np
+
 from ball_character import Argument, BodyState, Entry, Inputs, Intent, Placement, Request, WorldState
 from ball_character.balls import BallState
 from ball_character.names import resolve
-from ball_motion.errors import BallError
+from ball_character.state import TICK
+from ball_motion.errors import BallError, UnknownNameError
 from ball_motion.skeleton import Skeleton
 from ball_physics import flight
+from ball_synthesis.heights import height_warnings
 from ball_synthesis.skills.hand_passing import gathering
 from ball_synthesis.skills.hand_passing.counts import ALIASES, COUNTS, STOP
 from ball_synthesis.skills.hand_passing.duet import Duet
 from ball_synthesis.skills.hand_passing.partnering import Partnering, is_call
 from ball_synthesis.skills.hand_passing.rhythm import BEAT_SECONDS, FLIGHT_BEATS
-from ball_synthesis.skills.hand_passing.scripted import ScriptedJuggler
+from ball_synthesis.skills.hand_passing.standing import Person, Standing
 from ball_synthesis.skills.hand_passing.tracked import TrackedJuggler
 from ball_synthesis.skills.hands import picking_up, tempo
-from ball_synthesis.skills.hands.base import ARRIVING_SECONDS, DIRECT, DROP, FETCH, SWITCH_SECONDS, HandSkill
-from ball_synthesis.skills.hands.figure import BALL, HANDS
-from ball_synthesis.skills.hands.own_balls import as_it_is
+from ball_synthesis.skills.hands.base import DIRECT, DROP, FETCH, HandSkill
 from ball_synthesis.skills.hands.settings import Settings, Tally
-from ball_synthesis.skills.showing import Showing
+from ball_synthesis.skills.showing import Showing, Turn
 
-HEIGHTS = (0.33, 1.27)
-"""Metres. These give the quickest and the slowest beat."""
-UNTRACKED_SECONDS = 4.0
-"""A person whose hands have not been seen for this long has gone, and the script takes over."""
-IN_PLACE_METRES = 0.03
-IN_PLACE_RADIANS = radians(2)
-"""A juggler that stands this near to its place passes from where it is."""
-DROPPED_HEIGHT = 0.5
-"""Metres under which a loose ball has been dropped."""
 OTHER_BODY = "passing is played by the standard avatar; give the player `skeleton: standard`, and no rig"
+USUAL_HEIGHT = Settings().height
 
-_USUAL = Settings()
+
+@dataclass
+class _Answers(Turn):
+    """What became of the requests in one tick. The fields are those of an Intent."""
+
+    refused: list[tuple[Request, str]] = field(default_factory=list)
+    landed: list[tuple[Request, float]] = field(default_factory=list)
 
 
 class HandPassing(HandSkill):
-    """A request to either juggler is for both. They meet, gather their balls, and start on the same beat."""
+    """A request to either juggler is for both. They meet, gather their balls, and start on the same beat.
+
+    It is entered anew for each thing that it must walk for: to tell the partner, to pick up a ball, and at its place.
+    """
 
     moves = (*COUNTS, STOP, FETCH, DROP)
     aliases = ALIASES
     keeps_cues = True
     arguments = (
-        Argument(
-            "pattern", "4_count", "What the pair passes when nothing is asked: 4_count, 3_count, 2_count or 1_count"
-        ),
-        Argument("height", _USUAL.height, "Metres that a throw rises, which sets the beat", within=HEIGHTS),
-        Argument(
-            "assist", _USUAL.assist, "0 throws with a person's velocity, and 1 aims", within=(0.0, 1.0), live=True
-        ),
+        Argument("pattern", "4_count", "What is passed when nothing is asked: 4_count, 3_count, 2_count or 1_count"),
+        Argument("height", USUAL_HEIGHT, "Metres that a throw rises, which sets the beat", within=(0.2, 4.0)),
     )
 
     def __init__(self, options: Mapping[str, Any] | None = None, skeleton: Skeleton | None = None) -> None:
         super().__init__(options, skeleton)
-        self._first_move = resolve(str(self.options["pattern"]), [self])[0][1]
-        if self._first_move not in (*COUNTS, STOP):
-            raise BallError(f"{self._first_move} is no pattern; use one of: {', '.join(COUNTS)}")
-        self._settings = Settings(height=self.options["height"])
+        self._usual_count = self._count_named(str(self.options["pattern"]))
         self.reset()
 
     def reset(self) -> None:
-        self._pair = Partnering(self._first_move)
+        self._pair = Partnering(self._usual_count)
+        self._person = Person(Settings(height=self.options["height"]))
         self._tally = Tally()
-        self._tracker = Tracker()
-        self._tracked_at = -inf
-        self._juggler: ScriptedJuggler | TrackedJuggler | None = None
+        self._standing: Standing | None = None
         self._to_take_up: Request | None = None
+        self._answered_calls: list[Request] = []
 
     def suits(self, request: Request, world: WorldState) -> bool:
         return request.name not in (STOP, FETCH, DROP) or self._pair.duet is not None
@@ -80,9 +73,10 @@ class HandPassing(HandSkill):
         if not self._fitting.is_of_like_size:
             raise BallError(OTHER_BODY)
         self._reset(None, world, Placement(world.home, world.home_heading))
-        held = gathering.opening_balls(world)
-        self._juggler = ScriptedJuggler(held, self._placement, self._tally, world.time)
-        self._to_take_up = Request(self._first_move)
+        self._standing = Standing(
+            gathering.opening_balls(world), self._placement, self._person, self._tally, world.time
+        )
+        self._to_take_up = Request(self._usual_count)
         return True
 
     def entry(self, body: BodyState, request: Request | None, world: WorldState) -> Entry:
@@ -90,68 +84,63 @@ class HandPassing(HandSkill):
             return Entry()
         if not self._fitting.is_of_like_size:
             raise BallError(OTHER_BODY)
-        if request and request.name == FETCH and not world.balls_for_me(BALL.kind):
-            raise BallError("there is no juggling ball to fetch; ask for a pattern, such as 4_count, which adds them")
-        self._pair.check(request, world)
         if request and is_call(request):
             self._pair.answer(request, world, is_asked=False)
-        if self._must_agree(request):
-            return Entry()
+        elif request and request is not self._pair.request:
+            self._pair.check(request, world)
+            return Entry()  # The partner is told first, so that both set out at once.
         if ball := self._claim_ball(world):
             return picking_up.entry_by(ball, body)
         place = self._place(world)
         return Entry(place.place, place.heading) if place else Entry()
 
     def enter(self, body: BodyState, request: Request | None, world: WorldState) -> None:
-        here = Placement(body.place, body.heading)
-        self._reset(None if is_call(request) else request, world, here)
-        self._call = request if is_call(request) else None
-        self._juggler = None
+        call, request = (request, None) if is_call(request) else (None, request)
+        self._reset(request, world, Placement(body.place, body.heading))
+        self._answered_calls = [call] if call else []
         if request and request.name == DROP:
             self._pair.leave()
-        elif self._must_agree(request):
+        elif request and request is not self._pair.request:
             self._to_take_up = request
             self._stand(world)
         elif ball := self._claim_ball(world):
             self._stoop_for(ball, body, world)
         else:
-            self._placement = self._place(world) or here
+            self._placement = self._place(world) or self._placement
             self._stand(world)
 
     def step(self, time: float, inputs: Inputs, world: WorldState) -> Intent:
-        for sample in inputs.samples:
-            self._tracker.observe(sample.time, sample.value)
-            if sample.value:
-                self._tracked_at = time
-        calls = [request for request in inputs.requests if is_call(request)]
-        for call in calls:
-            self._pair.answer(call, world, is_asked=not self._showing.is_over)
-        if calls:
-            inputs = replace(inputs, requests=[request for request in inputs.requests if not is_call(request)])
+        self._person.observe(inputs.samples, time)
+        if inputs.requests:
+            inputs = self._answer_calls(inputs, world)
         if duet := self._pair.duet:
             duet.stations[world.me].heard = time
-
         intent = super().step(time, inputs, world)
-        intent.played = [*intent.played, *calls, *filter(None, [self._call])]
+        intent.played = [*intent.played, *self._answered_calls]
         intent.asks = self._pair.calls()
-        self._call = None
+        self._answered_calls = []
         if intent.done and not intent.again:
             self._pair.leave()
         return intent
 
     def prepare(self) -> None:
-        if isinstance(self._juggler, TrackedJuggler):
-            self._juggler.prepare()
+        if self._standing and isinstance(self._standing.juggler, TrackedJuggler):
+            self._standing.juggler.prepare()
+
+    def _count_named(self, text: str) -> str:
+        try:
+            name = resolve(text, [self])[0][1]
+        except UnknownNameError:
+            name = ""
+        if name not in COUNTS:
+            raise UnknownNameError("passing pattern", text[:100], COUNTS)
+        return name
 
     def _reset(self, request: Request | None, world: WorldState, placement: Placement) -> None:
         super()._reset(request, world, placement)
-        self._request = request
-        self._call: Request | None = None
-        self._eased_in_at = world.time + ARRIVING_SECONDS
-
-    def _must_agree(self, request: Request | None) -> bool:
-        """A new request is first told to the partner, so that both set out at once."""
-        return request is not None and not is_call(request) and not self._pair.has_taken_up(request)
+        self._standing = None
+        self._to_take_up = None
+        self._answered_calls = []
 
     def _place(self, world: WorldState) -> Placement | None:
         return self._pair.duet.stations[world.me].placement if self._pair.duet else None
@@ -160,146 +149,125 @@ class HandPassing(HandSkill):
         """The ball to pick up next, if there is one and the partner is not in the way. The partner is told."""
         duet = self._pair.duet
         ball = gathering.to_fetch(duet, world)
+        if duet is None:
+            return ball
         if ball and gathering.is_in_the_way(ball, duet, world):
             ball = None
-        if duet:
-            duet.stations[world.me].heard = world.time
-            duet.stations[world.me].fetches = ball.number if ball else None
+        duet.stations[world.me].heard = world.time
+        duet.stations[world.me].fetches = ball.number if ball else None
         return ball
 
     def _stand(self, world: WorldState) -> None:
-        """With the balls that it has, as a scripted juggler."""
-        inverse = self._placement.inverse
-        mine = [state for state in world.balls if state.holder == world.me and state.carrier in HANDS]
-        held = {state.number: inverse.contact(as_it_is(state, world)) for state in mine}
-        self._juggler = ScriptedJuggler(held, self._placement, self._tally, world.time)
+        held = gathering.held_balls(world, self._placement)
+        self._standing = Standing(held, self._placement, self._person, self._tally, world.time)
+
+    def _answer_calls(self, inputs: Inputs, world: WorldState) -> Inputs:
+        """Gives the inputs without the partner's calls."""
+        for call in filter(is_call, inputs.requests):
+            self._pair.answer(call, world, is_asked=not self._showing.is_over)
+            self._answered_calls.append(call)
+        return replace(inputs, requests=[request for request in inputs.requests if not is_call(request)])
 
     def _perform(self, time: float, inputs: Inputs, world: WorldState) -> Intent:
-        if self._juggler is None:
+        standing = self._standing
+        if standing is None:
             return self._spill(time, world)
-        answers = self._take_requests(time, inputs, world) if world.bodies else {}
+        if not world.bodies:  # At the opening, the partner cannot be seen yet.
+            pose, self._plans = standing.play(None, world)
+            return Intent(self._shown(time, pose), activity=self._activity(STOP))
+
+        answers = self._answer_requests(inputs, world, is_resting=standing.juggler.is_resting)
         duet = self._pair.duet
-        is_let_off = self._gives_way(inputs) and not (duet and self._pair.stations(duet, world)[1].is_asked)
-        must_leave = is_let_off and inputs.following is not None
-        if is_let_off and duet and duet.asker == world.me and not must_leave:
-            duet.call(0)  # A character that is to wait keeps the balls in its hands.
-        if (self._request and self._request.name == DROP) or (must_leave and self._is_still(duet, world)):
+        must_leave = self._wind_down(inputs, duet, world)
+        is_dropping = any(request.name == DROP for request in answers.taken)
+        if is_dropping or (must_leave and (standing.is_person or standing.is_still(duet))):
             self._pair.leave()
-            self._juggler = None
-            return replace(self._spill(time, world), **answers)
+            self._standing = None
+            return replace(self._spill(time, world), **vars(answers))
 
-        must_go = bool(world.bodies) and self._must_go(duet, world)
-        if duet and not must_go:
-            self._add_lacking_balls(duet, world)
-        self._mind_person(time, world)
+        if standing.switch_arms(duet, world):
+            self._ease_from_body(world)
         if duet:
-            self._keep_time(duet, world, is_free=not (must_go or must_leave))
-        self._settings.assist = self.options["assist"]
-        pose, plans = self._juggler.play(time, duet, world)
-        self._plans = plans
-        goes = must_go and self._juggler.is_resting and self._can_go(duet, world)
-        is_person = isinstance(self._juggler, TrackedJuggler)
-        activity = self._activity(self._move_shown(duet, time), DIRECT if is_person else "")
-        return Intent(self._shown(time, pose), activity=activity, prompt=is_person, done=goes, again=goes, **answers)
+            duet.stations[world.me].is_asked = not self._showing.is_over
+            standing.keep_time(duet, world, must_leave=must_leave)
+        pose, self._plans = standing.play(duet, world)
+        sets_out = duet is not None and standing.sets_out(duet, world)
+        return Intent(
+            self._shown(time, pose),
+            activity=self._activity(_move_of(duet, time), DIRECT if standing.is_person else ""),
+            prompt=standing.is_person,
+            done=sets_out,
+            again=sets_out,
+            **vars(answers),
+        )
 
-    def _take_requests(self, time: float, inputs: Inputs, world: WorldState) -> dict[str, Any]:
-        """The fields of an Intent that say what has become of them."""
-        assert self._juggler is not None
-        shown = None if self._showing.is_over else self._request
-        landed = self._pair.landed(shown) if shown else []
-        has_shown = not self._to_take_up and self._pair.has_shown(world, is_resting=self._juggler.is_resting)
-        trouble = self._pair.trouble(world) if shown and not self._to_take_up else ""
-        turn = self._showing.step(time, inputs, has_been_seen=has_shown and not trouble)
-        if turn.taken:
-            self._request = self._to_take_up = turn.taken[0]
-            trouble = ""
-        if self._to_take_up and self._to_take_up.name != DROP:
-            trouble = self._take_up(self._to_take_up, world)
+    def _answer_requests(self, inputs: Inputs, world: WorldState, *, is_resting: bool) -> _Answers:
+        shown = None if self._showing.is_over or self._to_take_up else self._pair.request
+        has_shown = shown is not None and self._pair.has_shown(world, is_resting=is_resting)
+        landing = self._pair.landing()
+        if inputs.requests and not self._is_due(inputs.requests[0], world, has_shown=has_shown):
+            inputs = replace(inputs, requests=())
+        answers = _Answers(**vars(self._showing.step(world.time, inputs, has_been_seen=has_shown)))
+        if shown and landing is not None:
+            answers.landed.append((shown, landing))
+
+        request = answers.taken[0] if answers.taken else self._to_take_up
         self._to_take_up = None
-
-        refused = []
-        if trouble and self._request and not self._showing.is_over:
-            refused.append((self._request, trouble))
-            self._showing = Showing(None, time)
-        elif trouble:
+        if request and request.name == DROP:
+            answers.landed.append((request, world.time))
+            return answers
+        if request:
+            trouble = self._take_up(request, world)
+        else:
+            trouble = "" if self._showing.is_over else self._pair.trouble(world)
+        if trouble and self._showing.is_over:
             self._to_warn.append(f"the balls are only held, since {trouble}")
-        return {**vars(turn), "landed": landed, "refused": refused}
+        elif trouble:
+            answers.refused.append((request or self._pair.request, trouble))
+            self._showing = Showing(None, world.time)
+        return answers
+
+    def _is_due(self, request: Request, world: WorldState, *, has_shown: bool) -> bool:
+        """Each count is seen before the next begins. A stop or a drop does not wait for a pair that has yet to start."""
+        is_next = self._showing.is_over or has_shown
+        is_running = self._pair.duet is not None and self._pair.duet.is_running
+        if request.name not in (STOP, DROP) or (request.name == STOP and is_running):
+            return is_next
+        return (is_next or not is_running) and world.time > (request.at or 0.0) - TICK / 2
 
     def _take_up(self, request: Request, world: WorldState) -> str:
         """Gives the reason why it cannot be played, if there is one."""
-        period = flight.hang_time(self._settings.height) / FLIGHT_BEATS
-        if world.beat:
-            period = tempo.beat_for(world.beat, *BEAT_SECONDS)
-            self._to_warn += tempo.tempo_warnings(world.beat, *BEAT_SECONDS, "passing")
-            self._to_warn += [tempo.HEIGHT_UNUSED] if self._settings.height != _USUAL.height else []
+        period, warnings = _pace(self.options["height"], world.beat)
         try:
-            self._pair.ask(request, world, period)
+            self._pair.take_up(request, world, period)
         except BallError as error:
             return str(error)
+        self._to_warn += warnings
         return ""
 
-    def _is_still(self, duet: Duet | None, world: WorldState) -> bool:
-        """Whether the pair has stopped, and every ball is caught. A person cannot be waited for."""
-        assert self._juggler is not None
-        if isinstance(self._juggler, TrackedJuggler):
-            return True
-        return self._juggler.is_resting and not (duet and duet.is_running)
-
-    def _must_go(self, duet: Duet | None, world: WorldState) -> bool:
-        """Whether it is to walk to its place, or to a ball. While a person plays, dropped balls hop back."""
-        if duet and not _is_near(duet.stations[world.me].placement, self._placement):
-            return True
-        is_wanted = not duet.is_led if duet else bool(self._request and self._request.name == FETCH)
-        ball = gathering.to_fetch(duet, world) if is_wanted else None
-        return ball is not None and ball.centre[2] < DROPPED_HEIGHT
-
-    def _can_go(self, duet: Duet | None, world: WorldState) -> bool:
-        ball = gathering.to_fetch(duet, world)
-        return not (duet and duet.is_running) and not (ball and gathering.is_in_the_way(ball, duet, world))
-
-    def _add_lacking_balls(self, duet: Duet, world: WorldState) -> None:
-        juggler = self._juggler
-        is_idle = isinstance(juggler, ScriptedJuggler) and juggler.is_resting
-        if is_idle and (count := gathering.lacking_balls(duet, world)):
-            juggler.bring_in(count, world)
-
-    def _mind_person(self, time: float, world: WorldState) -> None:
-        """Go over between the script and a person's hands, once the pair has stopped for that."""
-        assert self._juggler is not None
-        duet = self._pair.duet
-        has_other_person = duet is not None and self._pair.stations(duet, world)[1].is_person
-        is_tracked = time < self._tracked_at + UNTRACKED_SECONDS and not has_other_person
-        self._is_switching = is_tracked != isinstance(self._juggler, TrackedJuggler)
-        if not self._is_switching or not self._juggler.is_resting or (duet and duet.is_running) or not world.bodies:
-            return
-        self._ease_from_body(world)
-        if is_tracked:
-            ready_at = max(time + SWITCH_SECONDS, self._eased_in_at)
-            self._juggler = TrackedJuggler(self._tracker, self._settings, self._tally, self._placement, world, ready_at)
-        else:
-            self._stand(world)
-
-    def _keep_time(self, duet: Duet, world: WorldState, *, is_free: bool) -> None:
-        """Tell the partner how it stands. Stop the run if either cannot go on, and start one when both can."""
-        assert self._juggler is not None
-        me, partner = self._pair.stations(duet, world)
-        is_free = is_free and not self._is_switching
-        me.seen = world.time
-        me.is_asked = not self._showing.is_over
-        me.is_person = isinstance(self._juggler, TrackedJuggler)
-        me.is_ready = is_free and self._juggler.is_resting
-        me.fetches = None
-        if not (is_free and partner.is_there(world.time)):
-            duet.halt()
-        elif duet.can_start and gathering.has_all_balls(duet, world):
-            duet.start(world.time)
-
-    def _move_shown(self, duet: Duet | None, time: float) -> str:
-        if duet is None or not duet.is_running:
-            return STOP
-        return f"{duet.count_on(int(duet.rhythm.beat_at(time)))[1]}_count"
+    def _wind_down(self, inputs: Inputs, duet: Duet | None, world: WorldState) -> bool:
+        """Gives whether another skill is to have the body. One that is only to wait stops, and keeps its balls."""
+        if not self._gives_way(inputs) or (duet and duet.partner_of(world.me).is_asked):
+            return False
+        if duet and duet.asker == world.me and inputs.following is None:
+            duet.call(0)
+        return inputs.following is not None
 
 
-def _is_near(wanted: Placement, present: Placement) -> bool:
-    turn = phase(rect(1, wanted.heading - present.heading))
-    return abs(wanted.place - present.place) < IN_PLACE_METRES and abs(turn) < IN_PLACE_RADIANS
+def _pace(height: float, music: float) -> tuple[float, tuple[str, ...]]:
+    """The seconds of a beat, for throws of a height or for the beat of any `music`, and what is to be warned of."""
+    if music:
+        warnings = tempo.tempo_warnings(music, *BEAT_SECONDS, "passing")
+        unused = (tempo.HEIGHT_UNUSED,) if height != USUAL_HEIGHT else ()
+        return tempo.beat_for(music, *BEAT_SECONDS), warnings + unused
+    wanted = flight.hang_time(height) / FLIGHT_BEATS
+    period = float(np.clip(wanted, *BEAT_SECONDS))
+    return period, height_warnings(height, height * (period / wanted) ** 2)
+
+
+def _move_of(duet: Duet | None, time: float) -> str:
+    """That which is being passed at a second."""
+    if duet is None or not duet.end_beat or (beat := floor(duet.rhythm.beat_at(time))) >= duet.end_beat:
+        return STOP
+    _, count = duet.count_on(beat)
+    return f"{count}_count"

@@ -85,15 +85,15 @@ class TrackedJuggler(DirectPlay):
         for state in loose:
             if state.number not in since and (seen := passes.flight_of(state)):
                 self._receive(time, state.number, self._placement.inverse.contact(seen))
-            elif time > self._loose_since[state.number] + AWAY_SECONDS and self._lacks_a_ball(time):
+            elif time > self._loose_since[state.number] + AWAY_SECONDS and self._lacks_a_ball():
                 self._balls.append(OwnBall(self._own.index_of(state.number), RIGHT))
                 self._hop_back(time, self._balls[-1])
                 return
 
-    def _lacks_a_ball(self, time: float) -> bool:
+    def _lacks_a_ball(self) -> bool:
         """Not while the partner is away, since it then picks up its own."""
         world = self._own.world
-        if self._duet and not self._duet.stations[self._duet.partner_of(world.me)].is_there(time):
+        if self._duet and not self._duet.partner_of(world.me).is_there:
             return False
         pair = self._duet.stations if self._duet else [world.me]
         return sum(state.holder in pair for state in world.balls) < SHARE * len(pair)
@@ -116,16 +116,15 @@ class TrackedJuggler(DirectPlay):
         duet = self._duet
         if duet is None:
             return
-        partner = duet.stations[duet.partner_of(self._own.world.me)]
-        beat = duet.feel(side, time, may_start=partner.is_there(time) and partner.is_ready)
+        partner = duet.partner_of(self._own.world.me)
+        beat = duet.feel(side, time, may_start=partner.is_there and partner.is_ready)
         if not duet.is_running or not self._is_pass(time, beat, duet, hand_velocity):
             return
         release = ball.contacts[-1]
         wanted = time + FLIGHT_BEATS * duet.rhythm.period
         lands = free_moment(wanted, partner.busy[1 - side], time + passes.SHORTEST_FLIGHT)
         target = self._placement.inverse.point(partner.spots[1 - side])
-        aimed = self._aim(time, release.centre, target, lands - time)
-        release = replace(release, velocity=hand_velocity + (aimed - hand_velocity) * self._settings.assist)
+        release = replace(release, velocity=self._aim(time, release.centre, target, lands - time))
         self._replan(ball, [release, let_fly(release, time + passes.LOOSE_AFTER_SECONDS)])
 
     def _aim(self, time: float, start: Array, target: Array, seconds: float) -> Array:

@@ -22,6 +22,7 @@ from ball_synthesis.skills.hands.own_balls import OwnBalls
 from ball_synthesis.skills.hands.scripted import ScriptedPlay
 from ball_synthesis.skills.hands.settings import MOST_BALLS, Settings, Tally
 from ball_synthesis.skills.hands.tempo import HEIGHT_UNUSED, tempo_warnings
+from ball_synthesis.skills.showing import Turn
 
 CLIPS = "clips"
 WAYS = (DIRECT, CLIPS, "3", "441", "531", "5")
@@ -129,6 +130,7 @@ class Hands(HandSkill):
         super()._reset(request, world, placement)
         self._own = OwnBalls(world, placement)
         self._way_began = world.time
+        self._is_prolonged = False
         self._tracker = Tracker()
         self._finder = CycleFinder()
         self._clip = ""
@@ -160,7 +162,7 @@ class Hands(HandSkill):
     def _juggle(self, time: float, inputs: Inputs, world: WorldState) -> Intent:
         self._own.world = world
         self._read_settings()
-        turn = self._showing.step(time, inputs, has_been_seen=time >= self._juggled_since() + SHOWN_SECONDS)
+        turn = self._take_turn(time, inputs)
         request = turn.taken[0] if turn.taken else None
         if (request and request.name == DROP) or self._gives_way(inputs):
             self._play = None
@@ -180,6 +182,19 @@ class Hands(HandSkill):
             self._check_pace(world.beat)
         activity = self._activity(self._way, self._clip)
         return Intent(self._shown(time, pose), activity=activity, prompt=self._way == DIRECT, **vars(turn))
+
+    def _take_turn(self, time: float, inputs: Inputs) -> Turn:
+        """A request for the way that is being played, as a show makes to fill its seconds, only prolongs that."""
+        has_been_seen = time >= self._juggled_since() + SHOWN_SECONDS
+        is_repeat = bool(inputs.requests) and inputs.requests[0].name == self._way
+        if is_repeat and not (has_been_seen or self._showing.is_over):
+            inputs = replace(inputs, requests=())
+        turn = self._showing.step(time, inputs, has_been_seen=has_been_seen)
+        if self._is_prolonged:
+            turn = Turn(turn.taken, [*turn.played, *turn.abandoned])
+        if turn.taken:
+            self._is_prolonged = is_repeat and has_been_seen
+        return turn
 
     def _juggled_since(self) -> float:
         if isinstance(self._play, ScriptedPlay):
