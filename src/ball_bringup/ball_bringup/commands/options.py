@@ -81,7 +81,7 @@ def print_take_warnings(options: Namespace, takes: Iterable[str], *, rig_map: st
 
 def add_bones(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "--bones", nargs="+", default=[], help="interaction bones: feet, knees, head, hands, left_foot, ..."
+        "--bones", nargs="+", default=[], help="interaction bones: feet, knees, head, chest, hands, left_foot, ..."
     )
 
 

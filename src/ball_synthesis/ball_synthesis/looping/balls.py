@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from math import exp
 
 import numpy as np
@@ -31,7 +32,8 @@ def closed_plan(
     `played` and `loops` are each player's take, as it was and once closed. `track` is the ball as it was played.
     """
     start, end = seam.start / FPS, seam.end / FPS
-    inside = [contact for contact in contacts if start < contact.time <= end]
+    changes = [after for before, after in pairwise(contacts) if not _only_lets_go(before, after)]
+    inside = [contact for contact in (contacts[0], *changes) if start < contact.time <= end]
     if not inside:  # It lies, or is held, throughout.
         before = [contact for contact in contacts if contact.time <= start] or contacts[:1]
         return [replace(before[-1], time=0.0, centre=track.centres[seam.start], velocity=np.zeros(3), spin=np.zeros(3))]
@@ -57,6 +59,12 @@ def closed_rotations(track: BallTrack, seam: Seam, frames: Array) -> Array:
     metres = np.append(0, rot.norm(np.diff(own.centres, axis=0)).cumsum())
     closed = rot.multiply(rotations, rot.from_rotvec(lacking * (metres / (metres[-1] + 1e-9))[:, None]))
     return rot.unit(curves.linear(np.arange(len(closed)), rot.continuous(closed), frames))
+
+
+def _only_lets_go(before: Contact, after: Contact) -> bool:
+    """Whether a contact is the serve by which a flying ball goes loose. It would put a kink in a retimed flight."""
+    is_free = after.kind == Kind.SERVE and before.kind != Kind.CATCH
+    return is_free and np.allclose(flight.arrival(before, after.time)[0], after.velocity, atol=1e-3)
 
 
 def _with_its_limb(contact: Contact, seam: Seam, played: Mapping[str, Take], loops: Mapping[str, Take]) -> Contact:
