@@ -111,7 +111,7 @@ def dribble(scene: Scene, path: Array, power: float, cue: int | None, *, goes_on
         if scene.obstacles.room_at(run.course.places[:1])[0] < PROP_ROOM:
             continue
         obstacles = scene.obstacles + Obstacles(np.array([ball]), np.array([FOOTBALL.radius]))
-        approach = ways.between(start.state, State.at(run.course, 0), frame, obstacles)
+        approach = ways.between(start.state, State.at(run.course, 0), frame, obstacles, scene.effort)
         if not (approach and has_room(scene, approach)):
             continue
         if action := _action(scene, run, approach, goes_on):

@@ -7,11 +7,11 @@ from math import ceil, radians
 
 import numpy as np
 
-from ball_analysis.clearance import depths
 from ball_character import Placement, WorldState
 from ball_character.state import FPS
+from ball_motion.body import part_of
 from ball_motion.rotations import Array
-from ball_motion.skeleton import SIDES
+from ball_motion.skeleton import INDEX, SIDES
 from ball_motion.take import on_floor
 from ball_physics.balls import FOOTBALL, Contact
 from ball_synthesis.skills.kicking import steps, ways
@@ -41,13 +41,15 @@ HEAD_HEIGHT = 1.9
 PROP_ROOM = 0.22
 """Metres from the pelvis to a prop or a player, all through a stroke."""
 NEARBY_METRES = 2.0
-DEEPEST_OVERLAP = 0.02
+DEEPEST_OVERLAP = 0.009
 """Metres of the ball in the drawn body. A motion with more is made anew for a later meeting, up to MOST_TRIES times."""
 MOST_TRIES = 5
 WORST_OVERLAP = 0.05
 """If all have more than these metres, there is no meeting."""
-SHORTEST_APPROACH = 4
-"""Frames."""
+JOINING_FRAMES = 14
+"""A body may still be coming to its place this far into a stroke that is played from a stand."""
+
+_ABOVE_SHOES = tuple(index for joint, index in INDEX.items() if not joint.endswith(("ankle", "toe")))
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +60,8 @@ class Scene:
     forecast: Forecast
     obstacles: Obstacles
     world: WorldState
+    effort: float = 1.0
+    """The share of all that it can do with which the body gets to the ball."""
 
     @cached_property
     def _ball(self) -> tuple[Array, Array]:
@@ -190,11 +194,12 @@ def first_clear(scene: Scene, found: Iterable[Meeting], striking: Striking, endi
 
 
 def overlap(action: Action) -> float:
-    """The most metres by which the ball is inside the body."""
+    """The most metres by which the ball is inside the body, without the shoes, until the stroke is over."""
     motion = action.motion
-    frames = action.free_tick - motion.first
-    centres = action.forecast.centres(motion.first, frames)
-    return float(depths(FOOTBALL.radius, motion.take[1:frames], centres[1 : len(motion.take)]).max())
+    poses = motion.take[: action.free_tick - motion.first]
+    body = part_of(poses.skeleton, _ABOVE_SHOES)
+    gaps, _ = body.gaps(body.axes(poses), action.forecast.centres(motion.first, len(poses)))
+    return float(FOOTBALL.radius - gaps[1:].min())
 
 
 def act(scene: Scene, meeting: Meeting, striking: Striking, ending: Ending) -> Action | None:
@@ -226,18 +231,19 @@ def _meeting(scene: Scene, stroke: PlacedClip) -> Meeting | None:
     start = scene.start
     clip = stroke.clip
     frames = stroke.first - start.tick
-    if frames < SHORTEST_APPROACH or any(
+    if frames < 1 or any(
         step.foot == clip.foot and step.landed > stroke.first + clip.lifted for step in start.begun
     ):
         return None
     ball = Obstacles(np.array([stroke.placement.place]), np.array([FOOTBALL.radius]))
     if scene.obstacles.room_at(stroke.place(clip.places[: clip.contact : 4])).min() < PROP_ROOM:
         return None
+    joining = min(JOINING_FRAMES, clip.contact // 2) if clip.planted is None else 0
     stays = _without_a_step(start, stroke)
     for stroke, steps_in in [(stays, False), (stroke, True)] if stays else [(stroke, True)]:
-        own = ways.course_of(stroke.place(clip.places), clip.headings + stroke.placement.heading)
-        own = own.lasting(clip.landed + 1)
-        approach = ways.between(start.state, State.at(own, 0), frames, scene.obstacles + ball)
+        rest = slice(joining, clip.landed + 1)
+        own = ways.course_of(stroke.place(clip.places[rest]), clip.headings[rest] + stroke.placement.heading)
+        approach = ways.between(start.state, State.at(own, 0), frames + joining, scene.obstacles + ball, scene.effort)
         if not (approach and has_room(scene, approach)):
             continue
         landing = stroke.step(clip.foot, clip.landed, clip.landing)

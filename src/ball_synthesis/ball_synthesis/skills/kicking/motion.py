@@ -13,7 +13,7 @@ from ball_motion import rotations as rot
 from ball_motion.mass import GRAVITY
 from ball_motion.rotations import Array
 from ball_motion.skeleton import SIDES, TOE_HEIGHT, Skeleton, both
-from ball_motion.take import Take, on_floor
+from ball_motion.take import Take, from_floor, on_floor
 from ball_motion.transition import coasted, decayed, started_as
 from ball_physics.balls import Contact
 from ball_synthesis.mime import figure
@@ -177,7 +177,7 @@ def compose(
     planted = np.column_stack(footings)
     take = _gait(course, tracks, planted, balls)
     if stroke:
-        _blend_in(take, tracks[stroke.clip.foot], stroke, stroke.first - first)
+        _blend_in(take, tracks[stroke.clip.foot], course, stroke, stroke.first - first)
     old = start.recent.with_motion(*_followed_on(start.recent))
     take = started_as(take, old, BODY_HALF_LIFE)
     for foot, track in enumerate(tracks):
@@ -239,7 +239,7 @@ def _gait(course: Course, tracks: Sequence[FootTrack], planted: Array, balls: Ar
     return take
 
 
-def _blend_in(take: Take, track: FootTrack, stroke: PlacedClip, at: int) -> None:
+def _blend_in(take: Take, track: FootTrack, course: Course, stroke: PlacedClip, at: int) -> None:
     """Put a stroke into a gait from the frame `at`, in place. The playing foot leaves from where the gait has it."""
     clip = stroke.clip
     own = stroke.placement.take(clip.take)[: len(take) - at]
@@ -247,7 +247,8 @@ def _blend_in(take: Take, track: FootTrack, stroke: PlacedClip, at: int) -> None
     span = slice(at, at + len(own))
     weights = curves.ease(np.minimum(frames, len(clip.take) - 1 - frames) / BLEND_FRAMES)
     blended = take[span].blended(own, weights)
-    take.root[span] = blended.root
+    off_course = course.places[span] - stroke.place(clip.places[: len(own)])
+    take.root[span] = blended.root + from_floor(off_course * weights)
     take.rotations[span] = blended.rotations
 
     track = track[span]

@@ -31,8 +31,9 @@ from ball_synthesis.skills.kicking.meeting import (
 )
 from ball_synthesis.skills.kicking.motion import Motion, Start, compose, frames_needed
 from ball_synthesis.skills.kicking.repertoire import Clip, Repertoire
-from ball_synthesis.skills.kicking.ways import State
+from ball_synthesis.skills.kicking.ways import TURNING_SECONDS_A_RADIAN, State
 from ball_synthesis.skills.locomotion.obstacles import Obstacles
+from ball_synthesis.skills.locomotion.stepping import wrapped
 
 GROUND_HEIGHT = FOOTBALL.radius + 0.04
 SETTLED_BOUNCE = 0.9
@@ -55,6 +56,9 @@ METRES_A_SECOND = 0.25
 OFF_BEAT_METRES = 2.0
 """It would go this much further to be on the beat."""
 MOST_TRAP_TRIES = 40
+POP_SPEED = 0.4
+HIGHEST_POP = 5.0
+"""m/s forward, and at most upward, of a ball that rides up the shoe."""
 SLOWEST_POP = 2.9
 """m/s. A rolling ball that is faster rides up the shoe, high enough for a second touch."""
 CLEARING_METRES = 2.2
@@ -62,6 +66,8 @@ CLEARING_TURNS = np.radians([0, 55, -55, 90, -90])
 """A ball is knocked that far out of a corner, by a body that faces one of these ways from where it goes."""
 MOST_CLEARING_TRIES = 8
 HORIZON_METRES = 20.0
+LIFT_SPEED = 2.3
+"""m/s of the foot, about."""
 LIFT_SECONDS = 0.42
 """From a lift until both feet stand, and the ball can be handed over."""
 
@@ -124,7 +130,9 @@ def trap(scene: Scene, strokes: Repertoire, cue: int | None, station: complex, *
         forward = rect(1, end.heading)
         is_high = swing.ball.centre[2] > GROUND_HEIGHT
         if pops and not is_high and abs(incoming) > SLOWEST_POP:
-            return [swing.strike(from_floor(0.05 * forward) + rot.UP * min(1.15 * abs(incoming), 4.6))]
+            return [
+                swing.strike(from_floor(POP_SPEED * forward) + rot.UP * min(abs(incoming) + POP_SPEED, HIGHEST_POP))
+            ]
         speed = max(CUSHIONED_SPEEDS[int(is_high)], (incoming / forward).real + CUSHIONED_SPEEDS[1])
         return swing.nudge(speed * forward)
 
@@ -132,19 +140,22 @@ def trap(scene: Scene, strokes: Repertoire, cue: int | None, station: complex, *
     return _receive(scene, strokes.clips(repertoire.TRAP), suits, striking, cue, station)
 
 
-def lift(scene: Scene, strokes: Repertoire, cue: int | None) -> Action | None:
-    """Send a dropping ball up, so that it comes down where keep-ups begin."""
+def lift(scene: Scene, strokes: Repertoire, cue: int | None, toward: complex | None = None) -> Action | None:
+    """Send a dropping ball up, to come down where keep-ups begin, or where it can be volleyed `toward` a place."""
     scale = scene.start.skeleton.scale
 
     def striking(swing: Swing, end: State) -> Sequence[Contact]:
-        tee = from_floor(end.place + game.TEE_OFFSET * rect(scale, end.heading)) + rot.UP * game.TEE_HEIGHT
-        falls_at = scene.world.on_beat(swing.ball.time + LIFT_SECONDS + game.TEE_SECONDS)
+        heading = end.heading if toward is None else phase(toward - end.place)
+        tee = from_floor(end.place + game.TEE_OFFSET * rect(scale, heading)) + rot.UP * game.TEE_HEIGHT
+        turning_seconds = TURNING_SECONDS_A_RADIAN * abs(wrapped(heading - end.heading))
+        falls_at = scene.world.on_beat(swing.ball.time + LIFT_SECONDS + game.TEE_SECONDS + turning_seconds)
         seconds = round(falls_at * FPS) / FPS - swing.ball.time
         return [swing.strike(flight.launch_velocity(swing.ball.centre, tee, seconds))]
 
     if not _is_dropping(scene).any():
         return None
-    return _receive(scene, strokes.clips(repertoire.LIFT), _is_dropping(scene), striking, cue, scene.start.state.place)
+    clips = strokes.clips(repertoire.LIFT, LIFT_SPEED)
+    return _receive(scene, clips, _is_dropping(scene), striking, cue, scene.start.state.place)
 
 
 def clear(scene: Scene, strokes: Repertoire) -> Action | None:

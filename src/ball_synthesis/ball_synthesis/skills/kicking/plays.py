@@ -3,6 +3,7 @@
 from cmath import phase, rect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from math import radians
 
 import numpy as np
 
@@ -19,6 +20,8 @@ from ball_synthesis.skills.kicking.aiming import Swing
 from ball_synthesis.skills.kicking.meeting import Action, Ending, Scene
 from ball_synthesis.skills.kicking.moves import Kick
 from ball_synthesis.skills.kicking.repertoire import Repertoire
+from ball_synthesis.skills.locomotion.obstacles import Obstacles
+from ball_synthesis.skills.locomotion.stepping import wrapped
 
 LOB = "lob"
 TRAP = "trap"
@@ -45,6 +48,14 @@ LONGEST_FILL_SECONDS = 1.5
 """A run-up is stretched by up to this long to land on a cue. With more time in hand, the player waits first."""
 LOOK_AGAIN_TICKS = 15
 """A moving ball that cannot be met, as one that is about to hit the body, is given this long."""
+WIDEST_SET_UP = radians(115)
+"""A ball is only set up for a volley at a goal that is within this of where the ball comes from."""
+POPPED_TICKS = 8
+"""A ball that has popped up leaves so little time that its next touch is planned this soon after."""
+SHOT_ROOM = 0.25
+"""Metres. A shot that would pass nearer to a player is aimed at another part of the goal."""
+UNHURRIED = 0.8
+"""The effort of a player who sets out from a stand, for a ball that will wait."""
 LEAD_SECONDS = 0.7
 """A pass is aimed at where its receiver is going to be in this time."""
 VOLLEY_LATENESS_SECONDS = 0.3
@@ -92,6 +103,8 @@ class Player:
         The ball `is_mine` if this player has it already. With `hand_over`, keep-ups come after the queue.
         """
         request = queue[0]
+        if moves.is_settled(scene).all() and abs(scene.start.state.velocity) < WALKING_SPEED:
+            scene = replace(scene, effort=UNHURRIED)
         if request.name == TRAP:
             play = self._receive(scene, queue, hand_over and len(queue) == 1)
         elif request.name == game.DRIBBLE:
@@ -113,12 +126,16 @@ class Player:
             return Play(TRAP, lift, [request], hands_over=True)
         trap = moves.trap(scene, self.strokes, cue, self._station(scene), pops=hand_over and not scene.world.beat)
         if trap and hand_over and trap.contacts[0].velocity[2] > moves.FALLING_SPEED:
-            return Play(TRAP, trap)  # It pops up, and the next touch lifts it.
+            return Play(TRAP, replace(trap, free_tick=trap.tick + POPPED_TICKS))  # The next touch lifts it.
         if trap and rest and rest[0].name == game.SHOOT and cue is None:
             wanted = self._shot(scene, rest[0])
             volley = moves.volley(scene, self.strokes, wanted, _cue_of(rest[0], scene))
             if volley and volley.tick <= trap.tick + VOLLEY_LATENESS_SECONDS * FPS:
                 return Play(game.SHOOT, volley, queue[:2], warnings=wanted.doubts)
+            turn = wrapped(phase(wanted.target - scene.origin) - phase(on_floor(scene.centres[0]) - scene.origin))
+            lift = moves.lift(scene, self.strokes, None, wanted.target) if abs(turn) < WIDEST_SET_UP else None
+            if lift and rest[0].at is None and lift.tick <= trap.tick + VOLLEY_LATENESS_SECONDS * FPS:
+                return Play(TRAP, lift, [request])  # It is set up for a volley.
         return trap and Play(TRAP, trap, [request])
 
     def _station(self, scene: Scene) -> complex:
@@ -202,7 +219,9 @@ class Player:
             target = scene.origin + rect(OPEN_SHOT_METRES, scene.start.state.heading)
             doubts.append("there is no goal, so the shot goes straight ahead; add one under `props`")
         else:
-            target = aiming.spot_in(goal, scene.origin, side)
+            others = Obstacles.of_players([body.place for name, body in world.bodies.items() if name != world.me])
+            spots = [aiming.spot_in(goal, scene.origin, share) for share in (side, -side, 0)]
+            target = min(spots, key=lambda spot: len(others.near(np.array([scene.origin, spot]), SHOT_ROOM).places))
             if (metres := abs(goal.place - scene.origin)) > aiming.LONGEST_LOB:
                 doubts.append(f"{goal.name} is {metres:.0f} m away, so the shot may fall short; dribble nearer first")
 

@@ -154,7 +154,7 @@ def _generated(name: str, skeleton: Skeleton) -> Stroke:
 def _ball_ahead(pose: Take, stroke: Stroke) -> float:
     """Metres from the middle of the foot. A knee that is far over the ball would hit it with the shin first."""
     if stroke.kind == strokes.LIFT:
-        return 0.0
+        return TOUCHING_DISTANCE / 2
     side = SIDES[stroke.foot]
     shin = complex(on_floor(pose.position(f"{side}_knee") - pose.position(f"{side}_ankle"))[0])
     overhang = (shin * rect(1, -stroke.direction)).real if stroke.kind == strokes.KICK else 0.0
