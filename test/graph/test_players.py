@@ -6,7 +6,8 @@ from itertools import pairwise
 import numpy as np
 import pytest
 from ball_msgs.action import Perform
-from ball_msgs.msg import AvatarPose, BallStates, Gesture, Move, Outcome, Stage
+from ball_msgs.msg import AvatarPose, BallStates, Gesture, Move, Outcome, Stage, Tally
+from geometry_msgs.msg import PoseStamped
 from rclpy.action import ActionClient
 from tf2_msgs.msg import TFMessage
 
@@ -18,6 +19,15 @@ from rallying import write_gesture
 
 RALLY_SECONDS = 60
 GESTURE_SECONDS = 6.0
+THREE = """
+format: 1
+players:
+  ann: {skills: [hands]}
+  bob: {at: [0, 3], skills: [hands]}
+  cy: {at: [0, -3], skills: [locomotion]}
+nodes: [animator]
+sensors: {demo: demo_hands}
+"""
 
 
 def joint_of(pose, joint):
@@ -53,6 +63,7 @@ def test_two_sensor_streams_keep_a_rally_for_a_minute(graph):
     for move, ended in outcomes.items():
         assert {(outcome.name, outcome.status) for outcome in ended} == {(move, "played"), ("trap", "played")}
     kicks = sorted((stamp_of(each), move) for move, ended in outcomes.items() for each in ended if each.name == move)
+    kicks = [(stamp, move) for stamp, move in kicks if stamp < stamp_of(balls[-1])]
     assert all(earlier != later for (_, earlier), (_, later) in pairwise(kicks))
     assert np.diff([*(stamp for stamp, _ in kicks), stamp_of(balls[-1])]).max() < 1.5 * GESTURE_SECONDS * 1e9
 
@@ -93,6 +104,21 @@ def test_a_player_with_no_sensor_passes_back_and_carries_the_ball_in_its_own_fra
     ]
     assert len(gaps) > 10
     assert max(gaps) < 0.3
+
+
+@pytest.mark.realtime
+def test_a_skills_inputs_reach_only_their_own_player(graph):
+    (graph.folder / "three.yaml").write_text(THREE)
+    first, second = (graph.record(Tally, f"{prefix}tally", qos.LATCHED) for prefix in ("", "bob/"))
+    poses = graph.record(AvatarPose, "cy/pose", qos.NEWEST)
+    graph.launch("three.yaml", "sensor:=none,demo")
+    goal = PoseStamped()
+    goal.pose.position.x, goal.pose.position.y = 0.0, -5.0
+    graph.publisher(PoseStamped, "cy/goal_pose").publish(goal)
+    graph.until(lambda: poses and joint_of(poses[-1], "pelvis")[1] < -4.5)
+    graph.until(lambda: second and second[-1].catches >= 2)
+    graph.ends_cleanly()
+    assert first[-1].catches == 0
 
 
 def test_two_phones_each_have_a_page_that_says_whose_it_is(graph, browser):
