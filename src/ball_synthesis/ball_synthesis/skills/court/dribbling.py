@@ -57,8 +57,8 @@ KEYED_STROKE = Stroke(
 )
 
 # A crossover is pushed from the side of the ball, low across the front of the knees.
-CROSS_TOP = on_ball((0.44, -0.42, 0.05), fingers=(1, -0.3, 0.15), palm=(0.1, 0.5, -1), elbow=(-0.8, -0.8, 0))
-CROSS_RELEASE = on_ball((0.54, -0.22, -0.08), fingers=(1, -0.1, -0.1), palm=(0.05, 0.6, -1), elbow=(-0.7, -0.9, 0))
+CROSS_TOP = on_ball((0.46, -0.42, 0.07), fingers=(1, -0.3, 0.15), palm=(0.1, 0.5, -1), elbow=(-0.8, -0.8, 0))
+CROSS_RELEASE = on_ball((0.56, -0.22, -0.06), fingers=(1, -0.1, -0.1), palm=(0.05, 0.6, -1), elbow=(-0.7, -0.9, 0))
 CROSS_FOLLOW = on_ball((0.47, -0.05, -0.2), fingers=(1, 0.3, -0.5), palm=(-0.4, 0.6, -1), elbow=(-0.6, -0.9, 0))
 CROSS_CATCH = on_ball((0.48, -0.34, -0.06), fingers=(1, -0.2, -0.1), palm=(0, 0.4, -1), elbow=(-0.8, -0.8, 0))
 CROSS_LEAD_SECONDS = 0.035

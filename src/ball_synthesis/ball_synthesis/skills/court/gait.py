@@ -11,7 +11,9 @@ import numpy as np
 from ball_character.state import FPS
 from ball_motion import curves
 from ball_motion.mass import GRAVITY
+from ball_motion.rotations import Array
 from ball_motion.skeleton import SIDE_SIGN, SIDES
+from ball_motion.take import from_floor, on_floor
 from ball_synthesis.skills.court.course import BRAKING, FASTEST_TURN, Course
 from ball_synthesis.skills.court.poses import OTHER
 from ball_synthesis.skills.court.sheet import HEEL_DOWN_SECONDS, HEEL_LEAD_SECONDS, Sheet
@@ -26,6 +28,7 @@ STANCE_METRES = 0.58
 """The body passes this far over a standing foot, so above about 1.8 m/s there is a flight between the steps."""
 LONGEST_STANCE = 1.2 * STEP_SECONDS
 SHORTEST_SWING = 0.2
+SHORTEST_STAND = 0.25
 RUNNING_SPEED = 2.8
 """m/s. Pairs below are for a step on the spot, and for one at this speed."""
 HALF_WIDTHS = (0.165, 0.085)
@@ -40,6 +43,12 @@ LANDING_DEGREES = (6, 9)
 """A player lands on the ball of the foot."""
 LEG_LEAN = 0.7
 """The share of the lean that the line from a foot to the pelvis takes."""
+LEAN_CROUCH = 0.14
+"""Metres that the pelvis sinks for each radian of lean, so that the legs still reach."""
+PASSING_ROOM = 0.16
+PASSING_METRES = 0.45
+WIDEST_BOW = 0.22
+"""The feet keep the first apart sideways, while one is less than about the second ahead of the other."""
 LEAN_BLUR_SECONDS = 0.1
 KEY_FRAMES = 4
 NEAR_METRES = 0.05
@@ -85,7 +94,7 @@ def stand(sheet: Sheet, height: float, *, yaw: float | None = None, place: compl
 
 
 def seconds_to_stand(velocity: complex, turn: float, shift: complex = 0j) -> float:
-    turning = 0.25 + 1.15 * abs(turn) / FASTEST_TURN
+    turning = SHORTEST_STAND + abs(turn) / FASTEST_TURN
     return max(turning, abs(velocity) / BRAKING + sqrt(6 * abs(shift) / (1.5 * BRAKING)))
 
 
@@ -98,7 +107,7 @@ def step(sheet: Sheet, side: str, *, lift: float, land: float, toe: complex, yaw
     """Swing a foot between two seconds, in the manner of a run at a speed."""
     swing = land - lift
     sheet.prints[side].hold(lift)
-    sheet.prints[side].key(land, [toe.real, toe.imag, yaw])
+    _swing_round(sheet, side, land, np.array([toe.real, toe.imag, yaw]))
 
     highest = _at_speed(LIFTS, speed) * sheet.size
     sheet.lifts[side].hold(lift - 0.02)
@@ -113,6 +122,24 @@ def step(sheet: Sheet, side: str, *, lift: float, land: float, toe: complex, yaw
     sheet.heels[side].key(land - 0.04, _at_speed(LANDING_DEGREES, speed), -60)
     sheet.heels[side].key(land + HEEL_DOWN_SECONDS, 0)
     sheet.steps[side].append((lift, land))
+
+
+def _swing_round(sheet: Sheet, side: str, land: float, landing: Array) -> None:
+    """Key a foot's way to its next print. It bows outward where it would pass through the other foot."""
+    curve = sheet.prints[side]
+    swing = land - curve.end
+    shares = np.linspace(0.25, 0.75, 9)
+    times = curve.end + swing * shares
+    way = curve.value + np.outer(curves.ease(shares), landing - curve.value)
+    outward = 1j * SIDE_SIGN[side] * np.exp(1j * sheet.course.at(times)[:, 2])
+    apart = on_floor(way - sheet.prints[OTHER[side]].at(times)) / outward
+    lacking = (PASSING_ROOM - apart.real) * curves.ease(2 - 2 * abs(apart.imag) / PASSING_METRES)
+    worst = int(lacking.argmax())
+    if lacking[worst] > 0:
+        speed = 6 * shares[worst] * (1 - shares[worst]) / swing
+        bow = from_floor(outward[worst] * min(lacking[worst], WIDEST_BOW))
+        curve.key(times[worst], way[worst] + bow, (landing - curve.value) * speed)
+    curve.key(land, landing)
 
 
 def footprint(sheet: Sheet, side: str, time: float) -> tuple[complex, float]:
@@ -163,6 +190,7 @@ def _step_along(sheet: Sheet, start: float, height: float, last_foot: str) -> No
 
 def _bob(sheet: Sheet, time: float, height: float) -> None:
     """A key of the pelvis's height, unless it comes too soon to be reached gently."""
+    height -= LEAN_CROUCH * abs(complex(*sheet.lean.state(time)[0]))
     if time - sheet.height.end > 0.08 + 1.2 * abs(height - sheet.height.value[0]):
         sheet.height.key(time, height)
 

@@ -44,7 +44,7 @@ DROP_SPEED = 0.55
 
 LANE_BEARINGS = np.radians([-65, -55, -45, -35, -25, -12, 12, 25, 35, 45, 55, 65])
 """From straight in front of a hoop: the lines along which a lay-up may come."""
-RIM_FROM_RELEASE = 0.72 + 0.52j
+RIM_FROM_RELEASE = 0.7 + 0.58j
 """Metres ahead and left, for the right hand. The player lands beside the net, and not under the falling ball."""
 STRAIGHT_METRES = 1.5
 """The run is straight for this far before a lay-up's two steps."""

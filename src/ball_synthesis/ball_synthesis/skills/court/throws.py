@@ -37,7 +37,7 @@ from ball_synthesis.skills.court.poses import OTHER
 
 # In frames.
 LONGEST_WIND_UP = 50
-LONGEST_RECOVERY = 78
+LONGEST_RECOVERY = 100
 SHORTEST_RECOVERY = 12
 EARLY_STEP_FRAMES = 12
 """The first step of a lay-up may land this long before the hand bears on the ball."""
