@@ -90,7 +90,7 @@ def test_a_replay_shows_every_player_the_props_and_the_score(graph, browser):
 
         def has_pushed_ann():
             columns, rows = red_shirt(page)
-            if len(rows) > 100:
+            if len(rows) > 50:
                 page.mouse.click(np.median(columns), np.median(rows))
             graph.wait(0.5)
             return pushes

@@ -9,13 +9,15 @@ from ball_motion.props import GOAL, StageProp
 from ball_motion.rotations import Array
 from ball_motion.take import on_floor
 from ball_view.framing import FILLED_SHARE, nearest_eye
-from ball_view.play_camera import ASIDE, BALL_FOR, GOAL_ASIDE, oblique_camera, room_for_player, room_for_prop
+from ball_view.play_camera import ASIDE, BALL_FOR, oblique_camera, room_for_player, room_for_prop
 
 FIELD_OF_VIEW = 0.8
 """Radians, from the bottom of the page to its top."""
+GOAL_ASIDE = 0.3
+"""Radians between the view and the line to a goal. From further aside, the players would have to be smaller."""
 FURTHEST_TARGET = 30.0
 """Metres from the players. A goal or hoop that is further would make specks of them."""
-PANEL_SHARE = 0.5
+PANEL_SHARE = 0.54
 """The width of the panel that covers the right of the page, in page heights."""
 
 
