@@ -231,9 +231,7 @@ def _meeting(scene: Scene, stroke: PlacedClip) -> Meeting | None:
     start = scene.start
     clip = stroke.clip
     frames = stroke.first - start.tick
-    if frames < 1 or any(
-        step.foot == clip.foot and step.landed > stroke.first + clip.lifted for step in start.begun
-    ):
+    if frames < 1 or any(step.foot == clip.foot and step.landed > stroke.first + clip.lifted for step in start.begun):
         return None
     ball = Obstacles(np.array([stroke.placement.place]), np.array([FOOTBALL.radius]))
     if scene.obstacles.room_at(stroke.place(clip.places[: clip.contact : 4])).min() < PROP_ROOM:

@@ -55,6 +55,8 @@ METRES_A_SECOND = 0.25
 """A receiver would rather go that much further than wait a second more."""
 OFF_BEAT_METRES = 2.0
 """It would go this much further to be on the beat."""
+PASSER_ROOM = 1.2
+"""Metres from where it is kicked within which a pass is not met."""
 MOST_TRAP_TRIES = 40
 POP_SPEED = 0.4
 HIGHEST_POP = 5.0
@@ -219,6 +221,8 @@ def _receive(
     velocities = on_floor(scene.velocities)
     to_ball = np.where(abs(places - state.place) > 1.0, np.angle(places - state.place), state.heading)
     headings = np.where(abs(velocities) > COMING_SPEED, np.angle(-velocities), to_ball)
+    if (kicked := scene.forecast.free_from - scene.start.tick) > 0:
+        suits = suits & ((abs(places - places[kicked]) > PASSER_ROOM) | (abs(velocities) < COMING_SPEED))
     frames = soonest_frames(scene, clips[0], suits, headings)
     entries = places[frames] + clips[0].places[0].real * np.exp(1j * headings[frames])
     costs = abs(entries - station) + METRES_A_SECOND * frames / FPS

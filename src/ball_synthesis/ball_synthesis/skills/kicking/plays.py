@@ -56,6 +56,8 @@ SHOT_ROOM = 0.25
 """Metres. A shot that would pass nearer to a player is aimed at another part of the goal."""
 UNHURRIED = 0.8
 """The effort of a player who sets out from a stand, for a ball that will wait."""
+MOST_PRELUDES = 6
+"""A request is refused after so many touches in a row that only get the ball ready for it."""
 LEAD_SECONDS = 0.7
 """A pass is aimed at where its receiver is going to be in this time."""
 VOLLEY_LATENESS_SECONDS = 0.3
@@ -96,6 +98,7 @@ class Player:
     accuracy: float = 1.0
     shots: int = 0
     station: complex | None = None
+    _preludes: int = 0
 
     def play(self, scene: Scene, queue: Sequence[Request], *, is_mine: bool, hand_over: bool) -> Play | Wait:
         """For the first of a queue of requests. BallError says why it cannot be played.
@@ -103,21 +106,27 @@ class Player:
         The ball `is_mine` if this player has it already. With `hand_over`, keep-ups come after the queue.
         """
         request = queue[0]
+        play = None
         if moves.is_settled(scene).all() and abs(scene.start.state.velocity) < WALKING_SPEED:
-            scene = replace(scene, effort=UNHURRIED)
-        if request.name == TRAP:
-            play = self._receive(scene, queue, hand_over and len(queue) == 1)
-        elif request.name == game.DRIBBLE:
-            play = self._control(scene, is_mine) or self._dribble(scene, queue)
-        else:
-            play = self._kick(scene, request, is_mine)
-        if play is None and np.linalg.norm(scene.velocities[: LOOK_AGAIN_TICKS * 10], axis=1).max() > STILL_SPEED:
+            play = self._play(replace(scene, effort=UNHURRIED), queue, is_mine, hand_over)
+        play = play or self._play(scene, queue, is_mine, hand_over)
+        if play is None and np.linalg.norm(scene.velocities[0]) > STILL_SPEED:
             return Wait(scene.start.tick + LOOK_AGAIN_TICKS)
         if play is None and (clearing := moves.clear(scene, self.strokes)):
-            return Play(TRAP, clearing, [request] if request.name == TRAP else [])
-        if play is None:
-            raise BallError("the ball cannot be reached where it lies; leave it more room among the props and players")
+            play = Play(TRAP, clearing, [request] if request.name == TRAP else [])
+        if isinstance(play, Play):
+            self._preludes = 0 if play.requests else self._preludes + 1
+        if play is None or self._preludes > MOST_PRELUDES:
+            self._preludes = 0
+            raise BallError("the ball cannot be played where it lies; leave it more room among the props and players")
         return play
+
+    def _play(self, scene: Scene, queue: Sequence[Request], is_mine: bool, hand_over: bool) -> Play | Wait | None:
+        if queue[0].name == TRAP:
+            return self._receive(scene, queue, hand_over and len(queue) == 1)
+        if queue[0].name == game.DRIBBLE:
+            return self._control(scene, is_mine) or self._dribble(scene, queue)
+        return self._kick(scene, queue[0], is_mine)
 
     def _receive(self, scene: Scene, queue: Sequence[Request], hand_over: bool) -> Play | None:
         request, *rest = queue
@@ -160,7 +169,7 @@ class Player:
             return Play(request.name, action, [request], receiver, warnings=wanted.doubts)
         if control := self._control(scene, is_mine):
             return control
-        if receiver and abs(place_to_pass_to(receiver, scene.world) - scene.origin) < SHORTEST_PASS:
+        if receiver and _is_too_near(receiver, scene):
             return self._make_room(scene, receiver)
         if not receiver and (goal := game.prop_for(request, scene.world, [GOAL])) and _is_behind(goal, scene.origin):
             return self._bring_out(scene, goal)
@@ -249,6 +258,13 @@ def _on_cue(plan: Callable[[int | None], Action | None], request: Request, scene
         return Wait(scene.start.tick + spare // 2)  # No longer, since the ball may roll on meanwhile.
     cued = plan(cue) if spare > -NEAR_MISS_TICKS else None  # The search for the soonest does not try every frame.
     return cued if cued and (spare > 0 or cued.tick < soonest.tick) else soonest
+
+
+def _is_too_near(receiver: str, scene: Scene) -> bool:
+    """One that is on the move needs twice the room."""
+    body = scene.world.bodies[receiver]
+    is_moving = np.linalg.norm(body.velocity) > WALKING_SPEED
+    return bool(abs(body.place - scene.origin) < SHORTEST_PASS * (2 if is_moving else 1))
 
 
 def _is_behind(goal: StageProp, place: complex) -> bool:

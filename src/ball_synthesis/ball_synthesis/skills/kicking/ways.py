@@ -93,14 +93,14 @@ def between(start: State, end: State, frames: int, obstacles: Obstacles, effort:
         return None
 
     if along[-1] < SIDESTEPPING_METRES:
-        course = course_of(places, start.heading + wrapped(end.heading - start.heading) * _turn_shares(times))
+        course = course_of(places, start.heading + wrapped(end.heading - start.heading) * _turn_shares(times, effort))
         if _is_possible(course, effort):
             return course
     if along[-1] < FACING_METRES:
         return None
     bearings = bearings[np.searchsorted(along, progress).clip(1, len(bearings)) - 1]
     bearings = curves.smooth(bearings, 1.5 * CORNER_SECONDS * FPS)
-    course = course_of(places, _facing(bearings, start.heading, end.heading, times, pauses))
+    course = course_of(places, _facing(bearings, start.heading, end.heading, times, pauses, effort))
     return course if _is_possible(course, effort) else None
 
 
@@ -110,7 +110,7 @@ def _is_possible(course: Course, effort: float) -> bool:
     return bool(
         abs(course.turn_rates).max() <= FASTEST_TURN * effort**0.5
         and abs(velocities).max() <= max(FASTEST * effort, abs(velocities[[0, -1]]).max() + 0.1)
-        and abs(velocities.imag).max() <= max(FASTEST_ASIDE * effort, abs(velocities.imag[[0, -1]]).max() + 0.2)
+        and abs(velocities.imag).max() <= max(FASTEST_ASIDE * effort**0.5, abs(velocities.imag[[0, -1]]).max() + 0.2)
         and -velocities.real.min() <= max(FASTEST_BACK * effort, 0.1 - velocities.real[0])
     )
 
@@ -143,16 +143,20 @@ def _against(velocity: complex, bearing: float) -> float:
     return float(curves.ease(abs(velocity - rect(abs(velocity), bearing)) / (2 * FASTEST_ASIDE)))
 
 
-def _turn_shares(times: Array) -> Array:
+def _turning_seconds(turn: float, effort: float) -> float:
+    return float((TURNING_SECONDS + TURNING_SECONDS_A_RADIAN * abs(turn)) / min(effort, 1) ** 0.5)
+
+
+def _turn_shares(times: Array, effort: float) -> Array:
     """A turn is made early, since a player wants to see what comes."""
-    return curves.ease(times / min(times[-1], 1.5))
+    return curves.ease(times / min(times[-1], _turning_seconds(np.pi, effort)))
 
 
-def _facing(bearings: Array, first: float, last: float, times: Array, pauses: Array) -> Array:
+def _facing(bearings: Array, first: float, last: float, times: Array, pauses: Array, effort: float) -> Array:
     """Headings that turn from the first to the bearings of a way, and from those to the last."""
     setting_out = wrapped(first - bearings[0])
     arriving = wrapped(last - bearings[-1])
-    seconds = TURNING_SECONDS + TURNING_SECONDS_A_RADIAN * abs(np.array([setting_out, arriving]))
+    seconds = np.array([_turning_seconds(turn, effort) for turn in (setting_out, arriving)])
     seconds = np.minimum(seconds, times[-1] - pauses / 2)
     headings = bearings + setting_out * (1 - curves.ease((times - pauses[0] / 2) / seconds[0]))
     headings += arriving * (1 - curves.ease((times[::-1] - pauses[1] / 2) / seconds[1]))
