@@ -99,7 +99,8 @@ def performance_of(bag: Bag, fps: float | None = None) -> Performance:
         if len(rows) < 2:
             bag.warn(f"{bag.path}: {who} is left out, since its poses were not recorded")
             continue
-        if np.diff([0, *times[rows], times[-1]]).max() > max(LONGEST_DROPOUT, GAP_STEPS * usual_step) and who:
+        missing = curves.runs(np.array([stamp not in own for stamp in stamps]))
+        if any(times[last] - times[first] > LONGEST_DROPOUT for first, last in missing):
             bag.warn(f"{bag.path}: some of {who}'s poses are missing; the gaps are bridged")
         table = np.array([own[stamps[row]] for row in rows])
         takes[who] = replace(_take(table, times[rows], frame_times, fps), name=str(bag.path))
@@ -108,9 +109,9 @@ def performance_of(bag: Bag, fps: float | None = None) -> Performance:
     if absences:
         bag.warn(f"{bag.path}: a ball lies on the floor while it is out of play: {', '.join(absences)}")
     held, goals = held_and_goals(bag, stage, dict(zip(stamps, times.tolist())), frame_times)
-    first = takes.pop("")
+    take = takes.pop("")
     return Performance(
-        first,
+        take,
         tuple(_with_known_contacts(track, takes, stage) for track, _ in tracks),
         others=takes,
         props=stage.props,
