@@ -170,6 +170,20 @@ def test_a_receiver_takes_the_ball_along_its_path_and_traps_it_only_once(tmp_pat
     assert [name for _, name, _ in played(show, pair(), 4)] == ["pass", "trap", "dribble"]
 
 
+def test_a_passer_waits_for_a_partner_who_plays_along(tmp_path):
+    class Returning(Holding):
+        def step(self, time, inputs, world):
+            intent = super().step(time, inputs, world)
+            if intent.done and world.plays_along:
+                intent.asks = [Request("trap", target=world.me, who=self.request.target, time=time)]
+            return intent
+
+    world = World([player("ada", Holding()), player("ben", Returning(), place=4)], [(FOOTBALL, 2j)])
+    world.characters["ben"].plays_along = True
+    moves = [(who, name) for who, name, _ in played(steps(tmp_path, "do: pass, to: ben", "do: hold"), world, 4.5)]
+    assert moves == [("ada", "pass"), ("ben", "trap"), ("ada", "trap"), ("ada", "hold")]
+
+
 def test_a_target_that_has_no_effect_is_warned_of(tmp_path):
     assert "line 2: `to` has no effect" in direct_show(steps(tmp_path, "do: bow, to: ben"), pair()).warnings[0]
 

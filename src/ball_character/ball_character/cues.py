@@ -161,6 +161,9 @@ class _Search:
         step = self._steps[self._index]
         assert step.at is not None
         opening = f"{step.where}: {step.moves[0]} cannot land at {step.at:g} s"
+        # A skill that hurries for a cue may fumble, and so be later than with none.
+        if (unhurried := self._attempt(self._timing, None).landed) > step.at:
+            self._soonest_late = min(self._soonest_late, unhurried)
         cue = step.at
         for _ in range(TRIES_FOR_ADVICE):
             if self._soonest_late == inf:
@@ -171,13 +174,13 @@ class _Search:
                 return f"{opening}; {earliest} is {cue:g} s, so give `at: {cue:g}`"
         return f"{opening}, since it comes at {landed:.2f} s and cannot be moved; take `at` out of this step"
 
-    def _attempt(self, timing: Timing, cue: float) -> _Attempt:
+    def _attempt(self, timing: Timing, cue: float | None) -> _Attempt:
         steps = list(self._steps)
         steps[self._index] = replace(steps[self._index], at=cue)
         director = ShowDirector(steps, timing)
         turn = next(turn for turn in _ended_turns(director, self._world, self._events) if turn.index == self._index)
         landed = contact_time(turn, self._world)
-        if landed > cue + CUE_TOLERANCE:
+        if cue is not None and landed > cue + CUE_TOLERANCE:
             self._soonest_late = min(self._soonest_late, landed)
         return _Attempt(timing, landed, director.turns)
 

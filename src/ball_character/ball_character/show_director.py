@@ -169,12 +169,15 @@ class ShowDirector:
         return turn.job.skill.ball is not None and turn.job.request.name != PATH
 
     def _awaits_return(self, last: Turn, step: Step, world: World) -> bool:
-        """Whether the next move needs a ball that has just been passed to a player who will pass it back."""
-        receiver = world.characters.get(last.job.request.target)
-        if receiver is None or not receiver.plays_along or last.job.keeps_ball or step.path:
+        """Whether the next move needs a ball that may have been passed to a player who will pass it back."""
+        partners = [character for character in world.characters.values() if character.plays_along]
+        if not partners or last.job.skill.ball is None or last.job.keeps_ball or step.path:
             return False
-        if last.outcome and (_has_ball(last.player, world) or world.time > last.outcome.time + LONGEST_WAIT_FOR_BALL):
-            return False
+        if last.outcome and world.time > last.outcome.time:
+            calls = [partner.agenda.last.request for partner in partners if partner.agenda.last]
+            was_pass = any(call.is_urgent and call.time >= last.asked for call in calls)
+            if not was_pass or _has_ball(last.player, world) or world.time > last.outcome.time + LONGEST_WAIT_FOR_BALL:
+                return False
         coming = last.player.job_for(Request(self._next_move()), world.state_for(last.player, world.time))
         return coming.skill.ball is not None
 
