@@ -38,6 +38,9 @@ WILDEST_PITCH = radians(9)
 """Standard deviations of a shot's direction at accuracy 0."""
 PITCH_RANGE = (radians(2), radians(30))
 """A shoe cannot get further under a lying ball."""
+DRIVE_SHARE = 0.7
+DRIVE_PITCH = radians(4)
+"""A shot with no goal has that share of the speed, and rises by this much."""
 CURL = radians(22)
 """Where there is air, the foot swings across a shot by this much."""
 
@@ -161,6 +164,11 @@ def shot(swing: Swing, target: complex, power: float, errors: Array, *, drag: bo
     yaw = phase(on_floor(true)) + WILDEST_YAW * errors[0]
     pitch = float(np.clip(asin(true[2] / speed) + WILDEST_PITCH * errors[1], *PITCH_RANGE))
     return swing.kick(_velocity(speed, yaw, pitch))
+
+
+def drive(swing: Swing, target: complex, power: float) -> list[Contact]:
+    """A low shot, which soon rolls. A high one would bounce on for a hundred metres, with no net to stop it."""
+    return swing.kick(_velocity(DRIVE_SHARE * shot_speed(power), phase(target - swing.place), DRIVE_PITCH))
 
 
 def _aimed(

@@ -38,6 +38,9 @@ PATH_SIGHT = 2.5
 """A ball that lies beside the first so many metres of a path joins it there, and is not taken back to its start."""
 JOINING_METRES = 0.8
 SHORTEST_RUN = 0.4
+SHARPEST_TURN = 2.7
+LOOP_METRES = 0.45
+"""A corner of more than those radians is widened by these metres."""
 
 RUNNING_SPEED = 2.6
 FASTEST = 3.4
@@ -162,7 +165,17 @@ def _from_ball(ball: complex, path: Array, scene: Scene) -> Array:
     points = np.concatenate([[ball, np.interp(joining, along, path)], path[along > joining + 0.05]])
     if abs(np.diff(points)).sum() < SHORTEST_RUN:
         return np.array([ball, ball + rect(SHORTEST_RUN, phase(ball - scene.start.state.place))])
-    return points
+    return _without_reversals(points)
+
+
+def _without_reversals(points: Array) -> Array:
+    """A ball cannot be turned on the spot, so a path that doubles back gets a loop."""
+    points = points[np.append(True, abs(np.diff(points)) > 1e-6)]
+    directions = np.exp(1j * np.angle(np.diff(points)))
+    turns = np.angle(directions[1:] / directions[:-1])
+    corners = np.flatnonzero(abs(turns) > SHARPEST_TURN)
+    sides = np.where(abs(turns[corners]) < np.pi - 1e-3, np.sign(turns[corners]), 1)
+    return np.insert(points, corners + 2, points[corners + 1] + 1j * sides * LOOP_METRES * directions[corners])
 
 
 def _touches(scene: Scene, run: _Run, tick: int, goes_on: bool) -> list[tuple[int, int]]:

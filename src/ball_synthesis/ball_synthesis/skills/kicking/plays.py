@@ -58,6 +58,8 @@ UNHURRIED = 0.8
 """The effort of a player who sets out from a stand, for a ball that will wait."""
 MOST_PRELUDES = 6
 """A request is refused after so many touches in a row that only get the ball ready for it."""
+SET_UP_SECONDS = 2.0
+"""Nor is it for a shot whose cue comes longer than this after the trap."""
 LEAD_SECONDS = 0.7
 """A pass is aimed at where its receiver is going to be in this time."""
 VOLLEY_LATENESS_SECONDS = 0.3
@@ -143,7 +145,8 @@ class Player:
                 return Play(game.SHOOT, volley, queue[:2], warnings=wanted.doubts)
             turn = wrapped(phase(wanted.target - scene.origin) - phase(on_floor(scene.centres[0]) - scene.origin))
             lift = moves.lift(scene, self.strokes, None, wanted.target) if abs(turn) < WIDEST_SET_UP else None
-            if lift and rest[0].at is None and lift.tick <= trap.tick + VOLLEY_LATENESS_SECONDS * FPS:
+            is_wanted_soon = rest[0].at is None or rest[0].at < trap.tick / FPS + SET_UP_SECONDS
+            if lift and is_wanted_soon and lift.tick <= trap.tick + VOLLEY_LATENESS_SECONDS * FPS:
                 return Play(TRAP, lift, [request])  # It is set up for a volley.
         return trap and Play(TRAP, trap, [request])
 
@@ -235,6 +238,8 @@ class Player:
                 doubts.append(f"{goal.name} is {metres:.0f} m away, so the shot may fall short; dribble nearer first")
 
         def contacts(swing: Swing, _: bool) -> Sequence[Contact]:
+            if goal is None:
+                return aiming.drive(swing, target, request.power)
             return aiming.shot(swing, target, request.power, errors, drag=world.drag)
 
         curl = aiming.CURL if world.drag else 0.0

@@ -15,6 +15,8 @@ SLOW_SPEED = 1.0
 """m/s. A slower ball is going to nobody."""
 AT_THE_FEET = 1.8
 """Metres from the pelvis."""
+WITHIN_REACH = 3.0
+"""Metres. A player who plays along leaves a ball that is further off, unless it was passed to it."""
 LEAVING_TICKS = 18
 """By then a ball is away from whoever has kicked it."""
 SIGHT_TICKS = 300
@@ -62,10 +64,10 @@ def ball_for(request: Request, world: WorldState, *, receives: bool) -> BallStat
 
 
 def to_return(world: WorldState) -> BallState | None:
-    """The ball that a player who plays along has, or one that lies nearer to it than to anybody else."""
+    """The ball that a player who plays along has, or one that lies by it, and nearer than to anybody else."""
     for state in world.balls_for_me(FOOTBALL.kind):
         is_nearest = min(world.bodies, key=lambda name: _metres_to(state, name, world)) == world.me
-        if state.holder or (is_slow(state) and is_nearest):
+        if state.holder or (is_slow(state) and is_nearest and _metres_to(state, world.me, world) < WITHIN_REACH):
             return state
     return None
 
@@ -83,9 +85,12 @@ def _is_being_passed(state: BallState, world: WorldState) -> bool:
 
 
 def _is_heading_for_me(state: BallState, world: WorldState) -> bool:
-    """Whether it is anybody's, or will come nearer to this player than to any other."""
-    if len(world.bodies) == 1 or (not state.holder and is_slow(state)):
+    """Whether it will come nearer to this player than to any other, or lies at no other player's feet."""
+    if len(world.bodies) == 1:
         return True
+    if not state.holder and is_slow(state):
+        at_feet = [name for name in world.bodies if _metres_to(state, name, world) < AT_THE_FEET]
+        return not at_feet or world.me in at_feet
     metres = _passing_metres(state, world)
     return min(metres, key=lambda name: metres[name]) == world.me
 

@@ -118,12 +118,18 @@ class Repertoire:
     def __init__(self, options: Mapping[str, Any], skeleton: Skeleton) -> None:
         self._skeleton = skeleton
         self._given: dict[str, Stroke] = {}
+        self._unlearnt = list(KINDS)
         self.warnings: list[str] = []
         for name, argument in _ARGUMENTS.items():
             if options[argument.name]:
                 take = _one_take(argument.name, str(options[argument.name]))
                 self.warnings += warnings_of([take])
                 self._given[name] = _stroke_in(take.smoothed(JITTER_SECONDS), name, skeleton)
+
+    def learn_one(self) -> None:
+        """Make and analyse one more stroke, ahead of its first use."""
+        if self._unlearnt:
+            self.clips(self._unlearnt.pop(0))
 
     def clips(self, name: str, foot_speed: float | None = None) -> tuple[Clip, Clip]:
         """A stroke as it was made, and with the other foot. Its pace suits a foot that needs so many m/s."""

@@ -5,11 +5,14 @@ from dataclasses import dataclass
 from math import radians
 from typing import Any
 
+import numpy as np
+
 from ball_character import Activity, BodyState, Entry, Inputs, Intent, Request, Skill, WorldState
 from ball_character.balls import BallState
 from ball_character.state import FPS
 from ball_motion import rotations as rot
 from ball_motion.errors import BallError
+from ball_motion.rotations import Array
 from ball_motion.skeleton import Skeleton
 from ball_motion.take import on_floor
 from ball_physics.balls import FOOTBALL, Contact
@@ -49,6 +52,7 @@ class _Underway:
     seen: Sequence[Contact]
     receiver_place: complex
     is_own_idea: bool
+    is_for_slow_ball: bool
     has_ball: bool = False
     has_missed: bool = False
 
@@ -77,6 +81,8 @@ class Kicking(Skill):
     def reset(self) -> None:
         self._player = Player(self._strokes)
         self._partner = ""
+        self._motion: Motion | None = None
+        self._tick = 0
         self._activity = Activity("stand")
 
     def suits(self, request: Request, world: WorldState) -> bool:
@@ -95,7 +101,7 @@ class Kicking(Skill):
     def enter(self, body: BodyState, request: Request | None, world: WorldState) -> None:
         self._taken = [request] if request else []
         self._underway: _Underway | None = None
-        self._motion: Motion | None = None
+        self._motion = None
         state = possession.nearest(world)
         has_come_with_ball = state is not None and not possession.is_at_a_distance(state, world)
         if not has_come_with_ball and abs(body.place - (self._player.station or 0)) > SENT_ELSEWHERE:
@@ -107,7 +113,7 @@ class Kicking(Skill):
         self._seen_queue: tuple[Any, ...] = ()
 
     def step(self, time: float, inputs: Inputs, world: WorldState) -> Intent:
-        tick = round(time * FPS)
+        tick = self._tick = round(time * FPS)
         intent = Intent(world.bodies[world.me].pose, taken=[], played=[], refused=[], warnings=[], landed=[])
         self._taken = [request for request in self._taken if request not in inputs.cancelled]
         self._review(tick, inputs, world, intent)
@@ -121,6 +127,14 @@ class Kicking(Skill):
         intent.pose, intent.planted = self._motion.pose_at(tick)
         intent.activity = self._activity
         return intent
+
+    def places_ahead(self) -> Array | None:
+        """Of the pelvis at each coming tick, so that others can keep out of its way."""
+        places = self._motion.course.places[self._tick + 1 - self._motion.first :] if self._motion else ()
+        return np.asarray(places) if len(places) else None
+
+    def prepare(self) -> None:
+        self._strokes.learn_one()
 
     def _queue(self, inputs: Inputs, intent: Intent) -> list[Request]:
         """A call to receive comes first, and stands for a trap that was asked for as well."""
@@ -278,7 +292,8 @@ class Kicking(Skill):
             self._player.station = None
         place = plays.place_to_pass_to(play.receiver or world.me, world)
         situation = self._situation(inputs, intent)
-        self._underway = _Underway(play, state.number, situation, state.contacts, place, is_own_idea)
+        is_slow = not state.holder and possession.is_slow(state)
+        self._underway = _Underway(play, state.number, situation, state.contacts, place, is_own_idea, is_slow)
         self._motion = play.action.motion
         self._resting_until = 0
         self._activity = Activity(play.move, play.action.clip, self._activity.number + 1, play.action.free_tick / FPS)
@@ -290,7 +305,7 @@ class Kicking(Skill):
             return
         state = world.balls[underway.number]
         # A ball that is on its way stays loose for as long as it can, so that it hits whatever gets in its way.
-        is_due = tick >= action.commit_tick or state.holder == world.me or possession.is_slow(state)
+        is_due = tick >= action.commit_tick or state.holder == world.me or underway.is_for_slow_ball
         if not underway.has_ball and is_due and state.holder in ("", world.me):
             underway.has_ball = True
             intent.contacts = {state.number: [*action.forecast.before(action.tick), *action.contacts]}

@@ -21,7 +21,8 @@ HARDEST_PUSH = 5.2
 FASTEST_TURN = 3.8
 """rad/s."""
 RAMP_SECONDS = 0.9
-"""Speed is gained and lost over this long, where there is time."""
+RAMP_SHARE = 0.6
+"""Speed is gained and lost over that long, or over this share of a shorter time."""
 ROOM = 0.42
 """Metres from the pelvis to whatever it goes round."""
 CORNER_SECONDS = 0.17
@@ -31,6 +32,8 @@ SIDESTEPPING_METRES = 2.6
 """A body may turn to face a way that is longer than the first. It would rather step sideways or back up to the second."""
 TURNING_SECONDS = 0.45
 TURNING_SECONDS_A_RADIAN = 0.28
+TURNING_PAUSE = 0.6
+"""A body that has to turn right round waits for this share of the turn before it runs."""
 EASE = 0.55
 """The share of the limits that an unhurried body uses."""
 
@@ -62,50 +65,84 @@ def joined(*courses: Course) -> Course:
 
 
 def between(start: State, end: State, frames: int, obstacles: Obstacles, effort: float = 1.0) -> Course | None:
-    """A course whose frame 0 is one state, and whose frame `frames` is the other, if a share of all effort does it.
+    """A course whose frame 0 is one state, and whose frame `frames` is the other, if a share of all effort does it."""
+    trip = _Trip(start, end, frames, obstacles)
+    if trip.metres < SIDESTEPPING_METRES and _is_possible(course := trip.sidestepping(effort), trip, effort):
+        return course
+    if trip.metres > FACING_METRES and _is_possible(course := trip.facing(effort), trip, effort):
+        return course
+    return None
 
-    It is the sum of three motions: the first velocity dies away, the last one builds up, and a way from rest to rest
+
+class _Trip:
+    """The sum of three motions: the first velocity dies away, the last one builds up, and a way from rest to rest
     covers what those two leave. So both ends are met exactly, however short the time.
     """
-    times = np.arange(frames + 1) / FPS
-    ramp = min(RAMP_SECONDS, times[-1] * 0.6)
-    rising = curves.ease(times / ramp)
-    slowing = start.velocity * _integral(1 - rising)
-    speeding = end.velocity * _integral(1 - rising[::-1])
-    rests = np.array([start.place + slowing[-1], end.place - speeding[-1]])
-    way = obstacles.near(rests, 3 * ROOM).way_round(rests[0], rests[1], ROOM)
 
-    along = np.concatenate([[0], np.cumsum(abs(np.diff(way)) + 1e-9)])
-    bearings = np.unwrap(np.angle(np.diff(way)))
-    # A way that runs against the velocity at one end leaves time there to stop and turn round.
-    pauses = ramp * np.array([_against(start.velocity, bearings[0]), _against(end.velocity, bearings[-1])])
-    pauses *= min(along[-1] / FACING_METRES, 1) * min(times[-1] / (4 * ramp), 1)
-    progress = _integral(curves.ease((times - pauses[0]) / ramp) * curves.ease((times[::-1] - pauses[1]) / ramp) + 1e-9)
-    progress *= along[-1] / progress[-1]
-    places = np.interp(progress, along, way)
-    if len(way) > 2:
-        rounding = curves.smooth(places, CORNER_SECONDS * FPS) - places
-        places += rounding * np.minimum(rising, rising[::-1])
-    places += slowing - slowing[-1] + speeding
+    def __init__(self, start: State, end: State, frames: int, obstacles: Obstacles) -> None:
+        self.start = start
+        self.end = end
+        self._times = np.arange(frames + 1) / FPS
+        self._seconds = frames / FPS
+        self._ramp = min(RAMP_SECONDS, self._seconds * RAMP_SHARE)
+        self._rising = curves.ease(self._times / self._ramp)
+        slowing = start.velocity * _integral(1 - self._rising)
+        speeding = end.velocity * _integral(1 - self._rising[::-1])
+        self._momentum = slowing - slowing[-1] + speeding
 
-    with_ends = np.concatenate([[start.place - start.velocity / FPS], places, [end.place + end.velocity / FPS]])
-    if abs(np.diff(with_ends, 2)).max() * FPS**2 > HARDEST_PUSH * effort:
-        return None
+        rests = np.array([start.place + slowing[-1], end.place - speeding[-1]])
+        self._way = obstacles.near(rests, 3 * ROOM).way_round(rests[0], rests[1], ROOM)
+        self._along = np.concatenate([[0], np.cumsum(abs(np.diff(self._way)) + 1e-9)])
+        self._bearings = np.unwrap(np.angle(np.diff(self._way)))
+        self.metres = float(self._along[-1])
 
-    if along[-1] < SIDESTEPPING_METRES:
-        course = course_of(places, start.heading + wrapped(end.heading - start.heading) * _turn_shares(times, effort))
-        if _is_possible(course, effort):
-            return course
-    if along[-1] < FACING_METRES:
-        return None
-    bearings = bearings[np.searchsorted(along, progress).clip(1, len(bearings)) - 1]
-    bearings = curves.smooth(bearings, 1.5 * CORNER_SECONDS * FPS)
-    course = course_of(places, _facing(bearings, start.heading, end.heading, times, pauses, effort))
-    return course if _is_possible(course, effort) else None
+    def sidestepping(self, effort: float) -> Course:
+        """The body turns early to its last heading, since a player wants to see what comes."""
+        places, _ = self._places(self._pauses(np.zeros(2)))
+        shares = curves.ease(self._times / min(self._seconds, _turning_seconds(np.pi, effort)))
+        return course_of(places, self.start.heading + wrapped(self.end.heading - self.start.heading) * shares)
+
+    def facing(self, effort: float) -> Course:
+        """The body turns to face its way, and from that to its last heading."""
+        setting_out = wrapped(self.start.heading - self._bearings[0])
+        arriving = wrapped(self.end.heading - self._bearings[-1])
+        seconds = np.array([_turning_seconds(turn, effort) for turn in (setting_out, arriving)])
+        pauses = self._pauses(TURNING_PAUSE * seconds * np.abs([setting_out, arriving]) / np.pi)
+        places, progress = self._places(pauses)
+
+        legs = np.searchsorted(self._along, progress).clip(1, len(self._bearings)) - 1
+        headings = curves.smooth(self._bearings[legs], 1.5 * CORNER_SECONDS * FPS)
+        delays = self._pauses(np.zeros(2)) / 2
+        seconds = np.minimum(seconds, self._seconds - delays)
+        headings += setting_out * (1 - curves.ease((self._times - delays[0]) / seconds[0]))
+        headings += arriving * (1 - curves.ease((self._times[::-1] - delays[1]) / seconds[1]))
+        return course_of(places, headings - headings[0] + self.start.heading)
+
+    def _pauses(self, least: Array) -> Array:
+        """The seconds at each end that the way leaves free. One that runs against the velocity there needs more."""
+        against = [_against(self.start.velocity, self._bearings[0]), _against(self.end.velocity, self._bearings[-1])]
+        share = min(self.metres / FACING_METRES, 1) * min(self._seconds / (4 * self._ramp), 1)
+        return np.maximum(self._ramp * np.array(against), least) * share
+
+    def _places(self, pauses: Array) -> tuple[Array, Array]:
+        """With the metres of the way that each frame has covered."""
+        setting_out = curves.ease((self._times - pauses[0]) / self._ramp)
+        arriving = curves.ease((self._times[::-1] - pauses[1]) / self._ramp)
+        progress = _integral(setting_out * arriving + 1e-9)
+        progress *= self.metres / progress[-1]
+        places = np.interp(progress, self._along, self._way)
+        if len(self._way) > 2:
+            rounding = curves.smooth(places, CORNER_SECONDS * FPS) - places
+            places += rounding * np.minimum(self._rising, self._rising[::-1])
+        return places + self._momentum, progress
 
 
-def _is_possible(course: Course, effort: float) -> bool:
+def _is_possible(course: Course, trip: _Trip, effort: float) -> bool:
     """Whether a body can follow a course with a share of all that it can do."""
+    before = trip.start.place - trip.start.velocity / FPS
+    after = trip.end.place + trip.end.velocity / FPS
+    if abs(np.diff(np.concatenate([[before], course.places, [after]]), 2)).max() * FPS**2 > HARDEST_PUSH * effort:
+        return False
     velocities = course.velocities
     return bool(
         abs(course.turn_rates).max() <= FASTEST_TURN * effort**0.5
@@ -145,19 +182,3 @@ def _against(velocity: complex, bearing: float) -> float:
 
 def _turning_seconds(turn: float, effort: float) -> float:
     return float((TURNING_SECONDS + TURNING_SECONDS_A_RADIAN * abs(turn)) / min(effort, 1) ** 0.5)
-
-
-def _turn_shares(times: Array, effort: float) -> Array:
-    """A turn is made early, since a player wants to see what comes."""
-    return curves.ease(times / min(times[-1], _turning_seconds(np.pi, effort)))
-
-
-def _facing(bearings: Array, first: float, last: float, times: Array, pauses: Array, effort: float) -> Array:
-    """Headings that turn from the first to the bearings of a way, and from those to the last."""
-    setting_out = wrapped(first - bearings[0])
-    arriving = wrapped(last - bearings[-1])
-    seconds = np.array([_turning_seconds(turn, effort) for turn in (setting_out, arriving)])
-    seconds = np.minimum(seconds, times[-1] - pauses / 2)
-    headings = bearings + setting_out * (1 - curves.ease((times - pauses[0] / 2) / seconds[0]))
-    headings += arriving * (1 - curves.ease((times[::-1] - pauses[1] / 2) / seconds[1]))
-    return headings - headings[0] + first
