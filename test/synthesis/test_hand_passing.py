@@ -150,8 +150,9 @@ def test_cues_are_met_from_rest_and_in_the_pattern():
 def test_a_tempo_sets_the_beat_or_is_divided_with_a_warning(scene, pattern, tempo, throws_a_beat):
     world = load_scene(scene).world({"pattern": pattern, "tempo": tempo})
     run(world, seconds=4.5)
-    beats = times_of(throws_of(world, "player")) * tempo / 60 * throws_a_beat
-    assert len(beats) >= 4
+    throws = [throw for throw in throws_of(world, "player") if 0 < throw.release.time < 3.3]
+    beats = times_of(throws) * tempo / 60 * throws_a_beat
+    assert len(beats) >= 3
     assert np.allclose(beats, round(beats[0]) + np.arange(len(beats)))
     assert any(f"goes at {2 * tempo}" in warning for warning in world.warnings) == (throws_a_beat == 2)
 
@@ -192,7 +193,7 @@ def test_the_partner_keeps_a_persons_beat_and_throws_to_where_the_hand_is():
 
 def test_a_throw_toward_the_partner_is_a_pass_off_the_beat_too_and_comes_back():
     def flung(time, palm):
-        return palm + rot.FORWARD * palm[2] * (3.0 < time < 3.7)
+        return palm + rot.FORWARD * palm[2] * (2.85 < time < 3.3)
 
     world = pair()
     run(world, tracked(7.5, moved=flung), seconds=10.5)

@@ -6,6 +6,9 @@ time, and the throws that are already planned still hold.
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import numpy as np
 
 from ball_motion.rotations import Array
 from ball_physics.balls import Contact
@@ -20,6 +23,7 @@ MAKE_ROOM_SECONDS = (0.19, 0.05)
 ROLL_SECONDS = 0.4
 """A ball that lies behind rolls onto the palm in this time before it is thrown."""
 KEPT_CONTACTS = 3
+REMEMBERED = 128
 FILLED_SLOTS = (figure.WRIST, figure.FINGERS, figure.ON_WRIST, figure.ON_FINGERS, figure.PALM)
 """The order in which balls that are not to be thrown next fill a hand. One behind the palm is in no flight's way."""
 
@@ -51,6 +55,16 @@ class Catch:
 
 
 Event = Throw | Catch
+
+
+# The same events are played through many times, so their contacts are remembered.
+_caught = lru_cache(REMEMBERED)(throwing.caught)
+_let_fly = lru_cache(REMEMBERED)(let_fly)
+
+
+@lru_cache(REMEMBERED)
+def _released(held: Contact, side: int, key: Key, velocity: tuple[float, ...]) -> Contact:
+    return throwing.released(held, side, key, np.array(velocity))
 
 
 def free_slot(taken: Collection[int]) -> int:
@@ -104,10 +118,10 @@ class Holds:
         held = self.plans[number][-1]
         if figure.slot_of(throw.side, held.grip) != figure.PALM:
             self._add(number, replace(held, time=max(held.time + 1e-3, throw.key.time - ROLL_SECONDS)))
-        release = throwing.released(held, throw.side, throw.key, throw.velocity)
+        release = _released(held, throw.side, throw.key, tuple(throw.velocity))
         self._add(number, release)
         if throw.is_pass:
-            self._add(number, let_fly(release, release.time + LOOSE_AFTER_SECONDS))
+            self._add(number, _let_fly(release, release.time + LOOSE_AFTER_SECONDS))
         else:
             self._in_air[throw] = number
         return True
@@ -121,7 +135,7 @@ class Holds:
         else:
             return False
         self._make_room(catch.side, catch.key.time)
-        self._add(number, throwing.caught(self.plans[number][-1], catch.side, catch.key))
+        self._add(number, _caught(self.plans[number][-1], catch.side, catch.key))
         self.stacks[catch.side].append(number)
         return True
 

@@ -55,7 +55,8 @@ def planned_flights(balls: Iterable[BallState], placement: Placement) -> list[Se
     for state in balls:
         for leaving, arriving in pairwise(flown_on(state.contacts)):
             if leaving.kind != Kind.CATCH and arriving.time > state.time:
-                flights.append([inverse.contact(leaving), arriving])
+                centre, velocity = inverse.point(leaving.centre), inverse.vector(leaving.velocity)
+                flights.append([replace(leaving, centre=centre, velocity=velocity), arriving])
     return flights
 
 

@@ -4,6 +4,7 @@ All is in the frame of the juggler's figure, but for the plans that it gives to 
 """
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from math import dist
 
 import numpy as np
@@ -18,7 +19,7 @@ from ball_physics.balls import Contact, Kind
 from ball_physics.plan import let_fly
 from ball_synthesis.skills.hand_passing import passes
 from ball_synthesis.skills.hand_passing.arm import Arm
-from ball_synthesis.skills.hand_passing.holds import Catch, Event, Holds, Incoming, Throw
+from ball_synthesis.skills.hand_passing.holds import REMEMBERED, Catch, Event, Holds, Incoming, Throw
 from ball_synthesis.skills.hand_passing.rhythm import LEAST_GAP
 from ball_synthesis.skills.hands import throwing
 from ball_synthesis.skills.hands.figure import BALL, HEAD, HOME, LEFT, RIGHT
@@ -32,7 +33,7 @@ NOTICE_SECONDS = 0.32
 """The head turns to a ball that it did not expect no sooner than this. So does a hand."""
 SAME_FLIGHT = 0.03
 """Metres. A ball that is to come down this near to where it was expected is on the same flight."""
-BATCH_SECONDS = 0.4
+BATCH_SECONDS = 0.45
 """Poses are made this far ahead at once, and again whenever anything changes."""
 KEPT_SECONDS = 0.5
 HOP_FROM = 0.85
@@ -51,6 +52,7 @@ class Schedule:
         self.arms = [Arm(side, time) for side in (LEFT, RIGHT)]
         self.past = self.future = Holds(held)
         self._placement = placement
+        self._to_world = lru_cache(REMEMBERED)(placement.contact)
         self._sway_lead = SWAY_LEAD * placement.heading
         self._tally = tally
         self._now = time
@@ -88,6 +90,7 @@ class Schedule:
     def add(self, throw: Throw, catch: Catch | None = None) -> None:
         """The end of a hand's next stroke, and the catch of a self."""
         self.arms[throw.side].add_stroke(throw.key)
+        self._poses = None
         self._events.append(throw)
         if catch:
             self._expect(catch, Contact(Kind.RELEASE, throw.key.time, "", throw.key.position, velocity=throw.velocity))
@@ -114,6 +117,7 @@ class Schedule:
         self._events.remove(throw)
         self._passes.remove(throw)
         self.arms[throw.side].hold_back(throw.key, self._now)
+        self._poses = None
         self._replay()
 
     def redirect(self, throw: Throw, velocity: Array) -> None:
@@ -156,7 +160,7 @@ class Schedule:
             times = [contact.time for contact in plan]
             if holder in ("", world.me) and not has_gone and self._told.get(number) != times:
                 self._told[number] = times
-                plans[number] = list(map(self._placement.contact, plan))
+                plans[number] = list(map(self._to_world, plan))
         return plans
 
     def pose(self, time: float) -> Take:
@@ -200,6 +204,9 @@ class Schedule:
         return side if key.time > self._now + NOTICE_SECONDS and gap > LEAST_GAP / 2 else None
 
     def _expect(self, catch: Catch, leaving: Contact) -> None:
+        is_noticed_soon = leaving.time < self._poses_began + BATCH_SECONDS + NOTICE_SECONDS
+        if is_noticed_soon or catch.key.time < self.arms[catch.side].last.time:
+            self._poses = None
         self._events.append(catch)
         self.arms[catch.side].add_catch(catch.key, self._now)
         self._gaze.expect(let_fly(leaving, max(leaving.time, self._now + NOTICE_SECONDS)), catch.key.time)
@@ -208,7 +215,6 @@ class Schedule:
         self._events.sort(key=lambda event: event.key.time)
         self.future = self.past.after(self._events)
         self._has_news = True
-        self._poses = None
 
     def _count(self, event: Event) -> None:
         if isinstance(event, Throw):

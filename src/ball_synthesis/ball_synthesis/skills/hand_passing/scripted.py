@@ -35,6 +35,8 @@ SIGNAL_SECONDS = (0.65, 0.65)
 """Before a run, the hands rise for the first time, and then come down into the first throw for the second."""
 THROW_SHARE = 0.9
 """Of a ball's velocity, that the hand has. The fingers give the rest."""
+FINGER_CLEARANCE = 0.16
+"""The hand rises more slowly by this share of a pass's forward speed, so that the ball clears the fingertips."""
 REACTION_SECONDS = 0.35
 """A pass that is due sooner than this after the partner has gone is still thrown."""
 LAST_LOOK_SECONDS = 0.2
@@ -73,6 +75,8 @@ class ScriptedJuggler:
             self._mind_partner(time, partner)
             self._signal(time, duet)
         for side in sorted((RIGHT, LEFT), key=self._order):
+            if schedule.arms[side].last.time > time + AHEAD_SECONDS:
+                break
             beat = self._next_beat(side, time, duet)
             if duet and beat is not None:
                 self._plan_beat(side, beat, duet, partner, world)
@@ -129,7 +133,7 @@ class ScriptedJuggler:
 
     def _plan_rest(self, side: int, time: float) -> None:
         arm = self._schedule.arms[side]
-        if arm.ends_at_rest or arm.last.time > time + AHEAD_SECONDS:
+        if arm.ends_at_rest:
             return
         catches = [key.time for key in arm.coming_catches]
         if catches and not arm.last.velocity.any():
@@ -196,7 +200,8 @@ class ScriptedJuggler:
         """A throw that keeps clear of the other balls between two `times`, and which of the ends it goes to."""
         others = self._schedule.flights(world)
         start, end, velocity = throwing.clearest_flight(start + throwing.THROW_DETOURS, ends, *times, others)
-        return Throw(side, Key(times[0], start, THROW_SHARE * velocity), velocity, is_pass), end
+        hand_velocity = THROW_SHARE * velocity - FINGER_CLEARANCE * abs(velocity[0]) * rot.UP
+        return Throw(side, Key(times[0], start, hand_velocity), velocity, is_pass), end
 
 
 def _throwing_spot(side: int) -> Array:

@@ -48,6 +48,7 @@ class HandPassing(HandSkill):
     moves = (*COUNTS, STOP, FETCH, DROP)
     aliases = ALIASES
     keeps_cues = True
+    parting_moves = (*COUNTS, DROP)
     arguments = (
         Argument("pattern", "4_count", "What is passed when nothing is asked: 4_count, 3_count, 2_count or 1_count"),
         Argument("height", USUAL_HEIGHT, "Metres that a throw rises, which sets the beat", within=(0.2, 4.0)),
@@ -228,7 +229,7 @@ class HandPassing(HandSkill):
         return answers
 
     def _is_due(self, request: Request, world: WorldState, *, has_shown: bool) -> bool:
-        """Each count is seen before the next begins. A stop or a drop does not wait for a pair that has yet to start."""
+        """Each count is seen before the next begins. A stop or a drop does not wait for a pair to start."""
         is_next = self._showing.is_over or has_shown
         is_running = self._pair.duet is not None and self._pair.duet.is_running
         if request.name not in (STOP, DROP) or (request.name == STOP and is_running):
