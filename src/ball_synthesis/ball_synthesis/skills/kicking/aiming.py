@@ -1,6 +1,6 @@
 """How a ball must leave the foot, to reach a player or a goal, or to stay under control.
 
-Each strike comes from `flight.solve_strike`, so its spin is what the foot's own path across the ball gives it. A kick is
+Each strike comes from `flight.solve_strike`, so its spin is what the foot's path across the ball gives it. A kick is
 then flown in full, with its bounces and any air, and its aim is corrected by what that shows.
 """
 
@@ -108,7 +108,7 @@ def pass_speed(metres: float) -> float:
 
 
 def spot_in(goal: StageProp, origin: complex, side: float) -> complex:
-    """Where on the goal line to aim: inside the post on a `side` (1 or -1), or from a narrow angle, nearer the middle."""
+    """Where on the goal line to aim: by the post on a `side` (1 or -1), or from a narrow angle, nearer the middle."""
     ahead, left, _ = goal.own(from_floor(origin))
     openness = max(ahead, 0) / max(np.hypot(ahead, left), 1e-6)
     return complex(on_floor(goal.point(0, side * (GOAL_WIDTH / 2 - POST_ROOM) * openness**2, 0)))
@@ -124,7 +124,7 @@ def ground_pass(swing: Swing, target: complex, power: float, beat: float, *, dra
         contacts = swing.kick(from_floor(rect(speed, yaw)) + rot.UP * SKIP_SPEED)
         centre, velocity, seconds = _passing(contacts, metres, drag)
         short = metres - abs(on_floor(centre) - swing.place)
-        speed = min(speed + 1.2 * (wanted - abs(on_floor(velocity))) + 0.8 * max(short, 0), SHOT_SPEED)
+        speed = min(speed + 1.2 * (wanted - abs(on_floor(velocity))) + 0.8 * max(float(short), 0), SHOT_SPEED)
         yaw += phase((target - swing.place) / (on_floor(centre) - swing.place))
     on_beat = max(round(seconds / beat), 1) * beat if beat else 0.0
     for _ in range(CORRECTIONS if abs(on_beat / seconds - 1) < MOST_RETIMING else 0):

@@ -107,7 +107,7 @@ def dribble(scene: Scene, path: Array, power: float, cue: int | None, *, goes_on
     for frame in thinned(from_cue(np.flatnonzero(is_settled(scene) & scene.is_on_beat & scene.is_free), cue)):
         ball = complex(on_floor(scene.centres[frame]))
         if run is None or planned_from is None or abs(ball - planned_from) > 0.01:
-            run = _run(scene, ball, path, cruise, abs(on_floor(scene.velocities[frame])), goes_on)
+            run = _run(scene, ball, path, cruise, float(abs(on_floor(scene.velocities[frame]))), goes_on)
             planned_from = ball
         if frame < abs(run.course.places[0] - start.state.place) / ways.FASTEST * FPS + steps.FIRST_STEP_TICKS:
             continue
@@ -203,7 +203,7 @@ def _touches(scene: Scene, run: _Run, tick: int, goes_on: bool) -> list[tuple[in
     def suits(frame: int, foot: int, count: int) -> bool:
         coming = frame_after(frame, count)
         metres = course.progress[[frame, min(coming, len(course) - 1)]] + BALL_AHEAD * scale
-        is_straight = _sag(np.interp(np.linspace(*metres, 12), run.metres, run.places)) < LONGEST_CHORD
+        is_straight = _sag(np.interp(np.linspace(metres[0], metres[1], 12), run.metres, run.places)) < LONGEST_CHORD
         wanted = foot_for(coming)
         coming_foot = (foot + count) % 2
         if count == 2:

@@ -155,7 +155,7 @@ def meetings(
         place = complex(on_floor(scene.centres[frame]))
         placements = [Placement(place, float(headings[frame]) + OUTWARD[clip.foot] * across) for clip in clips]
         strokes = [PlacedClip(*pair, scene.start.tick + frame) for pair in zip(clips, placements)]
-        metres = [abs(stroke.place(stroke.clip.places[0]) - here) for stroke in strokes]
+        metres = [float(abs(stroke.place(stroke.clip.places[0]) - here)) for stroke in strokes]
         stroke = strokes[int(metres[1] + WEAKER_FOOT_METRES * min(metres[0], 0.5) < metres[0])]
         if meeting := _meeting(scene, stroke):
             yield meeting
@@ -238,19 +238,19 @@ def _meeting(scene: Scene, stroke: PlacedClip) -> Meeting | None:
         return None
     joining = min(JOINING_FRAMES, clip.contact // 2) if clip.planted is None else 0
     stays = _without_a_step(start, stroke)
-    for stroke, steps_in in [(stays, False), (stroke, True)] if stays else [(stroke, True)]:
+    for option, steps_in in [(stays, False), (stroke, True)] if stays else [(stroke, True)]:
         rest = slice(joining, clip.landed + 1)
-        own = ways.course_of(stroke.place(clip.places[rest]), clip.headings[rest] + stroke.placement.heading)
+        own = ways.course_of(option.place(clip.places[rest]), clip.headings[rest] + option.placement.heading)
         approach = ways.between(start.state, State.at(own, 0), frames + joining, scene.obstacles + ball, scene.effort)
         if not (approach and has_room(scene, approach)):
             continue
-        landing = stroke.step(clip.foot, clip.landed, clip.landing)
-        fixed = [replace(landing, lifted=stroke.first + clip.lifted, plays=True)]
+        landing = option.step(clip.foot, clip.landed, clip.landing)
+        fixed = [replace(landing, lifted=option.first + clip.lifted, plays=True)]
         if steps_in:
-            fixed.insert(0, stroke.step(1 - clip.foot, clip.planted or clip.lifted, clip.support))
+            fixed.insert(0, option.step(1 - clip.foot, clip.planted or clip.lifted, clip.support))
         course = ways.joined(approach, own)
         if steps.timed(course, start.tick, start.begun, fixed, start.skeleton.scale) is not None:
-            return Meeting(stroke, course, fixed)
+            return Meeting(option, course, fixed)
     return None
 
 

@@ -164,7 +164,7 @@ def compose(
     strikes: Sequence[Contact] = (),
     stroke: PlacedClip | None = None,
 ) -> Motion:
-    """`balls` (frames, 3) is where the ball is in each of `frames_needed`. Each strike is made by a step that `plays`."""
+    """`balls` (frames, 3) is the ball in each of `frames_needed`. Each strike is made by a step that `plays`."""
     first = start.tick
     course = course.lasting(len(balls))
     placed = steps.fill_in(timed, course, first, balls, start.skeleton.scale)

@@ -148,7 +148,7 @@ class Player:
             is_wanted_soon = rest[0].at is None or rest[0].at < trap.tick / FPS + SET_UP_SECONDS
             if lift and is_wanted_soon and lift.tick <= trap.tick + VOLLEY_LATENESS_SECONDS * FPS:
                 return Play(TRAP, lift, [request])  # It is set up for a volley.
-        return trap and Play(TRAP, trap, [request])
+        return Play(TRAP, trap, [request]) if trap else None
 
     def _station(self, scene: Scene) -> complex:
         if scene.world.plays_along:
@@ -198,7 +198,7 @@ class Player:
 
     def _carry(self, scene: Scene, place: complex) -> Play | None:
         action = dribbling.dribble(scene, np.array([scene.origin, place]), CARRYING_POWER, None, goes_on=False)
-        return action and Play(game.DRIBBLE, action)
+        return Play(game.DRIBBLE, action) if action else None
 
     def _pass(self, scene: Scene, request: Request, receiver: str) -> Kick:
         world = scene.world

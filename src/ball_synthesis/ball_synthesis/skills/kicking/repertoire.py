@@ -91,9 +91,9 @@ class Clip:
 
     @cached_property
     def foot_velocity(self) -> Array:
-        """At the contact, in m/s."""
+        """At the contact, in m/s. It is never downward, since the floor leaves a shoe no room to sink."""
         path = self.take.point(f"{SIDES[self.foot]}_ankle", MIDDLE * self.take.skeleton.scale)
-        return curves.rate_of(path, FPS)[self.contact]
+        return np.maximum(curves.rate_of(path, FPS)[self.contact], [-np.inf, -np.inf, 0])
 
     @cached_property
     def support(self) -> tuple[complex, float]:

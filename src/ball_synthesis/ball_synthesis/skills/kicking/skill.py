@@ -1,7 +1,6 @@
 """The skill `kicking`: passes, traps and shots with a football, and running with it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from math import radians
 from typing import Any
 
@@ -10,12 +9,12 @@ import numpy as np
 from ball_character import Activity, BodyState, Entry, Inputs, Intent, Request, Skill, WorldState
 from ball_character.balls import BallState
 from ball_character.state import FPS
-from ball_motion import rotations as rot
 from ball_motion.errors import BallError
+from ball_motion.props import GOAL
 from ball_motion.rotations import Array
 from ball_motion.skeleton import Skeleton
 from ball_motion.take import on_floor
-from ball_physics.balls import FOOTBALL, Contact
+from ball_physics.balls import FOOTBALL
 from ball_synthesis.skills import game
 from ball_synthesis.skills.kicking import moves, plays, possession, ways
 from ball_synthesis.skills.kicking.forecast import Forecast
@@ -23,13 +22,12 @@ from ball_synthesis.skills.kicking.meeting import Scene
 from ball_synthesis.skills.kicking.motion import Motion, Start
 from ball_synthesis.skills.kicking.plays import LOB, TRAP, Play, Player, Wait
 from ball_synthesis.skills.kicking.repertoire import STROKE_ARGUMENTS, Repertoire
+from ball_synthesis.skills.kicking.underway import Underway
 from ball_synthesis.skills.locomotion.obstacles import Obstacles
 from ball_synthesis.skills.locomotion.stepping import wrapped
 
 CALL_TICKS = 120
 """A passer calls to the receiver this long before the kick, if it knows by then."""
-OFF_COURSE = 0.004
-"""Metres from where it was foreseen at which a ball needs a new plan."""
 RECEIVER_MOVED = 0.6
 """Metres. A pass is aimed anew at a player who has gone this far."""
 SENT_ELSEWHERE = 1.5
@@ -40,21 +38,6 @@ PATIENCE_TICKS = 900
 """A request that has waited this long for the ball gets a warning."""
 LOOK_TICKS = 6
 """A waiting player looks this often whether the ball has become its own."""
-
-
-@dataclass(eq=False)
-class _Underway:
-    """A `play` with the ball `number`, made for a `situation` and for the ball's plan as it was last `seen`."""
-
-    play: Play
-    number: int
-    situation: tuple[Any, ...]
-    seen: Sequence[Contact]
-    receiver_place: complex
-    is_own_idea: bool
-    is_for_slow_ball: bool
-    has_ball: bool = False
-    has_missed: bool = False
 
 
 class Kicking(Skill):
@@ -89,7 +72,7 @@ class Kicking(Skill):
         if request.name == game.DRIBBLE and request.data is None and not request.target:
             return False  # On the spot, that is a basketball's move.
         prop = world.props.get(request.target)
-        return request.name == game.DRIBBLE or prop is None or prop.kind == "goal"
+        return request.name == game.DRIBBLE or prop is None or prop.kind == GOAL
 
     def entry(self, body: BodyState, request: Request | None, world: WorldState) -> Entry:
         if request:
@@ -100,7 +83,7 @@ class Kicking(Skill):
 
     def enter(self, body: BodyState, request: Request | None, world: WorldState) -> None:
         self._taken = [request] if request else []
-        self._underway: _Underway | None = None
+        self._underway: Underway | None = None
         self._motion = None
         state = possession.nearest(world)
         has_come_with_ball = state is not None and not possession.is_at_a_distance(state, world)
@@ -161,7 +144,7 @@ class Kicking(Skill):
             intent.abandoned = [request for request in play.requests if request in self._taken]
             self._taken = [request for request in self._taken if request not in play.requests]
             self._give_up(underway, tick, world, intent)
-        elif tick <= action.tick and not self._is_on_course(underway, world):
+        elif tick <= action.tick and not underway.is_on_course(world):
             underway.has_missed = True
             if tick <= action.commit_tick or play.move == game.DRIBBLE:
                 self._give_up(underway, tick, world, intent)
@@ -173,7 +156,7 @@ class Kicking(Skill):
                 underway.situation = situation
                 self._think_again(underway, tick, inputs, world, intent)
 
-    def _has_receiver_moved(self, underway: _Underway, world: WorldState) -> bool:
+    def _has_receiver_moved(self, underway: Underway, world: WorldState) -> bool:
         """Once it has been called, it is the receiver who adapts."""
         play = underway.play
         if not play.receiver or self._called_for is play.requests[0]:
@@ -183,18 +166,7 @@ class Kicking(Skill):
     def _has_new_path(self, inputs: Inputs) -> bool:
         return bool(inputs.requests) and inputs.requests[0].data is not None
 
-    def _is_on_course(self, underway: _Underway, world: WorldState) -> bool:
-        state = world.balls[underway.number]
-        if underway.has_ball or state.contacts is underway.seen:
-            return not underway.has_missed
-        underway.seen = state.contacts
-        forecast = Forecast.of(state, world.me, drag=world.drag)
-        action = underway.play.action
-        if forecast is None or forecast.free_from >= action.tick:
-            return False
-        return bool(rot.norm(forecast.at(action.tick).centre - action.contacts[0].centre) < OFF_COURSE)
-
-    def _give_up(self, underway: _Underway, tick: int, world: WorldState, intent: Intent) -> None:
+    def _give_up(self, underway: Underway, tick: int, world: WorldState, intent: Intent) -> None:
         """The body stops and the ball goes loose, unless another play takes over on this tick."""
         self._underway = None
         self._resting_until = 0
@@ -203,7 +175,7 @@ class Kicking(Skill):
             intent.contacts = {state.number: [forecast.at(tick)]}
         self._stand(tick, world, None)
 
-    def _think_again(self, old: _Underway, tick: int, inputs: Inputs, world: WorldState, intent: Intent) -> None:
+    def _think_again(self, old: Underway, tick: int, inputs: Inputs, world: WorldState, intent: Intent) -> None:
         """What follows a trap has changed. The trap stays as it is, unless another play meets the ball as soon."""
         queue = self._queue(inputs, intent)
         if not queue:
@@ -293,12 +265,12 @@ class Kicking(Skill):
         place = plays.place_to_pass_to(play.receiver or world.me, world)
         situation = self._situation(inputs, intent)
         is_slow = not state.holder and possession.is_slow(state)
-        self._underway = _Underway(play, state.number, situation, state.contacts, place, is_own_idea, is_slow)
+        self._underway = Underway(play, state.number, situation, state.contacts, place, is_own_idea, is_slow)
         self._motion = play.action.motion
         self._resting_until = 0
         self._activity = Activity(play.move, play.action.clip, self._activity.number + 1, play.action.free_tick / FPS)
 
-    def _carry_out(self, underway: _Underway, tick: int, inputs: Inputs, world: WorldState, intent: Intent) -> None:
+    def _carry_out(self, underway: Underway, tick: int, inputs: Inputs, world: WorldState, intent: Intent) -> None:
         play = underway.play
         action = play.action
         if underway.has_missed:
@@ -365,7 +337,7 @@ class Kicking(Skill):
     def _stand(self, tick: int, world: WorldState, heading: float | None) -> None:
         start = self._start_at(tick, world)
         state = possession.nearest(world)
-        self._motion = moves.stand(start, heading, state and Forecast.seen(state, world.me))
+        self._motion = moves.stand(start, heading, Forecast.seen(state, world.me) if state else None)
 
     def _start_at(self, tick: int, world: WorldState) -> Start:
         body = world.bodies[world.me]

@@ -122,7 +122,7 @@ def timed(course: Course, first: int, begun: Sequence[Step], fixed: Sequence[Ste
         count = min(counts, key=lambda count: abs(count - needed), default=0)
         if not count or needed - count > 1:
             return None
-        landings = np.interp(np.linspace(*span, count + 1)[1:-1], phases, ticks)
+        landings = np.interp(np.linspace(span[0], span[1], count + 1)[1:-1], phases, ticks)
         for index, landed in enumerate(_spaced(landings, earliest, latest)):
             steps.append(Step((goal.foot + count - 1 - index) % 2, landed))
         steps.append(goal)
@@ -267,7 +267,7 @@ def _swerve(places: Array, yaws: Array, share: Array, shift: complex, balls: Arr
     """What to add to the places of a swing, so that it goes round the ball and not through it."""
     along = rect(1, phase(shift))
     offsets = (places[:, None] + np.outer(np.exp(1j * yaws), SOLE * scale) - on_floor(balls)[:, None]) / along
-    is_near = (abs(offsets) < BALL_ROOM) & (balls[:, 2:] < 3 * FOOTBALL.radius)
+    is_near = (np.abs(offsets) < BALL_ROOM) & (balls[:, 2:] < 3 * FOOTBALL.radius)
     if not is_near.any():
         return np.zeros_like(places)
     side = np.sign(offsets.imag[is_near].mean())

@@ -29,7 +29,7 @@ CORNER_SECONDS = 0.17
 """Corners are blurred by this long, so a faster body takes them wider."""
 FACING_METRES = 0.9
 SIDESTEPPING_METRES = 2.6
-"""A body may turn to face a way that is longer than the first. It would rather step sideways or back up to the second."""
+"""A body may turn to face a way that is longer than the first. It would rather sidestep, up to the second."""
 TURNING_SECONDS = 0.45
 TURNING_SECONDS_A_RADIAN = 0.28
 TURNING_PAUSE = 0.6
