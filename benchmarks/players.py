@@ -17,6 +17,8 @@ from running import CONFIG, Graph, cpu_seconds, dds_profile, pose_stamps
 
 SETTLING_SECONDS = 8
 """For the start-up to end, and for each player to fetch its ball."""
+LEAST_RATE = 57
+"""Poses a second, of the 60 that are asked for."""
 SCENE = """
 format: 1
 players: {{{players}}}
@@ -57,6 +59,8 @@ def compare(title: str, graphs: list[Graph], scenes: list[str | Path], seconds: 
         f"{memory[1]:.0f} MB against {memory[0]:.0f}; {rates[1]:.0f} poses/s against {rates[0]:.0f}",
         flush=True,
     )
+    if min(rates) < LEAST_RATE:
+        print("  a graph has skipped poses, which lowers its cost; run it again on an idle machine", flush=True)
 
 
 def main(seconds: float) -> None:
