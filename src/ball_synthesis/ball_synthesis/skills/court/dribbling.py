@@ -3,11 +3,10 @@
 from cmath import rect
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from math import ceil
+from math import ceil, inf
 
 import numpy as np
 
-from ball_analysis.dribbles import FINGER_GAIN
 from ball_character.state import FPS, TICK
 from ball_motion import rotations as rot
 from ball_motion.mass import GRAVITY
@@ -19,7 +18,7 @@ from ball_synthesis.skills.court import poses
 from ball_synthesis.skills.court.course import Post
 from ball_synthesis.skills.court.draft import Bounce, Draft, tick_of
 from ball_synthesis.skills.court.poses import OTHER, on_ball, sided, trunk
-from ball_synthesis.skills.court.sheet import Sheet
+from ball_synthesis.skills.court.sheet import SHOULDER_LEVER, Sheet
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +60,8 @@ CROSS_TOP = on_ball((0.46, -0.42, 0.07), fingers=(1, -0.3, 0.15), palm=(0.1, 0.5
 CROSS_RELEASE = on_ball((0.56, -0.22, -0.06), fingers=(1, -0.1, -0.1), palm=(0.05, 0.6, -1), elbow=(-0.7, -0.9, 0))
 CROSS_FOLLOW = on_ball((0.47, -0.05, -0.2), fingers=(1, 0.3, -0.5), palm=(-0.4, 0.6, -1), elbow=(-0.6, -0.9, 0))
 CROSS_CATCH = on_ball((0.48, -0.34, -0.06), fingers=(1, -0.2, -0.1), palm=(0, 0.4, -1), elbow=(-0.8, -0.8, 0))
+KNEE_ROOM = np.array([0.015, 0.0, 0.022])
+"""Metres that it moves for each m/s, since a runner's knees come higher."""
 CROSS_LEAD_SECONDS = 0.035
 """Its bounce is put ahead by the way that the body goes in this time, to pass before the swinging foot."""
 PUSH_PULSE = trunk(hips=(0.5, 1, 1), chest=(3, 4, 4), head=(0, 1, 0))
@@ -135,14 +136,25 @@ def dribble(
     draft: Draft, stroke: Stroke, pushes: Sequence[int], *, posts: Sequence[Post] = (), last_side: str = ""
 ) -> None:
     """Key a bounce for each of the ticks `pushes`. With a `last_side`, that hand catches the last."""
-    sheet = draft.sheet
-    sheet.arms[OTHER[draft.side]].key(draft.time + GUARD_SECONDS, sided(stroke.guard, OTHER[draft.side]))
-    for number, push in enumerate(pushes, 1):
-        caught = push + tick_of(stroke.flight_seconds)
-        side = _outer_side(sheet, caught / FPS, posts) or draft.side
-        if last_side and number == len(pushes):
-            side = last_side
-        _key_bounce(draft, stroke, push, caught, side)
+    flying = tick_of(stroke.flight_seconds)
+    sides = [draft.side]
+    for push in pushes:
+        sides.append(_outer_side(draft.sheet, (push + flying) / FPS, posts) or sides[-1])
+    sides[-1] = last_side or sides[-1]
+    for push, catcher in zip(pushes, sides[1:]):
+        free = OTHER[draft.side]
+        needed = (push + flying) / FPS - WAITING_SECONDS if catcher == free else inf
+        _guard(draft.sheet, stroke, free, needed)
+        _key_bounce(draft, stroke, push, push + flying, catcher)
+    _guard(draft.sheet, stroke, OTHER[draft.side], inf)
+
+
+def _guard(sheet: Sheet, stroke: Stroke, side: str, needed: float) -> None:
+    """Take a free arm to its guard, unless it is there, or is `needed` at the ball too soon for that."""
+    arm = sheet.arms[side]
+    guard = sided(stroke.guard, side)
+    if needed > arm.end + 2 * GUARD_SECONDS and not np.array_equal(arm.value, guard):
+        arm.key(arm.end + GUARD_SECONDS, guard)
 
 
 def _outer_side(sheet: Sheet, time: float, posts: Sequence[Post]) -> str:
@@ -161,13 +173,24 @@ def _outer_side(sheet: Sheet, time: float, posts: Sequence[Post]) -> str:
     return "r" if leftward > 0 else "l"
 
 
+def _crossing(sheet: Sheet, stroke: Stroke, time: float) -> Stroke:
+    """The stroke of a crossover at a second. It is further out for a runner, and for one who leans back to brake."""
+    (_, _, yaw), slope = sheet.course.state(time)
+    braking = max(-(complex(*sheet.lean.state(time)[0]) * rect(1, -yaw)).real, 0)
+    shift = abs(complex(*slope[:2])) * KNEE_ROOM + SHOULDER_LEVER * braking * rot.FORWARD
+    top, release, follow, catch = (
+        poses.moved(arm, shift) for arm in (CROSS_TOP, CROSS_RELEASE, CROSS_FOLLOW, CROSS_CATCH)
+    )
+    return replace(stroke, top=top, release=release, follow=follow, catch=catch)
+
+
 def _key_bounce(draft: Draft, stroke: Stroke, push: int, caught: int, catcher: str) -> None:
     sheet = draft.sheet
     side = draft.side
     crosses = catcher != side
-    if crosses:
-        stroke = replace(stroke, top=CROSS_TOP, release=CROSS_RELEASE, follow=CROSS_FOLLOW, catch=CROSS_CATCH)
     released, met = push / FPS, caught / FPS
+    if crosses:
+        stroke = _crossing(sheet, stroke, released)
     release, catch = sided(stroke.release, side), sided(stroke.catch, catcher)
     start = sheet.point(released, poses.ball_of(release))
     end = sheet.point(met, poses.ball_of(catch))
@@ -177,11 +200,11 @@ def _key_bounce(draft: Draft, stroke: Stroke, push: int, caught: int, catcher: s
 
     arm = sheet.arms[side]
     arm.key(released - PUSH_SECONDS, sided(stroke.top, side), poses.moving((0.3, 0, 0)))
-    pushing = sheet.slope(released, poses.ball_of(release), velocity) / FINGER_GAIN
+    pushing = sheet.slope(released, poses.ball_of(release), velocity)
     snap = sided(stroke.follow - stroke.top, side) / (PUSH_SECONDS + FOLLOW_SECONDS)
     arm.key(released, release, poses.with_ball_at(snap, pushing))
     follow = sided(stroke.follow, side)
-    follow = poses.moved(follow, release[poses.WRIST] + 0.3 * FOLLOW_SECONDS * pushing - follow[poses.WRIST])
+    follow = poses.moved(follow, release[poses.WRIST] + FOLLOW_SECONDS / 4 * pushing - follow[poses.WRIST])
     arm.key(released + FOLLOW_SECONDS, follow)
 
     bounce = flight.fly(start, velocity, fall)
@@ -189,7 +212,6 @@ def _key_bounce(draft: Draft, stroke: Stroke, push: int, caught: int, catcher: s
     arriving = flight.launch_velocity(bounce, end, rising) - rot.UP * GRAVITY * rising
     giving = GIVE * sheet.slope(met, poses.ball_of(catch), arriving)
     if crosses:
-        arm.key(released + FOLLOW_SECONDS + GUARD_SECONDS, sided(stroke.guard, side))
         sheet.arms[catcher].hold(met - WAITING_SECONDS - GUARD_SECONDS)
         sheet.arms[catcher].key(met - WAITING_SECONDS, poses.moved(catch, -0.35 * WAITING_SECONDS * giving))
     sheet.arms[catcher].key(met, catch, poses.moving(giving))

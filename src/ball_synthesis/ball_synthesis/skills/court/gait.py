@@ -27,6 +27,7 @@ TAKE_OFF_LEAD_SECONDS = 0.52
 STANCE_METRES = 0.58
 """The body passes this far over a standing foot, so above about 1.8 m/s there is a flight between the steps."""
 LONGEST_STANCE = 1.2 * STEP_SECONDS
+SHORTEST_STANCE = 0.18
 SHORTEST_SWING = 0.2
 SHORTEST_STAND = 0.25
 RUNNING_SPEED = 2.8
@@ -74,7 +75,7 @@ def run(sheet: Sheet, course: Course, height: float, *, last_foot: str = "") -> 
     if last_foot:  # The other foot is already on its way to the take-off.
         side = OTHER[last_foot]
         toe = sheet.ahead(0.06j * SIDE_SIGN[side]) + sheet.velocity * TAKE_OFF_LEAD_SECONDS
-        lift = max(times[-1] - HEEL_LEAD_SECONDS, sheet.landed(side) + 0.18)
+        lift = max(times[-1] - HEEL_LEAD_SECONDS, sheet.landed(side) + SHORTEST_STANCE)
         step(sheet, side, lift=lift, land=times[-1] + LONG_STEP_SECONDS, toe=toe, yaw=sheet.yaw, speed=2.2)
 
 
@@ -207,11 +208,11 @@ def _first_landing(sheet: Sheet, start: float) -> tuple[str, float]:
 
 
 def _soonest_lift(sheet: Sheet, side: str, start: float) -> float:
-    return max(start + HEEL_LEAD_SECONDS, sheet.landed(side) + 0.17, sheet.prints[side].end + 0.03)
+    return max(start + HEEL_LEAD_SECONDS, sheet.landed(side) + SHORTEST_STANCE, sheet.prints[side].end)
 
 
 def _stance_seconds(sheet: Sheet, speed: float) -> float:
-    return float(np.clip(STANCE_METRES * sheet.size / (speed + 1e-9), 0.18, LONGEST_STANCE))
+    return float(np.clip(STANCE_METRES * sheet.size / (speed + 1e-9), SHORTEST_STANCE, LONGEST_STANCE))
 
 
 def _speed_at(sheet: Sheet, time: float) -> float:

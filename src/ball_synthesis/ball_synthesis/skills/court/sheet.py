@@ -28,7 +28,10 @@ HEEL_LEAD_SECONDS = 0.13
 HEEL_DOWN_SECONDS = 0.06
 """A heel rises this long before its foot lifts, and is down this long after it lands."""
 LANDING_SECONDS = 0.16
-"""A foot that is off the floor in the first pose is down after this long."""
+SETTLING_SECONDS = 0.06
+DOWN_METRES = 0.008
+DOWN_DEGREES = 6
+"""A foot that is higher or steeper than this in the first pose lands in the first time. Any other takes the second."""
 
 TRUNK_LEANS = np.array([0.55, 0.5, 0.2])
 """The shares of the body's lean that hips, chest and head take."""
@@ -42,11 +45,17 @@ ARM_SWING = np.array([0.15, 0.0, 0.05])
 """Metres that a loose wrist moves, for each metre that the opposite foot is ahead."""
 EASY_REACH = 0.86
 FULL_REACH = 0.985
-"""An arm follows its curve up to the first share of its length, and nears the second, so that no elbow snaps."""
+"""A free limb follows its curve up to the first share of its length, and nears the second, so no joint snaps."""
+FREE_FOOT_METRES = 0.06
+"""A foot that is lifted this far is free."""
 SHRUG_RADIANS = 0.4
 REACH_RADIANS = 0.3
 """How far a collarbone rises under a hand overhead, and goes forward behind a hand that reaches out."""
 KNEE_OUT_RADIANS = 0.06
+KNEE_UP = 0.3
+"""A knee points a little outward, and up, so that its plane is still defined under a level thigh."""
+LOOSE_FINGERS = 0.7
+"""The share of the way to the forearm's line that a loose hand goes."""
 
 _STANDARD = figure.STANDARD
 _TRUNK = [INDEX["pelvis"], INDEX["chest"], INDEX["head"]]
@@ -90,13 +99,16 @@ class Sheet:
         foot = rot.multiply(rot.about(rot.UP, -body_yaw), recent.rotations[1, INDEX[f"{side}_ankle"]])
         yaw = float(rot.heading(foot))
         ahead = rot.rotate(rot.multiply(rot.about(rot.UP, -yaw), foot), rot.FORWARD)
-        self.prints[side] = Curve(time, [*toes[1, :2], body_yaw + yaw], [*velocity[:2], 0])
-        self.prints[side].key(time + LANDING_SECONDS, self.prints[side].value + self.prints[side].slope * 0.06)
-        self.lifts[side] = Curve(time, toes[1, 2], max(velocity[2], -2 * toes[1, 2] / LANDING_SECONDS))
-        self.lifts[side].key(time + LANDING_SECONDS, 0)
-        self.heels[side] = Curve(time, np.degrees(np.arctan2(-ahead[2], ahead[0])))
-        self.heels[side].key(time + LANDING_SECONDS + HEEL_DOWN_SECONDS, 0)
-        self.steps[side] = [(-np.inf, time + LANDING_SECONDS - HEEL_LEAD_SECONDS)]
+        pitch = np.degrees(np.arctan2(-ahead[2], ahead[0]))
+        is_down = toes[1, 2] < DOWN_METRES and abs(pitch) < DOWN_DEGREES
+        seconds = SETTLING_SECONDS if is_down else LANDING_SECONDS
+        prints = self.prints[side] = Curve(time, [*toes[1, :2], body_yaw + yaw], [*velocity[:2], 0])
+        prints.key(time + seconds, prints.value + prints.slope * seconds / 3)
+        self.lifts[side] = Curve(time, toes[1, 2], max(velocity[2], -2 * abs(toes[1, 2]) / seconds))
+        self.lifts[side].key(time + seconds, 0)
+        self.heels[side] = Curve(time, pitch)
+        self.heels[side].key(time + seconds + HEEL_DOWN_SECONDS * (not is_down), 0)
+        self.steps[side] = [(-np.inf, time - SETTLING_SECONDS if is_down else time + seconds)]
 
     def cut(self, time: float) -> "Sheet":
         """A copy that ends at a second, but for the steps that have begun by then."""
@@ -111,11 +123,11 @@ class Sheet:
         sheet.prints, sheet.lifts, sheet.heels, sheet.steps = {}, {}, {}, {}
         for side in SIDES:
             last = [step for step in self.steps[side] if step[0] - HEEL_LEAD_SECONDS < time][-1]
-            down = max(time, last[1], self._began + LANDING_SECONDS)
+            down = max(time, last[1], self._began + SETTLING_SECONDS)
             sheet.steps[side] = [last]
             sheet.prints[side] = self.prints[side].cut(down, since=since)
             sheet.lifts[side] = self.lifts[side].cut(down, since=since)
-            sheet.heels[side] = self.heels[side].cut(max(time, last[1] + HEEL_DOWN_SECONDS), since=since)
+            sheet.heels[side] = self.heels[side].cut(max(down, last[1] + HEEL_DOWN_SECONDS), since=since)
         return sheet
 
     @property
@@ -194,15 +206,22 @@ class Sheet:
         take = Take(self.skeleton, standard.root, standard.rotations, FPS, standard.name, standard.notes)
 
         for side in SIDES:
-            yaws = prints[side][:, 2]
-            pitches = self.heels[side].at(times)[:, 0]
-            foot = figure.turned(np.column_stack([0 * yaws, pitches, np.degrees(yaws)]))
-            toes = np.column_stack([prints[side][:, :2], np.maximum(self.lifts[side].at(times), 0)])
-            knee_yaws = (yaws + course[:, 2]) / 2 + SIDE_SIGN[side] * KNEE_OUT_RADIANS
-            figure.place_leg(take, side, toes, foot, from_floor(np.exp(1j * knee_yaws)) + 0.3 * rot.UP)
+            self._pose_leg(take, side, times, prints[side], course[:, 2])
             self._pose_arm(take, side, times, -SIDE_SIGN[side] * strides, course[:, 2])
         stop_wrists(take)
         return take
+
+    def _pose_leg(self, take: Take, side: str, times: Array, prints: Array, body_yaws: Array) -> None:
+        yaws = prints[:, 2]
+        pitches = self.heels[side].at(times)[:, 0]
+        foot = figure.turned(np.column_stack([0 * yaws, pitches, np.degrees(yaws)]))
+        toes = np.column_stack([prints[:, :2], np.maximum(self.lifts[side].at(times), 0)])
+        hips = take.position(f"{side}_hip")
+        legs = toes + rot.UP * TOE_HEIGHT - rot.rotate(foot, self.skeleton.offsets[INDEX[f"{side}_toe"]]) - hips
+        is_free = curves.ease(toes[:, 2:] / FREE_FOOT_METRES)
+        toes += (_within_reach(legs, self.skeleton.leg_length) - legs) * is_free
+        knee_yaws = (yaws + body_yaws) / 2 + SIDE_SIGN[side] * KNEE_OUT_RADIANS
+        figure.place_leg(take, side, toes, foot, from_floor(np.exp(1j * knee_yaws)) + KNEE_UP * rot.UP)
 
     def _pose_arm(self, take: Take, side: str, times: Array, swings: Array, yaws: Array) -> None:
         sign = SIDE_SIGN[side]
@@ -223,7 +242,7 @@ class Sheet:
 
         forearm = rot.rotate(take.rotations[:, INDEX[f"{side}_elbow"]], -rot.UP)
         fingers = rot.rotate(turn, arm[:, poses.FINGERS])
-        fingers += (forearm - fingers) * 0.7 * loose[:, None]
+        fingers += (forearm - fingers) * LOOSE_FINGERS * loose[:, None]
         hand = rot.from_axes(z=-fingers, y=-sign * rot.rotate(turn, arm[:, poses.PALM]))
         take.rotations[:, below(f"{side}_wrist")] = hand[:, None]
 
@@ -270,7 +289,7 @@ def _shoulder_rise(skeleton: Skeleton) -> float:
 
 
 def _within_reach(spans: Array, length: float) -> Array:
-    """Lines (frames, 3) from the shoulder to the wrist, drawn in smoothly where the elbow would lock."""
+    """Lines (frames, 3) along a limb, drawn in smoothly where its knee or elbow would lock."""
     shares = rot.norm(spans)[:, None] / length
     room = FULL_REACH - EASY_REACH
     reached = np.minimum(shares, EASY_REACH) + room * np.tanh(np.maximum(shares - EASY_REACH, 0) / room)

@@ -10,6 +10,7 @@ from ball_character.balls import BallState
 from ball_character.state import FPS, TICK
 from ball_motion.errors import BallError
 from ball_motion.props import HOOP
+from ball_motion.rotations import Array
 from ball_motion.skeleton import Skeleton
 from ball_motion.take import Take
 from ball_physics import planner
@@ -92,6 +93,10 @@ class Court(Skill):
     def step(self, time: float, inputs: Inputs, world: WorldState) -> Intent:
         assert self._spell is not None
         return self._spell.step(inputs, world)
+
+    def places_ahead(self) -> Array | None:
+        """The pelvis at each coming tick, so that other players can step out of its way."""
+        return self._spell.places_ahead() if self._spell else None
 
     def _new_spell(self, recent: Take, ball: BallState | None, hold: Contact | None, world: WorldState) -> Spell:
         return Spell(self._repertoire, self.options, self._memory, recent=recent, ball=ball, hold=hold, time=world.time)

@@ -92,6 +92,9 @@ class Spell:
                 job.ends = passage.last - 1
                 job.landed = pickup.contacts[1].time
 
+    def places_ahead(self) -> Array:
+        return on_floor(self._passage.take.root[self._passage.frame(self._tick) :])
+
     def way_left(self) -> dict[Request, Array]:
         """The rest of the path that is being run, by its request."""
         passage = self._passage
