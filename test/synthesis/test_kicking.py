@@ -236,6 +236,11 @@ def test_a_take_with_no_kick_is_refused():
         Kicking({"shoot_take": "builtin:guard"})
 
 
+def test_a_stride_is_no_kick(data):
+    with pytest.raises(BallError, match="no kick found"):
+        Kicking({"shoot_take": str(data / "cmu" / "16_15.bvh")})
+
+
 @pytest.mark.parametrize("name", ["10_01", "10_03", "11_01"])
 def test_a_captured_kick_takes_the_place_of_ours(data, name):
     file = str(data / "cmu" / f"{name}.bvh")

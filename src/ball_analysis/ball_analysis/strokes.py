@@ -19,8 +19,8 @@ VOLLEY = "volley"
 TRAP = "trap"
 LIFT = "lift"
 
-SLOWEST_KICK = 2.5
-"""m/s by which a kicking foot is faster than the pelvis."""
+SLOWEST_KICK = 2.4
+"""m/s by which a kicking foot is faster than in a stride."""
 FAST_SHARE = 0.85
 """A volley or a trap meets the ball as far ahead as it can while it has this share of its top speed."""
 HIGHEST_VOLLEY = 0.8
@@ -96,10 +96,11 @@ def _playing_speeds(take: Take, kind: str, foot: int) -> Array:
     forward = np.exp(1j * rot.heading(take.rotations[:, 0]))
     ahead = (on_floor(path - take.root) / forward).real
     speeds = (on_floor(curves.rate_of(path - take.root, take.fps)) / forward).real
+    travel = abs(curves.rate_of(on_floor(take.root), take.fps))
     is_low = path[:, 2] < HIGHEST_KICKING_FOOT * size
     if kind == TRAP:
-        is_standing = abs(curves.rate_of(on_floor(take.root), take.fps)) < FASTEST_TRAPPER
-        return -speeds * (ahead > TRAP_AHEAD * size) * is_standing
+        return -speeds * (ahead > TRAP_AHEAD * size) * (travel < FASTEST_TRAPPER)
+    speeds = speeds - travel  # A stride swings the foot past the pelvis at about the body's own speed.
     if kind == VOLLEY:
         return speeds * ~is_low * (path[:, 2] < HIGHEST_VOLLEY * size) * (ahead > VOLLEY_AHEAD * size)
     return speeds * is_low

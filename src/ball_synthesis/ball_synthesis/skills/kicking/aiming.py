@@ -60,6 +60,9 @@ MOST_RETIMING = 0.35
 LET_GO_TICKS = 3
 """A kicked ball is clear of the foot by then."""
 CORRECTIONS = 4
+SPEED_GAIN = 1.2
+SHORTFALL_GAIN = 0.8
+"""m/s more that a pass needs, for each m/s by which it arrives too slowly and each metre that it falls short."""
 SIGHT_FRAMES = 300
 
 
@@ -123,8 +126,9 @@ def ground_pass(swing: Swing, target: complex, power: float, beat: float, *, dra
     for _ in range(CORRECTIONS):
         contacts = swing.kick(from_floor(rect(speed, yaw)) + rot.UP * SKIP_SPEED)
         centre, velocity, seconds = _passing(contacts, metres, drag)
-        short = metres - abs(on_floor(centre) - swing.place)
-        speed = min(speed + 1.2 * (wanted - abs(on_floor(velocity))) + 0.8 * max(float(short), 0), SHOT_SPEED)
+        short = max(metres - abs(complex(on_floor(centre)) - swing.place), 0)
+        too_slow = wanted - abs(complex(on_floor(velocity)))
+        speed = min(speed + SPEED_GAIN * too_slow + SHORTFALL_GAIN * short, SHOT_SPEED)
         yaw += phase((target - swing.place) / (on_floor(centre) - swing.place))
     on_beat = max(round(seconds / beat), 1) * beat if beat else 0.0
     for _ in range(CORRECTIONS if abs(on_beat / seconds - 1) < MOST_RETIMING else 0):
