@@ -3,6 +3,7 @@
 Lengths are metres on the standard body.
 """
 
+from ball_analysis.dribbles import ahead_of_pelvis
 from ball_analysis.shots import hands_apart
 from ball_analysis.touches import SMOOTHING_SECONDS, Touch
 from ball_motion import curves
@@ -12,7 +13,7 @@ from ball_motion.take import Take
 
 HANDS_ON_BALL = 0.42  # Hands that are further apart share no ball.
 LEAST_SWING = 0.08  # A smaller movement toward or from the chest is passed over.
-LEAST_THRUST = 0.18  # A pass takes the hands at least this much further out,
+LEAST_THRUST = 0.18  # A pass takes each hand at least this much further out,
 LEAST_THRUST_SPEED = 1.5  # at these m/s or more.
 LEAST_GIVE_SPEED = 0.6  # m/s at which hands give with a ball that they catch.
 CATCH_SHARE = 0.7  # They have it from when they reach this share of their top speed.
@@ -24,10 +25,13 @@ def find_passes(take: Take) -> list[Touch]:
     middle, reach = _hands(take)
     rates = curves.rate_of(reach, take.fps)
     velocities = curves.rate_of(middle, take.fps)
+    reaches = [ahead_of_pelvis(take, hand) / take.skeleton.scale for hand in ("l_hand", "r_hand")]
     passes = []
     for near, far in _strokes(reach):
         fastest = near + int(rates[near : far + 1].argmax())
-        is_thrust = reach[far] - reach[near] > LEAST_THRUST and rates[fastest] > LEAST_THRUST_SPEED
+        is_thrust = (
+            min(each[far] - each[near] for each in reaches) > LEAST_THRUST and rates[fastest] > LEAST_THRUST_SPEED
+        )
         if is_thrust and _can_hold(take, middle, fastest):
             is_down = rot.unit(velocities[fastest])[2] < BOUNCE_SLOPE
             passes.append(Touch("r_hand", near, fastest, "bounce_pass" if is_down else "chest_pass"))

@@ -11,6 +11,7 @@ from ball_character.state import FPS, TICK
 from ball_motion import rotations as rot
 from ball_motion.mass import GRAVITY
 from ball_motion.rotations import Array
+from ball_motion.skeleton import SIDE_SIGN
 from ball_motion.take import from_floor, on_floor
 from ball_physics import flight, planner
 from ball_physics.balls import BASKETBALL
@@ -67,6 +68,8 @@ CROSS_LEAD_SECONDS = 0.035
 PUSH_PULSE = trunk(hips=(0.5, 1, 1), chest=(3, 4, 4), head=(0, 1, 0))
 """The shoulder goes down and forward with each push."""
 CROSS_PULSE = trunk(hips=(0, 3, 4), chest=(0, 9, 10), head=(0, 5, 3))
+LEANING_ROOM = np.array([0.0, -0.3, 0.12])
+"""Metres that the ball is carried further out, for each radian that the body leans away from it."""
 KNEE_PULSE = 0.012
 """Metres that a standing player sinks with each push."""
 
@@ -184,6 +187,13 @@ def _crossing(sheet: Sheet, stroke: Stroke, time: float) -> Stroke:
     return replace(stroke, top=top, release=release, follow=follow, catch=catch)
 
 
+def _past_the_knee(sheet: Sheet, time: float, arm: Array, side: str) -> Array:
+    """An arm for a side, moved out as far as the legs are when the body leans away from the ball."""
+    leftward = (complex(*sheet.lean.state(time)[0]) * rect(1, -sheet.course.state(time)[0][2])).imag
+    away = max(-SIDE_SIGN[side] * leftward, 0)
+    return sided(poses.moved(arm, away * LEANING_ROOM), side)
+
+
 def _key_bounce(draft: Draft, stroke: Stroke, push: int, caught: int, catcher: str) -> None:
     sheet = draft.sheet
     side = draft.side
@@ -191,7 +201,9 @@ def _key_bounce(draft: Draft, stroke: Stroke, push: int, caught: int, catcher: s
     released, met = push / FPS, caught / FPS
     if crosses:
         stroke = _crossing(sheet, stroke, released)
-    release, catch = sided(stroke.release, side), sided(stroke.catch, catcher)
+    top = _past_the_knee(sheet, released - PUSH_SECONDS, stroke.top, side)
+    release = _past_the_knee(sheet, released, stroke.release, side)
+    catch = _past_the_knee(sheet, met, stroke.catch, catcher)
     start = sheet.point(released, poses.ball_of(release))
     end = sheet.point(met, poses.ball_of(catch))
     travel = from_floor(complex(*sheet.course.state(released)[1][:2]))
@@ -199,7 +211,7 @@ def _key_bounce(draft: Draft, stroke: Stroke, push: int, caught: int, catcher: s
     velocity, _, fall = planner.bounce_pass(BASKETBALL, start, end, met - released, aside)
 
     arm = sheet.arms[side]
-    arm.key(released - PUSH_SECONDS, sided(stroke.top, side), poses.moving((0.3, 0, 0)))
+    arm.key(released - PUSH_SECONDS, top, poses.moving((0.3, 0, 0)))
     pushing = sheet.slope(released, poses.ball_of(release), velocity)
     snap = sided(stroke.follow - stroke.top, side) / (PUSH_SECONDS + FOLLOW_SECONDS)
     arm.key(released, release, poses.with_ball_at(snap, pushing))

@@ -21,8 +21,9 @@ from ball_synthesis.skills.court.aiming import Launch
 from ball_synthesis.skills.court.course import ROOM, STANDING_SPEED, Course, Post, course_along, way_along
 from ball_synthesis.skills.court.draft import Draft, Passage, tick_of
 from ball_synthesis.skills.court.dribbling import Stroke
+from ball_synthesis.skills.court.keys import COASTING_SECONDS
 from ball_synthesis.skills.court.sheet import HEEL_DOWN_SECONDS, Sheet, arm_in, trunk_in
-from ball_synthesis.skills.court.throws import SERVE_FRAMES, Throw, thrown
+from ball_synthesis.skills.court.throws import SERVE_FRAMES, Throw, is_generated, thrown
 from ball_synthesis.skills.locomotion.stepping import wrapped
 
 Aim = Callable[[Array], Launch]
@@ -37,7 +38,8 @@ MOST_SLOWING = 0.6
 EASY_PACES = (2.0, 1.4, 1.0, 0.7, 0.5)
 """m/s, which a runner who is still too early slows down to."""
 TAKING_UP_SECONDS = 0.4
-"""From holding the ball to the first pose of a user's take."""
+SHORTEST_TAKING_UP = 0.15
+"""Seconds, from holding the ball to the first pose of a throw."""
 WRONG_FOOTED_METRES = 0.07
 DROP_SPEED = 0.55
 """m/s away from the body, with which a ball that is let go comes to rest nearby."""
@@ -133,14 +135,14 @@ class Player:
         stood = self._stand(sheet, poses.READY_HEIGHT, sheet.yaw + turn)
         placement = Placement(sheet.place, sheet.yaw - throw.yaw)
         ready = max(stood, draft.time + draft.gather_seconds)
-        if "generated" not in throw.take.notes:
+        if not is_generated(throw.take):
             ready = max(ready + TAKING_UP_SECONDS, _step_into(sheet, placement, throw))
         return placement, tick_of(ready) + throw.release
 
     def throw(self, draft: Draft, throw: Throw, placement: Placement, release: int, aim: Aim) -> Passage:
         """After `square_up`. The dribble goes on until the ball must be gathered."""
         start = release - throw.release
-        is_own = "generated" not in throw.take.notes
+        is_own = not is_generated(throw.take)
         gathered = start / FPS - TAKING_UP_SECONDS * is_own
         if not draft.is_gathered:
             self._dribble_to_catch(draft, gathered - draft.gather_seconds, "")
@@ -251,10 +253,11 @@ def _take_up(sheet: Sheet, throw: Throw, time: float, *, is_moving: bool) -> Non
     if not is_moving:
         parts += [(sheet.trunk, trunk_in(first, yaws)), (sheet.height, first.root[:, 2])]
     for curve, values in parts:
-        if curve.end < time - 0.15:
+        if curve.end < time - SHORTEST_TAKING_UP:
+            curve.hold(time - TAKING_UP_SECONDS)
             curve.key(time, values[0], (values[1] - values[0]) * FPS)
         else:
-            curve.key(time + 0.1, curve.value + 0.05 * curve.slope)
+            curve.hold(curve.end + COASTING_SECONDS)  # The join to the throw makes up the difference.
 
 
 def _step_into(sheet: Sheet, placement: Placement, throw: Throw) -> float:

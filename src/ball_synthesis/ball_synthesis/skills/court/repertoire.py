@@ -100,7 +100,8 @@ class Repertoire:
         """Ours is made for the launch that it is to have."""
         if "shot" in self._throws:
             return self._throws["shot"]
-        return throws.jump_shot_in(jump_shot_take(self.skeleton, speed=launch.speed, angle=launch.angle))
+        speed = min(launch.speed, throws.FASTEST_SHOT)
+        return throws.jump_shot_in(jump_shot_take(self.skeleton, speed=speed, angle=launch.angle))
 
     def passing(self, move: str, launch: Launch) -> Throw:
         if move in self._throws:

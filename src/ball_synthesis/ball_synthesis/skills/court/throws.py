@@ -36,13 +36,16 @@ from ball_synthesis.skills.court.draft import Draft, Passage
 from ball_synthesis.skills.court.poses import OTHER
 
 # In frames.
-LONGEST_WIND_UP = 50
-LONGEST_RECOVERY = 100
+WIND_UP_FRAMES = 50
+LEEWAY_FRAMES = 15
+LONGEST_RECOVERY = 72
+"""After this, a capture is mostly idling. A generated take is played to its end."""
 SHORTEST_RECOVERY = 12
 EARLY_STEP_FRAMES = 12
 """The first step of a lay-up may land this long before the hand bears on the ball."""
 SNAP_FRAMES = 8
-"""A shot leaves when it is fastest toward the basket, within this many frames before the arm is straight."""
+ROLL_FRAMES = 4
+"""A jump shot, and a lay-up, leave at their fastest within this many frames before the arm is at full stretch."""
 PUSH_FRAMES = 8
 SERVE_FRAMES = 5
 """The ball goes loose this long after its release, when it is clear of the hands."""
@@ -54,6 +57,8 @@ SHOT_SLOPE = 1.2
 HALF_LIFE = 0.09
 MOST_ADDED_SPEED = 1.5
 """m/s that a hand is given toward what the ball needs. More would show as a jerk."""
+FASTEST_SHOT = 8.6
+"""m/s. One arm cannot thrust for more and stop within its length, so the fingers give a longer shot the rest."""
 SLOWEST_RUN_IN = 0.8
 """m/s."""
 
@@ -99,14 +104,16 @@ class Throw:
         )
 
 
+def is_generated(take: Take) -> bool:
+    return "generated" in take.notes
+
+
 def jump_shot_in(take: Take) -> Throw:
     shot = _shot_in(take, "jump shot")
     if is_lay_up(take[[shot.last]]):
         raise BallError(f"{take.name}: its shot is a lay-up; give it as layup_take")
     facing = np.exp(1j * rot.heading(take.rotations[shot.last, [INDEX["pelvis"], INDEX["head"]]])).sum()
-    toward_basket = from_floor(facing / abs(facing)) + SHOT_SLOPE * rot.UP
-    speeds = curves.rate_of(take.point(shot.joint, palm_grip(shot.joint)), FPS) @ toward_basket
-    release = shot.last - int(speeds[shot.last : max(shot.last - SNAP_FRAMES, 0) : -1].argmax())
+    release = _fastest_frame(take, shot, from_floor(facing / abs(facing)) + SHOT_SLOPE * rot.UP, SNAP_FRAMES)
     return _cut(take, shot.joint, _standing_start(take, shot.first, release), release, phase(facing))
 
 
@@ -120,7 +127,8 @@ def lay_up_in(take: Take) -> Throw:
     if not steps or abs(travel[steps[0][0]]) < SLOWEST_RUN_IN:
         raise BallError(f"{take.name}: its shot does not come out of a run; give it as shot_take")
     start, foot = steps[0]
-    return replace(_cut(take, shot.joint, start, shot.last, phase(travel[start])), first_foot=foot)
+    release = _fastest_frame(take, shot, rot.UP, ROLL_FRAMES)
+    return replace(_cut(take, shot.joint, start, release, phase(travel[start])), first_foot=foot)
 
 
 def pass_in(take: Take, move: str) -> Throw:
@@ -145,25 +153,33 @@ def _shot_in(take: Take, words: str) -> Touch:
     return last
 
 
+def _fastest_frame(take: Take, shot: Touch, way: Array, frames: int) -> int:
+    """Of so many frames up to a shot's last, that at which the hand takes the ball fastest in a direction."""
+    speeds = curves.rate_of(take.point(shot.joint, palm_grip(shot.joint)), FPS) @ way
+    return shot.last - int(speeds[shot.last : max(shot.last - frames, 0) : -1].argmax())
+
+
 def _standing_start(take: Take, held: int, release: int) -> int:
-    """The last frame before the wind-up at which both feet stand, or else the first at which the ball is `held`."""
-    latest = max(release - LONGEST_WIND_UP, held)
-    standing = np.flatnonzero(feet.planted(take)[held : latest + 1].all(axis=1))
-    return held + int(standing.max(initial=0))
+    """Where the wind-up begins: once the ball is `held`, and by choice while both feet stand."""
+    usual = max(release - WIND_UP_FRAMES, held)
+    frames = np.arange(max(usual - LEEWAY_FRAMES, held), max(release - WIND_UP_FRAMES + LEEWAY_FRAMES, held) + 1)
+    standing = frames[feet.planted(take)[frames].all(axis=1)]
+    return int(standing[abs(standing - usual).argmin()]) if len(standing) else usual
 
 
 def _cut(take: Take, hand: str, start: int, release: int, heading: float) -> Throw:
     if len(take) < release + SHORTEST_RECOVERY:
         raise BallError(f"{take.name}: it ends as the ball leaves; use a take that goes on until the player stands")
     placement = Placement(complex(on_floor(take.root[start])), heading)
-    clip = placement.inverse.take(take[start : release + LONGEST_RECOVERY])
+    end = len(take) if is_generated(take) else release + LONGEST_RECOVERY
+    clip = placement.inverse.take(take[start:end])
     return Throw(clip, hand[0], release - start, _grips(clip[: release - start + 1], hand))
 
 
 def _grips(held: Take, hand: str) -> Array:
     """Generated hands lie on their ball. A captured pair has it between them, and off the body."""
     grips = np.tile(palm_grip(hand), (len(held), 1))
-    if "generated" in held.notes:
+    if is_generated(held):
         return grips
     centres = held.point(hand, grips)
     shared, share = between_hands(BASKETBALL.radius, held)
@@ -202,7 +218,8 @@ def thrown(draft: Draft, start: int, throw: Throw, placement: Placement, aim: Ca
 
 def _add_hand_speed(take: Take, frame: int, throw: Throw, launch: Launch) -> None:
     """Bend the hand's path, in place, so that it moves as the ball will but for what the fingers add."""
-    lacking = launch.velocity / FINGER_GAIN - Limb(take, frame, throw.hand, throw.grips[-1]).velocity
+    speed = launch.speed if throw.with_both_hands else min(launch.speed, FASTEST_SHOT)
+    lacking = rot.unit(launch.velocity) * speed / FINGER_GAIN - Limb(take, frame, throw.hand, throw.grips[-1]).velocity
     lacking *= min(MOST_ADDED_SPEED / (rot.norm(lacking) + 1e-9), 1)
     span = slice(frame - PUSH_FRAMES, frame + PUSH_FRAMES + 1)
     frames = np.arange(-PUSH_FRAMES, PUSH_FRAMES + 1)

@@ -69,8 +69,8 @@ SHIELD_LIFTING = on_ball(LIFTED_BALL, fingers=(0.6, -0.3, 0.8), palm=(0, -1, 0),
 ROLLING_OFF = on_ball((0.3, -0.16, 1.13), fingers=(0.9, 0, 0.45), palm=(-0.4, 0.15, 0.9), elbow=(0.8, -0.2, -0.5))
 ROLLING_VELOCITY = np.array([-0.55, 0.6, 2.1])  # m/s against the body.
 REACHING_UP = arm((0.24, -0.17, 1.1), fingers=(0.35, 0, 1), palm=(-0.9, 0.3, 0.3), elbow=(0.9, -0.2, -0.4))
-SHIELD_LEAVING = arm((0.32, 0.13, 0.55), fingers=(0.6, -0.2, 0.8), palm=(0.2, -1, 0), elbow=(0, 0.8, -0.7))
-BALANCING = arm((0.25, 0.4, 0.33), fingers=(1, 0.1, 0.2), palm=(0, -0.5, -0.8), elbow=(-0.5, 0.7, -0.6), loose=0.8)
+SHIELD_LEAVING = arm((0.33, 0.17, 0.46), fingers=(0.8, -0.1, 0.6), palm=(0.2, -1, 0), elbow=(0, 0.8, -0.7))
+BALANCING = arm((0.22, 0.42, 0.25), fingers=(1, 0.1, 0.2), palm=(0, -0.5, -0.8), elbow=(-0.5, 0.7, -0.6), loose=0.8)
 GATHERING = trunk(hips=(0, 18, -5), chest=(2, 20, -12), head=(0, -8, 0))
 PLANTING = trunk(hips=(0, 12, -2), chest=(0, 9, -8), head=(0, -20, 0))
 SOARING = trunk(hips=(-2, -3, 8), chest=(-9, -4, 16), head=(-2, -32, 2))
@@ -132,7 +132,7 @@ def lay_up_take(skeleton: Skeleton = STANDARD) -> Take:
     carrier.key(released + 0.13, REACHING_UP)
     carrier.key(landed - 0.08, moved(REACHING_UP, (0.1, -0.03, -0.12)), moving((0.4, 0, -0.8)))
     carrier.key(landed + 0.3, LOWERING, moving(LOWERING_VELOCITY))
-    shield.key(take_off + 0.12, SHIELD_LEAVING, moving((0, 1.2, 0)))
+    shield.key(take_off + 0.12, SHIELD_LEAVING, moving((-0.2, 1.6, -0.8)))
     shield.key(landed - 0.1, BALANCING, moving((0, 0, -0.5)))
     for side in SIDES:
         sheet.arms[side].key(landed + 0.7, sided(moved(poses.HANGING, (0.12, 0, 0.07)), side))
