@@ -74,7 +74,8 @@ def test_a_slalom_and_a_lay_up_are_lifelike_and_score(slalom):
     world, performance = slalom
     assert played(world) == ["dribble", "layup"]
     assert world.score.scored == {"one": 1}
-    assert_sound(performance[200 : round(world.outcomes[1].time * 60) + 20])  # From the pick-up to the rim.
+    running = performance[200 : round(world.outcomes[1].time * 60) + 20]
+    assert_sound(running, down=0.2)
     assert_good_motion(performance)
     assert not [strike for strike in contacts_of(world, Kind.STRIKE) if strike.who], "the ball has hit the player"
 
@@ -180,6 +181,13 @@ def test_a_move_that_is_asked_for_before_the_ball_has_come_waits_for_it():
     assert world.score.scored == {"one": 0, "two": 1}
 
 
+def test_a_ball_at_another_players_feet_is_left_to_that_player():
+    world = world_of(player(), player("two", 6 + 0j, np.pi), ball=0.6 + 0j)
+    takes = run(world, [Request("pass", who="two"), Request("pass", time=1.5)], 8)
+    assert played(world)[:3] == ["pass", "catch", "pass"]
+    assert takes["two"].take.root[:, 0].min() > 5.5
+
+
 @pytest.mark.parametrize("move", ["shoot", "pass", "layup", "drop", "dribble"])
 def test_a_cue_is_met_from_the_soonest_second_on(move):
     def landed(cue):
@@ -246,7 +254,7 @@ def test_after_a_push_the_ball_is_fetched_and_the_path_goes_on():
         (Request("shoot", target="ring"), "hoop"),
         (Request("dribble", data=np.array([np.nan, 1])), "not a finite path"),
         (Request("dribble", data=[[0, 1], [2, 3]]), "not a list of places"),
-        (Request("dribble", data=np.array([0, 900])), "longer than 500 m"),
+        (Request("dribble", data=np.array([0, 900])), "longer than 200 m"),
     ],
 )
 def test_what_cannot_be_played_is_refused_with_its_cause(request_, cause):

@@ -22,6 +22,8 @@ LEAST_ENTRY = radians(47)
 """A ball that comes down this steeply has 3 cm to spare on both sides of the rim."""
 ARC_RISES = np.arange(0.3, 2.2, 0.04)
 """Metres over the rim at which a shot may peak. The lowest that is clear is taken."""
+ARC_SAMPLES = np.linspace(0, 0.95, 48)
+"""The shares of its time at which an arc is checked."""
 CLEARANCE = 0.03
 """Metres that a true shot keeps from the rim and the board."""
 SHOT_RANGE = (0.9, 8.0)
@@ -76,7 +78,9 @@ def error_of(chance: np.random.Generator, accuracy: float, metres: float) -> com
 def better_place(place: complex, hoop: StageProp) -> complex | None:
     """Where to dribble to first, if there is no jump shot from a place."""
     away = place - hoop.place
-    if SHOT_RANGE[0] <= abs(away) <= SHOT_RANGE[1]:
+    ahead, left, _ = hoop.own(from_floor(place))
+    is_behind_board = ahead < -props.BOARD_BEHIND_RIM and abs(left) < props.BOARD_SIZE[1] / 2
+    if SHOT_RANGE[0] <= abs(away) <= SHOT_RANGE[1] and not is_behind_board:
         release = from_floor(place + complex(*USUAL_RELEASE[:2]) * -away / abs(away)) + rot.UP * USUAL_RELEASE[2]
         if _clear_arc(release, hoop, margin=2 * CLEARANCE):
             return None
@@ -123,13 +127,15 @@ def _clear_arc(start: Array, hoop: StageProp, margin: float = CLEARANCE) -> floa
     seconds = _arc_seconds(own, rim, ARC_RISES)
     velocities = (rim - own) / seconds[:, None] + np.outer(GRAVITY * seconds / 2, rot.UP)
     is_steep = GRAVITY * seconds - velocities[:, 2] > tan(LEAST_ENTRY) * abs(on_floor(velocities))
-    centres = flight.fly(own, velocities[:, None], np.outer(seconds, np.linspace(0, 0.95, 48)))
+    times = np.outer(seconds, ARC_SAMPLES)
+    centres = flight.fly(own, velocities[:, None], times)
 
     from_rim = np.hypot(abs(on_floor(centres)) - props.RIM_RADIUS - props.RIM_WIRE_RADIUS, centres[..., 2] - rim[2])
     half_board = np.array(props.BOARD_SIZE) / 2
     board = np.array([-props.BOARD_BEHIND_RIM - half_board[0], 0, props.BOARD_BOTTOM + half_board[2]])
     from_board = rot.norm(np.maximum(abs(centres - board) - half_board, 0))
-    is_falling_in = np.outer(seconds, np.linspace(0, 0.95, 48)) > (velocities[:, 2] / GRAVITY)[:, None]
+    # Inside the rim there is never more room than CLEARANCE, whatever the margin.
+    is_falling_in = times > (velocities[:, 2] / GRAVITY)[:, None]
     rim_gaps = from_rim - props.RIM_WIRE_RADIUS + (margin - CLEARANCE) * is_falling_in
     is_clear = np.minimum(rim_gaps, from_board).min(axis=1) > BASKETBALL.radius + margin
     found = np.flatnonzero(is_steep & is_clear)

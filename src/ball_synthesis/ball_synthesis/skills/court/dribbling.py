@@ -46,7 +46,7 @@ _ELBOW = (-1, -0.55, 0.1)
 KEYED_STROKE = Stroke(
     catch=on_ball((0.29, -0.41, -0.05), fingers=(1, -0.15, -0.05), palm=(0, 0.1, -1), elbow=_ELBOW),
     top=on_ball((0.33, -0.41, 0.08), fingers=(1, -0.12, 0.3), palm=(0.3, 0.1, -1), elbow=_ELBOW),
-    release=on_ball((0.42, -0.4, -0.06), fingers=(1, -0.1, 0), palm=(0.05, 0.05, -1), elbow=_ELBOW),
+    release=on_ball((0.43, -0.4, -0.08), fingers=(1, -0.1, 0), palm=(0.05, 0.05, -1), elbow=_ELBOW),
     follow=on_ball((0.36, -0.4, -0.22), fingers=(1, -0.1, -0.7), palm=(-0.6, 0.05, -1), elbow=_ELBOW),
     guard=poses.GUARDING,
     trunk=trunk(hips=(1, 22, -3), chest=(4, 30, -5), head=(0, 6, 0)),
@@ -216,7 +216,7 @@ def _key_bounce(draft: Draft, stroke: Stroke, push: int, caught: int, catcher: s
     snap = sided(stroke.follow - stroke.top, side) / (PUSH_SECONDS + FOLLOW_SECONDS)
     arm.key(released, release, poses.with_ball_at(snap, pushing))
     follow = sided(stroke.follow, side)
-    follow = poses.moved(follow, release[poses.WRIST] + FOLLOW_SECONDS / 4 * pushing - follow[poses.WRIST])
+    follow = poses.moved(follow, release[poses.WRIST] + FOLLOW_SECONDS / 3 * pushing - follow[poses.WRIST])
     arm.key(released + FOLLOW_SECONDS, follow)
 
     bounce = flight.fly(start, velocity, fall)

@@ -21,7 +21,7 @@ DROP = "drop"
 PASSES = (game.PASS, BOUNCE_PASS)
 SHOTS = (game.SHOOT, LAY_UP)
 
-LONGEST_PATH = 500.0
+LONGEST_PATH = 200.0
 """Metres. A path is planned whole, and a longer one would hold a live scene up."""
 CALL_SECONDS = 10.0
 """A `catch` to which no ball has come this long after it, or after its cue, is given up."""

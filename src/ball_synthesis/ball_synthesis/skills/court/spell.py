@@ -31,6 +31,9 @@ HOLD_SECONDS = 0.3
 """A player who plays along holds the ball for at least this long before passing it back."""
 IDLE_HOLD_SECONDS = 2.5
 """With nothing asked, a ball that is in both hands stays there for this long, and is then dribbled."""
+AT_THE_FEET = 1.5
+COURTESY_SECONDS = 10.0
+"""A ball that lies within those metres of another player is left to that one for this long, unless it is fetched."""
 RELAX_SECONDS = 0.5
 TOLD_CONTACTS = 48
 """Of a long dribble's contacts, this many are told at a time, once a second."""
@@ -261,6 +264,10 @@ def must_fetch(ball: BallState, request: Request | None, world: WorldState) -> b
     """Whether to go and pick a ball up. Unless a move needs it, that is left to whoever is nearest."""
     if ball.holder or catching.is_under_way(ball):
         return False
-    if request and request.name != CATCH:
+    metres = {name: abs(body.place - ball.resting_place) for name, body in world.bodies.items()}
+    if metres[world.me] == min(metres.values()):
         return True
-    return world.me == min(world.bodies, key=lambda name: abs(world.bodies[name].place - ball.resting_place))
+    if request is None or request.name == CATCH:
+        return False
+    has_waited = world.time > max(request.time, ball.resting_time) + COURTESY_SECONDS
+    return request.name == FETCH or min(metres.values()) > AT_THE_FEET or has_waited
