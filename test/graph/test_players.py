@@ -121,12 +121,15 @@ def test_a_skills_inputs_reach_only_their_own_player(graph):
     assert first[-1].catches == 0
 
 
+@pytest.mark.realtime
 def test_two_phones_each_have_a_page_that_says_whose_it_is(graph, browser):
     moves = {"one": graph.record(Move, "move"), "two": graph.record(Move, "two/move")}
     phones = "sensor:=phone,phone", "address:=127.0.0.1", f"page_port:={free_port()}"
     graph.launch("rally", *phones, "nodes:=sensor,animator")
     links = {name: graph.printed(rf"for player {name}: .* (https://\S+)")[1] for name in moves}
     assert len({re.search(r":(\d+)/", link)[1] for link in links.values()}) == 2
+    graph.until(lambda: all(graph.node.count_publishers(f"{prefix}move") == 2 for prefix in ("", "two/")))
+    graph.wait(0.5)  # The phones must find this node too, or a tap is sent to nobody.
     for name, move in (("one", "pass"), ("two", "shoot")):
         with browser.new_page(ignore_https_errors=True) as page:
             page.set_default_timeout(PATIENCE * 1000)
