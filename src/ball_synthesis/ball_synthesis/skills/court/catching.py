@@ -111,4 +111,5 @@ def catch(draft: Draft, reception: Reception, ball: BallState, world: WorldState
     passage.contacts = [contact for contact in ball.contacts if contact.time < met - 1e-6]
     passage.grasp(passage.contacts[-1], tick, limb_at(passage.take, passage.frame(tick), "r_hand", centres[index]))
     passage.settle(tick)
+    passage.free_from = tick_of(met + reception.seconds)
     return passage, tick

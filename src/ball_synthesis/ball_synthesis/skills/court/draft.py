@@ -56,7 +56,7 @@ class Transfer(NamedTuple):
 class Passage:
     """The `take` has a frame for each tick from `first` - 1 to `last` + 1. `contacts` are the ball's, if it has one.
 
-    Until the tick `fixed_from` its `sheet` can be cut, to go on in another way.
+    From the tick `free_from` until `fixed_from` its `sheet` can be cut, to go on in another way.
     """
 
     first: int
@@ -64,6 +64,7 @@ class Passage:
     contacts: list[Contact]
     sheet: Sheet | None
     fixed_from: int = NEVER
+    free_from: int = 0
 
     @property
     def last(self) -> int:
@@ -90,8 +91,8 @@ class Passage:
 
     def can_cut(self, tick: int) -> bool:
         """Not while the ball is in the air, about to be pushed, or rolling into the palm."""
-        if tick >= self.fixed_from or not self.contacts:
-            return tick < self.fixed_from
+        if not self.free_from <= tick < self.fixed_from:
+            return False
         hold = self.hold_at(tick)
         is_busy = any(contact.time < tick / FPS + COMMITTED_SECONDS for contact in self.since(tick)[1:2])
         return hold is not None and not is_busy

@@ -68,8 +68,9 @@ CROSS_LEAD_SECONDS = 0.035
 PUSH_PULSE = trunk(hips=(0.5, 1, 1), chest=(3, 4, 4), head=(0, 1, 0))
 """The shoulder goes down and forward with each push."""
 CROSS_PULSE = trunk(hips=(0, 3, 4), chest=(0, 9, 10), head=(0, 5, 3))
-LEANING_ROOM = np.array([0.0, -0.3, 0.12])
-"""Metres that the ball is carried further out, for each radian that the body leans away from it."""
+USUAL_FOOT = 0.17
+WIDE_LEG_ROOM = np.array([0.0, -0.7, 0.3])
+"""The ball is carried out by these shares of the metres by which its side's foot is wider than usual."""
 KNEE_PULSE = 0.012
 """Metres that a standing player sinks with each push."""
 
@@ -188,10 +189,12 @@ def _crossing(sheet: Sheet, stroke: Stroke, time: float) -> Stroke:
 
 
 def _past_the_knee(sheet: Sheet, time: float, arm: Array, side: str) -> Array:
-    """An arm for a side, moved out as far as the legs are when the body leans away from the ball."""
-    leftward = (complex(*sheet.lean.state(time)[0]) * rect(1, -sheet.course.state(time)[0][2])).imag
-    away = max(-SIDE_SIGN[side] * leftward, 0)
-    return sided(poses.moved(arm, away * LEANING_ROOM), side)
+    """An arm for a side, moved out with the leg on that side, as when the body leans away from the ball."""
+    times = time + np.array([-0.08, 0.0, 0.08])
+    course = sheet.course.at(times)
+    feet = on_floor(sheet.prints[side].at(times) - course) * np.exp(-1j * course[:, 2])
+    wider = max((SIDE_SIGN[side] * feet.imag).max() - USUAL_FOOT * sheet.size, 0)
+    return sided(poses.moved(arm, wider * WIDE_LEG_ROOM), side)
 
 
 def _key_bounce(draft: Draft, stroke: Stroke, push: int, caught: int, catcher: str) -> None:
@@ -211,6 +214,7 @@ def _key_bounce(draft: Draft, stroke: Stroke, push: int, caught: int, catcher: s
     velocity, _, fall = planner.bounce_pass(BASKETBALL, start, end, met - released, aside)
 
     arm = sheet.arms[side]
+    arm.hold(released - PUSH_SECONDS - GUARD_SECONDS)
     arm.key(released - PUSH_SECONDS, top, poses.moving((0.3, 0, 0)))
     pushing = sheet.slope(released, poses.ball_of(release), velocity)
     snap = sided(stroke.follow - stroke.top, side) / (PUSH_SECONDS + FOLLOW_SECONDS)

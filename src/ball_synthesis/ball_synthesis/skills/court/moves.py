@@ -158,6 +158,7 @@ class Player:
         released = self.on_cue(tick_of(max(stood, dribbling.soonest_push(draft, self.stroke))), cue)
         outward = poses.sided(np.array([0.6, -0.8, 0]) * DROP_SPEED, draft.side)
         over = poses.sided(dribbling.KEYED_STROKE.top, draft.side)
+        sheet.arms[draft.side].hold(released / FPS - TAKING_UP_SECONDS)
         sheet.arms[draft.side].key(released / FPS, over, poses.moving(outward))
         sheet.arms[draft.side].key(released / FPS + 0.2, poses.moved(over, 0.06 * outward))
         passage = draft.passage(tick_of(relax(draft, released / FPS + 0.7)))
