@@ -12,8 +12,7 @@ from ball_analysis.hands import muscles
 from ball_analysis.hands.cycles import cycles_in
 from ball_analysis.hands.recordings import hand_table
 from ball_bringup.arguments import parse_namespace
-from ball_bringup.bags.contents import stamp_of
-from ball_bringup.bags.reading import Bag
+from ball_bringup.bags.reading import Bag, stamp_of
 from ball_bringup.commands.options import check_plot, checked, warn_unused, within
 from ball_bringup.outputs import check_bag_input, reserved
 from ball_bringup.visiting import visiting
