@@ -47,7 +47,8 @@ EASY_REACH = 0.86
 FULL_REACH = 0.985
 """A free limb follows its curve up to the first share of its length, and nears the second, so no joint snaps."""
 FREE_FOOT_METRES = 0.06
-"""A foot that is lifted this far is free."""
+LIFTED_KNEE_METRES = 0.2
+"""A foot that is lifted by the first is free, and by the second no longer turns its knee."""
 SHRUG_RADIANS = 0.4
 REACH_RADIANS = 0.3
 """How far a collarbone rises under a hand overhead, and goes forward behind a hand that reaches out."""
@@ -220,7 +221,9 @@ class Sheet:
         legs = toes + rot.UP * TOE_HEIGHT - rot.rotate(foot, self.skeleton.offsets[INDEX[f"{side}_toe"]]) - hips
         is_free = curves.ease(toes[:, 2:] / FREE_FOOT_METRES)
         toes += (_within_reach(legs, self.skeleton.leg_length) - legs) * is_free
-        knee_yaws = (yaws + body_yaws) / 2 + SIDE_SIGN[side] * KNEE_OUT_RADIANS
+        # A standing knee is turned half way to its foot. A lifted one goes with the body.
+        standing = 1 - curves.ease(self.lifts[side].at(times)[:, 0] / LIFTED_KNEE_METRES)
+        knee_yaws = body_yaws + standing * ((yaws - body_yaws) / 2 + SIDE_SIGN[side] * KNEE_OUT_RADIANS)
         figure.place_leg(take, side, toes, foot, from_floor(np.exp(1j * knee_yaws)) + KNEE_UP * rot.UP)
 
     def _pose_arm(self, take: Take, side: str, times: Array, swings: Array, yaws: Array) -> None:
