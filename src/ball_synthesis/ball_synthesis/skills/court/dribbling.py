@@ -9,9 +9,10 @@ import numpy as np
 
 from ball_character.state import FPS, TICK
 from ball_motion import rotations as rot
+from ball_motion.body import part_of
 from ball_motion.mass import GRAVITY
 from ball_motion.rotations import Array
-from ball_motion.skeleton import SIDE_SIGN
+from ball_motion.skeleton import below
 from ball_motion.take import from_floor, on_floor
 from ball_physics import flight, planner
 from ball_physics.balls import BASKETBALL
@@ -68,9 +69,11 @@ CROSS_LEAD_SECONDS = 0.035
 PUSH_PULSE = trunk(hips=(0.5, 1, 1), chest=(3, 4, 4), head=(0, 1, 0))
 """The shoulder goes down and forward with each push."""
 CROSS_PULSE = trunk(hips=(0, 3, 4), chest=(0, 9, 10), head=(0, 5, 3))
-USUAL_FOOT = 0.17
-WIDE_LEG_ROOM = np.array([0.0, -0.7, 0.3])
-"""The ball is carried out by these shares of the metres by which its side's foot is wider than usual."""
+LEG_ROOM = 0.04
+NEAR_TICKS = 3
+MOST_SHIFTS = 3
+"""At each key the ball keeps those metres from the legs, for that many ticks on both sides."""
+_LEGS = (*below("l_hip"), *below("r_hip"))
 KNEE_PULSE = 0.012
 """Metres that a standing player sinks with each push."""
 
@@ -188,13 +191,21 @@ def _crossing(sheet: Sheet, stroke: Stroke, time: float) -> Stroke:
     return replace(stroke, top=top, release=release, follow=follow, catch=catch)
 
 
-def _past_the_knee(sheet: Sheet, time: float, arm: Array, side: str) -> Array:
-    """An arm for a side, moved out with the leg on that side, as when the body leans away from the ball."""
-    times = time + np.array([-0.08, 0.0, 0.08])
-    course = sheet.course.at(times)
-    feet = on_floor(sheet.prints[side].at(times) - course) * np.exp(-1j * course[:, 2])
-    wider = max((SIDE_SIGN[side] * feet.imag).max() - USUAL_FOOT * sheet.size, 0)
-    return sided(poses.moved(arm, wider * WIDE_LEG_ROOM), side)
+def _off_the_legs(sheet: Sheet, tick: int, arm: Array) -> Array:
+    """An arm whose ball is moved out of the way of the legs, as they swing around a tick."""
+    legs = part_of(sheet.skeleton, _LEGS)
+    ticks = np.arange(tick - NEAR_TICKS, tick + NEAR_TICKS + 1)
+    axes = legs.axes(sheet.take(ticks[0], ticks[-1]))
+    for _ in range(MOST_SHIFTS):
+        centres = sheet.points(ticks / FPS, poses.ball_of(arm))
+        gaps, nearest = legs.gaps(axes, centres)
+        frame, capsule = np.unravel_index(gaps.argmin(), gaps.shape)
+        lacking = BASKETBALL.radius + LEG_ROOM - gaps[frame, capsule]
+        if lacking <= 0:
+            break
+        away = rot.unit(centres[frame] - nearest[frame, capsule])
+        arm = poses.with_ball_at(arm, sheet.vector(ticks[frame] / FPS, centres[frame] + lacking * away))
+    return arm
 
 
 def _key_bounce(draft: Draft, stroke: Stroke, push: int, caught: int, catcher: str) -> None:
@@ -204,9 +215,9 @@ def _key_bounce(draft: Draft, stroke: Stroke, push: int, caught: int, catcher: s
     released, met = push / FPS, caught / FPS
     if crosses:
         stroke = _crossing(sheet, stroke, released)
-    top = _past_the_knee(sheet, released - PUSH_SECONDS, stroke.top, side)
-    release = _past_the_knee(sheet, released, stroke.release, side)
-    catch = _past_the_knee(sheet, met, stroke.catch, catcher)
+    top = _off_the_legs(sheet, push - tick_of(PUSH_SECONDS), sided(stroke.top, side))
+    release = _off_the_legs(sheet, push, sided(stroke.release, side))
+    catch = _off_the_legs(sheet, caught, sided(stroke.catch, catcher))
     start = sheet.point(released, poses.ball_of(release))
     end = sheet.point(met, poses.ball_of(catch))
     travel = from_floor(complex(*sheet.course.state(released)[1][:2]))

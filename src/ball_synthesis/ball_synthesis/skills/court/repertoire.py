@@ -50,7 +50,8 @@ HIGHEST_PELVIS = 0.87
 NEAREST_BALL = 0.37
 """Metres from the middle of the body at which a dribbled ball clears the thigh."""
 HOLD_SECONDS = (0.26, 0.5)
-FLIGHT_SECONDS = (0.3, 0.55)
+FLIGHT_SECONDS = (0.38, 0.55)
+"""A take's rhythm is kept within these. With a briefer flight, the ball looks carried."""
 
 
 @dataclass(frozen=True, eq=False)

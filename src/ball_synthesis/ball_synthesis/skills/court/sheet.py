@@ -159,7 +159,7 @@ class Sheet:
 
     def point(self, time: float, vector: Array) -> Array:
         """Where a hand's vector of the body's frame is in the world, at a second."""
-        return self._points(np.array([time]), vector)[0]
+        return self.points(np.array([time]), vector)[0]
 
     def vector(self, time: float, point: Array) -> Array:
         """Undo `point`."""
@@ -168,7 +168,7 @@ class Sheet:
 
     def slope(self, time: float, vector: Array, velocity: Array) -> Array:
         """How fast a vector of the body's frame must change, for its point to have a velocity in the world."""
-        before, now = self._points(np.array([time - 1e-3, time]), vector)
+        before, now = self.points(np.array([time - 1e-3, time]), vector)
         turn = rot.about(rot.UP, self.course.state(time)[0][2])
         return rot.unrotate(turn, velocity - (now - before) / 1e-3) / arm_size(self.skeleton)
 
@@ -183,7 +183,8 @@ class Sheet:
             ik.reach_legs(take, ankles - take.positions()[:, both("hip")])
         return take
 
-    def _points(self, times: Array, vectors: Array) -> Array:
+    def points(self, times: Array, vectors: Array) -> Array:
+        """Do `point` for rising times."""
         course = self.course.at(times)
         origins = np.column_stack([course[:, :2] + SHOULDER_LEVER * self.lean.at(times), self.height.at(times)])
         own = vectors * arm_size(self.skeleton) + rot.UP * _shoulder_rise(self.skeleton)
@@ -238,7 +239,7 @@ class Sheet:
 
         turn = rot.about(rot.UP, yaws)
         shoulders = take.position(f"{side}_shoulder")
-        spans = _within_reach(self._points(times, own) - shoulders, _arm_length(self.skeleton))
+        spans = _within_reach(self.points(times, own) - shoulders, _arm_length(self.skeleton))
         ik.reach(
             take, f"{side}_wrist", shoulders + spans, hinge=rot.cross(spans, rot.rotate(turn, arm[:, poses.ELBOW]))
         )

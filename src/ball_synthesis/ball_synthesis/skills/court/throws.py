@@ -185,6 +185,12 @@ def _grips(held: Take, hand: str) -> Array:
     shared, share = between_hands(BASKETBALL.radius, held)
     freedom = curves.ease(np.arange(len(held)) / GRIP_EASE_FRAMES)[:, None]
     centres += (shared - centres) * curves.smooth(share, 2)[:, None] * freedom * freedom[::-1]
+    return _cleared_grips(held, hand, centres)
+
+
+def _cleared_grips(held: Take, hand: str, centres: Array) -> Array:
+    """The ball in a hand's frame, once it has been rolled out of the body."""
+    freedom = curves.ease(np.arange(len(held)) / (GRIP_EASE_FRAMES / 2))[:, None]
     centres = cleared_hold(BASKETBALL.radius, held, centres, hand, freedom)
     return rot.unrotate(held.rotations[:, INDEX[hand]], centres - held.position(hand))
 
@@ -205,11 +211,15 @@ def thrown(draft: Draft, start: int, throw: Throw, placement: Placement, aim: Ca
     hand = at_fingertips(passage.take, frame, hand, aim(hand.centre).velocity)
     launch = aim(hand.centre)
 
+    grips = throw.grips
+    if not is_generated(throw.take):  # The join has moved the legs against the hands.
+        held = passage.take[passage.frame(start) : frame + 1]
+        grips = _cleared_grips(held, throw.hand, held.point(throw.hand, grips))
     # The ball rolls to the fingertips only after the last of these.
     last_held = throw.release - PUSH_FRAMES
-    is_rolling = np.ptp(throw.grips, axis=0).any()
+    is_rolling = np.ptp(grips, axis=0).any()
     for index in range(last_held % GRIP_FRAMES + GRIP_FRAMES if is_rolling else last_held, last_held + 1, GRIP_FRAMES):
-        limb = Limb(passage.take, passage.frame(start + index), throw.hand, throw.grips[index])
+        limb = Limb(passage.take, passage.frame(start + index), throw.hand, grips[index])
         passage.grasp(passage.contacts[-1], start + index, limb)
     release = planner.release(passage.contacts[-1], released / FPS, hand, launch.velocity, launch.spin)
     passage.contacts += [release, let_fly(release, (released + SERVE_FRAMES) / FPS)]
