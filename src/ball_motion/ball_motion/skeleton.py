@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cache, cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -92,11 +93,22 @@ def symmetric(offsets: Array) -> Array:
     return (offsets + offsets[MIRROR] * [1, -1, 1]) / 2
 
 
+class Capsules(NamedTuple):
+    """The `ends` (capsules, 2, 3) and `radii` (capsules,) of a body's capsules, in the order of `body.body_of`."""
+
+    ends: Array
+    radii: Array
+
+
 @dataclass(frozen=True, eq=False)
 class Skeleton:
-    """The avatar's proportions: `offsets` (joints, 3) from each parent, in the parent's frame, in metres."""
+    """The avatar's proportions: `offsets` (joints, 3) from each parent, in the parent's frame, in metres.
+
+    `capsules` are given where the body's shape was measured, as from a character's mesh.
+    """
 
     offsets: Array
+    capsules: Capsules | None = None
 
     @classmethod
     def standard(cls) -> "Skeleton":
