@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 import numpy as np
 
@@ -49,6 +50,9 @@ class Performance:
 
     `others` are further players by name, with the same frames. A contact with one of them reads `name/joint`.
     `props` stand on the floor, and `held` are those in the players' hands. `player` names the one whose `take` it is.
+
+    The last three are keyed as `takes` is, and may leave players out. `fingers` are a take's own finger motion, as
+    `hand_shapes` has it. `characters` are the files of users' characters, and `builds` are those of the athlete.
     """
 
     take: Take
@@ -58,6 +62,9 @@ class Performance:
     held: tuple[HeldProp, ...] = ()
     goals: tuple[Goal, ...] = ()
     player: str = FIRST_PLAYER
+    fingers: Mapping[str, Array] = field(default_factory=dict)
+    characters: Mapping[str, str | Path] = field(default_factory=dict)
+    builds: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def takes(self) -> dict[str, Take]:
@@ -75,6 +82,7 @@ class Performance:
             others={name: take[frames] for name, take in self.others.items()},
             held=tuple(held[frames] for held in self.held),
             goals=tuple(goal for goal in shifted if 0 <= goal.time < (stop - start) / self.take.fps),
+            fingers={who: fingers[frames] for who, fingers in self.fingers.items()},
         )
 
     def seen_by(self, player: str) -> "Performance":
@@ -100,6 +108,9 @@ class Performance:
             others={renamed(who): take for who, take in self.takes.items() if who != player},
             held=tuple(replace(held, who=renamed(held.who)) for held in self.held),
             player=player,
+            fingers={renamed(who): fingers for who, fingers in self.fingers.items()},
+            characters={renamed(who): path for who, path in self.characters.items()},
+            builds={renamed(who): build for who, build in self.builds.items()},
         )
 
     def resampled(self, fps: float) -> "Performance":
@@ -119,7 +130,16 @@ class Performance:
         ]
         others = {name: other.resampled(fps) for name, other in self.others.items()}
         held = tuple(each[nearest] for each in self.held)
-        return replace(self, take=take, balls=tuple(balls), others=others, held=held)
+        fingers = {who: rotations_at(each, frames) for who, each in self.fingers.items()}
+        return replace(self, take=take, balls=tuple(balls), others=others, held=held, fingers=fingers)
+
+
+def rotations_at(rotations: Array, frames: Array) -> Array:
+    """Return rotations (frames, ..., 4) at fractional frames, blended between the two around each."""
+    last = len(rotations) - 1
+    before = frames.astype(int).clip(0, last)
+    share = (frames - before).clip(0, 1).astype(rotations.dtype).reshape(-1, *[1] * (rotations.ndim - 2))
+    return rot.blend(rotations[before], rotations[np.minimum(before + 1, last)], share)
 
 
 def label(who: str, name: str) -> str:
