@@ -13,6 +13,7 @@ from ball_motion.performance import BALL_RADII, BallTrack
 from ball_motion.retarget import drop_outs, glitches, space
 from ball_motion.retarget.export import Placement
 from ball_motion.retarget.fit import BodyFit
+from ball_motion.retarget.humanoid import humanoid_joints
 from ball_motion.retarget.joint_map import JointFinder
 from ball_motion.retarget.map_file import RigMap
 from ball_motion.rig import Rig
@@ -44,7 +45,8 @@ def map_rig(rig: Rig, source: str, overrides: RigMap) -> MappedRig:
     first_seen = int(lost.argmin())
     rig = drop_outs.bridged(rig, lost, start=first_seen if overrides.skip is None else overrides.skip)
 
-    finder = JointFinder(rig, source, {joint: rig.names.index(name) for joint, name in overrides.joints.items()})
+    given = {joint: rig.names.index(name) for joint, name in overrides.joints.items()}
+    finder = JointFinder(rig, source, humanoid_joints(rig) | given)
     joints = finder.joints
     up = overrides.up or rig.up or space.up_axis(finder.poses, joints)
     leg = finder.distance(joints["l_hip"], joints["l_knee"]) + finder.distance(joints["l_knee"], joints["l_ankle"])
