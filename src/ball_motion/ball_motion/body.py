@@ -80,15 +80,19 @@ def part_of(skeleton: Skeleton, joints: tuple[int, ...]) -> Body:
 
 @lru_cache(maxsize=64)  # More than a scene has players, or each tick would build every body anew.
 def body_of(skeleton: Skeleton) -> Body:
-    """Return a mannequin of the skeleton's proportions."""
+    """Return a mannequin of the skeleton's proportions, with any capsules that the skeleton has had measured."""
     capsules = _middle(skeleton)
     for side in SIDES:
         capsules += _flank(skeleton, side) + _arm(skeleton, side) + _leg(skeleton, side)
+    ends, radii = skeleton.capsules or (
+        np.array([(capsule.start, capsule.end) for capsule in capsules]),
+        np.array([capsule.radius for capsule in capsules]),
+    )
     return Body(
         skeleton,
         joints=np.array([INDEX[capsule.joint] for capsule in capsules]),
-        ends=np.array([(capsule.start, capsule.end) for capsule in capsules]),
-        radii=np.array([capsule.radius for capsule in capsules]),
+        ends=ends,
+        radii=radii,
         materials=tuple(capsule.material for capsule in capsules),
     )
 

@@ -35,7 +35,7 @@ class Part:
 class Skin:
     """Parents come before their children, and a root's is -1. The rest pose is in the world: (bones, 3) and (bones, 4).
 
-    `pose(take, fingers)` gives the bones in the world, as positions (frames, bones, 3) and rotations (frames, bones, 4).
+    `pose(take, fingers)` gives the bones in the world: positions (frames, bones, 3) and rotations (frames, bones, 4).
     `fingers` are as `hand_shapes` has them, or None for relaxed hands.
     """
 
