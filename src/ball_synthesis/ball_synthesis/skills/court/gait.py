@@ -26,6 +26,8 @@ TAKE_OFF_LEAD_SECONDS = 0.52
 """The step into a take-off lasts for the first, and lands where the body would be after the second."""
 STANCE_METRES = 0.58
 """The body passes this far over a standing foot, so above about 1.8 m/s there is a flight between the steps."""
+FURTHEST_FOOT = 0.36
+"""Metres along the floor from the pelvis, at which a standing foot lifts whatever the rhythm."""
 LONGEST_STANCE = 1.2 * STEP_SECONDS
 SHORTEST_STANCE = 0.18
 SHORTEST_SWING = 0.2
@@ -177,6 +179,7 @@ def _step_along(sheet: Sheet, start: float, height: float, last_foot: str) -> No
         x, y, old_yaw = sheet.prints[side].value
         if abs(toe - complex(x, y)) > NEAR_METRES or abs(yaw - old_yaw) > NEAR_RADIANS:
             lift = land - 2 * period + _stance_seconds(sheet, _speed_at(sheet, land - 1.5 * period))
+            lift = min(lift, _left_behind(sheet, side, start, lift))
             lift = min(max(lift, _soonest_lift(sheet, side, start)), land - SHORTEST_SWING)
             swing_speed = _speed_at(sheet, (lift + land) / 2)
             step(sheet, side, lift=lift, land=land, toe=toe, yaw=yaw, speed=swing_speed)
@@ -205,6 +208,13 @@ def _first_landing(sheet: Sheet, start: float) -> tuple[str, float]:
         side = "l" if leftward > 0 else "r"
         return side, _soonest_lift(sheet, side, start) + SHORTEST_SWING
     return side, max(feet_down(sheet) + STEP_SECONDS, _soonest_lift(sheet, side, start) + SHORTEST_SWING)
+
+
+def _left_behind(sheet: Sheet, side: str, start: float, lift: float) -> float:
+    """When a foot must lift at the latest. One that was put down for an earlier course may be far from the new one."""
+    times = np.linspace(min(max(start, sheet.landed(side) + SHORTEST_STANCE), lift), lift, 8)
+    is_far = abs(on_floor(sheet.course.at(times) - sheet.prints[side].value)) > FURTHEST_FOOT * sheet.size
+    return float(times[is_far.argmax()]) if is_far[-1] else lift
 
 
 def _soonest_lift(sheet: Sheet, side: str, start: float) -> float:
