@@ -22,7 +22,6 @@ from ball_motion.performance import Performance
 from ball_motion.reading import read_source
 from ball_motion.retarget.export import Placement
 from ball_view import looks
-from ball_view.canvas import OVERSAMPLE, Canvas
 from ball_view.picture_files import PLAY_SIZE, VIDEO
 from ball_view.play_camera import PlayCamera
 from ball_view.render import render
@@ -242,13 +241,10 @@ def test_a_picture_tells_the_players_apart_and_has_what_they_hold(play):
 
 def test_a_film_keeps_the_ball_in_view_and_the_players_large(play):
     frames = list(range(0, len(play.take), 8))
-    width, height = VIDEO.size
-    small = width // 8, height // 8
     for frame, camera in zip(frames, PlayCamera(play, VIDEO.size).moving(frames)):
-        canvas = Canvas(camera, small)
 
-        def shares(*points, canvas=canvas):
-            return canvas.project(np.array(points))[:, :2] / small / OVERSAMPLE
+        def shares(*points, camera=camera):
+            return np.column_stack(camera.project(np.array(points), VIDEO.size)[:2]) / VIDEO.size
 
         assert abs(shares(play.balls[0].centres[frame]) - 0.5).max() < 0.5
         if frame <= 60 * SHOT:

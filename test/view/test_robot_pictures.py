@@ -11,7 +11,6 @@ from ball_robots import RobotMotion
 from ball_robots.keepup.player import load_player
 from ball_view.picture_files import POSE_SIZE, STRIP_COLUMNS, STRIP_GAP
 from ball_view.robot_pictures import write_robot_pictures
-from ball_view.triangles import nearest_triangles
 
 RED_POST = Urdf(
     """<robot name="post"><link name="post"><visual><origin xyz="0 0 0.5"/><geometry><box size="0.2 0.2 1"/></geometry>
@@ -52,22 +51,6 @@ def is_ball(cell):
 
 def is_whole(mask):
     return mask.any() and mask.sum() == mask[1:-1, 1:-1].sum()
-
-
-def test_each_pixel_shows_the_nearest_triangle_that_faces_the_camera():
-    corners = np.random.default_rng(0).uniform([[[-10]], [[-10]], [[1]]], [[[50]], [[40]], [[3]]], (3, 3, 40))
-    y, x = np.mgrid[:30, :40]
-    depths = np.full((40, 30, 40), np.inf)
-    for index, (xs, ys, zs) in enumerate(np.moveaxis(corners, -1, 0)):
-        matrix = np.array([xs, ys, np.ones(3)])
-        weights = np.stack([x, y, np.ones_like(x)], axis=-1) @ np.linalg.inv(matrix).T
-        if np.linalg.det(matrix) < 0:
-            depths[index] = np.where((weights >= 0).all(axis=-1), weights @ zs, np.inf)
-
-    rows, columns, seen, found = nearest_triangles(corners, (40, 30))
-    np.testing.assert_array_equal([rows, columns], np.nonzero(np.isfinite(depths.min(axis=0))))
-    np.testing.assert_array_equal(seen, depths.argmin(axis=0)[rows, columns])
-    np.testing.assert_allclose(found, depths.min(axis=0)[rows, columns], atol=1e-4)
 
 
 def test_a_strip_shows_the_paddle_and_the_whole_flight_and_no_ball_where_there_is_none(tmp_path):

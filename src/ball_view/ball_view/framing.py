@@ -6,7 +6,7 @@ import numpy as np
 
 from ball_motion import rotations as rot
 from ball_motion.rotations import Array
-from ball_view.canvas import FOCAL_LENGTH, Camera
+from ball_view.camera import FOCAL_LENGTH, Camera
 
 FILLED_SHARE = 0.9
 """How much of the picture's width or height the points take up."""

@@ -13,8 +13,9 @@ from ball_motion.performance import Performance
 from ball_motion.props import StageProp
 from ball_motion.rotations import Array
 from ball_motion.take import on_floor
-from ball_view.canvas import FOCAL_LENGTH, Camera
+from ball_view.camera import FOCAL_LENGTH, Camera, Size
 from ball_view.framing import FILLED_SHARE, nearest_eye
+from ball_view.shot import View
 
 ELEVATION = 0.25
 ASIDE = 1.0
@@ -49,7 +50,11 @@ _CORNERS = np.array(list(product((-1.0, 1.0), repeat=3)))
 
 
 class PlayCamera:
-    def __init__(self, performance: Performance, size: tuple[int, int]) -> None:
+    """It chooses its own side, unless it is given a `view` of the first player."""
+
+    def __init__(self, performance: Performance, size: Size, view: View | None = None) -> None:
+        self._view = view
+        self._elevation = view.elevation if view else ELEVATION
         self._performance = performance
         self._size = size
         self._line, self._target = _line_of_play(performance)
@@ -58,8 +63,8 @@ class PlayCamera:
 
     def stills(self, frames: Sequence[int]) -> list[Camera]:
         """Return the nearest camera for each frame by itself."""
-        asides = self._asides(0)
-        return [self._framed(self._subjects(frame), asides[frame]) for frame in frames]
+        azimuths = self._azimuths(0)
+        return [self._framed(self._subjects(frame), azimuths[frame]) for frame in frames]
 
     def moving(self, frames: Sequence[int]) -> list[Camera]:
         """Return a film's cameras."""
@@ -67,13 +72,22 @@ class PlayCamera:
         keys = np.arange(0, len(take) / take.fps + KEY_SECONDS, KEY_SECONDS) * take.fps
         key_frames = np.minimum(keys.round().astype(int), len(take) - 1)
         subjects = [self._subjects(frame) for frame in key_frames]
-        asides = _smoothed(self._asides(SWING_SECONDS)[key_frames, None], SWING_SECONDS / 2)[:, 0]
+        azimuths = self._azimuths(SWING_SECONDS)[key_frames]
+        if not self._view:
+            azimuths = _smoothed(azimuths[:, None], SWING_SECONDS / 2)[:, 0]
         reach = round(AHEAD_SECONDS / KEY_SECONDS)
         windows = (subjects[max(key - reach, 0) : key + reach + 1] for key in range(len(keys)))
-        cameras = [self._framed(np.concatenate(window), aside) for window, aside in zip(windows, asides)]
+        cameras = [self._framed(np.concatenate(window), azimuth) for window, azimuth in zip(windows, azimuths)]
         track = np.array([[*camera.target, camera.span, camera.azimuth] for camera in cameras])
         rows = curves.linear(keys, _smoothed(track, SMOOTHING_SECONDS), np.array(frames))
-        return [Camera(row[:3], row[3], row[4], ELEVATION) for row in rows]
+        return [Camera(row[:3], row[3], row[4], self._elevation) for row in rows]
+
+    def _azimuths(self, seconds: float) -> Array:
+        """For each frame, as `_asides` has them."""
+        take = self._performance.take
+        if self._view:
+            return self._view.azimuths(rot.heading(take.rotations[:, 0]), take.fps)
+        return oblique_camera(self._line, 0).azimuth + self._asides(seconds)
 
     def _asides(self, seconds: float) -> Array:
         """For each frame. That of a shot holds from so many seconds before it until as many after."""
@@ -89,8 +103,8 @@ class PlayCamera:
                 asides[max(first - margin, 0) : last + margin + 1] = GOAL_ASIDE
         return asides
 
-    def _framed(self, points: Array, aside: float) -> Camera:
-        camera = oblique_camera(self._line, aside)
+    def _framed(self, points: Array, azimuth: float) -> Camera:
+        camera = Camera(np.zeros(3), 1.0, azimuth, self._elevation)
         width, height = self._size
         direction = camera.basis[2]
         up = FILLED_SHARE / FOCAL_LENGTH / 2

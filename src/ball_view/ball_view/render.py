@@ -1,48 +1,75 @@
-"""One frame of a performance as a picture."""
+"""A performance's frames as pictures."""
 
-import numpy as np
+from collections.abc import Iterator, Sequence
+
 from PIL import Image
 
-from ball_motion.body import body_of
+from ball_motion import rotations as rot
+from ball_motion.hand_acting import fingers_of
 from ball_motion.performance import Performance
 from ball_motion.rotations import Array
-from ball_view.canvas import Camera, Canvas
-from ball_view.looks import Colour, kit
-from ball_view.prop_surfaces import Surface, held_surface, standing_surfaces
+from ball_view.camera import Camera, Size
+from ball_view.figures import figure_for
+from ball_view.models import BallModel, RigidModel, SkinnedModel
+from ball_view.prop_surfaces import Surface, held_surface, pose_of, surfaces_of
+from ball_view.studio import Studio
 
-TRAIL_SECONDS = 0.2
-
-
-def render(performance: Performance, frame: int, camera: Camera, size: tuple[int, int]) -> Image.Image:
-    """One frame, `size` (width, height) pixels, with the last fifth of a second of each ball's path."""
-    capsules: list[tuple[Array, float, Colour]] = []
-    for number, take in enumerate(performance.takes.values()):
-        body = body_of(take.skeleton)
-        colours = [kit(number)[material] for material in body.materials]
-        capsules += zip(body.axes(take[frame : frame + 1])[0], body.radii, colours)
-    surfaces = _surfaces(performance, frame)
-
-    canvas = Canvas(camera, size)
-    axes = [ends for ends, _, _ in capsules] + [ball.centres[[frame, frame]] for ball in performance.balls]
-    radii = [radius for _, radius, _ in capsules] + [ball.radius for ball in performance.balls]
-    triangles = np.concatenate([surface.vertices[surface.faces] for surface in surfaces]) if surfaces else None
-    canvas.shade_floor(np.array(axes), np.array(radii), triangles=triangles)
-    for ends, radius, colour in capsules:
-        canvas.paint(*canvas.cover(ends, radius), np.array(colour))
-    for number, ball in enumerate(performance.balls):
-        canvas.draw_ball(ball, frame, number)
-        for past in range(max(frame - round(TRAIL_SECONDS * performance.take.fps), 0), frame):
-            canvas.draw_trail(ball.centres[past : past + 2])
-    for surface in sorted(surfaces, key=lambda surface: -surface.opacity):
-        canvas.draw_surface(surface)
-    return canvas.picture()
+POSED_AT_ONCE = 64
+"""Frames. Posing one at a time is slow, and all at once takes memory that grows with the film."""
 
 
-def _surfaces(performance: Performance, frame: int) -> list[Surface]:
-    """Those of the props that stand and of those that are held, in the world."""
-    surfaces = [surface for prop in performance.props for surface in standing_surfaces(prop)]
-    for held in performance.held:
-        if held.is_held[frame]:
-            positions, rotations = held.poses(performance.takes[held.who][frame : frame + 1])
-            surfaces.append(held_surface(held.prop).placed(positions[0], rotations[0]))
-    return surfaces
+def render(performance: Performance, frame: int, camera: Camera, size: Size) -> Image.Image:
+    return next(render_all(performance, [frame], [camera], size))
+
+
+def render_all(
+    performance: Performance, frames: Sequence[int], cameras: Sequence[Camera], size: Size
+) -> Iterator[Image.Image]:
+    """Yield a picture of each of the frames, through its camera."""
+    players = [_Player(performance, who, number) for number, who in enumerate(performance.takes)]
+    times = performance.take.times
+    balls = [BallModel(ball, times, number) for number, ball in enumerate(performance.balls)]
+    standing = [(prop, _rigid(surface)) for prop in performance.props for surface in surfaces_of(prop.kind)]
+    in_hand = [(held, _rigid(held_surface(held.prop))) for held in performance.held]
+    meshes = [
+        *(mesh for player in players for mesh in player.model.meshes),
+        *(mesh for ball in balls for mesh in ball.meshes),
+        *(model.mesh for _, model in standing),
+        *(model.mesh for _, model in in_hand),
+    ]
+    studio = Studio(meshes, cameras[0].azimuth)
+    for prop, model in standing:
+        position, rotation = pose_of(prop)
+        model.place(studio, position, rot.to_matrix(rotation))
+
+    for frame, camera, *all_bones in zip(frames, cameras, *(player.bones(frames) for player in players)):
+        for player, bones in zip(players, all_bones):
+            player.model.place(studio, *bones)
+        for ball in balls:
+            ball.place(studio, frame)
+        for held, model in in_hand:
+            if held.is_held[frame]:
+                positions, rotations = held.poses(performance.takes[held.who][frame : frame + 1])
+                model.place(studio, positions[0], rot.to_matrix(rotations[0]))
+            else:
+                studio.hide(model.mesh)
+        yield studio.picture(camera, size)
+
+
+class _Player:
+    def __init__(self, performance: Performance, who: str, number: int) -> None:
+        self._take = performance.takes[who]
+        self._fingers = fingers_of(performance, who)
+        build = performance.builds.get(who, "")
+        self._skin = figure_for(self._take.skeleton, number, build=build, character=performance.characters.get(who))
+        self.model = SkinnedModel(self._skin)
+
+    def bones(self, frames: Sequence[int]) -> Iterator[tuple[Array, Array]]:
+        """Yield their positions and rotations in each of the frames."""
+        for start in range(0, len(frames), POSED_AT_ONCE):
+            some = list(frames[start : start + POSED_AT_ONCE])
+            yield from zip(*self._skin.pose(self._take[some], self._fingers[some]))
+
+
+def _rigid(surface: Surface) -> RigidModel:
+    return RigidModel(surface.vertices, surface.faces, surface.colour, surface.opacity)

@@ -13,18 +13,29 @@ from ball_motion.performance import BallTrack
 from ball_motion.rotations import Array
 from ball_motion.urdf import Urdf
 from ball_robots import RobotMotion
-from ball_view.canvas import Camera
+from ball_view.camera import Camera, Size
 from ball_view.framing import framed
-from ball_view.picture_files import GIF, POSE_SIZE, TEXT_COLOUR, VIDEO, save_film, save_strip, strip_frames
+from ball_view.picture_files import (
+    GIF,
+    POSE_SIZE,
+    TEXT_COLOUR,
+    VIDEO,
+    reported,
+    save_film,
+    save_strip,
+    sheet_for,
+    strip_frames,
+)
 from ball_view.pictures import FILM_LAG, camera_track
-from ball_view.robot_render import RobotRenderer, RobotScene
+from ball_view.robot_render import RobotScene, render_robot
+from ball_view.shot import USUAL_SHOT, Shot, View
 
 STRIP_SUFFIX = ".png"
 FILMS = {".gif": GIF, ".mp4": VIDEO}
-AZIMUTH = -0.75
-"""Radians from the robot's front, toward its right. An arm's reach and a leg's swing both show from there."""
-ELEVATION = 0.25
-"""Radians, which is enough to see a level paddle's face."""
+USUAL_VIEW = View(azimuth=-0.75, elevation=0.25)
+"""An arm's reach and a leg's swing both show from there, and so does a level paddle's face."""
+FRAMED_SIDES = 12
+"""From how many places along its way a camera that turns is tried, to find how far off it must stay."""
 FRAMED_POSES = 40
 """How many poses are looked at to frame them all."""
 PLAY_REACH = 1.2
@@ -46,6 +57,7 @@ def write_robot_pictures(
     between: tuple[float, float] | None = None,
     close_up: bool = False,
     fps: float | None = None,
+    shot: Shot = USUAL_SHOT,
 ) -> None:
     """Write a strip of poses (.png), a .gif or an .mp4, whole or not at all.
 
@@ -61,13 +73,15 @@ def write_robot_pictures(
     scene = RobotScene(urdf, motion, [ball] if isinstance(ball, BallTrack) else ball or [])
     if suffix == STRIP_SUFFIX:
         frames = shown[strip_frames(len(shown))]
-        pictures = _pictures(scene, frames, POSE_SIZE, touches, close_up=close_up)
-        save_strip(pictures, motion.times[frames].tolist(), path)
+        sheet = sheet_for(len(frames), POSE_SIZE, shot.size)
+        pictures = _pictures(scene, frames, sheet.cell, touches, shot, close_up=close_up)
+        save_strip(pictures, motion.times[frames].tolist(), sheet, path)
     else:
         film = FILMS[suffix]
         rate = film.rate(fps)
         frames = _film_frames(motion.times, shown, rate)
-        save_film(_pictures(scene, frames, film.size, touches, close_up=close_up), film, rate, path)
+        size = shot.size or film.size
+        save_film(_pictures(scene, frames, size, touches, shot, close_up=close_up), film, size, rate, path)
 
 
 def _frames_between(times: Array, between: tuple[float, float] | None, path: Path) -> Array:
@@ -90,24 +104,22 @@ def _film_frames(times: Array, shown: Array, fps: float) -> Array:
 
 
 def _pictures(
-    scene: RobotScene, frames: Array, size: tuple[int, int], touches: Array | Sequence[int] | None, *, close_up: bool
+    scene: RobotScene, frames: Array, size: Size, touches: Array | Sequence[int] | None, shot: Shot, *, close_up: bool
 ) -> Iterator[Image.Image]:
-    cameras = _cameras(scene, frames, size, close_up=close_up)
-    renderer = RobotRenderer(scene, size, cameras[0].span)
-    for frame, camera in zip(frames, cameras):
-        picture = renderer.render(frame, camera)
+    cameras = _cameras(scene, frames, size, shot.view or USUAL_VIEW, close_up=close_up)
+    for index, picture in enumerate(reported(render_robot(scene, frames, cameras, size), len(frames), shot)):
         if touches is not None:
-            _write_count(picture, int(touches[frame]))
+            _write_count(picture, int(touches[frames[index]]))
         yield picture
 
 
-def _cameras(scene: RobotScene, frames: Array, size: tuple[int, int], *, close_up: bool) -> list[Camera]:
-    """One for each frame. They follow a robot that travels, and are otherwise all the same one."""
+def _cameras(scene: RobotScene, frames: Array, size: Size, view: View, *, close_up: bool) -> list[Camera]:
+    """One for each frame. They follow a robot that travels."""
     motion = scene.motion
     span = slice(frames[0], frames[-1] + 1)
-    lag = FILM_LAG / np.diff(motion.times).mean() if len(motion.times) > 1 else 1.0
+    fps = 1 / np.diff(motion.times).mean() if len(motion.times) > 1 else 1.0
     track = np.zeros_like(motion.base_positions, dtype=float)
-    track[span, :2] = camera_track(motion.base_positions[span].astype(float), lag)[:, :2]
+    track[span, :2] = camera_track(motion.base_positions[span].astype(float), FILM_LAG * fps)[:, :2]
 
     room = CLOSE_UP_ROOM if close_up else BALL_ROOM
     points = np.concatenate(
@@ -116,11 +128,12 @@ def _cameras(scene: RobotScene, frames: Array, size: tuple[int, int], *, close_u
     if not close_up or not len(points):
         sampled = frames[:: max(len(frames) // FRAMED_POSES, 1)]
         points = np.concatenate([points, *(scene.corners(frame) - track[frame] for frame in sampled)])
-    azimuth = float(rot.heading(motion.base_rotations[frames[0]])) + AZIMUTH
-    camera = framed(points, size, azimuth=azimuth, elevation=ELEVATION)
-    if not np.ptp(track[span], axis=0).any():
-        return [replace(camera, target=camera.target + track[frames[0]])] * len(frames)
-    return [replace(camera, target=camera.target + track[frame]) for frame in frames]
+    azimuths = view.azimuths(rot.heading(motion.base_rotations[span]), fps)[frames - frames[0]]
+    sides = np.linspace(azimuths.min(), azimuths.max(), FRAMED_SIDES) if np.ptp(azimuths) else azimuths[:1]
+    tried = [framed(points, size, azimuth=azimuth, elevation=view.elevation) for azimuth in sides]
+    target = np.mean([camera.target for camera in tried], axis=0)
+    height = max(camera.span + 2 * float(rot.norm(camera.target - target)) for camera in tried)
+    return [Camera(target + track[frame], height, azimuth, view.elevation) for frame, azimuth in zip(frames, azimuths)]
 
 
 def _ball_bounds(ball: BallTrack, motion: RobotMotion, track: Array, span: slice, room: float) -> Array:
@@ -133,7 +146,7 @@ def _ball_bounds(ball: BallTrack, motion: RobotMotion, track: Array, span: slice
 
 
 def _write_count(picture: Image.Image, count: int) -> None:
-    height = round(COUNT_HEIGHT * picture.height)
+    height = max(round(COUNT_HEIGHT * picture.height), 1)
     text = "1 touch" if count == 1 else f"{count} touches"
     corner = picture.width - height / 2, height / 3
     ImageDraw.Draw(picture).text(corner, text, fill=TEXT_COLOUR, font_size=height, anchor="ra")

@@ -1,6 +1,6 @@
-"""One frame of a robot's motion as a picture, with its balls."""
+"""A robot's motion as pictures, with its balls."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -12,17 +12,15 @@ from ball_motion.performance import BallTrack
 from ball_motion.rotations import Array
 from ball_motion.urdf import Urdf
 from ball_robots import RobotMotion
-from ball_view.canvas import TRAIL_RADIUS, Camera, Canvas
-from ball_view.robot_mesh import RobotMesh
+from ball_view.camera import Camera, Size
+from ball_view.models import BallModel, RigidModel
 from ball_view.robot_pose import RobotPose
+from ball_view.studio import Studio
 
-BODY_DETAIL = 1.2
-SHADOW_DETAIL = 5.0
-"""Pixels within which a mesh's vertices are made one. A shadow is blurred, and needs less."""
-TRAIL_SECONDS = 0.1
-"""The ball goes straight up and down, so a longer trail, or one that did not taper, would look like a stick."""
-FASTEST_BALL = 30.0
-"""m/s. A ball that moves faster between two frames was put there, and leaves no trail."""
+DETAIL = 0.7
+"""Pixels within which a mesh's vertices are made one. A robot has far more triangles than a picture can show."""
+BRIGHTEST = 0.8
+"""The most of red, green or blue. A white robot would lose its shading, and be lost against the sky."""
 
 
 class RobotScene:
@@ -45,45 +43,37 @@ class RobotScene:
         return self.pose(frame).corners({visual: shape.bounds for visual, shape in self.shapes.items()})
 
 
-class RobotRenderer:
-    """Draws pictures of `size` pixels, for cameras that have about `span` metres in the picture's height."""
-
-    def __init__(self, scene: RobotScene, size: tuple[int, int], span: float) -> None:
-        self._scene = scene
-        self._size = size
-        pixel = span / size[1]
-        self._body = RobotMesh(scene.shapes, BODY_DETAIL * pixel)
-        self._shadow = RobotMesh(scene.shapes, SHADOW_DETAIL * pixel)
-        self._floor: tuple[Camera, Canvas] | None = None
-
-    def render(self, frame: int, camera: Camera) -> Image.Image:
-        links = self._scene.pose(frame).links_to_world()
-        balls = [ball for ball in self._scene.balls if np.isfinite(ball.centres[frame]).all()]
-        canvas = self._bare_floor(camera)
-
-        vertices, _ = self._shadow.posed(links)
-        spheres = np.array([ball.centres[[frame, frame]] for ball in balls]).reshape(-1, 2, 3)
-        canvas.shade_floor(spheres, np.array([ball.radius for ball in balls]), triangles=vertices[self._shadow.faces.T])
-
-        vertices, normals = self._body.posed(links)
-        canvas.draw_mesh(vertices, self._body.faces, normals, self._body.colours)
+def render_robot(scene: RobotScene, frames: Array, cameras: Sequence[Camera], size: Size) -> Iterator[Image.Image]:
+    """Yield a picture of each of the frames, through its camera."""
+    detail = DETAIL * cameras[0].span / size[1]
+    parts = []
+    for visual, shape in scene.shapes.items():
+        vertices, faces = _simplified(np.asarray(shape.vertices), np.asarray(shape.faces), detail)
+        red, green, blue = np.clip(visual.colour, 0, BRIGHTEST)
+        if len(faces):
+            parts.append((visual.link, RigidModel(vertices, faces, (red, green, blue))))
+    balls = [BallModel(ball, scene.motion.times, number) for number, ball in enumerate(scene.balls)]
+    meshes = [*(model.mesh for _, model in parts), *(mesh for ball in balls for mesh in ball.meshes)]
+    studio = Studio(meshes, cameras[0].azimuth)
+    for frame, camera in zip(frames, cameras):
+        links_to_world = scene.pose(frame).links_to_world()
+        for link, model in parts:
+            model.place(studio, links_to_world[link][:3, 3], links_to_world[link][:3, :3])
         for ball in balls:
-            canvas.draw_ball(ball, frame)
-            self._draw_trail(canvas, ball, frame)
-        return canvas.picture()
+            ball.place(studio, frame)
+        yield studio.picture(camera, size)
 
-    def _bare_floor(self, camera: Camera) -> Canvas:
-        if not self._floor or self._floor[0] is not camera:
-            self._floor = camera, Canvas(camera, self._size)
-        return self._floor[1].copy()
 
-    def _draw_trail(self, canvas: Canvas, ball: BallTrack, frame: int) -> None:
-        times = self._scene.motion.times
-        for past in range(np.searchsorted(times, times[frame] - TRAIL_SECONDS), frame):
-            ends = ball.centres[past : past + 2]
-            if rot.norm(ends[1] - ends[0]) < FASTEST_BALL * (times[past + 1] - times[past]):  # A NaN fails this too.
-                age = times[frame] - times[past + 1]
-                canvas.draw_trail(ends, TRAIL_RADIUS * (1 - age / TRAIL_SECONDS))
+def _simplified(vertices: Array, faces: Array, detail: float) -> tuple[Array, Array]:
+    """Vertex clustering (Rossignac and Borrel 1993): those that share a cube of `detail` metres are made one."""
+    cells = np.floor(vertices / detail).astype(np.int64)
+    cells -= cells.min(axis=0)
+    _, cluster_of, sizes = np.unique(
+        np.ravel_multi_index(cells.T, cells.max(axis=0) + 1), return_inverse=True, return_counts=True
+    )
+    centres = np.column_stack([np.bincount(cluster_of, axis) for axis in vertices.T]) / sizes[:, None]
+    first, second, third = cluster_of[faces].T
+    return centres, cluster_of[faces[(first != second) & (second != third) & (third != first)]]
 
 
 def _in_every_frame(ball: BallTrack, count: int) -> BallTrack:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from ball_bringup.bags.inputs import is_bag
 from ball_bringup.cli import warn
+from ball_bringup.commands.film_options import PICTURES, add_film_options, shot_of
 from ball_bringup.commands.options import add_rate, add_take, source_of, warn_unused, within
 from ball_bringup.outputs import check_bag_input, reserved
 from ball_motion import rotations as rot
@@ -28,8 +29,8 @@ from ball_robots.trace import Trace, follow_take, paced
 from ball_robots.traced_balls import place_balls, touching_joints
 from ball_view.picture_files import GIF
 from ball_view.robot_pictures import write_robot_pictures
+from ball_view.shot import Shot
 
-PICTURES = (".png", ".gif", ".mp4")
 SUFFIXES = (".csv", ".npz", *PICTURES)
 FASTEST_SPEED = 4.0
 
@@ -56,10 +57,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "-o", "--output", type=Path, required=True, help=f"its ending picks the format: {', '.join(SUFFIXES)}"
     )
+    add_film_options(parser)
 
 
 def run(options: Namespace) -> None:
     _check_output(options.output, options.layout)
+    shot = shot_of(options)
     with reserved(options.output):
         retargeter = Retargeter(*load_robot(options.robot))
         performance = _from_bag(options) if is_bag(Path(options.take)) else source_of(options).performance
@@ -74,7 +77,7 @@ def run(options: Namespace) -> None:
     has_balls = options.output.suffix.lower() in (".npz", *PICTURES)
     trace = follow_take(retargeter, take, locate=touching_joints(performance) if has_balls else ())
     balls = place_balls(performance, options.speed, retargeter, trace) if has_balls else []
-    _write(options, retargeter, trace, balls)
+    _write(options, retargeter, trace, balls, shot)
 
     report = make_report(retargeter, trace, options.speed)
     faults = list(report_warnings(report))
@@ -107,7 +110,7 @@ def _from_bag(options: Namespace) -> Performance:
     return performance
 
 
-def _write(options: Namespace, retargeter: Retargeter, trace: Trace, balls: Sequence[BallTrack]) -> None:
+def _write(options: Namespace, retargeter: Retargeter, trace: Trace, balls: Sequence[BallTrack], shot: Shot) -> None:
     suffix = options.output.suffix.lower()
     if options.layout:
         write_layout(options.layout, retargeter.urdf, trace.motion, trace.take.fps, options.output)
@@ -116,16 +119,16 @@ def _write(options: Namespace, retargeter: Retargeter, trace: Trace, balls: Sequ
     elif suffix == ".npz":
         write_arrays(trace, balls, options.speed, options.output)
     else:
-        _draw(options, retargeter, trace, balls)
+        _draw(options, retargeter, trace, balls, shot)
 
 
-def _draw(options: Namespace, retargeter: Retargeter, trace: Trace, balls: Sequence[BallTrack]) -> None:
+def _draw(options: Namespace, retargeter: Retargeter, trace: Trace, balls: Sequence[BallTrack], shot: Shot) -> None:
     if options.fps and options.fps > GIF.fastest_fps and options.output.suffix.lower() == ".gif":
         warn(f"a GIF plays at {GIF.fastest_fps:g} frames a second at most; write an .mp4 for --fps {options.fps:g}")
     lift = _height_above_floor(retargeter) * rot.UP
     motion = replace(trace.motion, base_positions=trace.motion.base_positions + lift)
     lifted = [replace(ball, centres=ball.centres + lift) for ball in balls]
-    write_robot_pictures(retargeter.urdf, motion, options.output, ball=lifted, fps=options.fps)
+    write_robot_pictures(retargeter.urdf, motion, options.output, ball=lifted, fps=options.fps, shot=shot)
 
 
 def _height_above_floor(retargeter: Retargeter) -> float:

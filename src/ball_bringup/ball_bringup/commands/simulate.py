@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ball_bringup.cli import warn
+from ball_bringup.commands.film_options import PICTURES, add_film_options, shot_of
 from ball_bringup.commands.options import within
 from ball_bringup.outputs import reserved
 from ball_motion.errors import BallError
@@ -16,7 +17,7 @@ from ball_view.robot_pictures import write_robot_pictures
 if TYPE_CHECKING:
     from ball_robots.keepup.recording import Recording
 
-SUFFIXES = (".csv", ".png", ".gif", ".mp4")
+SUFFIXES = (".csv", *PICTURES)
 LONGEST_RUN = 3600.0
 """Seconds. A humanoid's hour takes half a gigabyte of memory."""
 
@@ -55,6 +56,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "-o", "--output", type=Path, required=True, help=f"its ending picks the format: {', '.join(SUFFIXES)}"
     )
+    add_film_options(parser)
 
 
 def run(options: Namespace) -> None:
@@ -63,6 +65,7 @@ def run(options: Namespace) -> None:
         raise BallError(
             f"{options.output}: cannot write this kind of file; end its name in one of {', '.join(SUFFIXES)}"
         )
+    shot = shot_of(options)
     with reserved(options.output):
         player = load_player(options.robot)
     # These need the extra `robot`, whose absence `load_player` has explained by now.
@@ -78,7 +81,7 @@ def run(options: Namespace) -> None:
         write_table(recording, options.output)
     else:
         write_robot_pictures(
-            player.urdf, recording.motion, options.output, ball=recording.ball, touches=recording.touches
+            player.urdf, recording.motion, options.output, ball=recording.ball, touches=recording.touches, shot=shot
         )
     _report(recording)
 
