@@ -90,7 +90,7 @@ def test_gltf_keys_are_sampled_and_scaled(tmp_path, interpolation, degrees):
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
-        ("a.fbx", "Kaydara", "Blender"),
+        ("a.blend", "BLENDER", "glTF"),
         ("a.glb", "glTF\x02\0\0\0\x7f\x7f\0\0\x10\0\0\0", "cut short"),
         ("a.gltf", json.dumps(one_bone_gltf("LINEAR", [rot.IDENTITY], "../other.bin")), "outside"),
         ("a.gltf", '{"nodes": [{"children": [1]}, {"children": [1]}]}', "limit"),

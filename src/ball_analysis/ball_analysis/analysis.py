@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import Path
 
 import numpy as np
 
@@ -18,6 +17,7 @@ from ball_motion import curves, feet
 from ball_motion.errors import BallError, UnknownNameError
 from ball_motion.rotations import Array
 from ball_motion.take import Take
+from ball_motion.take_names import short_name
 from ball_physics.balls import BASKETBALL, FOOTBALL, JUGGLING_BALL
 
 BALLS = {"juggle": FOOTBALL, "dribble": BASKETBALL, "hands": JUGGLING_BALL}
@@ -102,7 +102,7 @@ class Analysis:
             if exit_start <= start or _changes_hands_unconfirmed(touches) or is_ground_shot(take, touches[0]):
                 continue
             clip = Clip(
-                name=f"{Path(take.name).stem}/{len(clips)}",
+                name=f"{short_name(take.name)}/{len(clips)}",
                 move=touches[0].move,
                 take=take[start : end + 1],
                 planted=planted[start : end + 1],

@@ -11,29 +11,34 @@ from ball_motion.errors import BallError, UnknownNameError
 from ball_motion.formats.acclaim import read_amc
 from ball_motion.formats.bvh import read_bvh
 from ball_motion.formats.deepmimic import pybullet_clips, read_deepmimic
-from ball_motion.formats.gltf_reader import read_gltf
+from ball_motion.formats.fbx import fbx_as_glb
+from ball_motion.formats.gltf_document import GltfDocument
+from ball_motion.formats.gltf_reader import animated_rig
 from ball_motion.formats.table import read_table
 from ball_motion.mass import frame_rate_warning
 from ball_motion.overwriting import check_input
 from ball_motion.performance import Performance
 from ball_motion.retarget.map_file import RigMap, read_rig_map
 from ball_motion.retarget.mapping import MappedRig, balls_of, map_rig
+from ball_motion.retarget.own_fingers import own_fingers
 from ball_motion.rig import Rig
 from ball_motion.take import Take
+from ball_motion.take_names import file_of, split_animation
 
 RIG_READERS: dict[str, Callable[[Path], Rig]] = {
     ".bvh": read_bvh,
     ".amc": read_amc,
-    ".glb": read_gltf,
-    ".gltf": read_gltf,
     ".json": read_deepmimic,
     ".txt": read_deepmimic,
 }
-SUFFIXES = (*RIG_READERS, ".csv")
+"""For the formats that hold one take."""
+DOCUMENT_SUFFIXES = (".fbx", ".glb", ".gltf", ".vrm", ".vrma")
+"""These are read as glTF. They may hold meshes, and any number of named animations."""
+SUFFIXES = (*RIG_READERS, *DOCUMENT_SUFFIXES, ".csv")
 LOWEST_FPS = 0.5
 HIGHEST_FPS = 10_000
 _ADVICE = {
-    ".fbx": "FBX is not read; in Blender use File > Import > FBX, then File > Export > glTF 2.0, and give the .glb",
+    ".blend": "Blender's own files are not read; use File > Export > glTF 2.0 there, and give the .glb",
     ".asf": "an ASF file holds only a skeleton; give the .amc motion beside it",
 }
 # Other things have these endings too, so in a folder they count only if their start holds this.
@@ -66,22 +71,57 @@ def only_first_warning(performance: Performance) -> str:
 
 def read_source(name: str | Path, *, rig_map: str | Path | None = None, source_fps: float | None = None) -> Source:
     """Read a file as `read_take` does, and keep its balls and its own rig too."""
-    path = _locate(str(name))
-    suffix = path.suffix.lower()
-    if suffix not in SUFFIXES:
-        raise BallError(f"{path}: {_why_unreadable(path)}")
+    path, animation = _file_and_animation(name)
     if source_fps is not None and not LOWEST_FPS <= source_fps <= HIGHEST_FPS:
         raise BallError(
             f"{path}: a frame rate of {source_fps} is not usable; give one from {LOWEST_FPS} to {HIGHEST_FPS}"
         )
-    if suffix == ".csv":
+    if path.suffix.lower() == ".csv":
         table = read_table(path)
         table = _at_rate(table, source_fps or table.take.fps)
         return Source(replace(table, take=_with_rate_warning(table.take)))
-    rig = RIG_READERS[suffix](path)
+    rig = _rig_in(path, animation)
     overrides = read_rig_map(Path(rig_map)) if rig_map else RigMap()
     mapped = map_rig(replace(rig, fps=source_fps or rig.fps), str(name), overrides)
-    return Source(Performance(_with_rate_warning(mapped.take), balls_of(mapped)), mapped)
+    return Source(Performance(_with_rate_warning(mapped.take), balls_of(mapped), fingers=own_fingers(mapped)), mapped)
+
+
+def read_rig(name: str | Path) -> Rig:
+    """Read a file's own skeleton and motion. With no animation, its one frame is the rest pose."""
+    path, animation = _file_and_animation(name)
+    if path.suffix.lower() == ".csv":
+        raise BallError(f"{path}: a table has no rig of its own; give a .bvh, .fbx, .glb or .vrm file")
+    return _rig_in(path, animation)
+
+
+def open_document(name: str | Path) -> GltfDocument:
+    """Open a file that may hold a character, with its meshes. An FBX file is then not converted again for its take."""
+    path, _ = _file_and_animation(name)
+    if path.suffix.lower() not in DOCUMENT_SUFFIXES:
+        raise BallError(f"{path}: this kind of file holds no mesh; give a .fbx, .glb, .gltf or .vrm file")
+    return _document(path, meshes=True)
+
+
+def _file_and_animation(name: str | Path) -> tuple[Path, str]:
+    file, animation = split_animation(name)
+    path = _locate(file)
+    suffix = path.suffix.lower()
+    if suffix not in SUFFIXES:
+        raise BallError(f"{path}: {_why_unreadable(path)}")
+    if animation and suffix not in DOCUMENT_SUFFIXES:
+        raise BallError(f"{path}: a {suffix} file holds one take, which has no name; leave out #{animation}")
+    return path, animation
+
+
+def _rig_in(path: Path, animation: str) -> Rig:
+    if reader := RIG_READERS.get(path.suffix.lower()):
+        return reader(path)
+    return animated_rig(_document(path, meshes=False), animation)
+
+
+def _document(path: Path, *, meshes: bool) -> GltfDocument:
+    is_fbx = path.suffix.lower() == ".fbx"
+    return GltfDocument(path, fbx_as_glb(path, meshes=meshes) if is_fbx else None)
 
 
 def _at_rate(performance: Performance, fps: float) -> Performance:
@@ -107,8 +147,8 @@ def read_take(path: str | Path, *, rig_map: str | Path | None = None, source_fps
     """Read a motion file as the avatar: metres, z up, on the floor, from the origin and facing +x.
 
     `path` may also name one of PyBullet's clips, as `pybullet:walk`, or a take of CMU's, as `cmu:06_10`, which is
-    downloaded once. `rig_map` is a YAML file that overrides what is guessed about the rig, and `source_fps` the file's
-    own frame rate.
+    downloaded once. `hero.fbx#Run` picks one animation of a file. `rig_map` is a YAML file that overrides what is
+    guessed about the rig, and `source_fps` the file's own frame rate.
     """
     return read_source(path, rig_map=rig_map, source_fps=source_fps).take
 
@@ -134,7 +174,10 @@ def _locate(name: str) -> Path:
 
 
 def find_takes(patterns: Iterable[str]) -> list[str]:
-    """Return the takes that files, folders and globs name, in order and each once. Commas part several."""
+    """Return the takes that files, folders and globs name, in order and each once.
+
+    Commas part several. A file or a glob may end in `#NAME`, which the takes keep.
+    """
     found: list[str] = []
     for listed in patterns:
         for pattern in _split_at_commas(listed):
@@ -143,18 +186,24 @@ def find_takes(patterns: Iterable[str]) -> list[str]:
                 raise BallError(f"{pattern}: holds no take; give files ending in {', '.join(SUFFIXES)}")
             found += matches
     for name in found:
-        check_input(name)
+        check_input(file_of(name))
     return list(dict.fromkeys(found))
 
 
 def _split_at_commas(listed: str) -> list[str]:
     """A comma in the name of a file that exists is part of that name."""
-    if os.path.exists(listed):  # noqa: PTH110 (Path.exists raises for a list that is too long to be a name.)
+    file, animation = split_animation(listed)
+    if os.path.exists(file) and "," not in animation:  # noqa: PTH110 (Path.exists raises for a very long list.)
         return [listed]
     return [pattern.strip() for pattern in listed.split(",") if pattern.strip()]
 
 
 def _matches(pattern: str) -> list[str]:
+    files, animation = split_animation(pattern)
+    return [f"{file}#{animation}" if animation else file for file in _files(files)]
+
+
+def _files(pattern: str) -> list[str]:
     path = Path(pattern).expanduser()
     if cmu.is_cmu(pattern) and not path.exists():
         return cmu.names_in(pattern)

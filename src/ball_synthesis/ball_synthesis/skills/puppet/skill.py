@@ -14,6 +14,7 @@ from ball_motion.reading import find_takes
 from ball_motion.retarget.mapping import on_skeleton
 from ball_motion.skeleton import Skeleton
 from ball_motion.take import Take
+from ball_motion.take_names import split_animation
 from ball_physics.anatomy import USUAL_KG
 from ball_physics.puppet import Puppet
 from ball_synthesis.skills.puppet.poses import HANG, POSES, STANDING, posed, swinging
@@ -33,7 +34,9 @@ TAKE_SPEED = 0.6
 
 
 def _move_name(take_name: str) -> str:
-    return Path(take_name.rpartition(":")[2]).stem.lower()
+    """A picked animation goes by its own name, and any other take by its file's."""
+    file, animation = split_animation(take_name)
+    return (animation or Path(file.rpartition(":")[2]).stem).lower()
 
 
 class Puppetry(Skill):

@@ -20,6 +20,7 @@ from ball_motion.files import user_file, write_user_file
 from ball_motion.reading import find_takes
 from ball_motion.skeleton import Skeleton
 from ball_motion.take import Take, on_floor
+from ball_motion.take_names import file_of
 from ball_synthesis.mime.standing import football_kick_take, standing_take
 from ball_synthesis.skills.locomotion.actions import Action, find_actions
 from ball_synthesis.skills.locomotion.loading import at_our_rate
@@ -77,7 +78,7 @@ def load_models(
 
 def _cache_path(names: Sequence[str], rig_map: str | None, source_fps: float | None) -> Path:
     """It changes with any file that the models are made from."""
-    files = [Path(name) for name in (*names, rig_map or "", __file__) if Path(name).is_file()]
+    files = [file for file in map(file_of, (*names, rig_map or "", __file__)) if file.is_file()]
     versions = [(str(file), file.stat().st_size, file.stat().st_mtime_ns) for file in files]
     digest = hashlib.sha256(repr((names, versions, source_fps)).encode()).hexdigest()
     return user_file("cache", "touch") / f"{digest[:24]}.npz"
