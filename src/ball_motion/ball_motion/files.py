@@ -15,6 +15,7 @@ from ball_motion.overwriting import check_input
 
 MAX_BYTES = 2 << 30
 """An hour of a 60-joint rig at 120 Hz is about 0.8 GiB of BVH."""
+_BLOCK_CHARACTERS = 1 << 22
 _GZIP_MAGIC = b"\x1f\x8b"
 _END_PADDING = "\x00\x1a"
 """NULs and DOS's end-of-file mark, which some exporters leave after the text."""
@@ -56,6 +57,7 @@ def read_text(path: Path) -> str:
     # with no byte order mark. Statistical detectors are kept out: they misread short texts and tables of numbers.
     encodings = [json.detect_encoding(data), "windows-1252", "latin-1"]
     text = str(UnicodeDammit(data, user_encodings=encodings).unicode_markup)
+    del data  # A long take should not be in memory three times.
     return _with_newlines(text).rstrip(_END_PADDING)
 
 
@@ -63,6 +65,14 @@ def _with_newlines(text: str) -> str:
     if "\r\r\n" in text[:4096]:  # These line ends were converted twice.
         text = text.replace("\r\r\n", "\n")
     return io.IncrementalNewlineDecoder(None, translate=True).decode(text, final=True)
+
+
+def line_blocks(text: str, start: int = 0) -> Iterator[list[str]]:
+    """Yield the lines of a text from an index on, a list at a time, so that a long text is not copied whole."""
+    while (end := text.find("\n", start + _BLOCK_CHARACTERS)) >= 0:
+        yield text[start:end].split("\n")
+        start = end + 1
+    yield text[start:].split("\n")
 
 
 def parse_json(text: str, path: Path) -> Any:

@@ -1,10 +1,12 @@
 """A skeleton and its motion as a file has them: any joints, axes and unit."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ball_motion import rotations as rot
+from ball_motion.blocks import blocks, in_blocks
 from ball_motion.errors import BallError
 from ball_motion.rotations import Array
 
@@ -12,6 +14,10 @@ END_SITE = "End Site"
 MAX_JOINTS = 2000
 MAX_DEPTH = 200
 MAX_FRAMES = 2_000_000
+MAX_JOINT_FRAMES = 80_000_000
+"""The joints, with their end sites, times the frames. Memory grows with this product."""
+DOUBLE_JOINT_FRAMES = 4_000_000
+"""A larger rig's rotations are kept in single precision, which is still good to a micrometre."""
 
 
 def check_size(where: object, *, joints: int = 0, depth: int = 0, frames: int = 0) -> None:
@@ -22,6 +28,15 @@ def check_size(where: object, *, joints: int = 0, depth: int = 0, frames: int = 
         )
     if frames > MAX_FRAMES:
         raise BallError(f"{where}: the take is over the limit of {MAX_FRAMES:,} frames; cut it into parts")
+    if frames * joints > MAX_JOINT_FRAMES:
+        most = MAX_JOINT_FRAMES // joints
+        raise BallError(f"{where}: a take of {joints} joints has a limit of {most:,} frames; cut it into parts")
+
+
+def empty_rotations(frames: int, joints: int) -> Array:
+    """Return room for a rig's rotations (frames, joints, 4). They lie joint by joint, as readers and FK take them."""
+    number = np.float64 if frames * joints <= DOUBLE_JOINT_FRAMES else np.float32
+    return np.empty((joints, frames, 4), number).swapaxes(0, 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +70,16 @@ class Rig:
         translations = {joint: moved[frames] for joint, moved in self.translations.items()}
         return self._forward_kinematics(self.rotations[frames], translations)
 
+    def world_of(self, joints: Sequence[int]) -> tuple[Array, Array]:
+        """Return the same for only some joints, in their order. A long take's other joints need no memory."""
+        positions = np.empty((len(joints), len(self), 3)).swapaxes(0, 1)
+        rotations = empty_rotations(len(self), len(joints))
+        for block in blocks(len(self)):
+            all_positions, all_rotations = self.world(block)
+            positions[block] = all_positions[:, joints]
+            rotations[block] = all_rotations[:, joints]
+        return positions, rotations
+
     def rest_world(self) -> tuple[Array, Array]:
         """Return the same for the rest pose, without the axis of frames."""
         rest = np.tile(rot.IDENTITY, (len(self.names), 1)) if self.rest is None else self.rest
@@ -69,10 +94,14 @@ class Rig:
             return self
         _, joint_rest = self.rest_world()
         parent_rest = np.vstack([joint_rest, rot.IDENTITY])[list(self.parents)]  # A root's -1 picks the identity.
+
+        def from_zero(block: slice) -> Array:
+            return rot.multiply(rot.multiply(parent_rest, self.rotations[block]), rot.inverse(joint_rest))
+
         at_zero = replace(
             self,
             offsets=rot.rotate(parent_rest, self.offsets),
-            rotations=rot.multiply(rot.multiply(parent_rest, self.rotations), rot.inverse(joint_rest)),
+            rotations=in_blocks(len(self), from_zero),
             translations={joint: rot.rotate(parent_rest[joint], moved) for joint, moved in self.translations.items()},
             rest=None,
         )
@@ -93,7 +122,7 @@ class Rig:
 
     def _forward_kinematics(self, local: Array, translations: dict[int, Array]) -> tuple[Array, Array]:
         # Joints come first in these arrays, and zero offsets and rotations are skipped, since long takes are slow.
-        rotations = local.swapaxes(0, 1).copy()
+        rotations = np.array(local.swapaxes(0, 1), dtype=float, order="C")
         positions = np.empty((*rotations.shape[:2], 3))
         for joint, parent in enumerate(self.parents):
             offset = translations.get(joint, self.offsets[joint])

@@ -208,7 +208,8 @@ def mean(q: Array) -> Array:
 def continuous(q: Array) -> Array:
     """Return the same rotations, signed so that each lies beside the one before it along the first axis."""
     signs = np.ones(q.shape[:-1])
-    signs[1:] = np.cumprod(np.copysign(1.0, dot(q[1:], q[:-1])), axis=0)
+    nearness = np.einsum("...i,...i->...", q[1:], q[:-1])
+    signs[1:] = np.cumprod(np.copysign(1.0, nearness), axis=0)
     return q * signs[..., None]
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from ball_motion import curves
 from ball_motion import rotations as rot
+from ball_motion.blocks import BLOCK_FRAMES, blocks, in_blocks
 from ball_motion.rotations import Array
 from ball_motion.skeleton import INDEX, MIRROR, Skeleton
 
@@ -46,10 +47,14 @@ class Take:
 
     def positions(self) -> Array:
         """Return every joint in the world: (frames, joints, 3)."""
+        if len(self.root) > BLOCK_FRAMES:
+            return in_blocks(len(self), lambda block: self[block].positions())
         return self.skeleton.positions(self.root, self.rotations)
 
     def position(self, joint: str) -> Array:
         """Return one joint in the world: (frames, 3)."""
+        if len(self.root) > BLOCK_FRAMES:
+            return in_blocks(len(self), lambda block: self[block].position(joint))
         table = self.skeleton.fk_table[:, INDEX[joint]]
         return self.root + rot.squares(self.rotations).reshape(-1, len(table)) @ table
 
@@ -59,6 +64,8 @@ class Take:
 
     def at(self, frames: Array) -> "Take":
         """Return the poses at fractional frames, by a cubic through the frames around each."""
+        if len(frames) > BLOCK_FRAMES:
+            return join([self.at(frames[block]) for block in blocks(len(frames))])
         taps, weights = curves.cubic_taps(len(self), frames)
         weights = weights[:, None]
         near = self.rotations[taps]
@@ -86,7 +93,8 @@ class Take:
         """Return the take turned by radians about the world's z axis, and then shifted along the floor by x + iy."""
         root = self.root.copy()
         root[:, :2] = from_floor(on_floor(root) * np.exp(1j * turn) + shift)[:, :2]
-        return self.with_motion(root, rot.multiply(rot.about(rot.UP, turn), self.rotations))
+        yaw = rot.about(rot.UP, turn)
+        return self.with_motion(root, in_blocks(len(root), lambda block: rot.multiply(yaw, self.rotations[block])))
 
     def blended(self, other: "Take", weight: Array) -> "Take":
         """Blend frame by frame, from this take at weight 0 to the other at 1."""

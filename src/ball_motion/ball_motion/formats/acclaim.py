@@ -1,15 +1,18 @@
 """Acclaim files, as a Rig: an AMC motion, with the ASF skeleton beside it."""
 
+from array import array
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path, PureWindowsPath
 
 import numpy as np
 
 from ball_motion import rotations as rot
 from ball_motion.errors import BallError
-from ball_motion.files import read_text
+from ball_motion.files import line_blocks, read_text
 from ball_motion.formats.numbers import parse_number
-from ball_motion.rig import END_SITE, Rig, check_size
+from ball_motion.rig import END_SITE, Rig, check_size, empty_rotations
 from ball_motion.rotations import Array
 
 ASSUMED_FPS = 120.0
@@ -27,14 +30,12 @@ class _Bone:
     children: list[str] = field(default_factory=list)
 
 
-def _lines(path: Path) -> list[tuple[str, list[str]]]:
-    """Return where each line is, for messages, and its words. Comments and blank lines are left out."""
-    lines = []
-    for number, line in enumerate(read_text(path).split("\n"), start=1):
+def _lines(path: Path) -> Iterator[tuple[str, list[str]]]:
+    """Yield where each line is, for messages, and its words. Comments and blank lines are left out."""
+    for number, line in enumerate(chain.from_iterable(line_blocks(read_text(path))), start=1):
         words = line.partition("#")[0].split()
         if words:
-            lines.append((f"{path}: line {number}", words))
-    return lines
+            yield f"{path}: line {number}", words
 
 
 def skeleton_for(motion: Path) -> Path:
@@ -102,13 +103,13 @@ def _numbers(words: list[str], count: int, where: str) -> Array:
 
 def _read_frames(path: Path, bones: dict[str, _Bone]) -> dict[str, Array]:
     """Return the values (frames, freedoms) of each bone that the motion moves."""
-    rows: dict[str, list[list[float]]] = {name: [] for name, bone in bones.items() if bone.freedoms}
+    rows = {name: array("d") for name, bone in bones.items() if bone.freedoms}
     count = 0
     where = f"{path}: line 1"
 
     def check_frame() -> None:
         for name, values in rows.items():
-            if len(values) != count and (values or name == "root"):
+            if len(values) != count * len(bones[name].freedoms) and (values or name == "root"):
                 raise BallError(f"{where}: frame {count} does not have {name} once; the file is cut short or damaged")
 
     for where, (name, *words) in _lines(path):
@@ -120,11 +121,11 @@ def _read_frames(path: Path, bones: dict[str, _Bone]) -> dict[str, Array]:
                 raise BallError(
                     f"{where}: {name[:30]!r} with {len(words)} values does not fit the ASF skeleton; check both files"
                 )
-            rows[name].append([parse_number(word, f"{where}, {name}") for word in words])
+            rows[name].extend([parse_number(word, f"{where}, {name}") for word in words])
     check_frame()
     if not count:
         raise BallError(f"{path}: there are no frames; export the motion again")
-    return {name: np.array(values) for name, values in rows.items() if values}
+    return {name: np.frombuffer(values).reshape(count, -1) for name, values in rows.items() if values}
 
 
 def read_amc(path: Path) -> Rig:
@@ -143,7 +144,8 @@ def read_amc(path: Path) -> Rig:
                 parents.append(index)
                 offsets.append(bones[name].direction * bones[name].length)
 
-    rotations = np.tile(rot.IDENTITY, (count, len(names), 1))
+    rotations = empty_rotations(count, len(names))
+    rotations[:] = rot.IDENTITY
     for index, name in enumerate(names):
         if name in frames:
             rotations[:, index] = _bone_rotations(bones[name], frames[name] * angle_unit)

@@ -7,10 +7,11 @@ from pathlib import Path
 import numpy as np
 
 from ball_motion import rotations as rot
+from ball_motion.blocks import blocks
 from ball_motion.errors import BallError
-from ball_motion.files import read_text, written_whole
+from ball_motion.files import line_blocks, read_text, written_whole
 from ball_motion.formats.numbers import format_rows, parse_number, parse_rows, whole_rate
-from ball_motion.rig import END_SITE, Rig, check_size
+from ball_motion.rig import END_SITE, Rig, check_size, empty_rotations
 from ball_motion.rotations import Array
 
 FRAME_SECONDS = (1e-4, 2)
@@ -44,7 +45,11 @@ class _Joint:
 
 
 def read_bvh(path: Path) -> Rig:
-    text = read_text(path)
+    return _to_rig(*_parse(read_text(path), path))
+
+
+def _parse(text: str, path: Path) -> tuple[list[_Joint], Array, float, tuple[str, ...]]:
+    """Return the joints, their channels' values (frames, channels), the frame rate, and any notes."""
     if not re.search(r"\b(HIERARCHY|ROOT)\b", text[:10_000], re.IGNORECASE):
         raise BallError(f"{path}: line 1: no HIERARCHY, so this is not a BVH file; export the take as BVH")
     motion = _MOTION.search(text)
@@ -55,11 +60,12 @@ def read_bvh(path: Path) -> Rig:
     if not timing:
         raise BallError(f"{path}: line {motion_line}: MOTION, Frames: or Frame Time: is missing; export the file again")
     declared, fps = _parse_timing(timing, path, motion_line)
+    check_size(f"{path}: line {motion_line + 1}", joints=len(joints), frames=declared)
 
     first_line = motion_line + timing[0].count("\n")
-    lines = text[timing.end() :].split("\n")
     columns = [f"{joint.name} {channel}" for joint in joints for channel in joint.channels]
-    values = parse_rows(lines, columns, path, first_line)
+    values = _parse_frames(text, timing.end(), columns, path, first_line)
+    check_size(path, joints=len(joints), frames=len(values))
     if len(values) < declared:
         last_line = text.removesuffix("\n").count("\n") + 1
         raise BallError(
@@ -69,7 +75,21 @@ def read_bvh(path: Path) -> Rig:
     notes = []
     if len(values) > declared:
         notes.append(f"read all {len(values)} frames, though {declared} are declared")
-    return _to_rig(joints, values, fps, tuple(notes))
+    return joints, values, fps, tuple(notes)
+
+
+def _parse_frames(text: str, start: int, columns: list[str], path: Path, first_line: int) -> Array:
+    """Return the rows from an index of the text on, which is on the line `first_line`."""
+    shortest_row = 2 * len(columns) - 1
+    most_rows = min(text.count("\n", start) + 1, (len(text) - start) // shortest_row)
+    values = np.empty((most_rows, len(columns)))
+    count = 0
+    for lines in line_blocks(text, start):
+        rows = parse_rows(lines, columns, path, first_line)
+        values[count : count + len(rows)] = rows
+        count += len(rows)
+        first_line += len(lines)
+    return values[:count]
 
 
 def _parse_timing(timing: re.Match[str], path: Path, motion_line: int) -> tuple[int, float]:
@@ -80,7 +100,6 @@ def _parse_timing(timing: re.Match[str], path: Path, motion_line: int) -> tuple[
     seconds = parse_number(timing[2], f"{time_where}, Frame Time")
     if count < 1:
         raise BallError(f"{count_where}: it declares no frames; export it with its motion")
-    check_size(count_where, frames=count)
     shortest, longest = FRAME_SECONDS
     if not shortest <= seconds <= longest:
         raise BallError(f"{time_where}: a Frame Time of {timing[2]} s is not usable; give 1 / frame rate")
@@ -136,7 +155,7 @@ def _describe(joint: _Joint, kind: str, words: list[str], where: str) -> None:
 def _to_rig(joints: list[_Joint], values: Array, fps: float, notes: tuple[str, ...]) -> Rig:
     ends = np.cumsum([len(joint.channels) for joint in joints])
     channel_values = np.split(values, ends[:-1], axis=1)
-    rotations = np.empty((len(joints), len(values), 4)).swapaxes(0, 1)  # Stored joint by joint, as FK reads them.
+    rotations = empty_rotations(len(values), len(joints))
     translations = {}
     for index, (joint, joint_values) in enumerate(zip(joints, channel_values)):
         columns, axes = _channels_of_kind(joint.channels, "rotation")
@@ -146,7 +165,7 @@ def _to_rig(joints: list[_Joint], values: Array, fps: float, notes: tuple[str, .
             rotations[:, index] = rot.IDENTITY
         columns, axes = _channels_of_kind(joint.channels, "position")
         if columns:
-            translations[index] = _translation(joint, axes, joint_values[:, columns])
+            translations[index] = _translation(joint, axes, _columns_of(joint_values, columns))
     return Rig(
         names=tuple(joint.name for joint in joints),
         parents=tuple(joint.parent for joint in joints),
@@ -166,11 +185,19 @@ def _channels_of_kind(channels: tuple[str, ...], kind: str) -> tuple[list[int], 
     return columns, "".join(channels[index][0].lower() for index in columns)
 
 
+def _columns_of(values: Array, columns: list[int]) -> Array:
+    """Columns that lie side by side, as they nearly always do, are not copied."""
+    are_adjacent = columns[-1] - columns[0] + 1 == len(columns)
+    return values[:, columns[0] : columns[-1] + 1] if are_adjacent else values[:, columns]
+
+
 def _translation(joint: _Joint, axes: str, given: Array) -> Array:
     """Position channels replace the offset, but some exporters write a bone's as changes to it."""
     indices = ["xyz".index(axis) for axis in axes]
     offset = np.array(joint.offset)
     is_change = joint.parent >= 0 and np.median(rot.norm(given)) < CHANGE_SHARE * rot.norm(offset[indices])
+    if axes == "xyz" and not is_change:
+        return given
     translation = np.tile(offset, (len(given), 1))
     translation[:, indices] = given + offset[indices] if is_change else given
     return translation
@@ -201,7 +228,9 @@ def write_bvh(rig: Rig, path: Path) -> None:
     lines += ["MOTION", f"Frames: {len(rig)}", f"Frame Time: {1 / rig.fps:.9f}"]
     with written_whole(path) as scratch, scratch.open("w", encoding="utf-8") as file:
         file.writelines(line + "\n" for line in lines)
-        file.writelines(row + "\n" for row in format_rows(np.hstack(columns), " "))
+        for block in blocks(len(rig)):
+            values = np.hstack([own[block] for own in columns])
+            file.writelines(row + "\n" for row in format_rows(values, " "))
 
 
 def _channels(rig: Rig, joint: int) -> tuple[str, ...]:

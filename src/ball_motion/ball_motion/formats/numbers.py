@@ -63,8 +63,6 @@ def _parse_rows_slowly(lines: Sequence[str], columns: Sequence[str], path: Path,
 
 def format_rows(values: Array, separator: str) -> Iterator[str]:
     """Yield each row with six decimals, and no line end."""
-    if not (abs(values) < LARGEST).all():  # As an integer, it would be written as some ordinary number.
-        raise BallError("the result holds a number that is not finite, so nothing is written; check the inputs' values")
     for start in range(0, len(values), _ROWS_AT_ONCE):
         yield from _format_block(values[start : start + _ROWS_AT_ONCE], separator).splitlines()
 
@@ -74,6 +72,8 @@ def _format_block(values: Array, separator: str) -> str:
 
     Each cell has a sign, the whole digits, a point, six decimals and a separator. Zeros are blanks, and are removed.
     """
+    if not (abs(values) < LARGEST).all():  # As an integer, it would be written as some ordinary number.
+        raise BallError("the result holds a number that is not finite, so nothing is written; check the inputs' values")
     millionths = np.rint(values * 1e6).astype(np.int64)
     whole, decimals = np.divmod(abs(millionths), 1_000_000)
     digit_count = len(str(whole.max()))

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from ball_motion import rotations as rot
+from ball_motion.blocks import blocks, in_blocks
 from ball_motion.errors import BallError
 from ball_motion.files import read_text, written_whole
 from ball_motion.formats import table_stage
@@ -39,33 +40,39 @@ def write_table(performance: Performance, path: Path, *, body: bool = True) -> N
     """Write the times, the first player's joints, the balls, the other players and the props, or only the balls."""
     take = performance.take
     header = ["t"]
-    blocks = [format_rows(take.times[:, None], ",")]  # Each block yields the text of some columns, row by row.
+    groups = [format_rows(take.times[:, None], ",")]  # Each group yields the text of some columns, row by row.
 
     def add_player(who: str, own: Take) -> None:
         header.extend(label(who, f"{joint}_{column}") for joint in JOINTS for column in POSE_COLUMNS)
-        poses = np.concatenate([own.positions(), rot.continuous(own.rotations)], axis=2)
-        blocks.append(format_rows(poses.reshape(len(own), -1), ","))
+        groups.append(_pose_rows(own))
 
     if body:
         add_player("", take)
     for number, ball in enumerate(performance.balls):
         header += [f"ball{number}_{column}" for column in (*POSE_COLUMNS, "contact")]
-        blocks.append(format_rows(np.hstack([ball.centres, rot.continuous(ball.rotations)]), ","))
-        blocks.append(_quoted_cells(ball.contacts))
+        groups.append(format_rows(np.hstack([ball.centres, rot.continuous(ball.rotations)]), ","))
+        groups.append(_quoted_cells(ball.contacts))
         # A reader can tell our own kinds by one player's contacts, but no other, and not a ball that only lies about.
         if ball.kind not in BALL_RADII or performance.others or performance.props:
             header += [f"ball{number}_kind", f"ball{number}_radius"]
             kind = re.sub(r"\W", "_", ball.kind)
-            blocks.append(iter([f"{kind},{ball.radius:.6f}"] * len(take)))
+            groups.append(iter([f"{kind},{ball.radius:.6f}"] * len(take)))
     if body:
         for who, other in performance.others.items():
             add_player(who, other)
         for name, cells in table_stage.stage_columns(performance).items():
             header.append(name)
-            blocks.append(_quoted_cells(cells))
+            groups.append(_quoted_cells(cells))
     with written_whole(path) as scratch, scratch.open("w", encoding="utf-8") as file:
         file.write(",".join(_quoted_cells(header)) + "\n")
-        file.writelines(",".join(cells) + "\n" for cells in zip(*blocks))
+        file.writelines(",".join(cells) + "\n" for cells in zip(*groups))
+
+
+def _pose_rows(take: Take) -> Iterator[str]:
+    rotations = rot.continuous(take.rotations)
+    for block in blocks(len(take)):
+        poses = np.concatenate([take[block].positions(), rotations[block]], axis=2)
+        yield from format_rows(poses.reshape(len(poses), -1), ",")
 
 
 def _quoted_cells(cells: Iterable[str]) -> Iterator[str]:
@@ -91,11 +98,15 @@ def read_table(path: Path) -> Performance:
 
 def _read_take(sheet: Sheet, who: str, fps: float) -> Take:
     positions, rotations = _poses(sheet, tuple(label(who.lower(), joint) for joint in JOINTS))
-    offsets = np.median(rot.unrotate(rotations[:, PARENTS], positions - positions[:, PARENTS]), axis=0)
-    notes = (f"{len(positions)} frames at {fps:.5g} fps",)
-    take = Take(Skeleton(symmetric(offsets)), positions[:, 0], rotations, fps, str(sheet.path), notes)
 
-    errors = rot.norm(take.positions() - positions)
+    def bones(block: slice) -> Array:
+        return rot.unrotate(rotations[block, PARENTS], positions[block] - positions[block, PARENTS])
+
+    offsets = np.median(in_blocks(len(positions), bones), axis=0, overwrite_input=True)
+    notes = (f"{len(positions)} frames at {fps:.5g} fps",)
+    take = Take(Skeleton(symmetric(offsets)), positions[:, 0].copy(), rotations, fps, str(sheet.path), notes)
+
+    errors = in_blocks(len(take), lambda block: rot.norm(take[block].positions() - positions[block]))
     row, joint = np.unravel_index(errors.argmax(), errors.shape)
     smallest, largest = BODY_SCALES
     if errors[row, joint] > POSITION_TOLERANCE or not smallest < take.skeleton.scale < largest:

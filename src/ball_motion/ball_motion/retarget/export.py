@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ball_motion import rotations as rot
+from ball_motion.blocks import blocks
 from ball_motion.performance import BallTrack, Performance
 from ball_motion.rig import END_SITE, Rig
 from ball_motion.rotations import Array
@@ -57,7 +58,10 @@ def avatar_rig(performance: Performance, unit: float) -> Rig:
     """Return the body alone as a rig, in a unit of so many metres."""
     take = performance.take
     rest = t_pose()
-    local = to_local(rot.multiply(rot.multiply(TO_Y_UP, take.rotations), rot.inverse(rest)))
+    local = np.tile(rot.IDENTITY, (len(take), len(JOINTS) + len(_TIPS), 1))
+    for block in blocks(len(take)):
+        from_rest = rot.multiply(rot.multiply(TO_Y_UP, take.rotations[block]), rot.inverse(rest))
+        local[block, : len(JOINTS)] = to_local(from_rest)
     offsets = rot.rotate(rest[PARENTS], take.skeleton.offsets)
     tips = [INDEX[joint] for joint in _TIPS]
     tip_offsets = rot.rotate(rest[tips], np.array(list(_TIPS.values())) * take.skeleton.scale)
@@ -65,7 +69,7 @@ def avatar_rig(performance: Performance, unit: float) -> Rig:
         names=JOINTS + (END_SITE,) * len(tips),
         parents=(-1, *PARENTS[1:].tolist(), *tips),
         offsets=np.vstack([offsets, tip_offsets]) / unit,
-        rotations=np.concatenate([local, np.tile(rot.IDENTITY, (len(take), len(tips), 1))], axis=1),
+        rotations=local,
         translations={0: rot.rotate(TO_Y_UP, take.root) / unit},
         fps=take.fps,
     )
@@ -103,17 +107,17 @@ def performance_rig(performance: Performance, unit: float = 0.01) -> Rig:
 
 def balls_alone(rig: Rig, count: int) -> Rig:
     """Return the last balls that `with_balls` added. One is the root itself, and several hang from a still root."""
-    positions, rotations = rig.world()
     first = len(rig.names) - 2 * count  # Each ball is followed by its End Site.
+    positions, rotations = rig.world_of(range(first, len(rig.names), 2))
     local = np.tile(rot.IDENTITY, (len(rig), 2 * count, 1))
-    local[:, ::2] = rotations[:, first::2]
+    local[:, ::2] = rotations
     starts = range(0, 2 * count, 2)
     balls = Rig(
         names=rig.names[first:],
         parents=tuple(parent for start in starts for parent in (-1, start)),
         offsets=rig.offsets[first:],
         rotations=local,
-        translations={start: positions[:, first + start] for start in starts},
+        translations={start: positions[:, start // 2] for start in starts},
         fps=rig.fps,
     )
     return balls.under_one_root("balls")

@@ -10,7 +10,9 @@ from collections.abc import Mapping
 import numpy as np
 
 from ball_motion import rotations as rot
+from ball_motion.blocks import blocks
 from ball_motion.retarget import space
+from ball_motion.retarget.export import Placement
 from ball_motion.rig import END_SITE, Rig
 from ball_motion.rotations import FORWARD, LEFT, UP, Array
 from ball_motion.skeleton import INDEX, JOINTS, PARENTS, SIDE_SIGN, SIDES, STANDARD_LEG, Skeleton, symmetric
@@ -41,13 +43,33 @@ FOOT_SLOPES = (0.1, 0.9)
 """How far the toe may lie below the ankle, for each metre that it is ahead."""
 
 
+def fitted(rig: Rig, joints: Mapping[str, int], upright: Placement, first_frame: int) -> tuple[Take, str]:
+    """Return the avatar's take from a frame of the rig on, and the name of the rig's rest pose."""
+    positions, rotations = rig.world_of(list(joints.values()))
+    for block in blocks(len(rig)):
+        positions[block] = upright.to_world(positions[block])
+        rotations[block] = rot.multiply(upright.rotation, rotations[block])
+    columns = {joint: column for column, joint in enumerate(joints)}
+    fit = BodyFit(rig, joints, positions[first_frame:], rotations[first_frame:], columns)
+    return fit.take(), fit.rest_pose
+
+
 class BodyFit:
     """Fits the avatar to a rig. `joints` has the rig's index for each avatar joint that it has.
 
-    `positions` (frames, rig joints, 3) and `rotations` (frames, rig joints, 4) are the rig's, in the world.
+    `positions` (frames, n, 3) and `rotations` (frames, n, 4) are the rig's, in the world. `columns` has each avatar
+    joint's place in them, if that is not its index in the rig.
     """
 
-    def __init__(self, rig: Rig, joints: Mapping[str, int], positions: Array, rotations: Array) -> None:
+    def __init__(
+        self,
+        rig: Rig,
+        joints: Mapping[str, int],
+        positions: Array,
+        rotations: Array,
+        columns: Mapping[str, int] | None = None,
+    ) -> None:
+        self._columns = columns or joints
         self._rig = rig
         self._joints = joints
         self._rig_positions = positions
@@ -73,16 +95,16 @@ class BodyFit:
             self._aim_foot(side)
 
     def take(self) -> Take:
-        hips = space.middle(self._rig_positions, self._joints, "hip")
+        hips = space.middle(self._rig_positions, self._columns, "hip")
         return Take(Skeleton(self._offsets), hips, self._rotations, self._rig.fps)
 
     def _position(self, joint: str) -> Array:
         """Return the world positions (frames, 3) of the rig's joint that plays one of the avatar's."""
-        return self._rig_positions[:, self._joints[joint]]
+        return self._rig_positions[:, self._columns[joint]]
 
     def _rotation(self, joint: str) -> Array:
         """Return that rig joint's world rotations (frames, 4)."""
-        return self._rig_rotations[:, self._joints[joint]]
+        return self._rig_rotations[:, self._columns[joint]]
 
     def _length(self, *chain: str) -> float:
         bones = (self._position(start) - self._position(end) for start, end in zip(chain, chain[1:]))
@@ -121,8 +143,8 @@ class BodyFit:
             self._rotations[:, parent] = rot.multiply(correction, parent_rotations)
 
     def _fit_trunk(self) -> None:
-        hips = space.middle(self._rig_positions, self._joints, "hip")
-        shoulders = space.middle(self._rig_positions, self._joints, "shoulder")
+        hips = space.middle(self._rig_positions, self._columns, "hip")
+        shoulders = space.middle(self._rig_positions, self._columns, "shoulder")
         self._orient_trunk(shoulders - hips)
 
         height = float(np.median(rot.norm(shoulders - hips)))
@@ -149,8 +171,8 @@ class BodyFit:
 
     def _orient_trunk(self, up: Array) -> None:
         """Set the rotations from the pelvis to the head. A joint that the rig lacks turns with the one below it."""
-        hip_line = space.leftward(self._rig_positions, self._joints, "hip")
-        shoulder_line = space.leftward(self._rig_positions, self._joints, "shoulder")
+        hip_line = space.leftward(self._rig_positions, self._columns, "hip")
+        shoulder_line = space.leftward(self._rig_positions, self._columns, "shoulder")
         pelvis_up = rot.rotate(self._trunk_rotation("pelvis", up, hip_line), UP)
         self._rotations[:, INDEX["pelvis"]] = rot.from_axes(z=rot.reject(pelvis_up, hip_line), y=hip_line)
         self._rotations[:, INDEX["spine"]] = self._trunk_rotation("spine", up, hip_line + shoulder_line)
