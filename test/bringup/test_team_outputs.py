@@ -17,7 +17,7 @@ from ball_bringup.bags.reading import Bag
 from ball_bringup.bags.writing import Topic
 from ball_bringup.outputs import write
 from ball_motion import props
-from ball_motion.formats.gltf_reader import _Document
+from ball_motion.formats.gltf_document import GltfDocument
 from ball_motion.performance import Performance
 from ball_motion.reading import read_source
 from ball_motion.retarget.export import Placement
@@ -152,7 +152,7 @@ def test_a_glb_has_a_skin_for_each_player_and_a_mesh_for_each_prop(play, tmp_pat
         (animation,) = tree["animations"]
         target = {"node": names.index(name), "path": what}
         (channel,) = (channel for channel in animation["channels"] if channel["target"] == target)
-        return _Document(path).values(animation["samplers"][channel["sampler"]]["output"])
+        return GltfDocument(path).values(animation["samplers"][channel["sampler"]]["output"])
 
     to_world = Placement.y_up(1.0).to_world
     assert to_world(animated("Bob/pelvis", "translation")) == pytest.approx(play.others["Bob"].root, abs=1e-5)

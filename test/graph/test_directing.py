@@ -180,5 +180,6 @@ def test_the_example_package_installs_and_its_scene_plays_its_moves(graph, tmp_p
     graph.ends_cleanly()
     assert rises["lob"] > rises["tap"] + 0.3
     assert balls[-1].balls[0].ball.kind == "table_tennis"
-    assert [(marker.ns, marker.header.frame_id) for marker in props[-1].markers] == [("paddle", "avatar/r_hand")]
+    held = [(marker.ns, marker.header.frame_id) for marker in props[-1].markers]
+    assert held == [("paddle", "avatar/r_hand"), ("handle", "avatar/r_hand")]
     assert "warning" not in graph.output

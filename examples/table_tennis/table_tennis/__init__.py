@@ -28,6 +28,7 @@ UP = np.array([0.0, 0.0, 1.0])
 PADDLE = Prop(
     "paddle", "r_hand", "cylinder", (0.16, 0.16, 0.01), (0, 0.02, -0.17), (-0.7071, 0, 0, 0.7071), (0.8, 0.1, 0.1)
 )
+HANDLE = Prop("handle", "r_hand", "box", (0.026, 0.018, 0.13), (0, 0.024, -0.035), colour=(0.8, 0.65, 0.4))
 ON_PADDLE = np.array([0.0, 0.045, -0.17])
 # For a player at the origin who faces +x.
 WRISTS = {"r": np.array([0.3, -0.2, 1.08]), "l": np.array([0.3, 0.16, 1.1])}
@@ -41,7 +42,7 @@ class TableTennis(Skill):
     moves = tuple(HEIGHTS)
     arguments = (Argument("tap_height", 0.3, "Metres that a tap rises", within=(0.2, 0.6), live=True),)
     ball = BALL
-    props = (PADDLE,)
+    props = (PADDLE, HANDLE)
 
     def entry(self, body: BodyState, request: Request | None, world: WorldState) -> Entry:
         if not (balls := world.balls_for_me(BALL.kind)):

@@ -22,16 +22,19 @@ OTHER_HAND = np.array([-1.0, 1.0, -1.0, 1.0])
 """Times a rotation, this gives its mirror image."""
 
 _THUMB_PAD = rot.unit(rot.reject(0.55 * PALM - 0.83 * FORWARD, FLAT_THUMB))  # It faces the fingers more than down.
-_BEND_AXES = rot.cross(FLAT_DIRECTIONS, np.array([_THUMB_PAD, PALM, PALM, PALM, PALM]))
+BEND_AXES = rot.cross(FLAT_DIRECTIONS, np.array([_THUMB_PAD, PALM, PALM, PALM, PALM]))
 # A finger spreads towards the thumb. The thumb swings out of the palm's plane, about the hand's length, to oppose them.
-_SPREAD_AXES = np.array([-UP, PALM, PALM, PALM, PALM])
+SPREAD_AXES = np.array([-UP, PALM, PALM, PALM, PALM])
 
 _DEGREES = {
     "flat": [(0, 0, 0, 0)] * 5,
     "relaxed": [(24, 10, 12, 14), (3, 14, 24, 10), (0, 18, 30, 13), (-2, 22, 34, 15), (-6, 26, 36, 17)],
     "open": [(16, -6, 2, 4), (11, 2, 10, 6), (2, 2, 11, 6), (-8, 3, 12, 6), (-19, 4, 12, 7)],
     "planted": [(-6, -10, 0, 0), (12, -3, 3, 0), (2, -3, 3, 0), (-9, -3, 3, 0), (-21, -3, 3, 0)],
-    "grip": [(44, 8, 22, 24), (6, 34, 48, 26), (0, 38, 52, 28), (-4, 42, 54, 28), (-10, 46, 54, 28)],
+    # The next two are closed further than a ball lets them, so that the fingers come to lie on it.
+    "spread": [(12, -4, 8, 8), (14, 24, 26, 20), (2, 24, 26, 20), (-10, 24, 26, 20), (-24, 24, 26, 20)],
+    "grip": [(40, 4, 26, 30), (4, 55, 60, 40), (0, 58, 60, 40), (-2, 60, 60, 40), (-4, 62, 60, 40)],
+    "handle": [(42, 10, 24, 28), (2, 52, 72, 40), (0, 62, 78, 42), (0, 68, 80, 42), (0, 72, 80, 42)],
     "fist": [(40, 10, 38, 52), (-2, 84, 100, 58), (0, 86, 100, 58), (2, 88, 100, 58), (5, 90, 98, 58)],
 }
 ANGLES = {name: np.radians(degrees) for name, degrees in _DEGREES.items()}
@@ -39,8 +42,8 @@ ANGLES = {name: np.radians(degrees) for name, degrees in _DEGREES.items()}
 
 def from_angles(angles: Array) -> Array:
     """Return the fingers (..., 2, 15, 4) of both hands' angles (..., 2, 5, 4)."""
-    joints = rot.about(_BEND_AXES[:, None], angles[..., 1:])
-    joints[..., 0, :] = rot.multiply(rot.about(_SPREAD_AXES, angles[..., 0]), joints[..., 0, :])
+    joints = rot.about(BEND_AXES[:, None], angles[..., 1:])
+    joints[..., 0, :] = rot.multiply(rot.about(SPREAD_AXES, angles[..., 0]), joints[..., 0, :])
     fingers = joints.reshape(*angles.shape[:-2], len(FINGER_JOINTS), 4)
     fingers[..., 1, :, :] *= OTHER_HAND
     return fingers

@@ -26,7 +26,8 @@ _NUMBERED = re.compile(r"finger[ _.]?(\d)")
 _HELPER = re.compile(
     r"^(__|mch-)|(?<![a-z])(ik|fk|ctrl|half|side)(?![a-z])|twist|bulge|share|master|weapon|prop(?![a-z])|socket|attach"
 )
-_TIP = re.compile(r"end|nub|tip")
+_TIP = re.compile(r"(?<!b)end|nub|tip")
+_PALM = re.compile(r"(hand|palm|wrist)([._ ][lr])?$")
 
 Chain = list[int]
 """Joints from the knuckle outwards."""
@@ -54,7 +55,7 @@ class HandBones:
 
     def bending(self, chain: Chain) -> Chain:
         """Return the joints of a digit without its tip."""
-        return [bone for bone in chain[:3] if bone != chain[-1] or not _TIP.search(self._names[bone])]
+        return [bone for bone in chain[:3] if not _TIP.search(self._names[bone])]
 
     def _from_wrist(self, bone: int) -> float:
         return float(rot.norm(self._positions[bone] - self._positions[self._wrist]))
@@ -103,16 +104,17 @@ class HandBones:
         inner = {bone for lineage in lineages for bone in lineage[:-1]}
         whole = [lineage for lineage in lineages if lineage[-1] not in inner]
         uses = np.bincount([bone for lineage in whole for bone in lineage], minlength=1)
-        branches = [[bone for bone in lineage if uses[bone] == 1 and not self._is_helper(bone)] for lineage in whole]
+        own = {bone for bone in np.flatnonzero(uses == 1).tolist() if not _PALM.search(self._names[bone])}
+        branches = [[bone for bone in lineage if bone in own and not self._is_helper(bone)] for lineage in whole]
         return [branch for branch in branches if len(branch) > 1]
 
     def _from_knuckle(self, chain: Chain, *, is_thumb: bool) -> Chain:
         """Leave out bones of no length, and a finger's bone in the palm."""
         lengths = rot.norm(np.diff(self._positions[chain], axis=0))
         is_long = lengths > SHORTEST_BONE * self._length
-        kept = [bone for bone, long in zip(chain, is_long) if long]
-        if not _TIP.search(self._names[chain[-1]]) or is_long[-1:].all():
-            kept.append(chain[-1])
+        if len(chain) > 1 and not is_long[-1]:
+            return self._from_knuckle(chain[:-1], is_thumb=is_thumb)
+        kept = [bone for bone, has_length in zip(chain, is_long) if has_length] + chain[-1:]
         if not is_thumb and len(kept) > 2 and self._from_wrist(kept[0]) < METACARPAL_START * self._from_wrist(kept[1]):
             kept = kept[1:]
         return kept[:4]

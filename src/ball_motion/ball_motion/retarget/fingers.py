@@ -114,7 +114,7 @@ def _palm_rotation(digits: dict[str, Chain], positions: Array, wrist: int) -> Ar
 
 
 def _directions(chain: Chain, positions: Array, rotations: Array, flat: Array) -> list[Array]:
-    """Return where each joint's bone points. The last has no end to go by, so it lies in its frame as the one before."""
+    """Return where each joint's bone points. The last has no end, so it lies in its frame as the one before does."""
     directions = list(np.diff(positions[chain], axis=0))
     if not directions:
         return [flat]
