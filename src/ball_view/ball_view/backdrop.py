@@ -40,7 +40,7 @@ def backdrop(camera: Camera, size: Size) -> Array:
         chequer *= _stripes(middle + step * columns, footprint)
 
     clear = np.clip((1 / HAZE_SLOPES[0] - 1 / slopes) / (1 / HAZE_SLOPES[0] - 1 / HAZE_SLOPES[1]), 0, 1) ** 2
-    tiles = np.linspace(*TILES, SHADES)
+    tiles = np.linspace(TILES[0], TILES[1], SHADES)
     palettes = (255 * (SKY + (tiles - SKY) * clear[..., None])).round().astype(np.uint8)
     shades = ((chequer + 1) * ((SHADES - 1) / 2) + 0.5).astype(np.int32)
     return palettes.reshape(-1, 3).take(shades + SHADES * np.arange(height, dtype=np.int32)[:, None], axis=0)

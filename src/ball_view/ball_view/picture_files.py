@@ -71,7 +71,7 @@ def sheet_for(count: int, usual_cell: Size, size: Size | None) -> Sheet:
     def scale(sheet: Sheet) -> float:
         return min(sheet.cell[0] / usual_cell[0], sheet.cell[1] / usual_cell[1])
 
-    return max((grid(columns) for columns in range(1, count + 1) if count % columns == 0), key=scale)
+    return max((grid(columns) for columns in range(1, count + 1)), key=scale)
 
 
 def reported(pictures: Iterable[Image.Image], count: int, shot: Shot) -> Iterator[Image.Image]:

@@ -27,8 +27,8 @@ from ball_view.render import render_all
 from ball_view.shot import USUAL_SHOT, Shot, View
 
 FASTEST_GIF_FPS = GIF.fastest_fps
-# Metres of room above the head, and above the balls.
-HEAD_ROOM = 0.3
+# Metres of room above what may be highest, and above the balls.
+ROOM_ABOVE = {"head": 0.3, "l_hand": 0.1, "r_hand": 0.1}
 BALL_ROOM = 0.2
 SOLO_VIEW = View(Camera.azimuth, Camera.elevation)
 NARROWEST_VIEW = POSE_SIZE[0] / POSE_SIZE[1]
@@ -54,7 +54,8 @@ def _cameras(
 ) -> list[Camera]:
     """Cameras that follow the pelvis, smoothed over `lag` seconds, and keep the body and most of the play in view."""
     take = performance.take
-    heights = [take.position("head")[:, 2].max() + HEAD_ROOM, 1.8 * take.skeleton.scale]
+    heights = [take.position(joint)[:, 2].max() + room for joint, room in ROOM_ABOVE.items()]
+    heights.append(1.8 * take.skeleton.scale)
     top = max(heights + [np.percentile(ball.centres[:, 2], 98) + BALL_ROOM for ball in performance.balls])
     track = camera_track(take.root, lag * take.fps)
     span = 1.2 * top * max(NARROWEST_VIEW * size[1] / size[0], 1)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cache
 
 import numpy as np
 
@@ -29,11 +29,6 @@ class Surface:
     faces: Array
     colour: Colour
     opacity: float = 1.0
-
-    @cached_property
-    def face_normals(self) -> Array:
-        first, second, third = np.moveaxis(self.vertices[self.faces], 1, 0)
-        return rot.unit(rot.cross(second - first, third - first))
 
     def placed(self, position: Array, rotation: Array) -> "Surface":
         return replace(self, vertices=position + rot.rotate(rotation, self.vertices))

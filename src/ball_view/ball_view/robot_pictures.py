@@ -1,7 +1,6 @@
 """A robot's motion as a strip of poses, a GIF or a video."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np

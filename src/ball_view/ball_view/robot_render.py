@@ -50,8 +50,7 @@ def render_robot(scene: RobotScene, frames: Array, cameras: Sequence[Camera], si
     for visual, shape in scene.shapes.items():
         vertices, faces = _simplified(np.asarray(shape.vertices), np.asarray(shape.faces), detail)
         red, green, blue = np.clip(visual.colour, 0, BRIGHTEST)
-        if len(faces):
-            parts.append((visual.link, RigidModel(vertices, faces, (red, green, blue))))
+        parts.append((visual.link, RigidModel(vertices, faces, (red, green, blue))))
     balls = [BallModel(ball, scene.motion.times, number) for number, ball in enumerate(scene.balls)]
     meshes = [*(model.mesh for _, model in parts), *(mesh for ball in balls for mesh in ball.meshes)]
     studio = Studio(meshes, cameras[0].azimuth)
