@@ -108,7 +108,7 @@ class MotionGraph:
                 self.gait[start + frames.start + ACTION_MARGIN : start + frames.stop - ACTION_MARGIN] = NO_GAIT
 
         self.nodes = np.concatenate([np.arange(start + 2, end - 2, SPACING) for start, end in zip(starts, ends)])
-        self.edges = self._edges(transitions_of(self.clouds, self.nodes, self.ends, hands))
+        self.edges = self._edges(transitions_of(self.clouds, self.nodes, self.ends, self.gait, hands))
         self.first_edge = np.searchsorted(self.edges.source, np.arange(len(self.nodes) + 1))
         parts = {name: self._endless(number) for number, name in enumerate(GAITS)}
         self.parts = {name: part for name, part in parts.items() if part.any()}

@@ -24,8 +24,11 @@ MOST_TRANSITIONS = 14
 SHORTEST_EDGE = 6
 """Frames."""
 MOST_CACHED = 20
-PAIRS_A_BLOCK = 6_000_000
-"""So many pairs of frames are compared at once, which bounds the memory."""
+NODES_A_BLOCK = 300
+MOST_COMPARED = 20_000
+"""A block of nodes is compared with about this many frames at most, so that the work grows only as the takes do."""
+STRETCH = 120
+"""Frames. Those that are compared come in stretches of a stride or two, so that each holds a stride's best match."""
 NOTICEABLE_FRAMES = 1500
 SLOW_FRAMES = 20_000
 """Progress is shown on a terminal from the first of these sizes, and anywhere from the second."""
@@ -39,8 +42,8 @@ class Transitions(NamedTuple):
     gaps: Array
 
 
-def transitions_of(clouds: Array, node_frames: Array, ends: Array, hands: float) -> Transitions:
-    """`clouds` and `ends` are by frame, as in MotionGraph. The cache's key is made of the frames themselves."""
+def transitions_of(clouds: Array, node_frames: Array, ends: Array, gaits: Array, hands: float) -> Transitions:
+    """`clouds`, `ends` and `gaits` are by frame, as in MotionGraph. The cache's key is made of the frames themselves."""
     key = hashlib.sha256(clouds.tobytes() + repr(hands).encode() + node_frames.tobytes()).hexdigest()[:24]
     path = user_file("cache", "graphs") / f"{key}.npz"
     with suppress(OSError, ValueError, KeyError, EOFError, BadZipFile), np.load(path) as stored:
@@ -48,11 +51,12 @@ def transitions_of(clouds: Array, node_frames: Array, ends: Array, hands: float)
             return Transitions(stored["nodes"], stored["frames"], stored["gaps"])
 
     shows_progress = len(clouds) > (NOTICEABLE_FRAMES if sys.stderr.isatty() else SLOW_FRAMES)
-    block = max(PAIRS_A_BLOCK // len(clouds), 32)
     found = []
-    for first in range(0, len(node_frames), block):
-        own_frames = node_frames[first : first + block]
-        rows, frames, gaps = _thinned(_minima(apart(clouds[own_frames], clouds, hands), own_frames, ends), len(clouds))
+    for first in range(0, len(node_frames), NODES_A_BLOCK):
+        own_frames = node_frames[first : first + NODES_A_BLOCK]
+        compared = _compared_with(own_frames, gaits)
+        minima = _minima(apart(clouds[own_frames], clouds[compared], hands), own_frames, compared, ends)
+        rows, frames, gaps = _thinned(minima, len(clouds))
         found.append((first + rows, frames, gaps))
         if shows_progress:
             percent = 100 * first // len(node_frames)
@@ -64,15 +68,32 @@ def transitions_of(clouds: Array, node_frames: Array, ends: Array, hands: float)
     return transitions
 
 
-def _minima(gaps: Array, node_frames: Array, ends: Array) -> Transitions:
+def _compared_with(node_frames: Array, gaits: Array) -> Array:
+    """The frames that some nodes may jump to: all, or in a large graph their own stretches and a sample of the rest.
+
+    Each block of nodes draws another sample, so every stretch can be jumped to from somewhere. Each gait is drawn about
+    equally, so that a short stand in a long walk is still reached.
+    """
+    if len(gaits) <= MOST_COMPARED:
+        return np.arange(len(gaits))
+    _, gait_of_stretch, counts = np.unique(gaits[::STRETCH], return_inverse=True, return_counts=True)
+    chances = 1 / counts[gait_of_stretch] / len(counts)
+    random = np.random.default_rng(node_frames[0])
+    drawn = random.choice(len(chances), MOST_COMPARED // STRETCH, replace=False, p=chances)
+    stretches = np.union1d(drawn, node_frames // STRETCH)
+    frames = (stretches[:, None] * STRETCH + np.arange(STRETCH)).ravel()
+    return frames[frames < len(gaits)]
+
+
+def _minima(gaps: Array, node_frames: Array, compared: Array, ends: Array) -> Transitions:
     """The local minima of each node's row that are close enough, leave room to play on, and are not the node itself."""
     is_minimum = (gaps < THRESHOLD) & (gaps <= np.roll(gaps, 1, axis=1)) & (gaps < np.roll(gaps, -1, axis=1))
-    has_room = np.arange(len(ends)) < ends - SPACING - SHORTEST_EDGE - 2
-    rows, frames = np.nonzero(is_minimum & has_room)
-    is_elsewhere = abs(frames - node_frames[rows]) > 2 * SPACING
+    has_room = compared < ends[compared] - SPACING - SHORTEST_EDGE - 2
+    rows, columns = np.nonzero(is_minimum & has_room)
+    is_elsewhere = abs(compared[columns] - node_frames[rows]) > 2 * SPACING
     rows = rows[is_elsewhere]
-    frames = frames[is_elsewhere]
-    return Transitions(rows, frames, gaps[rows, frames])
+    columns = columns[is_elsewhere]
+    return Transitions(rows, compared[columns], gaps[rows, columns])
 
 
 def _thinned(minima: Transitions, frame_count: int) -> Transitions:
