@@ -55,21 +55,24 @@ class SkinnedModel:
 
 
 def _mesh_of(part: Part) -> Mesh:
-    paint = None if part.texture is None else partial(_textured, part.texture, part.colour)
+    paint = None if part.texture is None else partial(_textured, np.ascontiguousarray(part.texture), part.colour)
     return Mesh(len(part.vertices), part.faces, part.colour, coordinates=part.uv, paint=paint)
 
 
 def _textured(texture: Array, tint: Colour, uv: Array) -> Array:
     """The colours (n, 4) of a texture that repeats, between its four nearest texels."""
     height, width, _ = texture.shape
-    places = uv * [width, height] - 0.5
-    left, top = np.floor(places).astype(np.intp).T
-    across, down = (places % 1).astype(np.float32).T[..., None]
-
-    def along(row: Array) -> Array:
-        return texture[row % height, left % width] * (1 - across) + texture[row % height, (left + 1) % width] * across
-
-    return (along(top) * (1 - down) + along(top + 1) * down) * (np.array([*tint, 1], np.float32) / 255)
+    texels = texture.reshape(-1, 4)
+    places = uv.T * [[width], [height]] - 0.5
+    before = np.floor(places)
+    left, top = before.astype(np.intp)
+    across, down = (places - before).astype(np.float32)
+    colours = np.zeros((4, len(uv)), np.float32)
+    columns = (left % width, 1 - across), ((left + 1) % width, across)
+    for row, row_weight in ((top % height, 1 - down), ((top + 1) % height, down)):
+        for column, column_weight in columns:
+            colours += texels.take(row * width + column, axis=0).T * (row_weight * column_weight)
+    return (colours * np.array([*tint, 1], np.float32)[:, None] / 255).T
 
 
 class RigidModel:

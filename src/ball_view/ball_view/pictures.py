@@ -23,7 +23,7 @@ from ball_view.picture_files import (
     strip_frames,
 )
 from ball_view.play_camera import PlayCamera
-from ball_view.render import render_all
+from ball_view.render import figure_of, render_all
 from ball_view.shot import USUAL_SHOT, Shot, View
 
 FASTEST_GIF_FPS = GIF.fastest_fps
@@ -56,6 +56,7 @@ def _cameras(
     take = performance.take
     heights = [take.position(joint)[:, 2].max() + room for joint, room in ROOM_ABOVE.items()]
     heights.append(1.8 * take.skeleton.scale)
+    heights += [part.vertices[:, 2].max(initial=0) for part in figure_of(performance).parts]  # A large head, or a hat.
     top = max(heights + [np.percentile(ball.centres[:, 2], 98) + BALL_ROOM for ball in performance.balls])
     track = camera_track(take.root, lag * take.fps)
     span = 1.2 * top * max(NARROWEST_VIEW * size[1] / size[0], 1)

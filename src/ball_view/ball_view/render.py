@@ -8,6 +8,7 @@ from ball_motion import rotations as rot
 from ball_motion.hand_acting import fingers_of
 from ball_motion.performance import Performance
 from ball_motion.rotations import Array
+from ball_motion.skin import Skin
 from ball_view.camera import Camera, Size
 from ball_view.figures import figure_for
 from ball_view.models import BallModel, RigidModel, SkinnedModel
@@ -26,7 +27,7 @@ def render_all(
     performance: Performance, frames: Sequence[int], cameras: Sequence[Camera], size: Size
 ) -> Iterator[Image.Image]:
     """Yield a picture of each of the frames, through its camera."""
-    players = [_Player(performance, who, number) for number, who in enumerate(performance.takes)]
+    players = [_Player(performance, who) for who in performance.takes]
     times = performance.take.times
     balls = [BallModel(ball, times, number) for number, ball in enumerate(performance.balls)]
     standing = [(prop, _rigid(surface)) for prop in performance.props for surface in surfaces_of(prop.kind)]
@@ -56,12 +57,17 @@ def render_all(
         yield studio.picture(camera, size)
 
 
+def figure_of(performance: Performance, who: str = "") -> Skin:
+    number = list(performance.takes).index(who)
+    build = performance.builds.get(who, "")
+    return figure_for(performance.takes[who].skeleton, number, build=build, character=performance.characters.get(who))
+
+
 class _Player:
-    def __init__(self, performance: Performance, who: str, number: int) -> None:
+    def __init__(self, performance: Performance, who: str) -> None:
         self._take = performance.takes[who]
         self._fingers = fingers_of(performance, who)
-        build = performance.builds.get(who, "")
-        self._skin = figure_for(self._take.skeleton, number, build=build, character=performance.characters.get(who))
+        self._skin = figure_of(performance, who)
         self.model = SkinnedModel(self._skin)
 
     def bones(self, frames: Sequence[int]) -> Iterator[tuple[Array, Array]]:

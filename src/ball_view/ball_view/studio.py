@@ -44,9 +44,9 @@ SHADOW_LIFT = 0.006
 
 SHADOW_COLOUR = (40, 50, 66)
 SHADOW_OPACITY = 0.36
-SHADOW_ROWS = 240
+SHADOW_ROWS = 270
 """The floor's shadows are soft, so they are found in a picture that is about this high, and enlarged."""
-SHADOW_BLUR = 0.9
+SHADOW_BLUR = 1.3
 """In that picture's pixels."""
 
 
