@@ -43,7 +43,7 @@ class Transitions(NamedTuple):
 
 
 def transitions_of(clouds: Array, node_frames: Array, ends: Array, gaits: Array, hands: float) -> Transitions:
-    """`clouds`, `ends` and `gaits` are by frame, as in MotionGraph. The cache's key is made of the frames themselves."""
+    """`clouds`, `ends` and `gaits` are by frame, as in MotionGraph. The frames themselves make the cache's key."""
     key = hashlib.sha256(clouds.tobytes() + repr(hands).encode() + node_frames.tobytes()).hexdigest()[:24]
     path = user_file("cache", "graphs") / f"{key}.npz"
     with suppress(OSError, ValueError, KeyError, EOFError, BadZipFile), np.load(path) as stored:
