@@ -42,7 +42,7 @@ class GltfRig(Rig):
 
 
 def read_gltf(path: Path, animation: str = "", *, data: bytes | None = None) -> GltfRig:
-    """Read every node as a joint, with the animation of this name, or else the longest.
+    """Read every node as a joint, with the animation of this name, or else the longest, or a VRMA's first.
 
     A file with no animation gives its rest pose as one frame. `data` is a GLB that stands in for the file's content.
     """
@@ -66,11 +66,18 @@ def animated_rig(document: GltfDocument, animation: str = "") -> GltfRig:
                 raise BallError(f"{cause}, so none is called {animation!r}; export it with the skeleton's animation")
             rig = nodes.at_rest()
             return replace(rig, warnings=(*rig.warnings, "there is no animation, so the rest pose is its one frame"))
-        name = _named(document, animations, animation) if animation else _longest(document, animations)
+        is_vrma = "VRMC_vrm_animation" in document.tree.get("extensions", {})
+        if animation:
+            name = _named(document, animations, animation)
+        elif is_vrma:  # Its specification asks for the first.
+            name = next(iter(animations))
+        else:
+            name = _longest(document, animations)
         rig = nodes.animated(animations[name])
         if not animation and len(animations) > 1:
             others = ", ".join(other for other in animations if other != name)
-            note = f"read the longest of {len(animations)} animations, {name!r}; FILE#NAME picks another: {others}"
+            which = "first" if is_vrma else "longest"
+            note = f"read the {which} of {len(animations)} animations, {name!r}; FILE#NAME picks another: {others}"
             rig = replace(rig, notes=(note,))
         return replace(rig, warnings=(*rig.warnings, *_left_out_players(document)))
 
@@ -110,6 +117,7 @@ class _Nodes:
             translations={},
             fps=KEYED_FPS,
             rest=rest,
+            up="+y" if humanoid else None,
             warnings=tuple(map(str, _converter_extras(self._document).get("ball_warnings", ()))),
             nodes=tuple(self._order),
             mirrors=mirrors,

@@ -1,4 +1,6 @@
-"""The avatar's joints in a VRM's humanoid, which says outright which node is which bone."""
+"""What a glTF file says outright of its body: which node is which bone of a VRM's humanoid, and any mirror."""
+
+from collections.abc import Mapping
 
 from ball_motion.formats.gltf_reader import GltfRig
 from ball_motion.rig import Rig
@@ -27,6 +29,11 @@ _BONES = (
     *_TRUNK_BONES,
     *((f"{side}_{part}", SIDE_WORD[side] + bone) for side in SIDES for part, bone in _SIDE_BONES),
 )
+
+
+def is_mirrored(rig: Rig, joints: Mapping[str, int]) -> bool:
+    """Whether a negative scale mirrors both legs, and not just one to make its twin."""
+    return isinstance(rig, GltfRig) and all(rig.mirrors[joints[f"{side}_knee"]].prod() < 0 for side in SIDES)
 
 
 def humanoid_joints(rig: Rig) -> dict[str, int]:

@@ -13,12 +13,12 @@ from ball_motion.performance import BALL_RADII, BallTrack
 from ball_motion.retarget import drop_outs, glitches, space
 from ball_motion.retarget.export import Placement
 from ball_motion.retarget.fit import BodyFit
-from ball_motion.retarget.humanoid import humanoid_joints
+from ball_motion.retarget.humanoid import humanoid_joints, is_mirrored
 from ball_motion.retarget.joint_map import JointFinder
 from ball_motion.retarget.map_file import RigMap
 from ball_motion.rig import Rig
 from ball_motion.rotations import Array
-from ball_motion.skeleton import Skeleton
+from ball_motion.skeleton import Skeleton, opposite
 from ball_motion.take import Take, from_floor, on_floor
 
 MOST_LISTED = 8
@@ -47,6 +47,8 @@ def map_rig(rig: Rig, source: str, overrides: RigMap) -> MappedRig:
 
     given = {joint: rig.names.index(name) for joint, name in overrides.joints.items()}
     finder = JointFinder(rig, source, humanoid_joints(rig) | given)
+    if is_mirrored(rig, finder.joints) and all(joint == opposite(joint) for joint in given):
+        finder.mirror()
     joints = finder.joints
     up = overrides.up or rig.up or space.up_axis(finder.poses, joints)
     leg = finder.distance(joints["l_hip"], joints["l_knee"]) + finder.distance(joints["l_knee"], joints["l_ankle"])
