@@ -7,12 +7,21 @@ from pathlib import Path
 import numpy as np
 
 from ball_motion import rotations as rot
+from ball_motion.athlete import builds
+from ball_motion.athlete.skinning import NoAthleteError, athlete
 from ball_motion.body import body_of
+from ball_motion.errors import UnknownNameError
 from ball_motion.rotations import Array
 from ball_motion.skeleton import JOINTS, PARENTS, Skeleton
 from ball_motion.skin import Part, Skin
 from ball_motion.take import Take
 from ball_view import looks, meshes
+from ball_view.figure_parts import muscle_parts, rigid_parts
+
+__all__ = ["BUILDS", "capsule_figure", "figure_for", "muscle_parts", "rigid_parts"]
+
+BUILDS = tuple(builds.BUILDS)
+"""Players have these in turn, unless they are given one."""
 
 
 def figure_for(skeleton: Skeleton, number: int = 0, *, build: str = "", character: Path | str | None = None) -> Skin:
@@ -24,14 +33,20 @@ def figure_for(skeleton: Skeleton, number: int = 0, *, build: str = "", characte
     if character:
         from ball_motion.characters import read_character
 
-        return read_character(Path(character)).skin
+        return read_character(character).skin
     return _own_figure(skeleton, number, build)
 
 
 @lru_cache(maxsize=64)
 def _own_figure(skeleton: Skeleton, number: int, build: str) -> Skin:
-    skin = capsule_figure(skeleton)
-    colours = looks.kit(number)
+    if build and build not in BUILDS:
+        raise UnknownNameError("build", build, BUILDS)
+    try:
+        skin = athlete(skeleton, build or BUILDS[number % len(BUILDS)])
+        colours = looks.athlete_colours(number)
+    except NoAthleteError:  # `ball doctor` says why.
+        skin = capsule_figure(skeleton)
+        colours = looks.kit(number)
     return replace(skin, parts=tuple(replace(part, colour=colours[part.material]) for part in skin.parts))
 
 

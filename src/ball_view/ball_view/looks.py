@@ -24,6 +24,16 @@ SHIRTS = (
     (0.95, 0.5, 0.7),
 )
 """Those of the players after the first: red, yellow, green, purple, white, turquoise and pink."""
+WHITE = (0.95, 0.95, 0.94)
+COMPLEXIONS = (
+    (COLOURS["skin"], COLOURS["hair"]),
+    ((0.66, 0.46, 0.33), (0.11, 0.09, 0.08)),
+    ((0.47, 0.32, 0.23), (0.08, 0.07, 0.07)),
+    ((0.92, 0.74, 0.62), (0.62, 0.45, 0.22)),
+    ((0.8, 0.61, 0.44), (0.1, 0.09, 0.09)),
+)
+"""The athletes' skin and hair, in the players' order."""
+IRIS_COLOUR = (0.16, 0.11, 0.08)
 RIVAL_KIT = 1
 TRAIL_COLOUR = (1.0, 0.72, 0.2)
 PATH_COLOUR = (0.2, 0.7, 0.4)
@@ -60,6 +70,15 @@ _MUSCLE_RADIUS = 0.035
 def kit(number: int) -> dict[str, Colour]:
     """A player's colours by material, for its place among the players. Each has a shirt of its own."""
     return COLOURS | {"shoe": DARK_SHOE, "shirt": SHIRTS[(number - 1) % len(SHIRTS)]} if number else COLOURS
+
+
+def athlete_colours(number: int) -> dict[str, Colour]:
+    """A player's `kit` on the athlete, which has more materials, and a complexion of its own."""
+    colours = kit(number)
+    skin, hair = COMPLEXIONS[number % len(COMPLEXIONS)]
+    is_pale = min(colours["shirt"]) > 0.8
+    trim = colours["shorts"] if is_pale else WHITE
+    return colours | {"skin": skin, "hair": hair, "trim": trim, "sole": WHITE, "eye": WHITE, "iris": IRIS_COLOUR}
 
 
 def main_colour(kind: str, number: int) -> Colour:

@@ -1,0 +1,1 @@
+"""The default body: a clothed athlete, made from MakeHuman's data. `skinning.athlete` gives it as a Skin."""

@@ -1,0 +1,108 @@
+"""The athlete's hair, eyebrows, lips and eyes. Lengths are metres on the standard avatar, from between the eyes."""
+
+import numpy as np
+
+from ball_motion import rotations as rot
+from ball_motion.athlete.anatomy import EYE, Anatomy
+from ball_motion.athlete.bones import only, share_of
+from ball_motion.athlete.builds import Build
+from ball_motion.athlete.kit import Pieces
+from ball_motion.rotations import Array
+from ball_motion.sheet import Sheet, ramp, sphere, tube
+
+SKULL_CENTRE = np.array([-0.075, 0.0, 0.02])
+HAIRLINE = {
+    0: 0.068,
+    25: 0.068,
+    42: 0.064,
+    52: 0.04,
+    66: 0.018,
+    72: -0.012,
+    80: -0.012,
+    85: 0.02,
+    100: 0.022,
+    114: 0.005,
+    128: -0.04,
+    150: -0.062,
+    180: -0.066,
+}
+"""Its height, by degrees round the skull from the front."""
+HAIR_AT_EDGE = 0.002
+HAIR_AT_SIDES = 0.005
+HAIR_ON_TOP = 0.013
+PONYTAIL = (
+    (-0.16, 0.055, 0.016),
+    (-0.186, 0.066, 0.012),
+    (-0.2, 0.067, 0.016),
+    (-0.218, 0.056, 0.023),
+    (-0.231, 0.03, 0.027),
+    (-0.234, -0.005, 0.026),
+    (-0.229, -0.045, 0.021),
+    (-0.22, -0.085, 0.013),
+    (-0.213, -0.12, 0.001),
+)
+"""The x and z of points along it, and its radius there."""
+PONYTAIL_SIDES = 12
+BROW_SPAN = (0.011, 0.054)
+"""From the middle of the face."""
+IRIS_RADIUS = 0.006
+
+
+def head_pieces(anatomy: Anatomy, build: Build) -> Pieces:
+    body = anatomy.body
+    head = body.where(share_of(body.weights, "head", "neck") > 0.5)
+    pieces = [("hair", sheet) for sheet in (*_hair(head), _brows(head, 0.0021 if build.has_ponytail else 0.0032))]
+    if build.has_ponytail:
+        pieces.append(("hair", _ponytail()))
+    return pieces + _eyes(anatomy.eyeballs)
+
+
+def _above_hairline(sheet: Sheet) -> Array:
+    x, y, _ = (sheet.vertices - EYE - SKULL_CENTRE).T
+    degrees = np.degrees(np.arctan2(abs(y), x))
+    return sheet.vertices[:, 2] - EYE[2] - np.interp(degrees, list(HAIRLINE), list(HAIRLINE.values()))
+
+
+def _hair(head: Sheet) -> list[Sheet]:
+    scalp = head.cut(_above_hairline(head))
+    height = scalp.vertices[:, 2] - EYE[2]
+    full = HAIR_AT_SIDES + (HAIR_ON_TOP - HAIR_AT_SIDES) * ramp(height, 0.02, 0.08)
+    hair = scalp.raised(HAIR_AT_EDGE + (full - HAIR_AT_EDGE) * ramp(_above_hairline(scalp), 0, 0.02))
+    return [hair.moved(hair.vertices), hair.hem(2 * HAIR_AT_EDGE)]
+
+
+def _brows(head: Sheet, half_width: float) -> Sheet:
+    def across(sheet: Sheet) -> Array:
+        """0 at a brow's inner end, and 1 at its outer."""
+        return (abs(sheet.vertices[:, 1]) - BROW_SPAN[0]) / (BROW_SPAN[1] - BROW_SPAN[0])
+
+    brows = head.where((head.vertices[:, 0] > EYE[0] - 0.02) & (head.normals[:, 0] > 0))
+    for sign in (1, -1):
+        share = across(brows)
+        arch = EYE[2] + 0.021 - 0.018 * (share - 0.55) ** 2
+        brows = brows.cut(half_width * (1.2 - 0.8 * share**2) + sign * (brows.vertices[:, 2] - arch))
+    brows = brows.cut(across(brows))
+    return brows.cut(1 - across(brows)).raised(0.0008)
+
+
+def _ponytail() -> Sheet:
+    x, z, radii = np.array(PONYTAIL).T
+    path = EYE + np.column_stack([x, np.zeros_like(x), z])
+    across = rot.cross(rot.unit(np.gradient(path, axis=0)), rot.LEFT)
+    angles = 2 * np.pi * np.arange(PONYTAIL_SIDES)[:, None] / PONYTAIL_SIDES
+    locks = 1 + 0.1 * np.cos(angles * PONYTAIL_SIDES / 2)
+    around = locks * (np.cos(angles) * rot.LEFT + np.sin(angles) * across[:, None])
+    return tube(path[:, None] + radii[:, None, None] * around, only("head"))
+
+
+def _eyes(eyeballs: Sheet) -> Pieces:
+    pieces = []
+    for sign in (1, -1):
+        points = eyeballs.vertices[sign * eyeballs.vertices[:, 1] > 0]
+        centre = (points.max(axis=0) + points.min(axis=0)) / 2
+        radius = float(np.ptp(points[:, 2])) / 2
+        eye = sphere(centre, radius, only("head"))
+        front = eye.cut(eye.vertices[:, 0] - centre[0])
+        iris, white = front.split(front.vertices[:, 0] - centre[0] - np.sqrt(radius**2 - IRIS_RADIUS**2))
+        pieces += [("iris", iris), ("eye", white)]
+    return pieces

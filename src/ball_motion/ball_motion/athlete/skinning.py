@@ -1,0 +1,49 @@
+"""The athlete on a skeleton."""
+
+from functools import lru_cache
+from zlib import error as ZlibError
+
+import numpy as np
+
+from ball_motion.athlete.baking import baked, parts_of
+from ball_motion.athlete.bones import BONE_PARENTS, BONES, CARRIERS, FIRST_FINGER, with_helpers
+from ball_motion.athlete.makehuman import REQUIREMENT, data_folder
+from ball_motion.athlete.proportions import bone_transforms, resting, transformed
+from ball_motion.athlete.shoes import shoe_pieces
+from ball_motion.errors import BallError
+from ball_motion.retarget.fingers import seat_fingers
+from ball_motion.rotations import Array
+from ball_motion.skeleton import Skeleton, both
+from ball_motion.skin import Skin
+from ball_motion.take import Take
+
+
+class NoAthleteError(BallError):
+    """The athlete's data is not installed, or cannot be read."""
+
+
+@lru_cache(maxsize=32)
+def athlete(skeleton: Skeleton, build: str) -> Skin:
+    """Return one of the BUILDS in a skeleton's proportions, all white. Its rest is an A-pose."""
+    folder = data_folder()
+    if folder is None:
+        raise NoAthleteError(f"the athlete's data is not installed; run `pip install --no-deps {REQUIREMENT}`")
+    try:
+        made = baked(folder, build)
+    except (OSError, EOFError, ValueError, LookupError, ZlibError) as error:
+        advice = f"run `pip install --no-deps --force-reinstall {REQUIREMENT}`"
+        raise NoAthleteError(f"{folder}: the athlete's data cannot be read ({error}); {advice}") from None
+
+    joints = resting(skeleton, made.rotations)
+    transforms = bone_transforms(skeleton, made.rotations)
+    parts = (*(transformed(part, transforms) for part in made.parts), *parts_of(shoe_pieces(skeleton, joints)))
+    rest = np.einsum("bij,bj->bi", transforms[..., :3], made.positions) + transforms[..., 3]
+    rest[:FIRST_FINGER] = joints[CARRIERS[:FIRST_FINGER]]
+    seated = seat_fingers(BONES, BONE_PARENTS, rest, made.rotations, both("wrist"))
+
+    def pose(take: Take, fingers: Array | None = None) -> tuple[Array, Array]:
+        positions, rotations = with_helpers(take.positions(), take.rotations)
+        seated.pose(positions, rotations, fingers)
+        return positions, rotations
+
+    return Skin(BONES, BONE_PARENTS, rest, made.rotations, parts, pose)
