@@ -15,13 +15,19 @@ from ball_motion.overwriting import check_input, never_reading, same_file
 from ball_motion.performance import Performance
 from ball_motion.retarget.export import balls_alone, performance_rig
 from ball_motion.rig import Rig
+from ball_view.character_glb import write_character_glb
 from ball_view.glb import write_glb
 from ball_view.pictures import write_gif, write_strip, write_video
+from ball_view.shot import USUAL_SHOT, Shot
 
 _BAG = ".mcap"
 _FILMS = {".gif": write_gif, ".mp4": write_video}
 _PICTURES = (".png", *_FILMS)
-SUFFIXES = (".csv", ".bvh", ".glb", _BAG, *_PICTURES)
+_VRM = ".vrm"
+GLB_SUFFIXES = (".glb", _VRM)
+DRAWING_BODIES = (*GLB_SUFFIXES, *_PICTURES)
+SUFFIXES = (".csv", ".bvh", *GLB_SUFFIXES, _BAG, *_PICTURES)
+NO_VRM = "only a character that came as a .vrm can be written as one; write a .glb"
 
 
 @contextmanager
@@ -51,7 +57,7 @@ def check_bag_input(bag: Path) -> None:
 
 def check_output(path: Path, *, ball_only: bool = False) -> None:
     """Before the work that leads to it."""
-    known = [suffix for suffix in SUFFIXES if not (ball_only and suffix in (_BAG, *_PICTURES))]
+    known = [suffix for suffix in SUFFIXES if not (ball_only and suffix in (_VRM, _BAG, *_PICTURES))]
     if path.suffix.lower() not in known:
         raise BallError(f"{path}: cannot write this kind of file; end its name in one of {', '.join(known)}")
     if path.suffix.lower() == _BAG and os.path.lexists(path):
@@ -64,12 +70,15 @@ def write(
     *,
     ball_only: bool = False,
     rig: Callable[[], Rig] | None = None,
+    glb: Callable[[Path], None] | None = None,
     film_fps: float | None = None,
+    shot: Shot = USUAL_SHOT,
 ) -> None:
     """Write a table (.csv), .bvh, .glb, bag (.mcap), strip of poses (.png), .gif or .mp4, whole or not at all.
 
     `rig` makes the rig, balls included, that a BVH file should hold in place of the avatar.
-    `film_fps` replaces a film's usual frame rate.
+    `glb` writes a GLB file on the user's own bones. A .vrm is a GLB file of a character that came as one.
+    `film_fps` replaces a film's usual frame rate, and `shot` has the size and the camera of pictures.
     """
     path = Path(path)
     check_output(path, ball_only=ball_only)
@@ -86,11 +95,19 @@ def write(
 
         write_bag(performance, path)
     elif suffix == ".png":
-        write_strip(performance, path)
+        write_strip(performance, path, shot=shot)
     elif suffix in _FILMS:
-        _FILMS[suffix](performance, path, fps=film_fps)
+        _FILMS[suffix](performance, path, fps=film_fps, shot=shot)
+    elif suffix not in GLB_SUFFIXES:
+        write_table(performance, path, body=not ball_only)
+    elif suffix == _VRM and not performance.characters:
+        raise BallError(f"{path}: {NO_VRM}")
+    elif glb and not ball_only:
+        glb(path)
+    elif performance.characters and not ball_only:
+        write_character_glb(performance, path)
     else:
-        (write_glb if suffix == ".glb" else write_table)(performance, path, body=not ball_only)
+        write_glb(performance, path, body=not ball_only)
 
 
 def _warn_of_one_body(performance: Performance, path: Path) -> None:

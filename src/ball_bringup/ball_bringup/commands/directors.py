@@ -43,7 +43,6 @@ class Script:
     uses: tuple[str, ...] = ()
     ignores: tuple[str, ...] = ()
     follows_path: bool = False
-    takes_rig: bool = True
 
     def seconds(self, options: Namespace) -> float:
         is_open_ended = self.follows_path or ("show" in options.given and "seconds" not in options.given)
@@ -55,21 +54,24 @@ def plays_clip_files(options: Namespace) -> bool:
     return options.scene in ("walk", "spar", "stunt", "puppet") or (options.scene == "dribble" and bool(options.path))
 
 
-def script_for(options: Namespace, *, has_rig: bool) -> Script:
+def juggles_by_hand(options: Namespace) -> bool:
+    """Whether the first player opens with juggling by hand, or has juggling balls to play with."""
+    if options.scene in ("stunt", "push"):
+        return False
+    players = load_scene(options.scene).players
+    first_skill = next((skill for player in players[:1] for skill in player.skills), "")
+    return first_skill in ("hands", "passing") or options.ball == "juggling"
+
+
+def script_for(options: Namespace) -> Script:
     name = options.scene
     if options.path and name in ("walk", "dribble") and not options.show:
         ignores = ("seconds", "power", "seed", "idle")
         return Script(_along_path, {"dribble": name == "dribble"}, ("path", "run"), ignores, follows_path=True)
     if name in ("juggle", "dribble") and options.contacts and len(options.contacts) >= max(len(options.motion), 1):
         warn_unused(options, ["bones"], "with --contacts, which names the joints")
-    if name == "hands" and (has_rig or options.motion):
-        raise BallError(
-            "hands is played by the standard avatar; to add balls to a take, use `ball infer --sport hands`"
-        )
-    if name == "play" and has_rig:
-        raise BallError("play is played by the standard avatar; for your rig, use juggle, dribble or walk")
-    if name == "touch" and options.output.suffix.lower() != ".bvh":
-        warn_unused(options, ["rig"], "on touch, unless the output is a .bvh")
+    if name == "hands" and options.motion:
+        raise BallError("hands plays no takes; to add balls to a take, use `ball infer --sport hands`")
     if options.show and name != "push":
         return Script(options={"pattern": options.pattern} if name == "hands" else {}, ignores=("moves", "power"))
     return {
@@ -77,7 +79,7 @@ def script_for(options: Namespace, *, has_rig: bool) -> Script:
         "walk": Script(_walk_in_turn, uses=("run",), ignores=("seed",)),
         "spar": Script(_spar_in_turn, ignores=("seed",)),
         "puppet": Script(_over_equal_times, ignores=("seed", "power")),
-        "touch": Script(_by_fingers, ignores=("seed",), takes_rig=False),
+        "touch": Script(_by_fingers, ignores=("seed",)),
         "push": Script(
             options={"reactions": options.motion},
             uses=("motion", "impulse", "at"),

@@ -2,13 +2,15 @@
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from ball_analysis.analysis import SPORT_BONES, Analysis, analyze, interaction_joints
 from ball_analysis.contact_file import read_contacts
 from ball_bringup.cli import warn
-from ball_bringup.outputs import SUFFIXES, write
+from ball_bringup.commands.film_options import add_film_options, shot_of
+from ball_bringup.outputs import DRAWING_BODIES, GLB_SUFFIXES, SUFFIXES, write
 from ball_bringup.scenes import print_warnings
 from ball_character import Argument
 from ball_motion.errors import BallError
@@ -18,6 +20,7 @@ from ball_motion.retarget.map_file import read_rig_map
 from ball_motion.rig import Rig
 from ball_motion.take import Take
 from ball_synthesis.takes import GENERATED, load_source
+from ball_view.figures import BUILDS
 from ball_view.pictures import FASTEST_GIF_FPS
 
 
@@ -109,14 +112,36 @@ def add_output(parser: ArgumentParser) -> None:
         "-o", "--output", type=Path, required=True, help=f"its ending picks the format: {', '.join(SUFFIXES)}"
     )
     parser.add_argument("--ball-only", action="store_true", help="leave the body out")
+    parser.add_argument("--build", type=str.lower, choices=BUILDS, help="of our own body, in a .glb or a picture")
+    add_film_options(parser)
 
 
-def write_output(performance: Performance, options: Namespace, *, rig: Callable[[], Rig] | None = None) -> None:
-    """By the options of `add_output`, and --fps."""
+def write_output(
+    performance: Performance,
+    options: Namespace,
+    *,
+    rig: Callable[[], Rig] | None = None,
+    glb: Callable[[Path], None] | None = None,
+) -> None:
+    """By the options of `add_output`, and --fps. `rig` and `glb` are as for `outputs.write`."""
+    if options.build:
+        performance = _with_build(performance, options, has_own_bones=glb is not None)
     film_fps = options.fps if "fps" in options.given else None
     if film_fps and film_fps > FASTEST_GIF_FPS and options.output.suffix.lower() == ".gif":
         warn(f"a GIF plays at {FASTEST_GIF_FPS:g} frames a second at most; write an .mp4 for --fps {film_fps:g}")
-    write(performance, options.output, ball_only=options.ball_only, rig=rig, film_fps=film_fps)
+    shot = shot_of(options)
+    write(performance, options.output, ball_only=options.ball_only, rig=rig, glb=glb, film_fps=film_fps, shot=shot)
+
+
+def _with_build(performance: Performance, options: Namespace, *, has_own_bones: bool) -> Performance:
+    suffix = options.output.suffix.lower()
+    users = {*performance.characters, *([""] if has_own_bones and suffix in GLB_SUFFIXES else [])}
+    ours = [who for who in performance.takes if who not in users]
+    if options.ball_only or suffix not in DRAWING_BODIES:
+        warn_unused(options, ["build"], "on a file that holds no body's surface; it is for .glb and pictures")
+    elif not ours:
+        warn_unused(options, ["build"], "on a rig of your own")
+    return replace(performance, builds=dict.fromkeys(ours, options.build))
 
 
 def check_plot(path: Path | None) -> None:

@@ -2,7 +2,6 @@
 
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +19,7 @@ from ball_bringup.commands.options import (
     within,
     write_output,
 )
+from ball_bringup.commands.own_bodies import GivenRig, check_vrm
 from ball_bringup.outputs import check_output, reserved
 from ball_character import Push, Scene, Show, World, direct_show, load_scene, load_show, registry
 from ball_character.character import POWER_RANGE
@@ -28,11 +28,10 @@ from ball_motion.errors import BallError, UnknownNameError
 from ball_motion.overwriting import check_input
 from ball_motion.performance import Performance, split_label
 from ball_motion.props import GOAL, HOOP
-from ball_motion.reading import find_takes, read_source
+from ball_motion.reading import find_takes
 from ball_motion.retarget.mapping import on_skeleton
-from ball_motion.retarget.onto_rig import performed_by
 from ball_motion.rotations import Array
-from ball_motion.skeleton import INDEX, Skeleton
+from ball_motion.skeleton import INDEX
 from ball_synthesis.looping.rounds import perform_loop
 from ball_synthesis.performing import perform_in, perform_show
 from ball_synthesis.takes import load_source, warnings_of
@@ -40,7 +39,7 @@ from ball_synthesis.takes import load_source, warnings_of
 STUNT, PUSH = "stunt", "push"
 """Besides the scenes: one take made wilder, and a standing body that is pushed once."""
 PUSHED_AT = 0.5
-OUTPUT_OPTIONS = ("output", "ball_only", "fps", "rig", "map", "source_fps")
+OUTPUT_OPTIONS = ("output", "ball_only", "fps", "rig", "map", "source_fps", "build", "size", "camera")
 WORLD_OPTIONS = ("seconds", "moves", "power", "push", "set", "show", "loop")
 SKILL_OPTIONS = (
     "motion",
@@ -83,7 +82,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_reading(parser)
     add_bones(parser)
     parser.add_argument("--contacts", nargs="+", default=[], metavar="YAML", help="corrected contacts for the takes")
-    parser.add_argument("--rig", metavar="FILE", help="play with this rig's proportions, and write a BVH on its joints")
+    parser.add_argument("--rig", metavar="FILE", help="your own character or skeleton, which the first player is")
     parser.add_argument("--height", type=within(float, 0.3, 4), help="metres that a juggled ball should rise")
     parser.add_argument("--ball", metavar="KIND", help="play: football, basketball or juggling")
     parser.add_argument("--ball-at", metavar="X,Y", help="play: where the ball lies, in metres")
@@ -103,20 +102,22 @@ def run(options: Namespace) -> None:
     if Path(options.scene).suffix.lower() not in (".yaml", ".yml") and options.scene not in _scene_names():
         raise UnknownNameError("scene", options.scene, _scene_names())
     with reserved(options.output):
-        rig = read_source(options.rig, rig_map=options.map) if options.rig else None
+        rig = GivenRig.read(options) if options.rig else None
+        check_vrm(options, rig.character if rig else None)
+        if rig and directors.juggles_by_hand(options):
+            rig = rig.able_to_juggle()
         takes = find_takes(options.motion)
         if takes or not directors.plays_clip_files(options):
-            check_reading(options, takes, map_is_used=bool(rig and rig.mapped))
+            check_reading(options, takes, map_is_used=bool(rig and (rig.mapped or rig.character)))
         for file in filter(None, [options.path, *options.contacts]):  # Even where the scene does not read them.
             check_input(file)
         play = _stunt if options.scene == STUNT else _scene
-        performance = play(options, rig.take.skeleton if rig else None)
+        performance = play(options, rig)
     for warning in performance.take.warnings:
         warn(warning)
     if not any(split_label(contact)[1] in INDEX for ball in performance.balls for contact in set(ball.contacts)):
         warn_unused(options, ["tempo", "accuracy"], "where no ball is touched")
-    onto_rig = partial(performed_by, rig.mapped, performance) if rig and rig.mapped else None
-    write_output(performance, options, rig=onto_rig)
+    (rig.write if rig else write_output)(performance, options)
     if any(prop.kind in (GOAL, HOOP) for prop in performance.props):
         print(_score_of(performance))
 
@@ -133,12 +134,12 @@ def _scene_names() -> list[str]:
     return sorted({*registry.names("scene"), STUNT, PUSH} - {"keepup", "replay"})
 
 
-def _scene(options: Namespace, skeleton: Skeleton | None) -> Performance:
+def _scene(options: Namespace, rig: GivenRig | None) -> Performance:
     scene = _load(options)
     show = load_show(options.show) if options.show and options.scene != PUSH else None
     if show:
         scene = show.staged(scene)
-    script = directors.script_for(options, has_rig=skeleton is not None)
+    script = directors.script_for(options)
     used = {*OUTPUT_OPTIONS, *WORLD_OPTIONS, *script.uses, *(set(SKILL_OPTIONS) & scene.arguments().keys())}
     where = f"on {options.scene}" + (" along a path" if script.follows_path else " with --show" if show else "")
     unused = [name for name in options.given if name not in used or name in script.ignores]
@@ -147,8 +148,9 @@ def _scene(options: Namespace, skeleton: Skeleton | None) -> Performance:
         del options.given[name]
 
     values = _skill_options(options, scene) | script.options
-    if skeleton and script.takes_rig:
-        values |= {"skeleton": skeleton} | ({} if options.scene == PUSH else {"map": ""})
+    if rig:
+        values |= {"skeletons": {scene.players[0].name: rig.skeleton}} if rig.character else {"skeleton": rig.skeleton}
+        values |= {} if options.scene == PUSH else {"map": ""}
     world = scene.world(values)
     _print_warnings(world)
     pushes = list(options.push)
@@ -238,7 +240,7 @@ def _push(text: str) -> Push:
     raise ValueError("a second after the start, an impulse and perhaps a body part, as 2.5:-60,0,0:chest")
 
 
-def _stunt(options: Namespace, skeleton: Skeleton | None) -> Performance:
+def _stunt(options: Namespace, rig: GivenRig | None) -> Performance:
     from ball_synthesis.stunts import stunt
 
     used = (*OUTPUT_OPTIONS, "motion", "power", "turns")
@@ -246,6 +248,6 @@ def _stunt(options: Namespace, skeleton: Skeleton | None) -> Performance:
     name, *others = find_takes(options.motion) or ["pybullet:backflip"]
     if others:
         raise BallError(f"{others[0]}: a stunt is made from one take; give only one")
-    take = load_source(name, rig_map=None if skeleton else options.map, source_fps=options.source_fps).take
-    wilder = stunt(on_skeleton(take, skeleton or take.skeleton), power=options.power, turns=options.turns)
+    take = load_source(name, rig_map=None if rig else options.map, source_fps=options.source_fps).take
+    wilder = stunt(on_skeleton(take, rig.skeleton if rig else take.skeleton), power=options.power, turns=options.turns)
     return Performance(replace(wilder.resampled(options.fps), warnings=tuple(warnings_of([take]))))

@@ -6,8 +6,10 @@ import numpy as np
 
 from ball_motion import ik
 from ball_motion import rotations as rot
+from ball_motion.hand_acting import fingers_of
 from ball_motion.performance import BallTrack, Performance
 from ball_motion.retarget.export import Placement, with_balls
+from ball_motion.retarget.fingers import with_fingers
 from ball_motion.retarget.mapping import MappedRig
 from ball_motion.rig import Rig
 from ball_motion.rotations import Array
@@ -31,9 +33,14 @@ def source_with_balls(mapped: MappedRig, balls: tuple[BallTrack, ...]) -> Rig:
     return with_balls(mapped.rig.at_zero_rest(), [ball[frames] for ball in balls], mapped.placement)
 
 
+def centred(mapped: MappedRig) -> Placement:
+    """Return where `performed_by` puts a rig: on the floor, and about its own origin."""
+    return replace(mapped.placement, shift=mapped.placement.shift * rot.UP)
+
+
 def performed_by(mapped: MappedRig, performance: Performance) -> Rig:
     """Put a performance on a rig's own joints, about its origin. It fits best if made with that rig's proportions."""
-    placement = replace(mapped.placement, shift=mapped.placement.shift * rot.UP)
+    placement = centred(mapped)
     take = performance.take.copy()
     # The rig's trunk has other joints than the avatar's, so hands and feet reach again from its own shoulders and hips.
     rig_positions, _ = _posed(mapped, take, placement).world()
@@ -41,7 +48,9 @@ def performed_by(mapped: MappedRig, performance: Performance) -> Rig:
     for base, tip in _LIMBS:
         base_error = rig_positions[:, mapped.joints[base]] - take.position(base)
         ik.reach(take, tip, take.position(tip) - base_error)
-    return with_balls(_posed(mapped, take, placement).at_zero_rest(), performance.balls, placement)
+    wrists = [mapped.joints[f"{side}_wrist"] for side in SIDES]
+    rig = with_fingers(_posed(mapped, take, placement), wrists, fingers_of(performance))
+    return with_balls(rig.at_zero_rest(), performance.balls, placement)
 
 
 def _posed(mapped: MappedRig, take: Take, placement: Placement) -> Rig:

@@ -14,6 +14,7 @@ from ball_character.state import WorldState
 from ball_motion.errors import BallError, UnknownNameError
 from ball_motion.skeleton import Skeleton
 from ball_synthesis.heights import height_warnings
+from ball_synthesis.skills.fitting import NEEDS_LIKE_SIZE
 from ball_synthesis.skills.hands import picking_up, siteswap
 from ball_synthesis.skills.hands.base import ARRIVING_SECONDS, DIRECT, DROP, FETCH, SWITCH_SECONDS, HandSkill
 from ball_synthesis.skills.hands.direct import DirectPlay
@@ -32,7 +33,7 @@ SHOWN_SECONDS = 2.0
 """A way to play counts as played once it has been juggled for this long."""
 WARM_UP_SECONDS = 6.0
 """A scene opens this far into a pattern, when all its balls are in."""
-OTHER_BODY = "hands is played by the standard avatar; to add balls to a take, use `ball infer --sport hands`"
+OTHER_BODY = f"juggling by hand {NEEDS_LIKE_SIZE}"
 
 _USUAL = Settings()
 _SETTINGS = tuple(field.name for field in fields(Settings))
@@ -68,7 +69,7 @@ class Hands(HandSkill):
         return "".join(map(str, siteswap.parse(name))) if any(map(str.isdigit, name)) else None
 
     def begin(self, world: WorldState) -> bool:
-        if not self._fitting.is_standard:
+        if not self._fitting.is_of_like_size:
             raise BallError(OTHER_BODY)
         self._start_afresh()
         self._reset(None, world, Placement(world.home, world.home_heading))

@@ -1,0 +1,123 @@
+"""The user's own body in a command: the file of `synth --rig`, or the character that a skinned take holds."""
+
+from argparse import Namespace
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from ball_bringup.cli import warn
+from ball_bringup.commands.options import write_output
+from ball_bringup.outputs import DRAWING_BODIES, GLB_SUFFIXES, NO_VRM
+from ball_motion.characters import Character, CharacterFile, NoMeshError, read_character
+from ball_motion.characters.keys import on_character, performing, stage_of
+from ball_motion.errors import BallError
+from ball_motion.formats.gltf_document import GltfDocument
+from ball_motion.formats.gltf_reader import humanoid_nodes
+from ball_motion.hand_acting import fingers_of
+from ball_motion.performance import Performance
+from ball_motion.reading import DOCUMENT_SUFFIXES, Source, open_document, read_source
+from ball_motion.retarget.export import with_balls
+from ball_motion.retarget.mapping import MappedRig, balls_of
+from ball_motion.retarget.onto_rig import performed_by
+from ball_motion.rig import Rig
+from ball_motion.skeleton import Skeleton
+from ball_motion.take_names import file_of
+from ball_synthesis.skills.fitting import Fitting
+from ball_view.rig_glb import write_rig_glb
+
+
+@dataclass(frozen=True, eq=False)
+class GivenRig:
+    """What --rig names: a `character`, or the `mapped` rig of a file with no mesh, or neither for a table."""
+
+    skeleton: Skeleton
+    character: Character | None = None
+    mapped: MappedRig | None = None
+
+    @classmethod
+    def read(cls, options: Namespace) -> "GivenRig":
+        path = file_of(options.rig)
+        if path.suffix.lower() in DOCUMENT_SUFFIXES:
+            try:
+                character = read_character(CharacterFile(path, Path(options.map) if options.map else None))
+            except NoMeshError:
+                pass
+            else:
+                return cls(character.skeleton, character)
+        source = read_source(options.rig, rig_map=options.map)
+        return cls(source.take.skeleton, mapped=source.mapped)
+
+    def able_to_juggle(self) -> "GivenRig":
+        """The patterns of the hands are made for one size of body, so a character that is not is played at that."""
+        if not self.character or Fitting(self.skeleton).is_of_like_size:
+            return self
+        factor = Fitting.best_resizing(self.skeleton)
+        warn(
+            f"{self.character.file}: juggling by hand is made for an adult, so the character plays as if it were "
+            f"{factor:.2f} times its size; in a .glb it keeps its own, and the balls are scaled to it"
+        )
+        character = read_character(replace(self.character.file, unit=self.character.placement.unit * factor))
+        return GivenRig(character.skeleton, character)
+
+    def write(self, performance: Performance, options: Namespace) -> None:
+        """The first player is this rig."""
+        if self.character:
+            for warning in self.character.warnings:
+                warn(warning)
+            performance = replace(performance, characters={"": self.character.file})
+            write_output(performance, options, rig=partial(_bvh_rig, self.character, performance))
+            return
+        keeps_bones = self.mapped is not None and options.output.suffix.lower() in GLB_SUFFIXES
+        if _draws_body(options):
+            drawn = "a figure of capsules is drawn on its bones" if keeps_bones else "our own body has its proportions"
+            warn(f"{options.rig}: it has no mesh, so {drawn}; give a skinned .glb, .vrm or .fbx to see your character")
+        write_output(
+            performance,
+            options,
+            rig=partial(performed_by, self.mapped, performance) if self.mapped else None,
+            glb=partial(write_rig_glb, self.mapped, performance) if self.mapped else None,
+        )
+
+
+def _bvh_rig(character: Character, performance: Performance) -> Rig:
+    rig = performing(character, performance.take, fingers_of(performance))
+    return with_balls(rig.at_zero_rest(), performance.balls, stage_of(character))
+
+
+def _draws_body(options: Namespace) -> bool:
+    return options.output.suffix.lower() in DRAWING_BODIES and not options.ball_only
+
+
+def check_vrm(options: Namespace, character: Character | None) -> None:
+    """Before the work. A VRM file needs its owner's licence and humanoid, which only a VRM file gives."""
+    if options.output.suffix.lower() == ".vrm" and not (character and humanoid_nodes(character.document.tree)):
+        raise BallError(f"{options.output}: {NO_VRM}")
+
+
+def skinned_document(options: Namespace) -> GltfDocument | None:
+    """Return the take's document, if the output should show any character in it. Call it before the take is read."""
+    if not _draws_body(options) or options.build or file_of(options.take).suffix.lower() not in DOCUMENT_SUFFIXES:
+        return None
+    document = open_document(options.take)
+    asset = document.tree.get("asset")
+    return None if isinstance(asset, dict) and asset.get("generator") == "ball" else document
+
+
+def with_own_character(source: Source, options: Namespace) -> tuple[Source, Character | None]:
+    """Return a take on the character in its file, and that character. With no mesh it stays as it is."""
+    assert source.mapped
+    unit = source.mapped.placement.unit
+    try:
+        character = read_character(CharacterFile(file_of(options.take), options.map and Path(options.map), unit))
+    except NoMeshError:
+        warn(f"{options.take}: it has no mesh, so our own body is drawn, in its proportions; --build picks which")
+        return source, None
+    except BallError as error:
+        warn(f"our own body is drawn in place of the take's character: {error}")
+        return source, None
+    for warning in character.warnings:
+        if not warning.endswith(source.take.warnings):
+            warn(warning)
+    mapped = on_character(source.mapped, character)
+    performance = replace(source.performance, take=mapped.take, balls=balls_of(mapped), characters={"": character.file})
+    return Source(performance, mapped), character
