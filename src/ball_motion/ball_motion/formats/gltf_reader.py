@@ -34,11 +34,15 @@ class GltfRig(Rig):
 
     `mirrors` (joints, 3) are the signs of the scales above each joint: `gltf_nodes.reflect` with them takes a joint's
     rotation to its node's. `humanoid` has the joint for each bone of a VRM's humanoid, such as `leftUpperArm`.
+    `animation` is the index of the one that was read, whose frames begin at `start` and are `step` seconds apart.
     """
 
     nodes: tuple[int, ...] = ()
     mirrors: Array = field(default_factory=lambda: np.ones((0, 3)))
     humanoid: Mapping[str, int] = field(default_factory=dict)
+    animation: int = -1
+    start: float = 0.0
+    step: float = 0.0
 
 
 def read_gltf(path: Path, animation: str = "", *, data: bytes | None = None) -> GltfRig:
@@ -66,19 +70,13 @@ def animated_rig(document: GltfDocument, animation: str = "") -> GltfRig:
                 raise BallError(f"{cause}, so none is called {animation!r}; export it with the skeleton's animation")
             rig = nodes.at_rest()
             return replace(rig, warnings=(*rig.warnings, "there is no animation, so the rest pose is its one frame"))
-        is_vrma = "VRMC_vrm_animation" in document.tree.get("extensions", {})
-        if animation:
-            name = _named(document, animations, animation)
-        elif is_vrma:  # Its specification asks for the first.
-            name = next(iter(animations))
-        else:
-            name = _longest(document, animations)
+        name, which = (_named(document, animations, animation), "") if animation else _default(document, animations)
         rig = nodes.animated(animations[name])
         if not animation and len(animations) > 1:
             others = ", ".join(other for other in animations if other != name)
-            which = "first" if is_vrma else "longest"
-            note = f"read the {which} of {len(animations)} animations, {name!r}; FILE#NAME picks another: {others}"
-            rig = replace(rig, notes=(note,))
+            note = f"read the {which} of {len(animations)} animations, {name!r}"
+            warning = f"{note}; add #NAME to the file's name to choose it or another: {others}"
+            rig = replace(rig, notes=(note,), warnings=rig.warnings if which == "newest" else (*rig.warnings, warning))
         return replace(rig, warnings=(*rig.warnings, *_left_out_players(document)))
 
 
@@ -124,7 +122,8 @@ class _Nodes:
             humanoid=humanoid,
         )
 
-    def animated(self, animation: Json) -> GltfRig:
+    def animated(self, index: int) -> GltfRig:
+        animation = self._document.tree["animations"][index]
         times, fps = _frame_times(self._document, animation)
         check_size(self._document.path, frames=len(times), joints=len(self._order))
         rotations = np.tile(self._rotations, (len(times), 1, 1))
@@ -150,13 +149,18 @@ class _Nodes:
         for joint in np.flatnonzero((rig.mirrors < 0).any(axis=1)):
             rotations[:, joint] = gltf_nodes.reflect(rotations[:, joint], rig.mirrors[joint])
         moving = {joint: translation for joint, translation in enumerate(translations) if translation.ndim > 1}
-        return replace(rig, rotations=rotations, translations=moving, fps=fps)
+        return replace(
+            rig, rotations=rotations, translations=moving, fps=fps, animation=index, start=float(times[0]), step=1 / fps
+        )
 
     def _bind_pose(self) -> Array:
         """Nodes often hold whatever pose was on screen at export. The skins know the true rest pose."""
         rest = self._rotations.copy()
         for skin in reversed(self._document.tree.get("skins", [])):  # The first skin has the last word.
-            if "inverseBindMatrices" not in skin:
+            rests_as_nodes = (
+                _extras(skin).get("ball_rest") == "nodes"
+            )  # We bind our body in another pose than its rest.
+            if rests_as_nodes or "inverseBindMatrices" not in skin:
                 continue
             matrices = self._document.values(skin["inverseBindMatrices"]).reshape(-1, 4, 4).swapaxes(1, 2)
             mesh_to_joint = {
@@ -189,15 +193,18 @@ def _hierarchy(document: GltfDocument) -> tuple[list[int], list[int]]:
     return order, parents
 
 
+def _extras(item: Json) -> Json:
+    extras = item.get("extras")
+    return extras if isinstance(extras, dict) else {}
+
+
 def _marks(node: Json) -> Json:
-    extras = node.get("extras")
-    return {key: extras[key] for key in (PLAYER_MARK, PROP_MARK) if key in extras} if isinstance(extras, dict) else {}
+    return {key: value for key, value in _extras(node).items() if key in (PLAYER_MARK, PROP_MARK)}
 
 
 def _converter_extras(document: GltfDocument) -> Json:
     """A document that was converted from FBX tells its `ball_warnings`, and the `ball_fps` of the original."""
-    extras = document.tree.get("asset", {}).get("extras")
-    return extras if isinstance(extras, dict) else {}
+    return _extras(document.tree.get("asset", {}))
 
 
 def _left_out_players(document: GltfDocument) -> tuple[str, ...]:
@@ -224,17 +231,17 @@ def humanoid_nodes(tree: Json) -> dict[str, int]:
     }
 
 
-def _animations(document: GltfDocument) -> dict[str, Json]:
-    """Return the animations that move nodes, by name. One with no name of its own goes by its number, from 1."""
-    animations: dict[str, Json] = {}
-    for number, animation in enumerate(document.tree.get("animations") or (), start=1):
+def _animations(document: GltfDocument) -> dict[str, int]:
+    """Return the index of each animation that moves nodes, by name. One with no name goes by its number, from 1."""
+    animations: dict[str, int] = {}
+    for index, animation in enumerate(document.tree.get("animations") or ()):
         if any(channel["target"]["path"] in ("rotation", "translation", "scale") for channel in animation["channels"]):
-            name = str(animation.get("name") or number)
-            animations[f"{name}.{number}" if name in animations else name] = animation
+            name = str(animation.get("name") or index + 1)
+            animations[f"{name}.{index + 1}" if name in animations else name] = index
     return animations
 
 
-def _named(document: GltfDocument, animations: Mapping[str, Json], wanted: str) -> str:
+def _named(document: GltfDocument, animations: Mapping[str, int], wanted: str) -> str:
     """Where it leaves no doubt, a name may differ in case, and lack the `Armature|` that exporters put before it."""
     if wanted in animations:
         return wanted
@@ -249,8 +256,15 @@ def _key_times(document: GltfDocument, animation: Json) -> list[Array]:
     return [document.values(accessor)[:, 0] for accessor in accessors]
 
 
-def _longest(document: GltfDocument, animations: Mapping[str, Json]) -> str:
-    return max(animations, key=lambda name: float(np.ptp(np.concatenate(_key_times(document, animations[name])))))
+def _default(document: GltfDocument, animations: Mapping[str, int]) -> tuple[str, str]:
+    """Return the name of the animation to read where none is asked for, and the word for why."""
+    by_name = {name: document.tree["animations"][index] for name, index in animations.items()}
+    if ours := [name for name, animation in by_name.items() if _extras(animation).get("ball_performance")]:
+        return ours[-1], "newest"  # We added it to a user's character.
+    if "VRMC_vrm_animation" in document.tree.get("extensions", {}):
+        return next(iter(animations)), "first"  # As its specification asks.
+    seconds = {name: float(np.ptp(np.concatenate(_key_times(document, by_name[name])))) for name in animations}
+    return max(seconds, key=lambda name: seconds[name]), "longest"
 
 
 def _frame_times(document: GltfDocument, animation: Json) -> tuple[Array, float]:

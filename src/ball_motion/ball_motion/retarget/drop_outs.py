@@ -22,6 +22,8 @@ def find_drop_outs(rig: Rig) -> Array:
         if rig.parents[joint] < 0:
             blank &= ~translation.any(axis=1)
     lost = np.zeros(len(rig), dtype=bool)
+    if blank.all():  # Nothing ever turns, as in a rig that has only moving points.
+        return lost
     for first, last in curves.runs(blank):
         around = np.clip([first - 1, first, last, last + 1], 0, len(rig) - 1)
         positions = rig.world(around)[0]

@@ -242,14 +242,15 @@ class JointFinder:
             fork = self._shape.fork(left, right)
             self.joints.setdefault(trunk, left if fork < 0 else fork)
         chest = self.joints["chest"]
-        if self._shape.fork(self.joints["pelvis"], chest) < 0:
+        body = self._shape.fork(self.joints["pelvis"], chest)
+        if body < 0:
             names = " and ".join(repr(self._rig.names[self.joints[trunk]]) for trunk in ("pelvis", "chest"))
             raise BallError(f"{self._source}: {names} are not joined; export the skeleton under one root")
         back = self._shape.beyond(self.joints["pelvis"], chest) or [chest]
         self.joints.setdefault("spine", min(back, key=lambda joint: abs(self._height(joint, "hip") - SPINE_HEIGHT)))
 
         to_shoulders = {joint for shoulder in self._both("shoulder") for joint in self._rig.lineage(shoulder)}
-        head = self.joints.get("head", self._shape.named("", ("head",)))
+        head = self.joints.get("head", self._shape.named("", ("head",), under=body))
         if head is None:
             tops = [child for joint in back[-2:] for child in self._rig.children(joint) if child not in to_shoulders]
             head = self._head_by_shape(tops)

@@ -10,7 +10,7 @@ from ball_motion import curves, feet
 from ball_motion import rotations as rot
 from ball_motion.errors import BallError, UnknownNameError
 from ball_motion.performance import BALL_RADII, BallTrack
-from ball_motion.retarget import drop_outs, glitches, space
+from ball_motion.retarget import drop_outs, glitches, points, space
 from ball_motion.retarget.export import Placement
 from ball_motion.retarget.fit import BodyFit
 from ball_motion.retarget.humanoid import humanoid_joints, is_mirrored
@@ -36,6 +36,8 @@ class MappedRig:
     joints: Mapping[str, int]
     placement: Placement
     first_frame: int
+    is_true_size: bool = True
+    """False if no unit fits, so that the body was scaled to a usual size."""
 
 
 def map_rig(rig: Rig, source: str, overrides: RigMap) -> MappedRig:
@@ -45,16 +47,19 @@ def map_rig(rig: Rig, source: str, overrides: RigMap) -> MappedRig:
     first_seen = int(lost.argmin())
     rig = drop_outs.bridged(rig, lost, start=first_seen if overrides.skip is None else overrides.skip)
 
-    given = {joint: rig.names.index(name) for joint, name in overrides.joints.items()}
+    given = {joint: _joint_called(rig, name) for joint, name in overrides.joints.items()}
     finder = JointFinder(rig, source, humanoid_joints(rig) | given)
     if is_mirrored(rig, finder.joints) and all(joint == opposite(joint) for joint in given):
         finder.mirror()
     joints = finder.joints
     up = overrides.up or rig.up or space.up_axis(finder.poses, joints)
     leg = finder.distance(joints["l_hip"], joints["l_knee"]) + finder.distance(joints["l_knee"], joints["l_ankle"])
-    unit_name, unit = ("given", overrides.unit) if overrides.unit else space.unit_of(leg)
+    trunk = finder.distance(joints["l_hip"], joints["l_shoulder"])
+    unit_name, unit = ("given", overrides.unit) if overrides.unit else space.unit_of(leg, trunk)
 
     positions, rotations = rig.world()
+    if points.is_points_only(rig):
+        rotations = points.rotations_from_points(rig, positions)
     warnings = list(rig.warnings)
     first = overrides.skip
     if first is None:
@@ -88,7 +93,7 @@ def map_rig(rig: Rig, source: str, overrides: RigMap) -> MappedRig:
     if first:
         notes.append(f"dropped the first {first} frame(s): a calibration pose, or a jump out of one")
     take = replace(take, name=source, notes=tuple(notes), warnings=tuple(warnings))
-    return MappedRig(rig, take, joints, placement, first)
+    return MappedRig(rig, take, joints, placement, first, is_true_size=unit_name != "unknown")
 
 
 def _check_overrides(rig: Rig, source: str, overrides: RigMap) -> None:
@@ -100,6 +105,12 @@ def _check_overrides(rig: Rig, source: str, overrides: RigMap) -> None:
             f"{overrides.path}: skip is {overrides.skip}, but {source} has only {len(rig)} frames; "
             f"skip {max(len(rig) - 2, 0)} or fewer"
         )
+
+
+def _joint_called(rig: Rig, name: str) -> int:
+    """Where a mesh has the same name as a bone, the bone is the one with a length or with children."""
+    alike = [joint for joint, other in enumerate(rig.names) if other == name]
+    return max(alike, key=lambda joint: (bool(rig.offsets[joint].any() or rig.children(joint)), -joint))
 
 
 def _at_origin(take: Take, upright: Array, unit: float) -> tuple[Take, Placement]:

@@ -79,10 +79,18 @@ class RigShape:
         """Return the usual distance between two joints."""
         return float(np.median(rot.norm(self.poses[:, first] - self.poses[:, second])))
 
-    def named(self, side: str, parts: tuple[str, ...]) -> int | None:
-        """Return the joint nearest the root that is called one of `parts`. Of equals, the one that carries most."""
-        found = [joint for joint, name in enumerate(self._rig.names) if _is_called(name, side, parts)]
-        return min(found, key=lambda joint: (len(self._rig.lineage(joint)), -self.counts[joint]), default=None)
+    def named(self, side: str, parts: tuple[str, ...], *, under: int | None = None) -> int | None:
+        """Return the joint nearest the root that is called one of `parts`. Of equals, the one that carries most.
+
+        A mesh is often called after its body part too. It has no reach, so it comes last.
+        """
+        among = range(len(self._rig.names)) if under is None else self._rig.descendants(under)
+        found = [joint for joint in among if _is_called(self._rig.names[joint], side, parts)]
+
+        def rank(joint: int) -> tuple[bool, int, int]:
+            return self.reach[joint] == 0, len(self._rig.lineage(joint)), -self.counts[joint]
+
+        return min(found, key=rank, default=None)
 
     def longest_chain(self, joint: int) -> list[int]:
         chain = [joint]

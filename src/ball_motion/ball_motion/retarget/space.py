@@ -16,6 +16,8 @@ USUAL_UP_BONUS = 0.9
 USUAL_LEG = 0.83
 HUMAN_LEG = (0.62, 1.07)
 """Metres from hip to ankle."""
+LONGEST_TRUNK = 0.9
+"""From hip to shoulder, in leg lengths. A body with shorter legs than that is sized as a whole, or it would be huge."""
 
 Joints = Mapping[str, int]
 
@@ -43,8 +45,9 @@ def up_axis(positions: Array, joints: Joints) -> str:
     return max(DIRECTIONS, key=score)
 
 
-def unit_of(leg: float) -> tuple[str, float]:
+def unit_of(leg: float, trunk: float = 0.0) -> tuple[str, float]:
     """Return the unit that makes a leg of this length human, and its metres. Failing that, any scale that does."""
+    leg = max(leg, (leg + trunk) / (1 + LONGEST_TRUNK))
     name = min(UNITS, key=lambda name: abs(np.log(UNITS[name] * leg / USUAL_LEG)))
     shortest, longest = HUMAN_LEG
     if shortest <= UNITS[name] * leg <= longest:
