@@ -1,15 +1,13 @@
 """The launch arguments that belong to the launchers themselves. Nodes, sensors and skills declare the others."""
 
-import os
 import re
 from typing import Any
 
 from ball_character import Argument
+from ball_character.by_player import split_by_player
 from ball_motion.errors import BallError
 
 _ROS_NAME = r"/?[A-Za-z]\w*(?:/[A-Za-z]\w*)*"
-MOST_COMMAS = 20
-"""In the name of one file in a list of several."""
 
 
 def parse_namespace(text: str) -> str:
@@ -57,31 +55,12 @@ def parse(argument: Argument, text: str) -> Any:
         raise BallError(f"{argument.name}:={text} is not usable; give {wanted}") from None
 
 
-def split_by_player(text: str) -> list[str]:
-    """Give the values that commas part. Commas in the path of a file that exists are part of that path."""
-    if exists(text):
-        return [text]
-    pieces = text.split(",")
-    values = []
-    while pieces:
-        longest = min(len(pieces), MOST_COMMAS + 1)
-        count = next((count for count in range(longest, 0, -1) if exists(",".join(pieces[:count]))), 0)
-        values.append(",".join(pieces[:count]) if count else pieces[0].strip())
-        del pieces[: count or 1]
-    return values
-
-
 def parse_for_players(argument: Argument, text: str, players: int) -> list[Any]:
     """Give one value, or in a scene of several players perhaps one for each."""
     texts = split_by_player(text) if argument.per_player and players > 1 else [text]
     if len(texts) > max(players, 1) or (len(texts) > 1 and not all(texts)):
         raise BallError(f"{argument.name}:={text} is not usable; give one value, or one for each of {players} players")
     return [parse(argument, one) for one in texts]
-
-
-def exists(path: str) -> bool:
-    """Unlike pathlib, it takes any text, however long, and not an empty one for the working folder."""
-    return os.path.exists(os.path.expanduser(path))  # noqa: PTH110, PTH111
 
 
 def as_text(value: object) -> str:

@@ -6,8 +6,10 @@ from typing import Any
 from ball_bringup.bags.inputs import STAMPED_TYPES, TYPES, choose_inputs, is_bag
 from ball_bringup.bags.planning import plan_recording, plan_replay
 from ball_character import Argument, LaunchContext, NodeDeclaration
+from ball_character.appearance import BUILD, CHARACTER
 from ball_sensors.declarations import LOOP
 from ball_synthesis.declarations import DURATION
+from ball_view.declarations import MESHES
 
 RECORD = Argument("record", "", "A new folder to record the run in, as a bag")
 TOPICS = Argument("topics", "", "With a bag as the sensor: its topics to use, parted by commas. Empty to go by types")
@@ -50,8 +52,8 @@ RECORDER = NodeDeclaration(
 )
 PLAYER = NodeDeclaration(
     "ball_bringup.nodes.player:Player",
-    arguments=(BAG, SPEED, START, LOOP, PAUSED, ORIGINAL_TOPICS, DURATION),
-    takes=("stay", "robot"),
+    arguments=(BAG, SPEED, START, LOOP, PAUSED, ORIGINAL_TOPICS, DURATION, CHARACTER, BUILD, MESHES),
+    takes=("stay", "robot", "without_markers"),
     check=_check_player,
     owns_time=True,
 )

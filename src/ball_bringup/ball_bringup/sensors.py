@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
-from ball_bringup.arguments import SENSOR, exists, split_by_player
+from ball_bringup.arguments import SENSOR
 from ball_bringup.scene_graph import NO_SENSOR, SceneGraph, declaration
 from ball_character import LaunchContext, NodeDeclaration, registry
+from ball_character.by_player import exists, split_by_player
 from ball_motion.errors import BallError, UnknownNameError
 
 Sensor = tuple[str, NodeDeclaration]

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from ball_character import Argument, LaunchContext, NodeDeclaration, direct_show, load_show
+from ball_character.appearance import BUILD, CHARACTER, RIVAL_NUMBER, Appearances
 from ball_motion.errors import BallError
 from ball_synthesis import scene_files
 from ball_synthesis.bindings import read_bindings
@@ -42,7 +43,8 @@ def _check_animator(launch: LaunchContext) -> dict[str, Any]:
     is_users_file = launch.reference != launch.scene.name
     _check_bindings(launch)
     _check_namespaces(launch)
-    if is_users_file or SHOW.name in launch.values or _has_text_to_check(launch):
+    _check_appearances(launch)
+    if is_users_file or launch.values.keys() & {SHOW.name, CHARACTER.name} or _has_text_to_check(launch):
         _check_world(launch)
     if "motion" not in launch.values and not is_users_file:
         launch.ignored.update(("map", "source_fps"))  # They say how a file is read, and the built-in takes need none.
@@ -56,6 +58,13 @@ def _check_namespaces(launch: LaunchContext) -> None:
     for player in launch.scene.players[1:]:
         if player.name in _NODES_WITH_NAMESPACES and player.name in launch.nodes:
             raise BallError(f"the player {player.name} would share its topics with the node {player.name}; rename it")
+
+
+def _check_appearances(launch: LaunchContext) -> None:
+    bodies = len(launch.scene.players)
+    if "rival" in launch.nodes:
+        bodies = max(bodies, RIVAL_NUMBER + 1)
+    launch.warnings.extend(Appearances.given(launch.values).check(bodies))
 
 
 def _playing_along(launch: LaunchContext) -> list[str]:
@@ -76,6 +85,7 @@ def _has_text_to_check(launch: LaunchContext) -> bool:
 def _check_world(launch: LaunchContext) -> None:
     """Building it reads every file. That also fills the caches, with the progress in view."""
     options = {name: launch.values[name] for name in launch.scene.arguments() if name in launch.values}
+    options["skeletons"] = Appearances.given(launch.values).skeletons(player.name for player in launch.scene.players)
     world = launch.scene.world(options)
     playing_along = _playing_along(launch)
     for character in world.characters.values():
@@ -89,7 +99,7 @@ def _check_world(launch: LaunchContext) -> None:
 
 ANIMATOR = NodeDeclaration(
     _ANIMATOR_CLASS,
-    arguments=(RATE, DURATION, BINDINGS, SHOW),
+    arguments=(RATE, DURATION, BINDINGS, SHOW, CHARACTER, BUILD),
     scene_arguments=_arguments_of_scene,
     takes=("waits_for",),
     check=_check_animator,
@@ -99,8 +109,8 @@ RIVAL = NodeDeclaration(
     _ANIMATOR_CLASS,
     name="rival/animator",
     niceness=3,
-    takes=("rate", "mass", "reactions"),
-    check=lambda launch: {"scene": str(scene_files.RIVAL)},
+    takes=("rate", "mass", "reactions", CHARACTER.name),
+    check=lambda launch: {"scene": str(scene_files.RIVAL), "player_number": RIVAL_NUMBER},
 )
 SELECTOR = NodeDeclaration(
     "ball_synthesis.nodes.selector:Selector", niceness=5, arguments=(BINDINGS,), check=_check_bindings, per_player=True

@@ -4,6 +4,7 @@ Every joint is three hinges in a row, about y, x and z, since captured knees and
 hinges and `joint_states` must give back the very pose.
 """
 
+from collections.abc import Mapping
 from xml.etree import ElementTree as xml
 
 import numpy as np
@@ -32,7 +33,8 @@ def hinge_origins(skeleton: Skeleton) -> Array:
     return origins
 
 
-def describe(skeleton: Skeleton) -> str:
+def describe(skeleton: Skeleton, meshes: Mapping[str, str] | None = None) -> str:
+    """`meshes` has the address of each joint's mesh. With them, the capsules are the links' collision shapes."""
     robot = xml.Element("robot", name="avatar")
     for material, colour in COLOURS.items():
         xml.SubElement(xml.SubElement(robot, "material", name=material), "color", rgba=_words([*colour, 1]))
@@ -43,6 +45,14 @@ def describe(skeleton: Skeleton) -> str:
         xml.SubElement(hinge, "child", link=CHILD_LINKS[index])
         xml.SubElement(hinge, "origin", xyz=_words(origin))
         xml.SubElement(hinge, "axis", xyz=_words(HINGE_AXES[index % 3]))
+    for joint, address in (meshes or {}).items():
+        xml.SubElement(xml.SubElement(xml.SubElement(links[joint], "visual"), "geometry"), "mesh", filename=address)
+    _add_capsules(links, skeleton, "collision" if meshes else "visual")
+    xml.indent(robot)
+    return xml.tostring(robot, encoding="unicode")
+
+
+def _add_capsules(links: Mapping[str, xml.Element], skeleton: Skeleton, tag: str) -> None:
     body = body_of(skeleton)
     for joint, (start, end), radius, material in zip(body.joints, body.ends, body.radii, body.materials):
         tilt = rot.to_euler("zyx", rot.between(rot.UP, end - start))[::-1]
@@ -52,12 +62,11 @@ def describe(skeleton: Skeleton) -> str:
             ("sphere", end, {}),
             ("cylinder", (start + end) / 2, length),
         ):
-            visual = xml.SubElement(links[JOINTS[joint]], "visual")
-            xml.SubElement(visual, "origin", xyz=_words(centre), rpy=_words(tilt))
-            xml.SubElement(xml.SubElement(visual, "geometry"), shape, size, radius=_words([radius]))
-            xml.SubElement(visual, "material", name=material)
-    xml.indent(robot)
-    return xml.tostring(robot, encoding="unicode")
+            element = xml.SubElement(links[JOINTS[joint]], tag)
+            xml.SubElement(element, "origin", xyz=_words(centre), rpy=_words(tilt))
+            xml.SubElement(xml.SubElement(element, "geometry"), shape, size, radius=_words([radius]))
+            if tag == "visual":
+                xml.SubElement(element, "material", name=material)
 
 
 def _words(numbers: Array | list[float] | list[Array]) -> str:

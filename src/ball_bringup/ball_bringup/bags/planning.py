@@ -6,7 +6,9 @@ import shlex
 from pathlib import Path
 from typing import Any
 
+from ball_character.appearance import APPEARANCE_NAMES
 from ball_motion.errors import BallError
+from ball_view.declarations import MESHES, REPLAYED_PLAYERS
 
 _MADE_FROM_POSES = {"avatar_publisher": "joint_states", "markers": "markers", "ball": "ball_states"}
 """Nodes that a viewer needs, each with the topic that shows that its work is in the bag already."""
@@ -25,6 +27,7 @@ def plan_recording(values: dict[str, Any], scene: str, given: dict[str, str]) ->
     values["record"] = str(folder)
     values["scene"] = scene
     values["run"] = secrets.token_hex(8)
+    given = given | {name: values[name] for name in APPEARANCE_NAMES if name in values}  # A replay needs whole paths.
     values["arguments"] = shlex.join(f"{name}:={text}" for name, text in given.items() if text)
     values["other_topics"] = ",".join(values.get("remap", {}).values())
     return ["recorder"]
@@ -33,6 +36,7 @@ def plan_recording(values: dict[str, Any], scene: str, given: dict[str, str]) ->
 def plan_replay(values: dict[str, Any], viewer: str) -> list[str]:
     """Nodes that make what the bag lacks for a viewer."""
     # These are slow to import, and most launches have no bag.
+    from ball_bringup.bags.bodies import choose_bodies, lacks_meshes
     from ball_bringup.bags.reading import Bag
     from ball_bringup.bags.replay_topics import foreign_topics, replay_names
     from ball_bringup.bags.stage import stage_of
@@ -58,7 +62,13 @@ def plan_replay(values: dict[str, Any], viewer: str) -> list[str]:
     if "pose" not in played:
         return []
     nodes = [node for node, topic in _MADE_FROM_POSES.items() if topic not in played]
-    for namespace in filter(None, stage_of(bag).namespaces.values()):
+    if "markers" in played and (values.keys() & {*APPEARANCE_NAMES, MESHES.name} or lacks_meshes(bag)):
+        values["without_markers"] = True
+        nodes.append("markers")
+    namespaces = list(stage_of(bag).namespaces.values())
+    values[REPLAYED_PLAYERS] = namespaces
+    choose_bodies(bag, values, len(namespaces))
+    for namespace in filter(None, namespaces):
         if f"{namespace}/pose" in played and f"{namespace}/joint_states" not in played:
             nodes.append(f"{namespace}/avatar_publisher")
     return nodes

@@ -74,10 +74,11 @@ class Player(BallNode):
         bag = self._bag
         own_robot = self.parameter("robot", "", "The scene's robot, which takes the place of the bag's")
         original = self.parameter("original_topics", False, "Play remapped topics under their names in the bag")
+        without_markers = self.parameter("without_markers", False, "Leave `markers` to a node that makes them anew")
         foreign = foreign_topics(bag)
         outputs = {}
         for topic, name in replay_names(bag, original_topics=original).items():
-            if own_robot and name.startswith("robot/"):
+            if (own_robot and name.startswith("robot/")) or (without_markers and name == "markers"):
                 continue
             kind = bag.topics[topic].msgtype
             if not (message_type := message_class(kind)):

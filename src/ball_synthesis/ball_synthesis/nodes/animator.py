@@ -13,6 +13,7 @@ from ball_ros.convert import to_stamp
 from ball_ros.node import BallNode
 from ball_ros.stage_messages import topic_prefixes
 from ball_synthesis.declarations import SHOW
+from ball_synthesis.nodes.appearances import declare_appearances
 from ball_synthesis.nodes.asking import RequestSettings
 from ball_synthesis.nodes.health import Health
 from ball_synthesis.nodes.live_player import LivePlayer
@@ -35,6 +36,9 @@ class Animator(BallNode):
         if show:
             scene = show.staged(scene)
         self._options = self._declare(scene.arguments().values())
+        names = [player.name for player in scene.players]
+        first_number = self.parameter("player_number", 0, "Which character its first player has", within=(0, 1000))
+        self._options["skeletons"] = declare_appearances(self).skeletons(names, first_number)
         self._world = scene.world(self._options)
         self._choose_who_plays_along()
         self._director = direct_show(show, self._world) if show else None

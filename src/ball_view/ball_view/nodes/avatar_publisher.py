@@ -1,6 +1,8 @@
 """`pose` in; the avatar out as any robot: `robot_description`, `joint_states` and TF."""
 
 from array import array
+from functools import partial
+from pathlib import Path
 
 import numpy as np
 from ball_msgs.msg import AvatarPose
@@ -10,11 +12,17 @@ from std_msgs.msg import String
 from tf2_msgs.msg import TFMessage
 
 from ball_motion import rotations as rot
+from ball_motion.appearance import Appearance
 from ball_motion.skeleton import JOINTS, Skeleton
 from ball_ros import qos
 from ball_ros.convert import PoseCodec, filled
 from ball_ros.node import WORLD, BallNode
 from ball_view import urdf
+from ball_view.body_meshes import BodyMeshes, body_meshes
+from ball_view.loading import Loading
+
+MESH_LOOK_SECONDS = 0.25
+"""Between two looks at whether anybody wants the description, and whether its meshes are ready."""
 
 
 class AvatarPublisher(BallNode):
@@ -35,6 +43,25 @@ class AvatarPublisher(BallNode):
             frame.header.stamp = self._state.header.stamp
             self._frames.transforms.append(frame)
         self.listen(AvatarPose, "pose", self._publish, qos.STREAM)
+        self._loading = Loading(partial(body_meshes, self._declare_appearance()), self.warn_once)
+        self._meshes: BodyMeshes | None = None
+        if self.parameter("meshes", True, "Describe the body by mesh files on this machine, instead of by capsules"):
+            self.wall_timer(MESH_LOOK_SECONDS, self._describe_with_meshes)
+
+    def _declare_appearance(self) -> Appearance:
+        number = self.parameter("player_number", 0, "Its place among the players, for its colours", within=(0, 1000))
+        build = self.parameter("build", "", "This player's: man or woman")
+        character = self.parameter("character", "", "This player's own skinned GLB, VRM or FBX")
+        return Appearance(number, build, Path(character).expanduser() if character else None)
+
+    def _describe_with_meshes(self) -> None:
+        """The first description has capsules. Meshes are made only once somebody listens."""
+        if self._skeleton is None or not self._descriptions.get_subscription_count():
+            return
+        meshes = self._loading.value(self._skeleton)
+        if meshes and meshes is not self._meshes:
+            self._meshes = meshes
+            self._descriptions.publish(String(data=urdf.describe(self._skeleton, meshes.joints)))
 
     def _publish(self, message: AvatarPose) -> None:
         pose = self._codec.decode(message)

@@ -54,9 +54,7 @@ class HandPanel:
         tally = self._node.first.tally
         count = f'<b data-role="catches">{tally.catches}</b> catches, {tally.drops} drops, best run {tally.best}'
         self._count.content = f'<div style="padding:0 12px;font-size:14px">{count}</div>'
-        for number, (joint, ends, radius) in enumerate(looks.muscle_patches(pose.skeleton)):
-            world_ends = np.concatenate([pose.point(joint, end) for end in ends])
-            stage.show_capsule(f"muscle{number}", world_ends, radius, looks.muscle_colour(muscles.activations[number]))
+        stage.show_muscles(pose, [looks.muscle_colour(activation) for activation in muscles.activations])
 
 
 class _MouseHands:

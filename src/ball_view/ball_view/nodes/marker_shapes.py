@@ -49,7 +49,7 @@ def line_marker(group: str, number: int, points: Array, colour: Colour) -> Marke
 
 
 @lru_cache(maxsize=64)
-def body_markers(skeleton: Skeleton, prefix: str, who: str, kit: int) -> list[Marker]:
+def capsule_markers(skeleton: Skeleton, prefix: str, who: str, kit: int) -> list[Marker]:
     """Each of the body's capsules is a cylinder and two spheres."""
     colours = looks.kit(kit)
     body = body_of(skeleton)
@@ -67,6 +67,16 @@ def body_markers(skeleton: Skeleton, prefix: str, who: str, kit: int) -> list[Ma
             filled(marker.pose.orientation, z_axis_along(end - start))
             markers.append(marker)
     return markers
+
+
+def mesh_marker(group: str, number: int, frame: str, address: str, colour: Colour | None = None) -> Marker:
+    """Without a `colour` it has the mesh's own materials."""
+    marker = make_marker(group, number, Marker.MESH_RESOURCE, frame, cube(1), colour or (0, 0, 0))
+    marker.mesh_resource = address
+    if colour is None:
+        marker.mesh_use_embedded_materials = True
+        marker.color.a = 0.0  # RViz tints the materials with any colour that is not all zeros.
+    return marker
 
 
 def stage_markers(props: Sequence[StageProp]) -> list[Marker]:

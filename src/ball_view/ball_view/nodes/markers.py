@@ -9,19 +9,20 @@ from collections.abc import Iterator, Sequence
 
 from visualization_msgs.msg import Marker, MarkerArray
 
+from ball_character.appearance import RIVAL_NUMBER
 from ball_motion import rotations as rot
 from ball_motion.props import StageProp
 from ball_motion.rotations import Array
-from ball_motion.skeleton import Skeleton
 from ball_motion.take import Take
 from ball_ros import qos
 from ball_ros.convert import filled
 from ball_ros.node import WORLD
 from ball_view import looks
+from ball_view.declarations import MESHES
 from ball_view.keepup_text import keepup_facts
+from ball_view.nodes.body_markers import BodyMarkers
 from ball_view.nodes.keepup_watcher import ESTIMATE_RADIUS
 from ball_view.nodes.marker_shapes import (
-    body_markers,
     cube,
     line_marker,
     make_marker,
@@ -48,6 +49,8 @@ NAME_HEIGHT = 1.0
 """Metres above a further player's pelvis."""
 STAGE_SECONDS = 1.0
 """A net has thousands of corners and never moves, so only an array this often holds the props that stand."""
+DELETING_SECONDS = 1.0
+"""Every array deletes a marker for this long after it has gone. From then on, only one array in this time does."""
 WHITE = (1.0, 1.0, 1.0)
 
 
@@ -56,11 +59,14 @@ class Markers(Watcher):
         super().__init__("markers")
         rate = self.parameter("marker_rate", 15.0, "Marker arrays a second", within=(1.0, 120.0))
         has_handles = self.parameter("handles", False, "Let RViz drag body parts")
+        self._has_meshes = self.parameter(MESHES.name, True, MESHES.description)
+        self._bodies: dict[tuple[str, int], BodyMarkers] = {}
         self._publisher = self.create_publisher(MarkerArray, "markers", qos.LATCHED)
         self._menu = MoveMenu(self, self.director)
         self._handles = TouchHandles(self) if has_handles else None
         self._frame_prefix = f"{self.get_namespace()}/".lstrip("/")
-        self._ever_drawn: set[tuple[str, int]] = set()
+        self._last_drawn: dict[tuple[str, int], float] = {}
+        self._all_deletions_due = 0.0
         self._stage_props: list[StageProp] = []
         self._stage_markers: list[Marker] = []
         self._stage_due = 0.0
@@ -91,16 +97,26 @@ class Markers(Watcher):
         self._publisher.publish(MarkerArray(markers=[*markers, self._label(poses.get(self.first))]))
 
     def _player_markers(self, player: PlayerWatcher, pose: Take) -> Iterator[Marker]:
-        yield from body_markers(
-            pose.skeleton, self._frame_prefix + player.prefix, f"{player.prefix}body", player.number
-        )
+        body = self._body(f"{player.prefix}body", player.prefix, player.number)
+        yield from body.body(pose.skeleton)
         yield from self._prop_markers(player)
         yield line_marker(f"{player.prefix}path", 0, player.path, looks.PATH_COLOUR)
         if player is self.first:
-            yield from self._muscle_markers(pose.skeleton)
+            yield from body.muscles(pose.skeleton, self.muscles.activations)
         else:
             text = f"{player.name}: {player.state.move or '-'}"
             yield _text_marker(f"{player.prefix}moves", text, pose.root[0] + NAME_HEIGHT * rot.UP)
+
+    def _body(self, group: str, prefix: str, number: int) -> BodyMarkers:
+        if (group, number) not in self._bodies:
+            self._bodies[group, number] = BodyMarkers(
+                group,
+                self._frame_prefix + prefix,
+                self.appearances.of(number),
+                has_meshes=self._has_meshes,
+                warn=self.warn_once,
+            )
+        return self._bodies[group, number]
 
     def _stage_markers_due(self) -> list[Marker]:
         if self.stage_props is not self._stage_props:
@@ -129,20 +145,10 @@ class Markers(Watcher):
             marker.ns = f"{player.prefix}props"
             yield marker
 
-    def _muscle_markers(self, skeleton: Skeleton) -> Iterator[Marker]:
-        patches = zip(self.muscles.activations, looks.muscle_patches(skeleton))
-        for number, (activation, (joint, ends, radius)) in enumerate(patches):
-            # RViz has no capsule, so this is an ellipsoid a little larger than one.
-            size = 2.2 * radius, 2.2 * radius, float(rot.norm(ends[1] - ends[0])) + 3 * radius
-            colour = looks.muscle_colour(activation)
-            marker = make_marker("muscles", number, Marker.SPHERE, self._frame_prefix + joint, size, colour)
-            filled(marker.pose.position, ends.mean(axis=0))
-            yield marker
-
     def _companion_markers(self) -> Iterator[Marker]:
         """The rival, and the robot with its balls."""
         if self.rival:
-            yield from body_markers(self.rival.skeleton, f"{self._frame_prefix}rival/", "rival", looks.RIVAL_KIT)
+            yield from self._body("rival", "rival/", RIVAL_NUMBER).body(self.rival.skeleton)
         if self.robot.urdf:
             yield from robot_markers(self.robot.urdf, self._frame_prefix)
         for number, (pose, state) in enumerate(zip(self.robot.balls.poses, self.balls.balls)):
@@ -152,10 +158,16 @@ class Markers(Watcher):
             yield marker
 
     def _deletions(self, markers: list[Marker]) -> list[Marker]:
-        """RViz keeps a marker until it is deleted, and may skip an array, so each array deletes all that is gone."""
-        drawn = {(marker.ns, marker.id) for marker in markers}
-        self._ever_drawn |= drawn
-        deletions = [Marker(ns=group, id=number, action=Marker.DELETE) for group, number in self._ever_drawn - drawn]
+        """RViz keeps a marker until it is deleted, and may skip an array, so deletions are repeated for good."""
+        now = time.monotonic()
+        drawn = {(marker.ns, marker.id): now for marker in markers}
+        self._last_drawn |= drawn
+        gone = self._last_drawn.keys() - drawn.keys()
+        if now < self._all_deletions_due:
+            gone = {key for key in gone if now < self._last_drawn[key] + DELETING_SECONDS}
+        else:
+            self._all_deletions_due = now + DELETING_SECONDS
+        deletions = [Marker(ns=group, id=number, action=Marker.DELETE) for group, number in gone]
         for deletion in deletions:
             deletion.header.frame_id = WORLD
         return deletions

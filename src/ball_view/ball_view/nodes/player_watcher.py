@@ -13,7 +13,7 @@ from ball_character import Prop
 from ball_motion.rotations import Array
 from ball_motion.take import Take
 from ball_ros import qos
-from ball_ros.convert import PoseCodec, to_array
+from ball_ros.convert import PoseCodec, nanoseconds, to_array
 from ball_ros.errors import BadMessageError
 from ball_ros.node import BallNode
 from ball_view.force_lines import balance_lines, string_lines
@@ -34,6 +34,8 @@ class PlayerWatcher:
         self.prefix = prefix
         self.name = ""
         self.number = 0
+        self.pose_time = 0.0
+        """The stamp, in seconds, of the pose that `pose` last gave."""
         self.state = AnimatorState()
         self.queue = MoveQueue()
         self.gesture = Gesture()
@@ -70,8 +72,10 @@ class PlayerWatcher:
         if not self._poses:
             return None
         in_step = (pose for pose in self._poses if pose.header.stamp == stamp)
+        message = next(in_step, self._poses[-1])
+        self.pose_time = nanoseconds(message.header.stamp) / 1e9
         try:
-            return self._codec.decode(next(in_step, self._poses[-1]))
+            return self._codec.decode(message)
         except BadMessageError as error:
             self._node.warn_once(f"dropped a message on {self.prefix}pose: {error}")
             return None

@@ -18,6 +18,7 @@ from ball_ros.convert import PoseCodec, nanoseconds, to_array
 from ball_ros.errors import BadMessageError
 from ball_ros.node import BallNode
 from ball_ros.stage_messages import decode_stage
+from ball_synthesis.nodes.appearances import declare_appearances
 from ball_view.looks import Colour
 from ball_view.nodes.director import Director
 from ball_view.nodes.keepup_watcher import KeepUpWatcher
@@ -46,6 +47,7 @@ class Watcher(BallNode):
 
     def __init__(self, name: str, *, draws_links: bool = False) -> None:
         super().__init__(name)
+        self.appearances = declare_appearances(self)
         self.director = Director(self)
         self.robot = RobotWatcher(self, links=draws_links)
         self.keepup = KeepUpWatcher(self, on_first_state=self.director.direct_robot)
@@ -56,6 +58,7 @@ class Watcher(BallNode):
         self.balls = BallStates()
         self.muscles = Muscles()
         self.rival: Take | None = None
+        self.rival_time = 0.0
         self._ever_seen = {"": self.first}
         self._scored: dict[str, int] = {}
         self._rival_codec = PoseCodec()
@@ -157,6 +160,7 @@ class Watcher(BallNode):
         for state in balls.balls:
             to_array(state.pose.position)  # It refuses a number that is not finite.
             to_array(state.pose.orientation)
+            to_array(state.twist.linear)
             if not 0 <= state.ball.radius < np.inf:
                 raise BadMessageError("a ball's radius is negative or not finite")
         self.balls = balls
@@ -172,3 +176,4 @@ class Watcher(BallNode):
 
     def _take_rival(self, message: AvatarPose) -> None:
         self.rival = self._rival_codec.decode(message)
+        self.rival_time = nanoseconds(message.header.stamp) / 1e9

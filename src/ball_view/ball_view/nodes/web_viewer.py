@@ -5,12 +5,15 @@ import os
 import threading
 import time
 import webbrowser
+from collections import defaultdict
 from contextlib import redirect_stdout
 
 import numpy as np
 import viser
 
+from ball_character.appearance import RIVAL_NUMBER
 from ball_motion.errors import BallError
+from ball_motion.hand_acting import LiveFingers
 from ball_motion.rotations import Array
 from ball_motion.take import Take
 from ball_ros.convert import to_array
@@ -55,7 +58,8 @@ class WebViewer(Watcher):
         with redirect_stdout(io.StringIO()):  # viser prints a banner however quiet it is told to be.
             self._server = viser.ViserServer(host=host, port=port, label="ball", verbose=False)
         self._server.gui.configure_theme(show_share_button=False, show_logo=False, control_width="medium")
-        self._stage = Stage(self._server)
+        self._stage = Stage(self._server, self.warn_once)
+        self._fingers: dict[str, LiveFingers] = defaultdict(LiveFingers)
         self._team = TeamPanel(self._server)
         self._moves = MovePanel(self._server, self._perform, self.director.control)
         self._gestures = GesturePanel(self, self._server)
@@ -150,13 +154,19 @@ class WebViewer(Watcher):
     def _draw_players(self, poses: dict[PlayerWatcher, Take]) -> None:
         is_team = len(self.players) > 1
         self._stage.keep_bodies([RIVAL, *(player.prefix for player in self.players)], with_names=is_team)
+        balls = [
+            (to_array(state.pose.position), to_array(state.twist.linear), state.ball.radius)
+            for state in self.balls.balls
+        ]
         for player, pose in poses.items():
-            self._stage.show_body(pose, player.prefix, player.number)
+            fingers = self._fingers[player.prefix].step(player.pose_time, pose, balls, player.props)
+            self._stage.show_body(pose, fingers, player.prefix, self.appearances.of(player.number))
             self._stage.show_props(player.props, pose, player.prefix)
             if is_team:
                 self._stage.show_name(player.name, pose, player.prefix)
         if self.rival:
-            self._stage.show_body(self.rival, RIVAL, looks.RIVAL_KIT)
+            fingers = self._fingers[RIVAL].step(self.rival_time, self.rival)
+            self._stage.show_body(self.rival, fingers, RIVAL, self.appearances.of(RIVAL_NUMBER))
         if self._paths:
             self._paths.show(self._stage)
         if self.first in poses:

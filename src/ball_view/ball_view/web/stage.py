@@ -13,20 +13,19 @@ import viser
 
 from ball_character import Prop
 from ball_motion import rotations as rot
-from ball_motion.body import body_of
+from ball_motion.appearance import Appearance
 from ball_motion.props import StageProp
 from ball_motion.rotations import Array
-from ball_motion.skeleton import INDEX, JOINTS, Skeleton
+from ball_motion.skeleton import INDEX
 from ball_motion.take import Take
 from ball_view import looks, meshes
 from ball_view.looks import Colour
 from ball_view.prop_surfaces import held_surface, standing_surfaces
 from ball_view.web.arrays import linear_bytes, to_wxyz
+from ball_view.web.bodies import PageBody, send_script
 from ball_view.web.cameras import Cameras
 from ball_view.web.robot_figure import RobotFigure
 
-BODY_SIDES = 20
-"""How many faces go round a limb."""
 NAME_HEIGHT = 1.0
 """Metres above the pelvis."""
 RIVAL = "rival"
@@ -35,7 +34,9 @@ BodyCallback = Callable[[str, str, Any], None]
 
 
 class Stage:
-    def __init__(self, server: viser.ViserServer) -> None:
+    def __init__(self, server: viser.ViserServer, warn: Callable[[str], None]) -> None:
+        send_script(server)
+        self._warn = warn
         self._scene = server.scene
         self._scene.set_up_direction("+z")
         self._scene.configure_default_lights(enabled=True, cast_shadow=True)
@@ -54,9 +55,8 @@ class Stage:
         self.robot = RobotFigure(server.scene)
         self.on_body_click: BodyCallback | None = None
         self.on_body_drag: BodyCallback | None = None
-        self._builds: dict[str, tuple[Skeleton, int]] = {}
         self._names: dict[str, viser.LabelHandle] = {}
-        self._bodies: dict[str, tuple[viser.BatchedMeshHandle, viser.BatchedMeshHandle]] = {}
+        self._bodies: dict[str, PageBody] = {}
         self._props: dict[str, tuple[Sequence[Prop], list[viser.BatchedMeshHandle]]] = {}
         self._standing: Sequence[StageProp] = ()
         self._standing_handles: list[viser.MeshHandle] = []
@@ -66,49 +66,28 @@ class Stage:
         self._lines: dict[str, viser.LineSegmentsHandle] = {}
         self._capsules: dict[str, viser.BatchedMeshHandle] = {}
 
-    def show_body(self, pose: Take, who: str, kit: int) -> None:
-        """As two batches, of spheres and of tubes, so that a frame is three small messages.
+    def show_body(self, pose: Take, fingers: Array | None, who: str, appearance: Appearance) -> None:
+        """`who` is a player's topic prefix, or RIVAL."""
+        if who in self._bodies and self._bodies[who].appearance != appearance:
+            self._bodies.pop(who).remove()
+        if who not in self._bodies:
+            pointing = None
+            if who != RIVAL and self.on_body_click and self.on_body_drag:
+                pointing = partial(self.on_body_click, who), partial(self.on_body_drag, who)
+            name = f"/bodies/{who}body"
+            self._bodies[who] = PageBody(self._scene, name, appearance, warn=self._warn, pointing=pointing)
+        self._bodies[who].show(pose, fingers)
 
-        `who` is a player's topic prefix, or RIVAL.
-        """
-        axes = body_of(pose.skeleton).axes(pose)[0]
-        rotations = to_wxyz(rot.between(rot.UP, axes[:, 1] - axes[:, 0]))
-        axes = axes.astype(np.float32)  # Only now: in single precision, a limb that hangs straight down would point up.
-        if self._builds.get(who) != (pose.skeleton, kit):
-            self._add_body(who, pose.skeleton, kit, axes, rotations)
-        tips, tubes = self._bodies[who]
-        tips.batched_positions = axes.reshape(-1, 3)
-        tubes.batched_positions = axes[:, 0]
-        tubes.batched_wxyzs = rotations
-
-    def _add_body(self, who: str, skeleton: Skeleton, kit: int, axes: Array, rotations: Array) -> None:
-        body = body_of(skeleton)
-        colours = linear_bytes([looks.kit(kit)[material] for material in body.materials])
-        lengths = rot.norm(axes[:, 1] - axes[:, 0])
-        tips = self._scene.add_batched_meshes_simple(
-            f"/bodies/{who}body/tips",
-            *meshes.sphere(BODY_SIDES),
-            np.repeat(rotations, 2, axis=0),
-            axes.reshape(-1, 3),
-            batched_scales=np.repeat(body.radii, 2),
-            batched_colors=np.repeat(colours, 2, axis=0),
-            lod="off",
-        )
-        tubes = self._scene.add_batched_meshes_simple(
-            f"/bodies/{who}body/tubes",
-            *meshes.tube(BODY_SIDES),
-            rotations,
-            axes[:, 0],
-            batched_scales=np.column_stack([body.radii, body.radii, lengths]),
-            batched_colors=colours,
-            lod="off",
-        )
-        self._builds[who] = skeleton, kit
-        self._bodies[who] = tips, tubes
-        if who != RIVAL and self.on_body_click and self.on_body_drag:
-            for batch, joints in ((tips, np.repeat(body.joints, 2)), (tubes, body.joints)):
-                batch.on_click(partial(_call_with_joint, self.on_body_click, who, joints))
-                batch.on_drag(partial(_call_with_joint, self.on_body_drag, who, joints))
+    def show_muscles(self, pose: Take, colours: Sequence[Colour]) -> None:
+        """The first player's: on its skin, or else as capsules that show through its arms."""
+        is_on_skin = self._bodies[""].show_muscles(colours)
+        for number, colour in enumerate(colours):
+            name = f"muscle{number}"
+            if not is_on_skin:
+                joint, ends, radius = looks.muscle_patches(pose.skeleton)[number]
+                self._show_capsule(name, np.concatenate([pose.point(joint, end) for end in ends]), radius, colour)
+            elif name in self._capsules:
+                self._capsules.pop(name).remove()
 
     def show_name(self, name: str, pose: Take, who: str) -> None:
         if who not in self._names:
@@ -122,9 +101,9 @@ class Stage:
             self._names.pop(who).remove()
         for who in self._bodies.keys() - set(kept):
             _, held = self._props.pop(who, ((), []))
-            for handle in (*self._bodies.pop(who), *held):
+            for handle in held:
                 handle.remove()
-            del self._builds[who]
+            self._bodies.pop(who).remove()
 
     def show_standing(self, props: Sequence[StageProp]) -> None:
         """Their meshes are made anew whenever `props` is another list."""
@@ -204,7 +183,7 @@ class Stage:
         if self._estimate:
             self._estimate.visible = centre is not None
 
-    def show_capsule(self, name: str, ends: Array, radius: float, colour: Colour) -> None:
+    def _show_capsule(self, name: str, ends: Array, radius: float, colour: Colour) -> None:
         """Its length and radius stay as they first were."""
         axis = ends[1] - ends[0]
         if name not in self._capsules:
@@ -234,7 +213,3 @@ class Stage:
     def hide_line(self, name: str) -> None:
         if name in self._lines:
             self._lines[name].visible = False
-
-
-def _call_with_joint(callback: BodyCallback, who: str, joints: Array, event: Any) -> None:
-    callback(who, JOINTS[joints[event.instance_index or 0]], event)
