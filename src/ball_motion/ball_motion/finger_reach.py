@@ -8,15 +8,12 @@ from ball_motion.hand_shapes import BEND_AXES, FLAT_DIRECTIONS, SPREAD_AXES
 from ball_motion.rotations import Array
 
 # The athlete's hand on the standard avatar, with the thumb first: where each digit starts, and the length of its bones.
-KNUCKLES = np.array(
-    [[0.022, -0.008, 0.052], [0.028, 0, -0.018], [0.006, 0, -0.02], [-0.014, 0, -0.015], [-0.032, 0, -0.007]]
-)
-BONES = np.array(
-    [[0.04, 0.033, 0.03], [0.036, 0.025, 0.024], [0.041, 0.028, 0.025], [0.037, 0.026, 0.024], [0.028, 0.018, 0.02]]
-)
-FINGER_RADIUS = 0.009
-MOST_EXTENSION = np.radians([45, 5, 5])
-"""How far each joint of a digit bends backwards."""
+KNUCKLES = np.array([[27, -3, 45], [33, -2, -18], [8, 2, -20], [-11, 3, -15], [-30, -2, -8]]) / 1000
+BONES = np.array([[30, 35, 24], [25, 23, 22], [33, 27, 21], [29, 24, 22], [21, 15, 16]]) / 1000
+FINGER_RADIUS = 0.012
+"""From a bone to the skin of its pad."""
+MOST_EXTENSION = np.radians([(5, 10, 20), *[(45, 5, 5)] * 4])
+"""How far each joint of each digit bends backwards."""
 _TO_TIP = np.cumsum(BONES[:, ::-1], axis=1)[:, ::-1]
 _PADS = rot.cross(BEND_AXES, FLAT_DIRECTIONS)
 
@@ -43,7 +40,7 @@ def kept_out(angles: Array, centres: Array, radii: Array, scale: float) -> Array
         half_width = np.arccos(np.minimum((reach**2 + tangent**2) / (2 * reach * distance), 1))  # The law of cosines.
         wanted = angles[..., 1 + joint]
         excess = np.clip(wanted - (np.angle(centre) - half_width), 0, 3 * half_width)
-        bend = np.maximum(wanted - on_pad_side * excess, -MOST_EXTENSION[joint])
+        bend = np.maximum(wanted - on_pad_side * excess, -MOST_EXTENSION[:, joint])
         opened[..., 1 + joint] = bend
         centre = centre * np.exp(-1j * bend) - BONES[:, joint] * scale
     return opened

@@ -24,6 +24,8 @@ from ball_motion.take import Take
 
 EASING_SECONDS = 0.028
 """The time constant of the critically damped spring. A hand is nine tenths closed after four of these."""
+FASTEST_GIVING = np.radians(600)
+"""rad/s at which a ball pushes a joint open. One that grazes a finger for a frame would otherwise flick it."""
 SETTLED = np.radians(0.3)
 """Live fingers are given anew only once a joint has turned by this much."""
 LONGEST_STEP = 0.5
@@ -134,6 +136,7 @@ class _Actor:
         self._guarded_seconds = GUARD_SECONDS  # A take that opens in a guard opens with fists.
         self._fist_seconds = 0.0
         self._spring: tuple[Array, Array] | None = None
+        self._opening = np.zeros(1)
 
     def act(self, take: Take, seconds: float, balls: _Balls, holds: Array) -> Array:
         """Return the angles (frames, 2, 5, 4) of frames that are `seconds` apart. `holds` are (frames, 2)."""
@@ -156,9 +159,10 @@ class _Actor:
         wanted = _towards(wanted, ANGLES["handle"], holds)
 
         angles = self._eased(wanted, seconds)
+        openings = np.zeros_like(angles)
         if (ball.gap < BALL_IN_PLAY).any():
-            angles = _towards(angles, kept_out(angles, ball.centre, ball.radius, scale), ~holds)
-        return angles
+            openings = (kept_out(angles, ball.centre, ball.radius, scale) - angles) * ~holds[..., None, None]
+        return angles + self._given_way(openings, seconds)
 
     def _rate(self, name: str, values: Array, seconds: float) -> Array:
         """Return the change per second since each frame before."""
@@ -194,6 +198,17 @@ class _Actor:
             pull = goal + lag
         self._spring = angles, pull
         return eased
+
+    def _given_way(self, openings: Array, seconds: float) -> Array:
+        """Return the angles by which a ball pushes the fingers open, changing no faster than they can give way."""
+        if not (openings.any() or self._opening.any()):
+            return openings
+        most = FASTEST_GIVING * seconds
+        given = np.empty_like(openings)
+        for frame, opening in enumerate(openings):
+            given[frame] = np.minimum(np.maximum(opening, self._opening - most), self._opening + most)
+            self._opening = given[frame]
+        return given
 
 
 class _NextBall:

@@ -1,4 +1,4 @@
-"""A skinned body in a GLB file. Its nodes rest in a T-pose with no rotation, in metres with y up."""
+"""A skinned body in a GLB file. Its nodes rest in a T-pose with flat hands and no rotation. Metres, y up."""
 
 from typing import Any
 
@@ -7,6 +7,7 @@ import numpy as np
 from ball_motion import rotations as rot
 from ball_motion.blocks import blocks
 from ball_motion.formats.gltf_reader import PLAYER_MARK
+from ball_motion.hand_shapes import SHAPES
 from ball_motion.performance import label
 from ball_motion.retarget.export import TO_Y_UP, t_pose
 from ball_motion.rotations import Array
@@ -22,7 +23,7 @@ def add_body(file: GlbFile, skin: Skin, take: Take, fingers: Array, who: str) ->
     """Return the nodes of its first bone and of its mesh. The other bones' follow the first's, in order."""
     standing = rot.multiply(rot.inverse(TO_Y_UP), t_pose())
     in_t_pose = take.with_motion(take.skeleton.rest_positions[:1], standing[None])
-    rest_positions, rest_rotations = skin.pose(in_t_pose, None)
+    rest_positions, rest_rotations = skin.pose(in_t_pose, SHAPES["flat"][None])
     to_node = rot.inverse(rot.multiply(TO_Y_UP, rest_rotations[0]))  # From a bone's own axes to its node's.
     (offsets,), _ = _in_parents(skin, to_node, rest_positions, rest_rotations)
 
