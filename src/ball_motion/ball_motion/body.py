@@ -14,6 +14,8 @@ from ball_motion.take import Take
 PALM_RADIUS = 0.018
 SHOE_RADIUS = 0.038
 """Metres. These two do not scale with the skeleton."""
+LONGEST_WAIST = 0.14
+"""Metres from the hips to the spine, on the standard avatar, beyond which the belly reaches down to meet them."""
 COLOURS = {
     "skin": (0.87, 0.66, 0.52),
     "shirt": (0.13, 0.42, 0.78),
@@ -142,9 +144,10 @@ def _flank(skeleton: Skeleton, side: str) -> list[_Capsule]:
     outward = SIDE_SIGN[side] * LEFT * size
     eye = np.array([0.087, 0, 0.07]) * size + 0.03 * outward
     collar = _left_shoulder(skeleton) * [1, 0, 1]
+    waist = 0.035 * outward - UP * max(_bone(skeleton, "spine")[2] - LONGEST_WAIST * size, 0.0)
     return [
         _Capsule("head", eye, eye + UP * 0.004, 0.01 * size, "hair"),
-        _Capsule("spine", 0.035 * outward, _bone(skeleton, "chest") + 0.04 * outward, 0.09 * size, "shirt"),
+        _Capsule("spine", waist, _bone(skeleton, "chest") + 0.04 * outward, 0.09 * size, "shirt"),
         _Capsule("chest", 0.042 * outward, collar - UP * 0.05 * size + 0.06 * outward, 0.096 * size, "shirt"),
     ]
 

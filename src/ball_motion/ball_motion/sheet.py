@@ -15,7 +15,7 @@ BONES_A_VERTEX = 4
 
 @dataclass(frozen=True, eq=False)
 class Sheet:
-    """`vertices` and `normals` (n, 3), triangles `faces` (m, 3), and each vertex's `weights` on every bone (n, bones)."""
+    """`vertices` and `normals` (n, 3), triangles `faces` (m, 3), and `weights` (n, bones) on every bone."""
 
     vertices: Array
     normals: Array
@@ -26,12 +26,6 @@ class Sheet:
     def of(cls, vertices: Array, faces: Array, weights: Array) -> "Sheet":
         """Return a sheet that is shaded smoothly."""
         return cls(vertices, vertex_normals(vertices, faces), faces, weights)
-
-    @classmethod
-    def of_part(cls, part: Part, bone_count: int) -> "Sheet":
-        weights = np.zeros((len(part.vertices), bone_count), np.float32)
-        np.add.at(weights, (np.arange(len(weights))[:, None], part.bones), part.weights)
-        return cls(part.vertices, part.normals, part.faces, weights)
 
     def as_part(self, material: str, colour: tuple[float, float, float] = (1.0, 1.0, 1.0)) -> Part:
         """Return it with each vertex on its strongest bones."""
@@ -98,17 +92,17 @@ class Sheet:
 
     def border(self) -> Array:
         """Return the edges (k, 2) that only one face has, in that face's order."""
-        edges = _edges(self.faces)
+        edges = edges_of(self.faces)
         keys = edges.min(axis=1) * len(self.vertices) + edges.max(axis=1)
         _, numbers, counts = np.unique(keys, return_inverse=True, return_counts=True)
         return edges[counts[numbers] == 1]
 
-    def hem(self, depth: float) -> "Sheet":
+    def hem(self, depth: Array | float) -> "Sheet":
         """Return a strip that turns inwards from the border by so many metres, so that nobody sees under it."""
         ring, numbers = np.unique(self.border(), return_inverse=True)
         start, end = numbers.reshape(-1, 2).T
         outer = self.vertices[ring]
-        vertices = np.concatenate([outer, outer - depth * self.normals[ring]])
+        vertices = np.concatenate([outer, self.raised(-depth).vertices[ring]])
         faces = np.column_stack([end, start, start + len(ring), end, start + len(ring), end + len(ring)])
         return Sheet.of(vertices, faces.reshape(-1, 3), np.tile(self.weights[ring], (2, 1)))
 
@@ -153,12 +147,13 @@ def vertex_normals(vertices: Array, faces: Array) -> Array:
 
 def neighbour_means(values: Array, faces: Array) -> Array:
     """Return the mean of `values` (n, k) over the vertices next to each."""
-    edges = _edges(faces)
+    edges = edges_of(faces)
     own, other = np.concatenate([edges, edges[:, ::-1]]).T
     return _sums(own, values[other], len(values)) / np.bincount(own, minlength=len(values))[:, None]
 
 
-def _edges(faces: Array) -> Array:
+def edges_of(faces: Array) -> Array:
+    """Return the edge (3 m, 2) that leaves each corner of each face."""
     return faces[:, [0, 1, 1, 2, 2, 0]].reshape(-1, 2)
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from functools import lru_cache
-from pathlib import Path
+from os import PathLike
 
 import numpy as np
 
@@ -24,7 +24,9 @@ BUILDS = tuple(builds.BUILDS)
 """Players have these in turn, unless they are given one."""
 
 
-def figure_for(skeleton: Skeleton, number: int = 0, *, build: str = "", character: Path | str | None = None) -> Skin:
+def figure_for(
+    skeleton: Skeleton, number: int = 0, *, build: str = "", character: str | PathLike[str] | None = None
+) -> Skin:
     """Return the body of the player in this place among the players.
 
     That is the `character` in a file, if one is given. Otherwise it is the athlete in the player's colours, whose

@@ -15,19 +15,26 @@ from ball_motion.athlete.proportions import stretch
 from ball_motion.hand_shapes import DIGITS, OTHER_HAND
 from ball_motion.rotations import LEFT, UP, Array
 from ball_motion.sheet import Sheet, ramp
-from ball_motion.skeleton import INDEX, JOINTS, SIDES, Skeleton, opposite
+from ball_motion.skeleton import INDEX, JOINTS, SIDE_SIGN, SIDES, Skeleton, opposite
 
 # Metres, on the standard avatar.
-EYE = np.array([0.08, 0.0, 1.624])
+EYE = np.array([0.073, 0.0, 1.626])
 """Midway between the eyes."""
-SHOULDER = np.array([-0.012, 0.0, 1.394])
+SHOULDER = np.array([-0.012, 0.0, 1.391])
 """Midway between the shoulders' flesh. It is below their joints, or they would look shrugged."""
-NECK_HEIGHT = 1.487
+NECK_HEIGHT = 1.482
 HAND_LENGTH = 0.1
 """From the wrist to the middle knuckle."""
 WAIST_BEND = (0.96, 1.12)
 RIB_BEND = (1.12, 1.32)
 """The heights over which the trunk passes from the pelvis to the spine, and from that to the chest."""
+RIBS_ACROSS = (0.21, 0.14)
+RIBS_HEIGHTS = (1.4, 1.28)
+"""Where the chest takes over from the arm, going inwards and down."""
+BLADE_ACROSS = (0.04, 0.14)
+BLADE_HEIGHTS = (1.33, 1.44)
+BLADE_ON_ARM = (0.08, -0.25)
+"""Where a shoulder blade takes over from the chest, and, in shares of the upper arm, from the arm."""
 
 UPPER_ARM_STATIONS = (0.15, 0.45, 0.8)
 FOREARM_STATIONS = (0.1, 0.5, 0.9)
@@ -156,7 +163,7 @@ def _fitted_trunk(human: Human, build: Build, points: Array) -> Array:
     heights = np.array([hip[2], shoulder[2], human.joint("neck")[2]])
     rise = np.interp(z, heights, [pelvis[2], SHOULDER[2], NECK_HEIGHT] - heights)
     middle = np.interp(z, heights[:2], [hip[0], shoulder[0]])
-    new_middle = np.interp(z, heights[:2], [pelvis[0], SHOULDER[0]])
+    new_middle = np.interp(z, heights[:2], [build.hips_ahead, SHOULDER[0]])
     widening = np.interp(z, heights[:2], [build.hip_width / hip[1], build.shoulder_width / shoulder[1]])
     return np.column_stack([new_middle + build.girth * (x - middle), y * widening, z + rise])
 
@@ -188,10 +195,9 @@ def _weights(human: Human, joints: Array) -> Array:
         "head": theirs["head"],
     }
     for side in SIDES:
-        for name, their_name in {"clavicle": "clavicle", "hip": "thigh", "knee": "calf"}.items():
+        for name, their_name in {"shoulder_blade": "clavicle", "hip": "thigh", "knee": "calf"}.items():
             ours[f"{side}_{name}"] = theirs[f"{their_name}_{side}"].copy()
         ours[f"{side}_ankle"] = theirs[f"foot_{side}"] + theirs[f"ball_{side}"]
-        ours[f"{side}_toe"] = np.zeros(len(points))  # Only the shoe bends there.
         in_palm = ramp(_along(points, joints, "wrist", "hand"), 0.3, 1.0)
         ours[f"{side}_wrist"] = theirs[f"hand_{side}"] * (1 - in_palm)
         ours[f"{side}_hand"] = theirs[f"hand_{side}"] * in_palm
@@ -204,12 +210,31 @@ def _weights(human: Human, joints: Array) -> Array:
             along = _along(points, joints, *_LIMBS[limb])
             for bone, peak in zip(bones, np.eye(3)):
                 ours[f"{side}_{bone}"] = theirs[f"{limb}_{side}"] * np.interp(along, stations, peak)
-        _halve(ours, f"{side}_shoulder_half", [f"{side}_clavicle", "chest"], f"{side}_upper_arm_1")
+        _clear_ribs(ours, side, points)
+        _widen_blade(ours, side, points, joints)
+        _halve(ours, f"{side}_shoulder_half", [f"{side}_shoulder_blade", "chest"], f"{side}_upper_arm_1")
         _halve(ours, f"{side}_elbow_half", [f"{side}_shoulder"], f"{side}_elbow")
         _halve(ours, f"{side}_hip_half", ["pelvis"], f"{side}_hip")
         _halve(ours, f"{side}_knee_half", [f"{side}_hip"], f"{side}_knee")
-    weights = np.array([ours[bone] for bone in BONES], np.float32)
+    weights = np.array([ours.get(bone, np.zeros(len(points))) for bone in BONES], np.float32)
     return (weights / np.maximum(weights.sum(axis=0), 1e-9)).T.copy()
+
+
+def _clear_ribs(weights: dict[str, Array], side: str, points: Array) -> None:
+    """Give the flank below the armpit to the chest, or a raised arm would spread it like a wing."""
+    on_ribs = ramp(abs(points[:, 1]), *RIBS_ACROSS) * ramp(points[:, 2], *RIBS_HEIGHTS)
+    for bone in ("shoulder_blade", *UPPER_ARM_TWISTS):
+        weights["chest"] += on_ribs * weights[f"{side}_{bone}"]
+        weights[f"{side}_{bone}"] = (1 - on_ribs) * weights[f"{side}_{bone}"]
+
+
+def _widen_blade(weights: dict[str, Array], side: str, points: Array, joints: Array) -> None:
+    """Give the top of the shoulder to its blade. On the arm, it would turn down into the chest as the arm rises."""
+    off_arm = ramp(_along(points, joints, "shoulder", "elbow"), *BLADE_ON_ARM)
+    off_chest = ramp(SIDE_SIGN[side] * points[:, 1], *BLADE_ACROSS) * ramp(points[:, 2], *BLADE_HEIGHTS)
+    for bone, share in ((f"{side}_upper_arm_1", off_arm), ("chest", off_chest)):
+        weights[f"{side}_shoulder_blade"] += share * weights[bone]
+        weights[bone] = (1 - share) * weights[bone]
 
 
 def _halve(weights: dict[str, Array], half: str, before: list[str], after: str) -> None:

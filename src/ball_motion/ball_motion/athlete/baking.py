@@ -15,6 +15,7 @@ from ball_motion.athlete.builds import BUILDS
 from ball_motion.athlete.head import head_pieces
 from ball_motion.athlete.kit import Kit, Pieces
 from ball_motion.athlete.makehuman import read_human
+from ball_motion.athlete.thinning import thinned
 from ball_motion.athlete.touching import onto_capsules
 from ball_motion.errors import BallError
 from ball_motion.files import user_file, write_user_file
@@ -50,7 +51,7 @@ def bake(folder: Path, build: str) -> Baked:
     shape = BUILDS[build]
     anatomy = fit_anatomy(read_human(folder, shape.targets), shape)
     kit = Kit(anatomy, shape)
-    pieces = [("skin", kit.bare_skin()), *kit.pieces(), *head_pieces(anatomy, shape)]
+    pieces = [("skin", thinned(kit.bare_skin())), *kit.pieces(), *head_pieces(anatomy, shape)]
     return Baked(parts_of(onto_capsules(pieces, anatomy)), anatomy.positions, anatomy.rotations)
 
 
@@ -63,7 +64,7 @@ def parts_of(pieces: Pieces) -> tuple[Part, ...]:
 
 
 def _version() -> list[int]:
-    """Return the format, and a checksum of the code that shapes the athlete, so that no old shape outlives an update."""
+    """Return the format, and a checksum of the code that shapes the athlete, so that an update makes it anew."""
     here = Path(__file__).parent
     sources = [*sorted(here.glob("*.py")), *(here.parent / name for name in ("body.py", "sheet.py", "skeleton.py"))]
     return [FORMAT, zlib.crc32(b"".join(source.read_bytes() for source in sources))]

@@ -1,7 +1,8 @@
 """The athlete's bones: the avatar's JOINTS, then helpers that keep its limbs from collapsing, then the fingers.
 
 Linear blend skinning pinches a surface between two bones that are turned far apart. So each large joint has a bone
-that turns half as far, and two more bones spread the twist along each upper arm and each forearm.
+that turns half as far, and two more bones spread the twist along each upper arm and each forearm. A shoulder
+blade lifts the flesh beside the neck as the arm rises.
 """
 
 import numpy as np
@@ -17,11 +18,16 @@ FOREARM_TWISTS = {"forearm_1": 0.45, "forearm_2": 0.9}
 HALVED = ("shoulder", "elbow", "hip", "knee")
 USUAL_SHOULDER_TWIST = 0.6
 """Radians outwards. A twist is taken to lie within half a turn of this, since a raised arm turns far outwards."""
+BLADE_LIFT = 0.35
+"""Radians that the top of the shoulder rises by with the arm overhead."""
+BLADE_START = 0.5
+"""It starts to rise when the cosine of the arm's angle from hanging falls to this."""
 
 _HELPERS = (
     dict.fromkeys(UPPER_ARM_TWISTS, "shoulder")
     | dict.fromkeys(FOREARM_TWISTS, "elbow")
     | {f"{joint}_half": joint for joint in HALVED}
+    | {"shoulder_blade": "clavicle"}
 )
 _HELPER_PARENTS = {f"{side}_{helper}": f"{side}_{joint}" for helper, joint in _HELPERS.items() for side in SIDES}
 _FINGERS = tuple(f"{side}_{joint}" for side in SIDES for joint in FINGER_JOINTS)
@@ -47,8 +53,9 @@ _TWISTED = np.array([both("shoulder"), both("wrist")])
 _USUAL_TWISTS = np.array([_SIGNS * USUAL_SHOULDER_TWIST, np.zeros(2)])
 _TWIST_SHARES = np.array([np.array([*UPPER_ARM_TWISTS.values()]) - 1, [*FOREARM_TWISTS.values()]])
 _HALVED = np.array([joint for part in HALVED for joint in both(part)])
-_TWIST_BONES = slice(len(JOINTS), FIRST_FINGER - len(_HALVED))
-_HALF_BONES = slice(_TWIST_BONES.stop, FIRST_FINGER)
+_TWIST_BONES = slice(BONE["l_upper_arm_1"], BONE["l_shoulder_half"])
+_HALF_BONES = slice(BONE["l_shoulder_half"], BONE["l_shoulder_blade"])
+_BLADES = slice(BONE["l_shoulder_blade"], FIRST_FINGER)
 
 
 def with_helpers(positions: Array, rotations: Array) -> tuple[Array, Array]:
@@ -66,6 +73,11 @@ def with_helpers(positions: Array, rotations: Array) -> tuple[Array, Array]:
     after = rotations[:, _HALVED]
     after[:, :2] = bones[:, _TWIST_BONES][:, :2]  # At the shoulder, the arm begins with its least twisted bone.
     bones[:, _HALF_BONES] = rot.blend(before[:, _HALVED], after, 0.5)
+
+    # The arm's and the clavicle's z axes agree while the arm hangs, and are opposed when it is overhead.
+    arm_axes = rot.rotate(rotations[:, _TWISTED[0]], UP)
+    overhead = np.maximum(-rot.dot(arm_axes, rot.rotate(bones[:, _BLADES], UP)) + BLADE_START, 0) / (1 + BLADE_START)
+    bones[:, _BLADES] = rot.multiply(bones[:, _BLADES], rot.about(FORWARD, _SIGNS * BLADE_LIFT * overhead))
     return positions[:, CARRIERS], bones
 
 

@@ -11,29 +11,16 @@ from ball_motion.rotations import Array
 from ball_motion.sheet import Sheet, ramp, sphere, tube
 
 SKULL_CENTRE = np.array([-0.075, 0.0, 0.02])
-HAIRLINE = {
-    0: 0.068,
-    25: 0.068,
-    42: 0.064,
-    52: 0.04,
-    66: 0.018,
-    72: -0.012,
-    80: -0.012,
-    85: 0.02,
-    100: 0.022,
-    114: 0.005,
-    128: -0.04,
-    150: -0.062,
-    180: -0.066,
-}
-"""Its height, by degrees round the skull from the front."""
+HAIRLINE_DEGREES = (0, 20, 38, 50, 64, 71, 79, 85, 100, 114, 128, 150, 180)
+HAIRLINE_HEIGHTS = (0.014, -0.006, -0.004, 0.02, 0.022, 0.005, -0.036, -0.054, -0.058)
+"""Round the skull from the front. The first four heights are the build's own."""
 HAIR_AT_EDGE = 0.002
 HAIR_AT_SIDES = 0.005
-HAIR_ON_TOP = 0.013
+HAIR_ON_TOP = 0.009
 PONYTAIL = (
-    (-0.16, 0.055, 0.016),
-    (-0.186, 0.066, 0.012),
-    (-0.2, 0.067, 0.016),
+    (-0.14, 0.045, 0.02),
+    (-0.178, 0.062, 0.013),
+    (-0.196, 0.064, 0.018),
     (-0.218, 0.056, 0.023),
     (-0.231, 0.03, 0.027),
     (-0.234, -0.005, 0.026),
@@ -51,23 +38,23 @@ IRIS_RADIUS = 0.006
 def head_pieces(anatomy: Anatomy, build: Build) -> Pieces:
     body = anatomy.body
     head = body.where(share_of(body.weights, "head", "neck") > 0.5)
-    pieces = [("hair", sheet) for sheet in (*_hair(head), _brows(head, 0.0021 if build.has_ponytail else 0.0032))]
+    pieces = [("hair", sheet) for sheet in (*_hair(head, build), _brows(head, build.brow_width / 2))]
     if build.has_ponytail:
         pieces.append(("hair", _ponytail()))
     return pieces + _eyes(anatomy.eyeballs)
 
 
-def _above_hairline(sheet: Sheet) -> Array:
+def _above_hairline(sheet: Sheet, build: Build) -> Array:
     x, y, _ = (sheet.vertices - EYE - SKULL_CENTRE).T
     degrees = np.degrees(np.arctan2(abs(y), x))
-    return sheet.vertices[:, 2] - EYE[2] - np.interp(degrees, list(HAIRLINE), list(HAIRLINE.values()))
+    return sheet.vertices[:, 2] - EYE[2] - np.interp(degrees, HAIRLINE_DEGREES, build.forehead + HAIRLINE_HEIGHTS)
 
 
-def _hair(head: Sheet) -> list[Sheet]:
-    scalp = head.cut(_above_hairline(head))
+def _hair(head: Sheet, build: Build) -> list[Sheet]:
+    scalp = head.cut(_above_hairline(head, build))
     height = scalp.vertices[:, 2] - EYE[2]
     full = HAIR_AT_SIDES + (HAIR_ON_TOP - HAIR_AT_SIDES) * ramp(height, 0.02, 0.08)
-    hair = scalp.raised(HAIR_AT_EDGE + (full - HAIR_AT_EDGE) * ramp(_above_hairline(scalp), 0, 0.02))
+    hair = scalp.raised(HAIR_AT_EDGE + (full - HAIR_AT_EDGE) * ramp(_above_hairline(scalp, build), 0, 0.02))
     return [hair.moved(hair.vertices), hair.hem(2 * HAIR_AT_EDGE)]
 
 

@@ -1,4 +1,4 @@
-"""The athlete's trainers, lofted over the capsules of its feet, so that they meet the ball and the floor as those do."""
+"""The athlete's trainers, lofted over its feet's capsules, so that they meet the ball and the floor as those do."""
 
 import numpy as np
 
@@ -17,25 +17,30 @@ LAST = {
     0.08: 0.82,
     0.18: 0.97,
     0.4: 0.98,
-    0.68: 1.14,
-    0.82: 1.04,
+    0.68: 1.08,
+    0.82: 1.02,
     0.93: 0.74,
     0.985: 0.38,
     1.0: 0.0,
 }
 """The shoe's half width in SHOE_RADIUS, by the share of its length from the heel."""
+WIDEST_AT = 0.4
+"""A share of its height."""
+ROUND = 0.85
+BOXY = 0.62
+"""The exponents of a section's superellipse: over the forefoot, and at the sole and round the ankle."""
 # Metres.
 SLIMMING = 0.004
 """The shoe's top lies this far within the capsules, which are bulkier than a shoe."""
-HEEL_BEVEL = 0.014
+HEEL_BEVEL = 0.018
 TOE_SPRING = 0.014
 """How far the sole's ends curve up, as the capsules' do. They would otherwise sink when the foot rolls."""
-SOLE_THICKNESS = 0.017
-COLLAR_HEIGHT = 0.012
+SOLE_THICKNESS = 0.019
+COLLAR_HEIGHT = 0.016
 """Above the ankle, at the heel."""
 TOE_BEND = 0.025
 """The shoe bends over this length, either side of the toe joint."""
-LACES = (0.46, 0.52, 0.58, 0.64)
+LACES = (0.43, 0.49, 0.55, 0.61)
 """Shares of the length."""
 LACE_WIDTH = 0.006
 LACE_LENGTH = 0.036
@@ -78,17 +83,18 @@ def _sections(skeleton: Skeleton, side: str) -> Array:
     top = np.where(squared > -1e-9, centres[:, 2] + np.sqrt(abs(squared)), -np.inf).max(axis=1) - SLIMMING
     top = np.maximum(top, np.where(x < 0, COLLAR_HEIGHT - 0.03 * ramp(shares, 0.06, 0), -np.inf))
     top[1:-1] = (top[:-2] + 2 * top[1:-1] + top[2:]) / 4
-    lift = HEEL_BEVEL * np.clip(1 - shares / 0.14, 0, 1) ** 2 + TOE_SPRING * np.clip((shares - 0.8) / 0.2, 0, 1) ** 2
+    lift = HEEL_BEVEL * np.clip(1 - shares / 0.16, 0, 1) ** 2 + TOE_SPRING * np.clip((shares - 0.8) / 0.2, 0, 1) ** 2
     bottom = lift - skeleton.ankle_height
     half_width = SHOE_RADIUS * np.interp(shares, list(LAST), list(LAST.values()))
 
     # A section is an arch on a flat sole with rounded edges.
     angles = 2 * np.pi * np.arange(SIDES_OF_SECTION) / SIDES_OF_SECTION
     is_upper = np.sin(angles) > 0
-    across = np.sign(np.cos(angles)) * abs(np.cos(angles)) ** np.where(is_upper, 0.8, 0.55)
-    up = 0.3 + np.where(is_upper, 0.7, -0.3) * abs(np.sin(angles)) ** np.where(is_upper, 0.9, 0.55)
-    y = np.outer(half_width, across)
-    z = bottom[:, None] + np.outer(top - bottom, up)
+    roundness = np.where(is_upper, BOXY + (ROUND - BOXY) * ramp(shares[:, None], 0.3, 0.5), BOXY)
+    across = np.sign(np.cos(angles)) * abs(np.cos(angles)) ** roundness
+    up = WIDEST_AT + np.where(is_upper, 1 - WIDEST_AT, -WIDEST_AT) * abs(np.sin(angles)) ** roundness
+    y = half_width[:, None] * across
+    z = bottom[:, None] + (top - bottom)[:, None] * up
     return np.stack(np.broadcast_arrays(x[:, None], y, z), axis=-1)
 
 
