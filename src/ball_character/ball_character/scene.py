@@ -94,6 +94,7 @@ class Scene:
     def world(self, options: Mapping[str, Any] | None = None) -> World:
         """`options` holds the `arguments` that were given, and perhaps a `skeleton`. Skills see its changes.
 
+        It may also hold `skeletons`, by player, which win over that one.
         Every player but the first `plays_along`, until whoever directs it says otherwise.
         """
         options = {} if options is None else options
@@ -138,7 +139,8 @@ class Scene:
         return registry.load("skill", name, where=self.path)
 
     def _character(self, player: Player, options: Mapping[str, Any]) -> Character:
-        skeleton = options.get("skeleton") or (Skeleton.standard() if player.is_standard else None)
+        given = options.get("skeletons", {}).get(player.name) or options.get("skeleton")
+        skeleton = given or (Skeleton.standard() if player.is_standard else None)
         made: dict[str, Skill] = {}
         for name in filter(None, (*player.skills, player.travel, player.response)):
             kind = self._skill_class(name)

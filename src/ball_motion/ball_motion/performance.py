@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from pathlib import Path
+from os import PathLike
 
 import numpy as np
 
@@ -63,7 +63,7 @@ class Performance:
     goals: tuple[Goal, ...] = ()
     player: str = FIRST_PLAYER
     fingers: Mapping[str, Array] = field(default_factory=dict)
-    characters: Mapping[str, str | Path] = field(default_factory=dict)
+    characters: Mapping[str, str | PathLike[str]] = field(default_factory=dict)
     builds: Mapping[str, str] = field(default_factory=dict)
 
     @property
