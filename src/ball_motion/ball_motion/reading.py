@@ -83,7 +83,8 @@ def read_source(name: str | Path, *, rig_map: str | Path | None = None, source_f
     rig = _rig_in(path, animation)
     overrides = read_rig_map(Path(rig_map)) if rig_map else RigMap()
     mapped = map_rig(replace(rig, fps=source_fps or rig.fps), str(name), overrides)
-    return Source(Performance(_with_rate_warning(mapped.take), balls_of(mapped), fingers=own_fingers(mapped)), mapped)
+    take = _with_rate_warning(mapped.take, is_true_size=mapped.is_true_size)
+    return Source(Performance(take, balls_of(mapped), fingers=own_fingers(mapped)), mapped)
 
 
 def read_rig(name: str | Path) -> Rig:
@@ -153,8 +154,8 @@ def read_take(path: str | Path, *, rig_map: str | Path | None = None, source_fps
     return read_source(path, rig_map=rig_map, source_fps=source_fps).take
 
 
-def _with_rate_warning(take: Take) -> Take:
-    warning = frame_rate_warning(take)
+def _with_rate_warning(take: Take, *, is_true_size: bool = True) -> Take:
+    warning = frame_rate_warning(take, is_true_size=is_true_size)
     return replace(take, warnings=(*take.warnings, warning)) if warning else take
 
 

@@ -66,7 +66,10 @@ def _offsets(shape: ufbx.BlendShape, vertex_count: int) -> Array:
     vertices = np.fromiter(shape.offset_vertices, np.int64)
     is_usable = vertices < vertex_count
     offsets = np.zeros((vertex_count, 3))
-    offsets[vertices[is_usable]] = rows(shape.position_offsets, 3)[is_usable]
+    moves = rows(shape.position_offsets, 3)
+    if len(shape.offset_weights) == len(moves):  # Blender limits a shape to a group of vertices in this way.
+        moves = moves * np.fromiter(shape.offset_weights, float)[:, None]
+    offsets[vertices[is_usable]] = moves[is_usable]
     return offsets
 
 

@@ -18,7 +18,7 @@ class Binding(NamedTuple):
     """How a mesh hangs on a glTF skin. `joints` gives each cluster's place in that skin."""
 
     skin: int
-    deformer: ufbx.SkinDeformer
+    clusters: list[ufbx.SkinCluster]
     joints: Array
     geometry_to_world: Array
 
@@ -28,28 +28,29 @@ def add_skins(glb: GlbBuilder, scene: ufbx.Scene, node_indices: dict[int, int]) 
 
     FBX gives each mesh a skin of its own. Those that agree are joined, so that the first knows the whole rest pose.
     """
-    skinned = [(node, deformer) for node in scene.nodes if (deformer := _deformer_of(node)) is not None]
+    skinned = [(node, clusters) for node in scene.nodes if (clusters := _clusters_of(node))]
     skins: list[dict[int, Array]] = []
     bindings = {}
-    for node, deformer in sorted(skinned, key=lambda pair: -len(pair[1].clusters)):
+    for node, clusters in sorted(skinned, key=lambda pair: -len(pair[1])):
         geometry_to_world = matrix(node.geometry_to_world)
         if np.linalg.det(geometry_to_world) == 0:
             geometry_to_world = np.eye(4)
         world_to_geometry = np.linalg.inv(geometry_to_world)
-        bones = [node_indices[cluster.bone_node.typed_id] for cluster in deformer.clusters]
-        binds = [matrix(cluster.geometry_to_bone) @ world_to_geometry for cluster in deformer.clusters]
+        bones = [node_indices[cluster.bone_node.typed_id] for cluster in clusters]
+        binds = [matrix(cluster.geometry_to_bone) @ world_to_geometry for cluster in clusters]
         skin = _join(skins, dict(zip(bones, binds)))
         joints = np.array([list(skins[skin]).index(bone) for bone in bones])
-        bindings[node.typed_id] = Binding(skin, deformer, joints, geometry_to_world)
+        bindings[node.typed_id] = Binding(skin, clusters, joints, geometry_to_world)
     for world_to_bones in skins:
         by_columns = np.array([bind.T.ravel() for bind in world_to_bones.values()])
         glb.add("skins", {"joints": list(world_to_bones), "inverseBindMatrices": glb.accessor(by_columns)})
     return bindings
 
 
-def _deformer_of(node: ufbx.Node) -> ufbx.SkinDeformer | None:
+def _clusters_of(node: ufbx.Node) -> list[ufbx.SkinCluster]:
+    """A cluster is one bone's hold on a mesh. Some exporters write a deformer for each material."""
     deformers = () if node.mesh is None else node.mesh.skin_deformers
-    return next((deformer for deformer in deformers if len(deformer.clusters)), None)
+    return [cluster for deformer in deformers for cluster in deformer.clusters]
 
 
 def _join(skins: list[dict[int, Array]], world_to_bones: dict[int, Array]) -> int:
@@ -65,7 +66,7 @@ def _join(skins: list[dict[int, Array]], world_to_bones: dict[int, Array]) -> in
 
 def vertex_weights(binding: Binding, vertex_count: int) -> tuple[Array, Array]:
     """Return each vertex's joints and their weights, the four largest, which add up to 1: both (vertices, 4)."""
-    clusters = binding.deformer.clusters
+    clusters = binding.clusters
     vertices = np.concatenate([np.fromiter(cluster.vertices, np.int64) for cluster in clusters])
     weights = np.concatenate([np.fromiter(cluster.weights, float) for cluster in clusters])
     joints = np.repeat(binding.joints, [len(cluster.vertices) for cluster in clusters])
