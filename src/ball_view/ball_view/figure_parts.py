@@ -23,15 +23,16 @@ MUSCLE_LIFT = 0.002
 THICKEST_ARM = 0.12
 """Metres from the bone, on a body of the standard size."""
 
-MERGED = {"l_clavicle": "chest", "r_clavicle": "chest", "l_hand": "l_wrist", "r_hand": "r_wrist"}
+MERGED = {"neck": "chest", "l_clavicle": "chest", "r_clavicle": "chest", "l_hand": "l_wrist", "r_hand": "r_wrist"}
 """These joints turn little, and a seam at one would show more than its motion does."""
-PELVIS_BIAS = 2.0
-"""The pelvis's share counts so many times, so that a shirt's hem does not go with a thigh."""
+BIASES = {"pelvis": 2.0, "head": 2.0}
+"""These joints' shares count so many times, so that a shirt's hem does not go with a thigh, nor hair with the neck."""
 DOME_RINGS = 4
 DOME_HEIGHT = 0.85
 """Each cut end is closed by a dome, which fills the gap when its joint bends. This is in the cut's least radius."""
 _PROBING_TURN = 0.1
 """Radians."""
+_UPRIGHT_COSINE = 0.7
 _TIE = 1e-6
 """Flesh that follows two joints equally goes to both."""
 _LEAD = len(JOINTS)
@@ -120,6 +121,8 @@ def _with_domes(sheets: Sequence[Sheet], joint: int) -> list[Sheet]:
         loop = np.concatenate([sheet.vertices[own[rival]] for sheet, own in zip(sheets, seams) if rival in own])
         centre = np.average(loop.mean(axis=1), axis=0, weights=rot.norm(loop[:, 1] - loop[:, 0]) + 1e-9)
         outward = rot.unit(rot.cross(loop[:, 1] - centre, loop[:, 0] - centre).sum(axis=0))
+        if abs(outward[2]) > _UPRIGHT_COSINE:  # A dome follows its limb, which hangs straight, however it was cut.
+            outward = np.sign(outward[2]) * rot.UP
         top = DOME_HEIGHT * rot.norm(loop - centre).min() * outward
         for sheet, own, group in zip(sheets, seams, closed):
             if rival in own:
@@ -165,5 +168,4 @@ def _following(skin: Skin, skeleton: Skeleton) -> Array:
     for joint, carrier in MERGED.items():
         following[:, INDEX[carrier]] += following[:, INDEX[joint]]
         following[:, INDEX[joint]] = 0
-    following[:, 0] *= PELVIS_BIAS
-    return following
+    return following * [BIASES.get(joint, 1.0) for joint in JOINTS]

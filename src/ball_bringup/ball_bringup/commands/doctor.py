@@ -12,7 +12,10 @@ from pathlib import Path
 from ball_analysis.gestures.taught import read_taught
 from ball_bringup import network
 from ball_bringup.visiting import visiting
+from ball_motion.athlete.builds import BUILDS
+from ball_motion.athlete.skinning import NoAthleteError, athlete
 from ball_motion.errors import BallError
+from ball_motion.skeleton import Skeleton
 from ball_sensors import wiimote
 from ball_synthesis.bindings import own_file, read_bindings
 
@@ -22,6 +25,7 @@ _NEEDED = (
     "aiohttp",
     "bs4",
     "cryptography",
+    "embreex.rtcore",
     "hmmlearn.hmm",
     "matplotlib.pyplot",
     "mcap",
@@ -30,6 +34,7 @@ _NEEDED = (
     "scipy.spatial",
     "segno",
     "transforms3d",
+    "ufbx",
     "viser",
 )
 _EXTRAS = {"robot": ("pinocchio", "daqp", "mujoco"), "camera": ("mediapipe",)}
@@ -99,7 +104,17 @@ def _installation() -> Iterator[Finding]:
             _has(*modules) or None,
             f"the extra `{extra}`" + " is not installed; ./ball adds it when first needed" * (not _has(*modules)),
         )
+    yield _athlete()
     yield (True, "RViz") if shutil.which("rviz2") else (None, "no RViz, so the web viewer is used")
+
+
+def _athlete() -> Finding:
+    try:
+        for build in BUILDS:
+            athlete(Skeleton.standard(), build)
+    except NoAthleteError as error:
+        return None, f"a figure of capsules is drawn, since {error}"
+    return True, "the athlete's body"
 
 
 def _files() -> Iterator[Finding]:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ball_motion import curves
 from ball_motion import rotations as rot
 from ball_motion.athlete.anatomy import EYE, Anatomy
 from ball_motion.athlete.bones import only, share_of
@@ -18,18 +19,19 @@ HAIR_AT_EDGE = 0.002
 HAIR_AT_SIDES = 0.005
 HAIR_ON_TOP = 0.009
 PONYTAIL = (
-    (-0.14, 0.045, 0.02),
-    (-0.178, 0.062, 0.013),
-    (-0.196, 0.064, 0.018),
-    (-0.218, 0.056, 0.023),
-    (-0.231, 0.03, 0.027),
-    (-0.234, -0.005, 0.026),
-    (-0.229, -0.045, 0.021),
-    (-0.22, -0.085, 0.013),
-    (-0.213, -0.12, 0.001),
+    (-0.14, 0.025, 0.022),
+    (-0.176, 0.034, 0.013),
+    (-0.2, 0.026, 0.019),
+    (-0.212, -0.005, 0.026),
+    (-0.209, -0.048, 0.025),
+    (-0.198, -0.095, 0.016),
+    (-0.191, -0.14, 0.001),
 )
 """The x and z of points along it, and its radius there."""
+PONYTAIL_RINGS = 19
 PONYTAIL_SIDES = 12
+PONYTAIL_SWAY = 0.6
+"""The share by which its tip follows the chest, so that it hangs on when the head nods."""
 BROW_SPAN = (0.011, 0.054)
 """From the middle of the face."""
 IRIS_RADIUS = 0.006
@@ -73,13 +75,15 @@ def _brows(head: Sheet, half_width: float) -> Sheet:
 
 
 def _ponytail() -> Sheet:
-    x, z, radii = np.array(PONYTAIL).T
+    taps, shares = curves.cubic_taps(len(PONYTAIL), np.linspace(0, len(PONYTAIL) - 1, PONYTAIL_RINGS))
+    x, z, radii = np.einsum("rt,rtc->cr", shares, np.array(PONYTAIL)[taps])
     path = EYE + np.column_stack([x, np.zeros_like(x), z])
     across = rot.cross(rot.unit(np.gradient(path, axis=0)), rot.LEFT)
     angles = 2 * np.pi * np.arange(PONYTAIL_SIDES)[:, None] / PONYTAIL_SIDES
     locks = 1 + 0.1 * np.cos(angles * PONYTAIL_SIDES / 2)
     around = locks * (np.cos(angles) * rot.LEFT + np.sin(angles) * across[:, None])
-    return tube(path[:, None] + radii[:, None, None] * around, only("head"))
+    on_chest = PONYTAIL_SWAY * ramp(z, z[0], z[-1]).repeat(PONYTAIL_SIDES)[:, None]
+    return tube(path[:, None] + radii[:, None, None] * around, (1 - on_chest) * only("head") + on_chest * only("chest"))
 
 
 def _eyes(eyeballs: Sheet) -> Pieces:

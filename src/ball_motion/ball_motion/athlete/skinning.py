@@ -1,5 +1,7 @@
 """The athlete on a skeleton."""
 
+import shlex
+import sys
 from functools import lru_cache
 from zlib import error as ZlibError
 
@@ -17,6 +19,8 @@ from ball_motion.skeleton import Skeleton, both
 from ball_motion.skin import Skin
 from ball_motion.take import Take
 
+_INSTALL = f"{shlex.quote(sys.executable)} -m pip install --no-deps"
+
 
 class NoAthleteError(BallError):
     """The athlete's data is not installed, or cannot be read."""
@@ -27,12 +31,12 @@ def athlete(skeleton: Skeleton, build: str) -> Skin:
     """Return one of the BUILDS in a skeleton's proportions, all white. Its rest is an A-pose."""
     folder = data_folder()
     if folder is None:
-        raise NoAthleteError(f"the athlete's data is not installed; run `pip install --no-deps {REQUIREMENT}`")
+        raise NoAthleteError(f"the athlete's data is not installed; run `{_INSTALL} {REQUIREMENT}`")
     try:
         made = baked(folder, build)
     except (OSError, EOFError, ValueError, LookupError, ZlibError) as error:
-        advice = f"run `pip install --no-deps --force-reinstall {REQUIREMENT}`"
-        raise NoAthleteError(f"{folder}: the athlete's data cannot be read ({error}); {advice}") from None
+        advice = f"run `{_INSTALL} --force-reinstall {REQUIREMENT}`"
+        raise NoAthleteError(f"the athlete's data in {folder} cannot be read ({error}); {advice}") from None
 
     joints = resting(skeleton, made.rotations)
     transforms = bone_transforms(skeleton, made.rotations)

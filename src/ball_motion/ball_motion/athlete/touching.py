@@ -22,23 +22,25 @@ ROUNDS = 3
 LEAST_SHARE = 0.3
 """Only flesh that follows a spot's joint by this much can touch its ball: the chin is not the chest."""
 RADIUS = BALL_RADII["football"]
-GIVE = 0.003
-"""Metres that the ball is left pressing in. The body is fuller than its capsules, and so is changed less."""
 
 
 class Spot(NamedTuple):
-    """A football comes to `aim` from `direction`, both in a joint's frame. It moves flesh within `reach` metres."""
+    """A football comes to `aim` from `direction`, both in a joint's frame. It moves flesh within `reach` metres.
+
+    The body is fuller than its capsules, so the ball is left pressing in by `give` metres, which changes it less.
+    """
 
     joint: str
     aim: tuple[float, float, float]
     direction: tuple[float, float, float]
     reach: float
+    give: float = 0.003
 
 
 SPOTS = (
     Spot("head", (0.015, 0, 0.104), (0.78, 0, 0.62), reach=0.07),
     Spot("head", (0.015, 0, 0.104), (0.2, 0, 1), reach=0.07),
-    Spot("head", (0.025, 0, 0.035), (0.8, 0, -0.6), reach=0.06),  # A ball on the chest lies against the chin.
+    Spot("head", (0.025, 0, 0.035), (0.8, 0, -0.6), reach=0.06, give=0.006),  # A chested ball is at the chin.
     Spot("chest", (0, 0, 0.13), (0.9, 0, 0.42), reach=0.09),
     *(Spot(f"{side}_hip", (0, 0, z), (1, 0, 0), reach=0.09) for side in SIDES for z in (-0.35, -0.41)),
 )
@@ -48,6 +50,7 @@ def onto_capsules(pieces: Pieces, anatomy: Anatomy) -> Pieces:
     centres, directions = np.array([_laid_ball(spot, anatomy) for spot in SPOTS]).swapaxes(0, 1)
     touches = centres - RADIUS * directions
     vertices = np.concatenate([sheet.vertices for _, sheet in pieces])
+    gives = np.array([spot.give for spot in SPOTS])
     reaches = np.array([spot.reach for spot in SPOTS])
     pulls = np.exp(-_squared_distances(vertices, touches) / reaches**2)
     pulls /= np.maximum(pulls.sum(axis=1, keepdims=True), 1)
@@ -55,7 +58,7 @@ def onto_capsules(pieces: Pieces, anatomy: Anatomy) -> Pieces:
     is_own = np.column_stack([share_of(weights, spot.joint) > LEAST_SHARE for spot in SPOTS])
     for _ in range(ROUNDS):
         nearest = _squared_distances(vertices, centres).min(axis=0, where=is_own, initial=np.inf)
-        gaps = np.sqrt(nearest) - (RADIUS - GIVE)
+        gaps = np.sqrt(nearest) - RADIUS + gives
         vertices = vertices + pulls @ (gaps[:, None] * directions)
     own = np.split(vertices, np.cumsum([len(sheet.vertices) for _, sheet in pieces]))
     return [(material, replace(sheet, vertices=moved)) for (material, sheet), moved in zip(pieces, own)]
