@@ -89,6 +89,12 @@ def test_any_names_and_rest_pose_give_the_same_hand(style, curl):
     assert fist == pytest.approx(posed(*left_hand("mixamo", 0.0, seed=99), "fist"), abs=1e-6)
 
 
+def test_a_characters_name_before_each_bones_is_no_fingers_name():
+    (names, *rest), digits = left_hand("daz", 0.0, seed=1)
+    renamed = [f"Midori_Legend_{name}" for name in names]
+    assert posed((renamed, *rest), digits, "fist") == pytest.approx(posed((names, *rest), digits, "fist"))
+
+
 def test_the_right_hand_is_the_mirror_image_of_the_left():
     (names, parents, positions, rotations), digits = left_hand("mixamo", 0.3, seed=1)
     mirrored = positions * [1, -1, 1], rotations * [-1, 1, -1, 1]
@@ -138,7 +144,7 @@ def test_captured_rigs_have_finger_bones_and_no_finger_motion(data, name, bones)
     assert not source.performance.fingers
 
 
-def test_own_finger_motion_is_read_and_written_to_a_glb(data, ball, tmp_path):
+def test_own_finger_motion_is_read_and_kept(data, ball, tmp_path):
     mapped = read_source(data / "rigs" / "rokoko_dance.bvh").mapped
     fingers = closing(len(mapped.rig))
     write_bvh(with_fingers(mapped.rig, wrists(mapped), fingers), tmp_path / "own.bvh")
@@ -148,6 +154,11 @@ def test_own_finger_motion_is_read_and_written_to_a_glb(data, ball, tmp_path):
 
     ball("convert", tmp_path / "own.bvh", "-o", tmp_path / "own.glb")
     assert abs(rot.dot(read_source(tmp_path / "own.glb").performance.fingers[""], fingers)).min() > 0.999
+
+    for suffix in ("bvh", "glb"):
+        ball("infer", tmp_path / "own.bvh", "--sport", "dribble", "-o", tmp_path / f"ball.{suffix}")
+        kept = read_source(tmp_path / f"ball.{suffix}").performance.fingers[""]
+        assert abs(rot.dot(kept, fingers)).min() > 0.999
 
 
 def test_a_users_rig_gets_fists(data, ball, tmp_path):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from os.path import commonprefix
 
 import numpy as np
 
@@ -26,7 +27,7 @@ _NUMBERED = re.compile(r"finger[ _.]?(\d)")
 _HELPER = re.compile(
     r"^(__|mch-)|(?<![a-z])(ik|fk|ctrl|half|side)(?![a-z])|twist|bulge|share|master|weapon|prop(?![a-z])|socket|attach"
 )
-_TIP = re.compile(r"(?<!b)end|nub|tip")
+_TIP = re.compile(r"(end|nub|tip|end site)([\d._ ]|[._ ][lr])*$")
 _PALM = re.compile(r"(hand|palm|wrist)([._ ][lr])?$")
 
 Chain = list[int]
@@ -64,9 +65,11 @@ class HandBones:
         return bool(_HELPER.search(self._names[bone]))
 
     def _by_name(self) -> dict[str, Chain]:
+        shared = len(commonprefix(list(self._names.values())))  # As in Midori_Hand, which is no middle finger.
+        names = {bone: name[shared:] for bone, name in self._names.items() if not self._is_helper(bone)}
         chains = {}
         for digit, pattern in _DIGIT_NAMES.items():
-            named = {bone for bone, name in self._names.items() if pattern.search(name) and not self._is_helper(bone)}
+            named = {bone for bone, name in names.items() if pattern.search(name)}
             # Rigify has each finger several times over, and the mesh follows the one that is marked DEF.
             named = {bone for bone in named if self._names[bone].startswith("def-")} or named
             named.discard(self._wrist)
