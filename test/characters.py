@@ -309,7 +309,7 @@ class _Builder:
         self.file.tree["scenes"] = [{"nodes": [self.file.add("nodes", name="Armature", children=[0], **armature)]}]
         self.file.tree["scene"] = 0
 
-    def add_meshes(self):
+    def add_meshes(self, may_mix_materials):
         """The body and the shoes have a skin each, and the cap hangs from the head."""
         file = self.file
         image = file.add("images", name="checks", bufferView=file.view(_texture()), mimeType="image/png")
@@ -323,10 +323,9 @@ class _Builder:
             file.add("materials", name=name, pbrMetallicRoughness=look | {"metallicFactor": 0})
         tubes = _surfaces(self.design, dict(zip(self.names, self.t_places)))
         everything = list(range(len(self.names)))
-        for name, materials, joints in (
-            ("Body", ("cloth", "skin"), everything),
-            ("Shoes", ("shoes",), everything[::-1]),
-        ):
+        body = {"Body": ["cloth", "skin"]} if may_mix_materials else {"Body": ["cloth"], "Skin": ["skin"]}
+        for name, materials in (body | {"Shoes": ["shoes"]}).items():
+            joints = everything[::-1] if name == "Shoes" else everything
             primitives = [self.skinned(list(looks).index(each), tubes[each], joints) for each in materials]
             mesh = file.add("meshes", name=name, primitives=primitives, weights=[0], extras={"targetNames": ["puff"]})
             skin = file.add("skins", joints=joints, inverseBindMatrices=file.accessor(self.unbinding()[joints]))
@@ -416,7 +415,7 @@ def write_character(path, *, animations=None, vrm=1, **design):
     vrm = vrm if path.suffix == ".vrm" else None
     builder = _Builder(Design(**design), vrm)
     builder.add_nodes()
-    builder.add_meshes()
+    builder.add_meshes(may_mix_materials=path.suffix != ".fbx")  # assimp loses the weights of a second material.
     for name, take in (animations or {}).items():
         builder.add_animation(name, take)
     if vrm is not None:

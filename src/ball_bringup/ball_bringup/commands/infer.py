@@ -39,7 +39,7 @@ def _infer(options: Namespace) -> None:
         check_nothing_lost(source, options, adds_ball=True)
     analysis = analysis_of(source.take, options)
     own = source.performance.resampled(options.fps) if options.fps else source.performance
-    fingers = {who: moved for who, moved in own.fingers.items() if not who}
+    fingers = {"": own.fingers[""]} if "" in own.fingers else {}
     performance = replace(infer(analysis, fps=options.fps), fingers=fingers, characters=own.characters)
     doubts = [] if options.contacts else motion_doubts(analysis)
     for doubt in doubts or ball_doubts(analysis, performance):  # The ball of a doubted take needs no second warning.

@@ -1,17 +1,22 @@
 """The user's own body in a command: the file of `synth --rig`, or the character that a skinned take holds."""
 
 from argparse import Namespace
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+import numpy as np
+
+from ball_analysis.clearance import depths
 from ball_bringup.cli import warn
 from ball_bringup.commands.options import write_output
 from ball_bringup.outputs import DRAWING_BODIES, GLB_SUFFIXES, NO_VRM
+from ball_motion.blocks import blocks
 from ball_motion.characters import Character, CharacterFile, NoMeshError, read_character
 from ball_motion.characters.keys import on_character, performing, stage_of
 from ball_motion.errors import BallError
-from ball_motion.formats.gltf_document import GltfDocument
+from ball_motion.formats.gltf_document import GltfDocument, refusing_invalid
 from ball_motion.formats.gltf_reader import humanoid_nodes
 from ball_motion.hand_acting import fingers_of
 from ball_motion.performance import Performance
@@ -25,27 +30,33 @@ from ball_motion.take_names import file_of
 from ball_synthesis.skills.fitting import Fitting
 from ball_view.rig_glb import write_rig_glb
 
+DEEPEST_BALL = 0.04
+"""Metres by which a ball may be inside a character without a warning. A brush by an arm is less."""
+
 
 @dataclass(frozen=True, eq=False)
 class GivenRig:
-    """What --rig names: a `character`, or the `mapped` rig of a file with no mesh, or neither for a table."""
+    """What --rig names: a `character`, or the `mapped` rig of a file with no mesh, or neither for a table.
+
+    It `is_ours` if it is a GLB file of our own body, which is then drawn anew.
+    """
 
     skeleton: Skeleton
     character: Character | None = None
     mapped: MappedRig | None = None
+    is_ours: bool = False
 
     @classmethod
     def read(cls, options: Namespace) -> "GivenRig":
         path = file_of(options.rig)
-        if path.suffix.lower() in DOCUMENT_SUFFIXES:
-            try:
+        is_document = path.suffix.lower() in DOCUMENT_SUFFIXES
+        is_ours = is_document and _has_our_body(open_document(path))
+        if is_document and not is_ours:
+            with suppress(NoMeshError):
                 character = read_character(CharacterFile(path, Path(options.map) if options.map else None))
-            except NoMeshError:
-                pass
-            else:
                 return cls(character.skeleton, character)
         source = read_source(options.rig, rig_map=options.map)
-        return cls(source.take.skeleton, mapped=source.mapped)
+        return cls(source.take.skeleton, mapped=source.mapped, is_ours=is_ours)
 
     def able_to_juggle(self) -> "GivenRig":
         """The patterns of the hands are made for one size of body, so a character that is not is played at that."""
@@ -62,21 +73,33 @@ class GivenRig:
     def write(self, performance: Performance, options: Namespace) -> None:
         """The first player is this rig."""
         if self.character:
-            for warning in self.character.warnings:
+            for warning in (*self.character.warnings, *_misses(self.character, performance)):
                 warn(warning)
             performance = replace(performance, characters={"": self.character.file})
             write_output(performance, options, rig=partial(_bvh_rig, self.character, performance))
             return
-        keeps_bones = self.mapped is not None and options.output.suffix.lower() in GLB_SUFFIXES
-        if _draws_body(options):
-            drawn = "a figure of capsules is drawn on its bones" if keeps_bones else "our own body has its proportions"
+        keeps_bones = not self.is_ours and options.output.suffix.lower() in GLB_SUFFIXES
+        glb = partial(write_rig_glb, self.mapped, performance) if self.mapped and keeps_bones else None
+        if _draws_body(options) and not self.is_ours:
+            drawn = "a figure of capsules is drawn on its bones" if glb else "our own body has its proportions"
             warn(f"{options.rig}: it has no mesh, so {drawn}; give a skinned .glb, .vrm or .fbx to see your character")
-        write_output(
-            performance,
-            options,
-            rig=partial(performed_by, self.mapped, performance) if self.mapped else None,
-            glb=partial(write_rig_glb, self.mapped, performance) if self.mapped else None,
-        )
+        rig = partial(performed_by, self.mapped, performance) if self.mapped else None
+        write_output(performance, options, rig=rig, glb=glb)
+
+
+def _misses(character: Character, performance: Performance) -> list[str]:
+    """Return a warning if a ball goes through a character, since no move can make room for every shape."""
+    take = performance.take
+    depth = np.zeros(len(take))
+    for ball in performance.balls:
+        for block in blocks(len(take)):
+            depth[block] = np.maximum(depth[block], depths(ball.radius, take[block], ball.centres[block]))
+    if depth.max() <= DEEPEST_BALL:
+        return []
+    return [
+        f"{character.file}: a ball goes {100 * depth.max():.0f} cm into it at {take.times[depth.argmax()]:.2f} s, "
+        "since the moves are made for a person's build; try other --moves, or another --seed"
+    ]
 
 
 def _bvh_rig(character: Character, performance: Performance) -> Rig:
@@ -99,8 +122,14 @@ def skinned_document(options: Namespace) -> GltfDocument | None:
     if not _draws_body(options) or options.build or file_of(options.take).suffix.lower() not in DOCUMENT_SUFFIXES:
         return None
     document = open_document(options.take)
-    asset = document.tree.get("asset")
-    return None if isinstance(asset, dict) and asset.get("generator") == "ball" else document
+    return None if _has_our_body(document) else document
+
+
+def _has_our_body(document: GltfDocument) -> bool:
+    """Whether we wrote it, with our own body as the first player."""
+    with refusing_invalid(document.path):
+        extras = (document.tree.get("skins") or [{}])[0].get("extras")
+    return isinstance(extras, dict) and "ball_rest" in extras
 
 
 def with_own_character(source: Source, options: Namespace) -> tuple[Source, Character | None]:

@@ -12,7 +12,7 @@ from scipy.spatial import KDTree
 from ball_motion import rotations as rot
 from ball_motion.body import Body, body_of
 from ball_motion.rotations import Array
-from ball_motion.skeleton import JOINTS, MIRROR, Capsules, Skeleton, both
+from ball_motion.skeleton import INDEX, JOINTS, MIRROR, Capsules, Skeleton, both
 
 PROBES = 160
 """For each capsule."""
@@ -25,6 +25,9 @@ ROUGHNESS = 0.01
 """Metres. A probe that is further off than this counts for less and less, so that a plume does not swell the head."""
 PLAYING_WEIGHT = 4.0
 """A probe on top or in front, where balls are played, counts for up to so many more."""
+CROWN_WEIGHT = 30.0
+CROWN_SLOPE = np.cos(np.radians(35))
+"""The same for the top of the head, which is small, and often has a cap or hair."""
 STIFFNESS = 0.15
 DAMPING = 1.5
 """In probes: how firmly a capsule keeps the mannequin's size and place, and that of the last step."""
@@ -82,6 +85,8 @@ def _probes(body: Body, axes: Array, points: Array) -> tuple[Array, Array, Array
     normals = rot.unit(probes - points[nearest])
     is_outside = abs(distances / (PROBE_RADIUS * size) - 1) < 0.5
     weights = 1 + PLAYING_WEIGHT * np.clip(normals[:, 2] + normals[:, 0] / 2, 0, 1)
+    is_on_head = body.joints.repeat(PROBES) == INDEX["head"]
+    weights += CROWN_WEIGHT * (is_on_head & (normals[:, 2] > CROWN_SLOPE))
     return probes[is_outside], distances[is_outside], weights[is_outside]
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from ball_motion import rotations as rot
 from ball_motion.characters.following import STILL, Following, following, mover_of
-from ball_motion.characters.meshes import Meshes
+from ball_motion.characters.meshes import Meshes, face_normals
 from ball_motion.characters.posing import Poser
 from ball_motion.characters.seating import Seater, Seating
 from ball_motion.characters.surface import Surface
@@ -21,20 +21,23 @@ from ball_motion.overwriting import check_input
 from ball_motion.reading import DOCUMENT_SUFFIXES, open_document
 from ball_motion.retarget import space
 from ball_motion.retarget.export import Placement
-from ball_motion.retarget.humanoid import humanoid_joints
+from ball_motion.retarget.humanoid import humanoid_joints, is_mirrored
 from ball_motion.retarget.joint_map import JointFinder
 from ball_motion.retarget.map_file import RigMap, read_rig_map
 from ball_motion.rotations import Array
-from ball_motion.skeleton import Skeleton, opposite, symmetric
+from ball_motion.skeleton import Skeleton, symmetric
 from ball_motion.skin import Part, Skin
 from ball_motion.take_names import file_of
 
-LEGS_IN_METRES = (0.4, 1.3)
-"""A character whose leg is this long is taken to be in metres, as glTF says. Any other is played at a person's size."""
+HEIGHTS = (0.9, 2.7)
+USUAL_HEIGHT = 1.75
+"""Metres. A character plays at its own size within those heights, and otherwise at this one."""
 UPRIGHT_SNAP = 20
 """Degrees within which a body at rest is taken to stand along one of the axes that it was modelled in."""
 LOPSIDED = 0.03
 """Metres by which a joint's offset may differ from its mirror image without a warning."""
+UNBOUND = 0.01
+"""The share of the vertices that may follow no bone of the body without a warning."""
 UNEVEN_SCALE = 0.03
 """The share by which a bone may be scaled more along one axis than another without a warning."""
 
@@ -117,20 +120,22 @@ def _read(file: CharacterFile, _versions: tuple[tuple[int, int], ...]) -> Charac
 def _character(file: CharacterFile, document: GltfDocument, overrides: RigMap) -> Character:
     rig = rest_rig(document)
     meshes = Meshes(document, rig)
-    joints = _find_joints(rig, file.path, overrides, meshes)
-    mover = mover_of(rig, joints)
-    parts = meshes.parts({mover, *rig.descendants(mover)})
-    if not parts:
+    joints = _find_joints(rig, file.path, overrides)
+    tops = {mover_of(rig, joints), *joints.values()}
+    parts = meshes.parts({bone for top in tops for bone in (top, *rig.descendants(top))})
+    if not any(face_normals(part.vertices, part.faces).any() for part in parts):
         raise NoMeshError(file.path)
     skinned = {bone for part in parts for bone in np.unique(part.bones[part.weights > 0]).tolist()}
     positions, rotations = rig.rest_world()
     follows = following(rig, positions, joints, skinned)
+    is_unbound = np.concatenate([follows.leaders[part.bones[:, 0]] == STILL for part in parts])
     parts = [_without_still_bones(part, follows) for part in parts]
     surface = Surface.of(parts)
 
-    leg = rot.norm(np.diff(positions[[joints[f"l_{part}"] for part in ("hip", "knee", "ankle")]], axis=0)).sum()
-    unit, unit_warnings = _unit(float(leg), file.unit or overrides.unit)
-    upright = Placement(_upright(positions, joints, meshes.modelling_axes(joints["pelvis"])), unit, np.zeros(3))
+    rotation = _upright(positions, joints, meshes.modelling_axes(joints["pelvis"]))
+    height = float(np.ptp(surface.points @ rot.unrotate(rotation, rot.UP)))
+    unit, unit_warnings = _unit(height, file.unit or overrides.unit)
+    upright = Placement(rotation, unit, np.zeros(3))
     upright_surface = replace(surface, points=upright.to_world(surface.points))
     seating = Seater(rig, upright.to_world(positions), joints, follows.leaders, upright_surface).seating()
     shift = -np.array([*seating.positions[0, :2], seating.floor])
@@ -143,6 +148,11 @@ def _character(file: CharacterFile, document: GltfDocument, overrides: RigMap) -
     skin = Skin(rig.names, rig.parents, positions, rotations, _placed(parts, placement), poser)
     warnings = [*rig.warnings, *meshes.materials.warnings, *unit_warnings]
     warnings += _shape_warnings(rig, joints, seating, meshes.matrices)
+    if is_unbound.mean() > UNBOUND:
+        warnings.append(
+            f"{is_unbound.mean():.0%} of its vertices follow no bone of the body, so in a .glb they stay behind; "
+            "give them weights and export it again"
+        )
     return Character(
         file,
         document,
@@ -158,14 +168,15 @@ def _character(file: CharacterFile, document: GltfDocument, overrides: RigMap) -
     )
 
 
-def _find_joints(rig: GltfRig, path: Path, overrides: RigMap, meshes: Meshes) -> dict[str, int]:
+def _find_joints(rig: GltfRig, path: Path, overrides: RigMap) -> dict[str, int]:
     for name in overrides.joints.values():
         if name not in rig.names:
             raise UnknownNameError("joint in the map,", name, dict.fromkeys(rig.names), where=path)
     given = humanoid_joints(rig) | {joint: rig.names.index(name) for joint, name in overrides.joints.items()}
-    joints = JointFinder(rig, str(path), given).joints
-    is_mirrored = np.linalg.det(meshes.matrices[joints["l_hip"]]) < 0 > np.linalg.det(meshes.matrices[joints["r_hip"]])
-    return {opposite(joint): bone for joint, bone in joints.items()} if is_mirrored else joints
+    finder = JointFinder(rig, str(path), given)
+    if is_mirrored(rig, finder.joints):
+        finder.mirror()
+    return finder.joints
 
 
 def _without_still_bones(part: Part, follows: Following) -> Part:
@@ -173,18 +184,17 @@ def _without_still_bones(part: Part, follows: Following) -> Part:
     return replace(part, bones=np.where(follows.leaders[part.bones] == STILL, follows.mover, part.bones))
 
 
-def _unit(leg: float, given: float | None) -> tuple[float, list[str]]:
-    """Return the metres in the file's unit, and any warning."""
-    shortest, longest = LEGS_IN_METRES
-    if given or shortest <= leg <= longest:
-        return given or 1.0, []
-    name, unit = space.unit_of(leg)
-    if name in ("cm", "mm", "in"):
-        return unit, []
-    unit = space.USUAL_LEG / leg
-    advice = "`unit: m` in a --map file plays it as it is"
-    return unit, [
-        f"its leg is {leg:.3g} m long, so it plays as a person would, and the balls are scaled to it; {advice}"
+def _unit(height: float, given: float | None) -> tuple[float, list[str]]:
+    """Return the metres in the unit of a file whose character is so tall, and any warning."""
+    if given:
+        return given, []
+    shortest, tallest = HEIGHTS
+    for name in ("m", "cm", "mm"):
+        if shortest <= height * space.UNITS[name] <= tallest:
+            return space.UNITS[name], []
+    return USUAL_HEIGHT / height, [
+        f"it is {height:.3g} m tall, so it plays as if it were {USUAL_HEIGHT} m, and in a .glb the balls are scaled to "
+        "it; a `unit:` in a --map file sets its size"
     ]
 
 

@@ -26,13 +26,14 @@ def stage_of(character: Character) -> Placement:
 
 
 def performing(character: Character, take: Take, fingers: Array) -> GltfRig:
-    """Return the character's rig, doing a take on `stage_of` it. No bone changes its length."""
+    """Return the character's rig, doing a take on `stage_of` it. Only the mover and loose bones are moved."""
     rig = character.rig
     stage = stage_of(character)
     follows = character.following
     parents = np.array(rig.parents)
     is_still = np.append(follows.leaders == STILL, True)  # A root's parent, -1, picks the world.
-    travelling = np.flatnonzero(~is_still[:-1] & is_still[parents]).tolist()
+    is_loose = (follows.anchors >= 0) & (follows.anchors != parents)
+    travelling = [follows.mover, *np.flatnonzero(is_loose).tolist()]
     rest_positions, rest_rotations = rig.rest_world()
 
     local = np.empty((len(take), len(parents), 4), dtype=np.float32)

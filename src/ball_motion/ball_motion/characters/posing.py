@@ -106,7 +106,7 @@ def _lineage(anchors: Array) -> Array:
     lineage = np.zeros((len(anchors), len(anchors)))
     for bone in range(len(anchors)):
         link = bone
-        while link >= 0:
+        while link >= 0 and not lineage[bone, link]:  # A wrong map may make a ring.
             lineage[bone, link] = 1
             link = anchors[link]
     return lineage

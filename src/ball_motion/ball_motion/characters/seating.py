@@ -12,8 +12,10 @@ from ball_motion.retarget.finger_bones import HandBones
 from ball_motion.retarget.fit import CLAVICLE_START, UNTWISTED_WEIGHT
 from ball_motion.rig import Rig
 from ball_motion.rotations import FORWARD, LEFT, UP, Array
-from ball_motion.skeleton import INDEX, JOINTS, PARENTS, SIDES, STANDARD_LEG, TOE_HEIGHT, Skeleton
+from ball_motion.skeleton import INDEX, JOINTS, PARENTS, SIDE_SIGN, SIDES, STANDARD_LEG, TOE_HEIGHT, Skeleton
 
+CLAVICLE_LIFT = np.radians(8)
+"""How far a collar bone is raised in a T-pose."""
 SHORTEST_FOOT = 0.04
 """Metres on the standard avatar. A toe bone that is less far ahead of the ankle tells nothing."""
 SHOE_TIP = 0.03
@@ -72,6 +74,7 @@ class Seater:
         for side in SIDES:
             self._seat_limb(f"{side}_hip", f"{side}_knee", f"{side}_ankle", bend=1)
             self._seat_limb(f"{side}_shoulder", f"{side}_elbow", f"{side}_wrist", bend=-1)
+            self._seat_clavicle(side)
             self._seat_hand(side)
             soles.append(self._seat_foot(side))
         return Seating(self._positions, self._rotations, min(soles))
@@ -109,6 +112,13 @@ class Seater:
         rotation = rot.from_axes(z=-upper, y=seen + UNTWISTED_WEIGHT * untwisted)
         self._rotations[INDEX[base]] = rotation
         self._rotations[INDEX[middle]] = rot.multiply(rot.between(upper, lower), rotation)
+
+    def _seat_clavicle(self, side: str) -> None:
+        """Arms that were modelled raised have lifted the shoulders, which sink again as the arms come down."""
+        if f"{side}_clavicle" in self._joints:
+            upper_arm = rot.unit(self._at(f"{side}_elbow") - self._at(f"{side}_shoulder"))
+            lift = CLAVICLE_LIFT * np.clip(1 + upper_arm[2], 0, 1)
+            self._rotations[INDEX[f"{side}_clavicle"]] = rot.about(FORWARD, SIDE_SIGN[side] * lift)
 
     def _seat_foot(self, side: str) -> float:
         """The foot is taken to stand flat. Return the height of its sole."""
