@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from os.path import commonprefix
+from itertools import takewhile
 
 import numpy as np
 
@@ -65,7 +65,8 @@ class HandBones:
         return bool(_HELPER.search(self._names[bone]))
 
     def _by_name(self) -> dict[str, Chain]:
-        shared = len(commonprefix(list(self._names.values())))  # As in Midori_Hand, which is no middle finger.
+        # What all the names begin with says nothing: Midori_Index1 is no middle finger.
+        shared = len(list(takewhile(lambda letters: len(set(letters)) == 1, zip(*self._names.values()))))
         names = {bone: name[shared:] for bone, name in self._names.items() if not self._is_helper(bone)}
         chains = {}
         for digit, pattern in _DIGIT_NAMES.items():
