@@ -143,3 +143,10 @@ def test_a_mesh_is_not_taken_for_the_bone_of_its_name(scene, plain, tmp_path):
     (tmp_path / "map.yaml").write_text("head: head")
     assert apart(read_take(path), plain) < 1e-6
     assert apart(read_take(path, rig_map=tmp_path / "map.yaml"), plain) < 1e-6
+
+
+def test_a_take_that_never_stands_stays_on_the_floor(scene, tmp_path):
+    face_down = rot.about(rot.FORWARD, np.pi / 2)
+    scene.tracks[1, "rotation"] = rot.multiply(face_down, scene.tracks[1, "rotation"])
+    take = read_take(scene.write(tmp_path / "a.gltf"))
+    assert abs(take.position("head") - take.root)[:, 2].max() < 0.25

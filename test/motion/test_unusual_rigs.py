@@ -11,7 +11,7 @@ from ball_motion.body import body_of
 from ball_motion.mass import frame_rate_warning
 from ball_motion.retarget.map_file import RigMap, read_rig_map
 from ball_motion.retarget.mapping import map_rig
-from ball_motion.skeleton import INDEX, JOINTS, SIDES, Skeleton, opposite
+from ball_motion.skeleton import INDEX, JOINTS, SIDES, opposite
 from ball_motion.take import Take
 from rigs import kick_rig, rewritten, single_touch
 
@@ -144,17 +144,17 @@ def test_a_jump_of_a_body_of_unknown_size_gets_advice_only_if_it_is_far_out():
     assert frame_rate_warning(replace(jump, fps=2 * jump.fps), is_true_size=False)
 
 
-@pytest.mark.parametrize(("waist", "legs"), [(0.12, 1), (0.22, 1), (0.3, 1), (0.2, 0.5)])
-@pytest.mark.parametrize("bend", [0, 0.6])
+@pytest.mark.parametrize(("waist", "legs"), [(1, 1), (2.5, 1), (4, 1), (2, 0.5)])
+@pytest.mark.parametrize("bend", [0, 0.5])
 def test_the_trunk_is_one_body_at_any_length_of_waist(waist, legs, bend):
-    offsets = Skeleton.standard().offsets
-    offsets[INDEX["spine"], 2] = waist
-    offsets[[INDEX[joint] for joint in JOINTS if joint[2:] in ("knee", "ankle")]] *= legs
+    rig = stretched(kick_rig(), knee=legs, ankle=legs)
+    rig.offsets[INDEX["spine"]] *= waist
+    skeleton = mapped(rig).take.skeleton
     rotations = np.tile(rot.IDENTITY, (1, len(JOINTS), 1))
     rotations[0, INDEX["spine"]] = rot.about(rot.LEFT, bend)
-    body = body_of(Skeleton(offsets))
+    body = body_of(skeleton)
     (axes,) = body.axes(Take(body.skeleton, np.zeros((1, 3)), rotations, 30))
     hips, belly = (np.flatnonzero(body.joints == INDEX[joint]) for joint in ("pelvis", "spine"))
     points = np.linspace(axes[belly, 0], axes[belly, 1], 20)
     overlaps = body.radii[belly, None] - body.gaps(axes, points)[0][..., hips]
-    assert overlaps.max() > 0.04 * legs
+    assert overlaps.max() > 0.04 * skeleton.scale

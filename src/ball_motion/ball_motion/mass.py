@@ -20,6 +20,8 @@ LEAST_RISE = 0.03
 """Metres."""
 MOST_MISFIT = 0.15
 """A jump's RMS distance from its parabola, as a share of its rise. Stairs are no parabola."""
+MOST_SWERVE = 0.2
+"""The same for its distance from a straight, steady course over the floor."""
 PLAUSIBLE_GRAVITY = (0.45, 1.7)
 """As shares of the true one. A frame rate that is out by a factor of two gives 0.25 or 4."""
 SIZE_DOUBT = 1.5
@@ -78,7 +80,8 @@ def _jump_gravities(take: Take) -> list[float]:
     lowest_skin = positions[..., 2].min(axis=1) - JOINT_RADIUS
     is_airborne = np.minimum(lowest_sole, lowest_skin) > AIRBORNE_HEIGHT
     is_inverted = positions[:, INDEX["head"], 2] < positions[:, INDEX["pelvis"], 2]
-    heights = centre_of_mass(positions)[:, 2]
+    centres = centre_of_mass(positions)
+    heights = centres[:, 2]
     above_soles = heights - lowest_sole
     jumps = []
     for first, last in curves.runs(is_airborne):
@@ -90,6 +93,9 @@ def _jump_gravities(take: Take) -> list[float]:
         misfit = np.sqrt(residuals[0] / len(arc))
         rise = arc.max() - max(arc[0], arc[-1])
         if gravity <= 0 or rise <= LEAST_RISE or misfit >= MOST_MISFIT * rise:
+            continue
+        _, swerves, *_ = np.polyfit(np.arange(len(arc)), centres[first : last + 1, :2], 1, full=True)
+        if np.sqrt(swerves.sum() / len(arc)) > MOST_SWERVE * rise:
             continue
         push_off = above_soles[first] - above_soles[max(first - len(arc), 0) : first].min()
         landing = above_soles[last] - above_soles[last : last + len(arc)].min()

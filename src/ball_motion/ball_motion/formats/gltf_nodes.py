@@ -47,7 +47,7 @@ def transform_of(node: Json) -> Transform:
 
 
 def _check_finite(numbers: Array) -> None:
-    if not np.isfinite(numbers).all():
+    if not (abs(numbers) <= np.finfo(np.float32).max).all():  # glTF's numbers have single precision.
         raise ValueError("a node's transform is not finite")
 
 

@@ -13,7 +13,7 @@ from ball_motion.formats.gltf_document import COMPONENTS as COMPONENTS
 from ball_motion.formats.gltf_document import WIDTHS as WIDTHS
 from ball_motion.formats.gltf_document import GltfDocument, Json, refusing_invalid
 from ball_motion.formats.numbers import whole_rate
-from ball_motion.rig import MAX_FRAMES, Rig, check_size
+from ball_motion.rig import MAX_FRAMES, Rig, check_size, empty_rotations
 from ball_motion.rotations import Array
 
 KEYED_FPS = 30.0
@@ -22,6 +22,8 @@ FRAME_SECONDS = (1e-4, 0.09)
 """Keys whose usual spacing is in this range are frames."""
 FRAME_JITTER = 0.2
 """The share by which one frame's spacing may differ from the usual. A wider gap is a hold."""
+ROUNDING = 1e-6
+"""The share by which the keys of a constant track may differ, in single precision."""
 PLAYER_MARK = "ball_player"
 PROP_MARK = "ball_prop"
 """Keys in the `extras` of the nodes that we write for further players and for props. They are no part of the rig."""
@@ -126,10 +128,12 @@ class _Nodes:
         animation = self._document.tree["animations"][index]
         times, fps = _frame_times(self._document, animation)
         check_size(self._document.path, frames=len(times), joints=len(self._order))
-        rotations = np.tile(self._rotations, (len(times), 1, 1))
+        rotations = empty_rotations(len(times), len(self._order))
+        rotations[:] = self._rotations
         translations = list(self._translations)
         scales = dict(enumerate(self._scales))
         usual_scales = self._scales.copy()
+        keyed = set()
         for channel in animation["channels"]:
             target = channel["target"]
             sampler = animation["samplers"][channel["sampler"]]
@@ -139,19 +143,30 @@ class _Nodes:
             if target["path"] == "rotation":
                 rotations[:, joint] = rot.unit(self._document.sample(sampler, times))
             elif target["path"] == "translation":
-                translations[joint] = self._document.sample(sampler, times).reshape(len(times), 3)
+                translations[joint] = self._vectors(sampler, times)
+                keyed.add(joint)
             elif target["path"] == "scale":
-                scales[joint] = self._document.sample(sampler, times).reshape(len(times), 3)
-                usual_scales[joint] = np.median(scales[joint], axis=0)
+                scales[joint] = self._vectors(sampler, times)
+                usual_scales[joint] = np.median(np.atleast_2d(scales[joint]), axis=0)
 
         rig = self.at_rest(usual_scales)
         translations = gltf_nodes.scaled_translations(self._parents, rig.mirrors, translations, rotations, scales)
-        for joint in np.flatnonzero((rig.mirrors < 0).any(axis=1)):
+        for joint in np.flatnonzero((rig.mirrors < 0).any(axis=1)).tolist():
             rotations[:, joint] = gltf_nodes.reflect(rotations[:, joint], rig.mirrors[joint])
-        moving = {joint: translation for joint, translation in enumerate(translations) if translation.ndim > 1}
+        moving = {
+            joint: translation if translation.ndim > 1 else np.broadcast_to(translation, (len(times), 3))
+            for joint, translation in enumerate(translations)
+            if translation.ndim > 1 or joint in keyed
+        }
         return replace(
             rig, rotations=rotations, translations=moving, fps=fps, animation=index, start=float(times[0]), step=1 / fps
         )
+
+    def _vectors(self, sampler: Json, times: Array) -> Array:
+        """Return (times, 3), or (3,) for a track that never changes. Exporters key every bone's place and scale."""
+        vectors = self._document.sample(sampler, times).reshape(len(times), 3)
+        is_constant = np.ptp(vectors, axis=0).max() <= ROUNDING * abs(vectors).max()
+        return vectors[0].copy() if is_constant else vectors
 
     def _bind_pose(self) -> Array:
         """Nodes often hold whatever pose was on screen at export. The skins know the true rest pose."""

@@ -1,8 +1,9 @@
-"""What a glTF file says outright of its body: which node is which bone of a VRM's humanoid, and any mirror."""
+"""What a glTF file says outright of its body: a VRM's humanoid bones, any mirror, and up."""
 
 from collections.abc import Mapping
 
 from ball_motion.formats.gltf_reader import GltfRig
+from ball_motion.retarget import space
 from ball_motion.rig import Rig
 from ball_motion.skeleton import SIDE_WORD, SIDES
 
@@ -34,6 +35,14 @@ _BONES = (
 def is_mirrored(rig: Rig, joints: Mapping[str, int]) -> bool:
     """Whether a negative scale mirrors both legs, and not just one to make its twin."""
     return isinstance(rig, GltfRig) and all(rig.mirrors[joints[f"{side}_knee"]].prod() < 0 for side in SIDES)
+
+
+def rests_along_y(rig: Rig, joints: Mapping[str, int]) -> bool:
+    """Whether a glTF rig keeps its format's rule that y is up. Then that holds for a take that never stands, too."""
+    if not isinstance(rig, GltfRig):
+        return False
+    positions, _ = rig.rest_world()
+    return space.up_axis(positions[None], joints) == "+y"
 
 
 def humanoid_joints(rig: Rig) -> dict[str, int]:

@@ -22,8 +22,11 @@ from ball_motion.skeleton import SIDES, opposite
 
 ARM_LENGTHS = (0.35, 1.2)
 """The range of an arm's length, in leg lengths, where only the shape says that it is an arm."""
-LOWER_BONE_LENGTHS = ((0.5, 1.7), (0.25, 4.0))
-"""The range of a shin's or forearm's length, as a share of the bone above it: a person's, and then a cartoon's."""
+LOWER_BONE_LENGTHS = (0.5, 1.7)
+CARTOON_BONE_LENGTHS = (0.25, 4.0)
+"""The range of a shin's or forearm's length, as a share of the bone above it. A cartoon's needs a name or a map."""
+LEAST_LIMB_SHARE, LEAST_CARTOON_SHARE = 0.5, 0.65
+"""The share of its chain that a limb's two bones fill."""
 STRAIGHT = 0.99
 """Joints form one bone if their ends keep this share of their summed lengths apart."""
 EXTRA_JOINT_COST = 0.15
@@ -214,10 +217,10 @@ class JointFinder:
                 continue
             upper = along[middle] - along[base]
             lower = along[tip] - along[middle]
-            is_human, is_cartoon = (
-                shortest * upper < lower < longest * upper for shortest, longest in LOWER_BONE_LENGTHS
-            )
-            if not (is_straight[base, middle] and is_straight[middle, tip] and (is_cartoon if is_known else is_human)):
+            is_human = LOWER_BONE_LENGTHS[0] * upper < lower < LOWER_BONE_LENGTHS[1] * upper
+            is_cartoon = is_known and CARTOON_BONE_LENGTHS[0] * upper < lower < CARTOON_BONE_LENGTHS[1] * upper
+            least_share = LEAST_LIMB_SHARE if is_human else LEAST_CARTOON_SHARE
+            if not (is_straight[base, middle] and is_straight[middle, tip] and (is_human or is_cartoon)):
                 continue
             # Of joints in one position, the last carries a bone and the first is the wrist or ankle.
             tie_break = base, middle, -tip
@@ -225,7 +228,7 @@ class JointFinder:
                 width = self.distance(chain[base], twin[min(base, len(twin) - 1)])
                 misfit = abs(np.array([upper, lower, width]) / self._limb_length("leg") / ARM_PROPORTIONS - 1).sum()
                 scores[limb] = (-round(misfit + EXTRA_JOINT_COST * (tip - base), 4), *tie_break)
-            elif upper + lower > along[-1] / 2:
+            elif fixed[0] is not None or upper + lower > least_share * along[-1]:
                 bone_count = np.count_nonzero(lengths[base + 1 : tip + 1] > 0.02 * along[-1])
                 scores[limb] = (is_human, -int(bone_count), round(min(upper, lower) / along[-1], 4), *tie_break)
         return max(scores, key=lambda limb: scores[limb], default=None)

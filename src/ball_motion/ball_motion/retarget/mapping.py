@@ -13,7 +13,7 @@ from ball_motion.performance import BALL_RADII, BallTrack
 from ball_motion.retarget import drop_outs, glitches, points, space
 from ball_motion.retarget.export import Placement
 from ball_motion.retarget.fit import BodyFit
-from ball_motion.retarget.humanoid import humanoid_joints, is_mirrored
+from ball_motion.retarget.humanoid import humanoid_joints, is_mirrored, rests_along_y
 from ball_motion.retarget.joint_map import JointFinder
 from ball_motion.retarget.map_file import RigMap
 from ball_motion.rig import Rig
@@ -52,7 +52,7 @@ def map_rig(rig: Rig, source: str, overrides: RigMap) -> MappedRig:
     if is_mirrored(rig, finder.joints) and all(joint == opposite(joint) for joint in given):
         finder.mirror()
     joints = finder.joints
-    up = overrides.up or rig.up or space.up_axis(finder.poses, joints)
+    up = overrides.up or rig.up or ("+y" if rests_along_y(rig, joints) else space.up_axis(finder.poses, joints))
     leg = finder.distance(joints["l_hip"], joints["l_knee"]) + finder.distance(joints["l_knee"], joints["l_ankle"])
     trunk = finder.distance(joints["l_hip"], joints["l_shoulder"])
     unit_name, unit = ("given", overrides.unit) if overrides.unit else space.unit_of(leg, trunk)

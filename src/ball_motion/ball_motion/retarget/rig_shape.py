@@ -61,8 +61,8 @@ class RigShape:
         lengths = rot.norm(self.poses - self.poses[:, parents])
         self.lengths = np.median(lengths, axis=0)
         stretch = np.ptp(np.percentile(lengths, [10, 90], axis=0), axis=0)
-        for joint in np.flatnonzero(stretch > MOST_DRIFT * self.lengths):
-            if stretch[joint] > MOST_STRETCH * self.lengths[joint] or self._may_drift(int(joint)):
+        for joint in np.flatnonzero(stretch > MOST_DRIFT * self.lengths).tolist():
+            if stretch[joint] > MOST_STRETCH * self.lengths[joint] or self._may_drift(joint):
                 self.lengths[joint] = 0
 
         self.reach = self.lengths.copy()
@@ -72,8 +72,11 @@ class RigShape:
     def _may_drift(self, joint: int) -> bool:
         rig = self._rig
         carries_body = self.counts[joint] > 0.75 * self.counts[rig.lineage(joint)[0]]
-        carries_nothing = all(rig.names[child] == END_SITE for child in rig.children(joint))
-        return bool(carries_body or (carries_nothing and len(rig.children(rig.parents[joint])) > 1))
+        is_beside_body = any(map(self._carries_joints, rig.children(rig.parents[joint])))
+        return bool(carries_body or (is_beside_body and not self._carries_joints(joint)))
+
+    def _carries_joints(self, joint: int) -> bool:
+        return any(self._rig.names[child] != END_SITE for child in self._rig.children(joint))
 
     def distance(self, first: int, second: int) -> float:
         """Return the usual distance between two joints."""
