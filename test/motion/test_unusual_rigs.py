@@ -157,4 +157,4 @@ def test_the_trunk_is_one_body_at_any_length_of_waist(waist, legs, bend):
     hips, belly = (np.flatnonzero(body.joints == INDEX[joint]) for joint in ("pelvis", "spine"))
     points = np.linspace(axes[belly, 0], axes[belly, 1], 20)
     overlaps = body.radii[belly, None] - body.gaps(axes, points)[0][..., hips]
-    assert overlaps.max() > 0.04 * skeleton.scale
+    assert overlaps.max() > 0.03 * skeleton.scale

@@ -6,6 +6,7 @@ import numpy as np
 
 from ball_motion import curves
 from ball_motion import rotations as rot
+from ball_motion.blocks import in_blocks
 from ball_motion.rig import Rig
 from ball_motion.rotations import Array
 
@@ -17,7 +18,7 @@ LEAP = 0.1
 
 def find_drop_outs(rig: Rig) -> Array:
     """A mask of the frames that are all zeros, and that the body leaps into or out of."""
-    blank: Array = np.all(abs(rig.rotations[..., :3]) < ZERO, axis=(1, 2))
+    blank = in_blocks(len(rig), lambda block: np.asarray((abs(rig.rotations[block, :, :3]) < ZERO).all(axis=(1, 2))))
     for joint, translation in rig.translations.items():
         if rig.parents[joint] < 0:
             blank &= ~translation.any(axis=1)

@@ -11,7 +11,7 @@ import numpy as np
 
 from ball_motion import rotations as rot
 from ball_motion.blocks import blocks
-from ball_motion.retarget import space
+from ball_motion.retarget import points, space
 from ball_motion.retarget.export import Placement
 from ball_motion.rig import END_SITE, Rig
 from ball_motion.rotations import FORWARD, LEFT, UP, Array
@@ -23,6 +23,8 @@ REST_SNAP, TRUNK_SNAP, HAND_SNAP = 12, 30, 40
 SPINE_HEIGHTS = (0.12, 0.35)
 CHEST_HEIGHTS = (-0.42, -0.2)
 """Where the spine may lie above the hips, and the chest above the shoulders, as shares of the trunk's height."""
+HIGHEST_SPINE = 0.21
+"""Metres above the hips, on the standard avatar. A trunk that bends higher up parts from its hips."""
 NECK_HEIGHTS = (0.03, 0.09)
 HEAD_HEIGHTS = (0.08, 0.14)
 """Where the neck may lie above the shoulders, and the head above the neck, in metres on the standard avatar."""
@@ -43,35 +45,30 @@ FOOT_SLOPES = (0.1, 0.9)
 """How far the toe may lie below the ankle, for each metre that it is ahead."""
 
 
-def fitted(rig: Rig, joints: Mapping[str, int], upright: Placement, first_frame: int) -> tuple[Take, str]:
-    """Return the avatar's take from a frame of the rig on, and the name of the rig's rest pose."""
-    positions, rotations = rig.world_of(list(joints.values()))
+def _in_world(rig: Rig, joints: list[int], upright: Placement) -> tuple[Array, Array]:
+    """Return some joints' positions (frames, joints, 3) and rotations (frames, joints, 4), in metres with z up."""
+    positions, rotations = rig.world_of(joints)
+    is_points_only = points.is_points_only(rig)
     for block in blocks(len(rig)):
+        if is_points_only:
+            rotations[block] = points.rotations_from_points(rig, rig.world(block)[0])[:, joints]
         positions[block] = upright.to_world(positions[block])
         rotations[block] = rot.multiply(upright.rotation, rotations[block])
-    columns = {joint: column for column, joint in enumerate(joints)}
-    fit = BodyFit(rig, joints, positions[first_frame:], rotations[first_frame:], columns)
-    return fit.take(), fit.rest_pose
+    return positions, rotations
 
 
 class BodyFit:
-    """Fits the avatar to a rig. `joints` has the rig's index for each avatar joint that it has.
+    """Fits the avatar to a rig, from `first_frame` on. `joints` has the rig's index for each avatar joint that it has.
 
-    `positions` (frames, n, 3) and `rotations` (frames, n, 4) are the rig's, in the world. `columns` has each avatar
-    joint's place in them, if that is not its index in the rig.
+    `upright` takes the rig to metres with z up.
     """
 
-    def __init__(
-        self,
-        rig: Rig,
-        joints: Mapping[str, int],
-        positions: Array,
-        rotations: Array,
-        columns: Mapping[str, int] | None = None,
-    ) -> None:
-        self._columns = columns or joints
+    def __init__(self, rig: Rig, joints: Mapping[str, int], upright: Placement, first_frame: int) -> None:
         self._rig = rig
         self._joints = joints
+        # Only the joints that play a part are kept, each in its column.
+        self._columns = {joint: column for column, joint in enumerate(joints)}
+        positions, rotations = (array[first_frame:] for array in _in_world(rig, list(joints.values()), upright))
         self._rig_positions = positions
         self._rig_rotations = rotations
         self._rest_positions, self._rest_rotations = rig.rest_world()
@@ -148,7 +145,8 @@ class BodyFit:
         self._orient_trunk(shoulders - hips)
 
         height = float(np.median(rot.norm(shoulders - hips)))
-        spine = self._slid("spine", along="pelvis", origin=hips, heights=np.multiply(SPINE_HEIGHTS, height))
+        spine_heights = np.minimum(np.multiply(SPINE_HEIGHTS, height), HIGHEST_SPINE * self._scale)
+        spine = self._slid("spine", along="pelvis", origin=hips, heights=spine_heights)
         chest = self._slid("chest", along="chest", origin=shoulders, heights=np.multiply(CHEST_HEIGHTS, height))
         neck = self._slid("neck", along="chest", origin=shoulders, heights=np.multiply(NECK_HEIGHTS, self._scale))
         head = self._slid("head", along="neck", origin=neck, heights=np.multiply(HEAD_HEIGHTS, self._scale))
@@ -291,10 +289,10 @@ class BodyFit:
         knuckles = [joint for joint in self._rig.children(palm) if self._rig.names[joint] != END_SITE]
         if len(knuckles) < 3:
             return guess
-        points = np.array([rot.reject(self._rest_offset(hand, palm, knuckle), fingers) for knuckle in knuckles])
-        points -= points.mean(axis=0)
-        _, _, principal_axes = np.linalg.svd(points)
+        row = np.array([rot.reject(self._rest_offset(hand, palm, knuckle), fingers) for knuckle in knuckles])
+        row -= row.mean(axis=0)
+        _, _, principal_axes = np.linalg.svd(row)
         across = principal_axes[0]
-        thumbs = [point for point, knuckle in zip(points, knuckles) if "thumb" in self._rig.names[knuckle].lower()]
+        thumbs = [point for point, knuckle in zip(row, knuckles) if "thumb" in self._rig.names[knuckle].lower()]
         toward_thumb = thumbs[0] if thumbs else guess
         return across * np.sign(across @ toward_thumb + 1e-12)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ball_motion import rotations as rot
+from ball_motion.blocks import blocks
 from ball_motion.rotations import Array
 from ball_motion.skeleton import to_local, to_world
 from ball_motion.take import Take
@@ -42,6 +43,21 @@ def without_spikes(take: Take) -> tuple[Take, Array]:
     """Return the take with each frame that leaps away and back put between its neighbours, and those frames."""
     if len(take) < 7:
         return take, np.empty(0, dtype=int)
+    # Each block has the two frames on either side of those that it judges.
+    found = [block.start + _spikes(take[block.start : block.stop + 4]) for block in blocks(len(take) - 4)]
+    frames = np.concatenate(found)
+    if not len(frames):
+        return take, frames
+    mended = take.copy()
+    around: Array = frames[:, None] + np.array([-2, -1, 1, 2])
+    local = rot.continuous(to_local(take.rotations[around]).swapaxes(0, 1))
+    mended.rotations[frames] = to_world(rot.unit(np.tensordot(_CUBIC_MIDPOINT, local, 1)))
+    mended.root[frames] = _CUBIC_MIDPOINT @ take.root[around]
+    return mended, frames
+
+
+def _spikes(take: Take) -> Array:
+    """Return the frames that leap away and back. The first and the last two cannot be judged."""
     positions = take.positions()
     kink = np.diff(positions, 2, axis=0)
     before = kink[:-2]
@@ -52,12 +68,4 @@ def without_spikes(take: Take) -> tuple[Take, Array]:
     echo_error = np.maximum(rot.norm(before + here / 2), rot.norm(after + here / 2))
     is_lone = echo_error < ECHO_TOLERANCE * size
     is_large = size > max(IMPOSSIBLE_ACCELERATION / take.fps**2, LEAST_SPIKE)
-    frames = np.flatnonzero((is_lone & is_large).any(axis=1)) + 2  # `here` starts at frame 2.
-    if not len(frames):
-        return take, frames
-    mended = take.copy()
-    around: Array = frames[:, None] + np.array([-2, -1, 1, 2])
-    local = rot.continuous(to_local(take.rotations[around]).swapaxes(0, 1))
-    mended.rotations[frames] = to_world(rot.unit(np.tensordot(_CUBIC_MIDPOINT, local, 1)))
-    mended.root[frames] = _CUBIC_MIDPOINT @ take.root[around]
-    return mended, frames
+    return np.flatnonzero((is_lone & is_large).any(axis=1)) + 2  # `here` starts at frame 2.

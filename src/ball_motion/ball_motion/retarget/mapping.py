@@ -10,7 +10,7 @@ from ball_motion import curves, feet
 from ball_motion import rotations as rot
 from ball_motion.errors import BallError, UnknownNameError
 from ball_motion.performance import BALL_RADII, BallTrack
-from ball_motion.retarget import drop_outs, glitches, points, space
+from ball_motion.retarget import drop_outs, glitches, space
 from ball_motion.retarget.export import Placement
 from ball_motion.retarget.fit import BodyFit
 from ball_motion.retarget.humanoid import humanoid_joints, is_mirrored, rests_along_y
@@ -57,13 +57,10 @@ def map_rig(rig: Rig, source: str, overrides: RigMap) -> MappedRig:
     trunk = finder.distance(joints["l_hip"], joints["l_shoulder"])
     unit_name, unit = ("given", overrides.unit) if overrides.unit else space.unit_of(leg, trunk)
 
-    positions, rotations = rig.world()
-    if points.is_points_only(rig):
-        rotations = points.rotations_from_points(rig, positions)
     warnings = list(rig.warnings)
     first = overrides.skip
     if first is None:
-        opening = positions[:CALIBRATION_SEARCH, sorted(joints.values())] * unit
+        opening = rig.world(slice(CALIBRATION_SEARCH))[0][:, sorted(joints.values())] * unit
         calibration = glitches.calibration_frames(opening, rig.fps)
         first = max(first_seen, calibration)
         if first_seen > calibration:
@@ -72,9 +69,10 @@ def map_rig(rig: Rig, source: str, overrides: RigMap) -> MappedRig:
         warnings.append(_drop_out_warning(lost, first))
 
     upright = rot.between(space.DIRECTIONS[up], rot.UP)
-    positions = positions[first:] @ (rot.to_matrix(upright).T * unit)
-    fit = BodyFit(rig, joints, positions, rot.multiply(upright, rotations[first:]))
-    take, spikes = glitches.without_spikes(fit.take())
+    fit = BodyFit(rig, joints, Placement(upright, unit, np.zeros(3)), first)
+    take, rest_pose = fit.take(), fit.rest_pose
+    del fit  # It holds the rig's motion in the world, which is large for a long take.
+    take, spikes = glitches.without_spikes(take)
     if len(spikes):
         warnings.append(f"repaired {len(spikes)} single-frame glitch(es), at frame {_listed(list(spikes + first))}")
     take, placement = _at_origin(take, upright, unit)
@@ -86,7 +84,7 @@ def map_rig(rig: Rig, source: str, overrides: RigMap) -> MappedRig:
         f"{len(rig)} frames at {rig.fps:.5g} fps",
         f"up is {up}; it starts facing about {forward}",
         f"unit: {unit_name} ({unit:.4g} m), which makes the leg {leg * unit:.2f} m; floor at {floor:.3g}",
-        f"rest pose: {fit.rest_pose}",
+        f"rest pose: {rest_pose}",
         f"joints, by {'shape' if finder.by_shape else 'name and shape'}: {pairs}",
         *rig.notes,
     ]
@@ -143,13 +141,13 @@ def balls_of(mapped: MappedRig) -> tuple[BallTrack, ...]:
     joints = [joint for joint in rig.translations if re.fullmatch(r"ball\d+", rig.names[joint])]
     if not joints:
         return ()
-    positions, rotations = rig.world(slice(mapped.first_frame, None))
+    positions, rotations = (array[mapped.first_frame :] for array in rig.world_of(joints))
     balls = []
-    for joint in joints:
+    for column, joint in enumerate(joints):
         radius = placement.unit * max((float(rot.norm(rig.offsets[tip])) for tip in rig.children(joint)), default=0)
         kind = min(BALL_RADII, key=lambda kind: abs(BALL_RADII[kind] - radius))
-        centres = placement.to_world(positions[:, joint])
-        in_world = rot.multiply(rot.multiply(placement.rotation, rotations[:, joint]), rot.inverse(placement.rotation))
+        centres = placement.to_world(positions[:, column])
+        in_world = rot.multiply(rot.multiply(placement.rotation, rotations[:, column]), rot.inverse(placement.rotation))
         contacts = np.full(len(centres), "", dtype=object)
         balls.append(BallTrack(kind, radius or BALL_RADII[kind], centres, in_world, contacts))
     return tuple(balls)
