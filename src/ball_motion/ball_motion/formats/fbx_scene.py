@@ -1,6 +1,7 @@
 """An FBX file as a ufbx scene in glTF's axes and unit, and its nodes."""
 
 import ctypes
+import re
 from collections.abc import Iterable
 from itertools import chain
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import ufbx
 
+from ball_motion.errors import BallError
 from ball_motion.formats.fbx_glb import GlbBuilder, Json
 from ball_motion.rig import check_size
 from ball_motion.rotations import Array
@@ -15,11 +17,14 @@ from ball_motion.rotations import Array
 SMALLEST_SKELETON_METRES = 0.05
 """Many exporters write metres and call them centimetres. That makes a person under 2 cm tall, which nobody means."""
 _HEADER_BYTES = 4096  # These name the exporter.
+_STRING_OR_COMMENT = re.compile(rb'"[^"]*"|;[^\r\n]*')
 
 
 def load_scene(path: Path, data: bytes, *, meshes: bool) -> ufbx.Scene:
     """Pivots, pre-rotations and FBX's ways of inheriting scale all go into plain local transforms."""
     scene = _load(data, meshes=meshes, unit_metres=1.0)
+    if scene.metadata.ascii and _has_open_section(data):
+        raise BallError(f"{path}: the file is cut short or damaged; copy or export it again")
     check_size(path, joints=len(scene.nodes) - 1, depth=max(node.node_depth for node in scene.nodes))
     bones = rows((node.node_to_world.c3 for node in scene.nodes if node.bone is not None), 3)
     if len(bones) and 0 < np.ptp(bones, axis=0).max() < SMALLEST_SKELETON_METRES:
@@ -55,6 +60,12 @@ def _load(data: bytes, *, meshes: bool, unit_metres: float) -> ufbx.Scene:
 def _looks_like_fbx(data: bytes) -> bool:
     """The library's own test would also let OBJ files through."""
     return b"FBX" in data[:_HEADER_BYTES]
+
+
+def _has_open_section(text: bytes) -> bool:
+    """The library reads text as far as it goes, which could give half a skeleton without a word."""
+    bare = _STRING_OR_COMMENT.sub(b"", text)
+    return bare.count(b"{") > bare.count(b"}")
 
 
 def _keep_alive(scene: ufbx.Scene) -> None:
