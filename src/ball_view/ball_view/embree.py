@@ -146,10 +146,10 @@ class RayScene:
         u, v, distances = (packets[:, row][is_hit] for row in (_U, _V, _FAR))
         return Hits(np.flatnonzero(is_hit), meshes, faces, u, v, distances)
 
-    def is_blocked(self, origins: Array, direction: Array, reach: float = np.inf) -> Array:
-        """Return whether anything that casts a shadow lies along a `direction` (3,) from each origin."""
+    def is_blocked(self, origins: Array, directions: Array, reach: float = np.inf) -> Array:
+        """Return whether anything that casts a shadow lies within `reach` along each ray."""
         count = origins.shape[1]
-        packets = _packets(origins, direction[:, None], np.zeros(1), np.array([reach]), _CASTS_SHADOW)
+        packets = _packets(origins, directions, np.zeros(1), np.array([reach]), _CASTS_SHADOW)
         self._cast("rtcOccluded16", packets)
         return (packets[:, _FAR] == -np.inf).ravel()[:count]
 

@@ -10,18 +10,18 @@ from ball_motion.performance import BallTrack
 from ball_motion.rotations import Array
 from ball_motion.skin import Part, Skin
 from ball_view import meshes
-from ball_view.looks import TRAIL_COLOUR, Colour, ball_colours
+from ball_view.looks import Colour, ball_colours, main_colour
 from ball_view.studio import Mesh, Studio
 
 CREASE_COSINE = 0.85
 """A face that is turned over 32 degrees from the mean of those round a vertex meets them in a sharp edge."""
 BALL_SIDES = 48
-TRAIL_SECONDS = 0.1
-TRAIL_RADIUS = 0.006
-"""Metres, at the ball. A trail that did not taper would look like a stick."""
-TRAIL_OPACITY = 0.6
+TRAIL_SECONDS = 0.08
+TRAIL_WIDTH = 0.8
+TRAIL_OPACITY = 0.16
+"""A trail has this share of the ball's width, and fades from this opacity, as the blur of a fast ball does."""
 TRAIL_RINGS = 12
-TRAIL_SIDES = 6
+TRAIL_SIDES = 10
 FASTEST_BALL = 45.0
 """m/s. A ball that moves faster between two frames was put there, and leaves no trail."""
 
@@ -113,7 +113,10 @@ class BallModel:
         self._sphere = Mesh(len(self._directions), faces, (1, 1, 1), coordinates=self._directions, paint=self._paint)
         ring, faces = meshes.lathe(np.ones(TRAIL_RINGS), np.zeros(TRAIL_RINGS), TRAIL_SIDES)
         self._ring = ring[:TRAIL_SIDES]
-        self._trail = Mesh(len(ring), faces, TRAIL_COLOUR, TRAIL_OPACITY, casts_shadow=False)
+        opacities = np.repeat(np.linspace(0, TRAIL_OPACITY, TRAIL_RINGS), TRAIL_SIDES)
+        colour = main_colour(ball.kind, number)
+        tints = np.column_stack([np.tile(colour, (len(ring), 1)), opacities])
+        self._trail = Mesh(len(ring), faces, colour, casts_shadow=False, coordinates=tints, paint=np.asarray)
         self.meshes = [self._sphere, self._trail]
 
     def _paint(self, directions: Array) -> Array:
@@ -149,5 +152,5 @@ class BallModel:
         path = np.column_stack([np.interp(ring_times, times, axis) for axis in self._ball.centres[frames].T])
         along = np.gradient(path, axis=0) + 1e-9 * rot.UP
         normals = rot.rotate(rot.between(rot.UP, along)[:, None], self._ring)
-        radii = np.linspace(0, TRAIL_RADIUS, TRAIL_RINGS)[:, None, None]
-        studio.place(self._trail, (path[:, None] + radii * normals).reshape(-1, 3), normals.reshape(-1, 3))
+        radius = TRAIL_WIDTH * self._ball.radius
+        studio.place(self._trail, (path[:, None] + radius * normals).reshape(-1, 3), normals.reshape(-1, 3))

@@ -45,6 +45,8 @@ KEY_SECONDS = 0.1
 AHEAD_SECONDS = 0.3
 """It shows what matters this long before and after, so that smoothing loses nothing from view."""
 SMOOTHING_SECONDS = 0.2
+STILL_SPAN = 1.15
+"""A film's camera stands still if it then has to take in no more than this many times as much."""
 
 _CORNERS = np.array(list(product((-1.0, 1.0), repeat=3)))
 
@@ -78,6 +80,10 @@ class PlayCamera:
         reach = round(AHEAD_SECONDS / KEY_SECONDS)
         windows = (subjects[max(key - reach, 0) : key + reach + 1] for key in range(len(keys)))
         cameras = [self._framed(np.concatenate(window), azimuth) for window, azimuth in zip(windows, azimuths)]
+        if np.ptp(azimuths) < 1e-6:
+            still = self._framed(np.concatenate(subjects), azimuths[0])
+            if still.span < STILL_SPAN * np.median([camera.span for camera in cameras]):
+                return [still] * len(frames)
         track = np.array([[*camera.target, camera.span, camera.azimuth] for camera in cameras])
         rows = curves.linear(keys, _smoothed(track, SMOOTHING_SECONDS), np.array(frames))
         return [Camera(row[:3], row[3], row[4], self._elevation) for row in rows]

@@ -31,6 +31,8 @@ LAYER_GAP = 1e-4
 SUN_ASIDE = 0.85
 SUN_ELEVATION = 0.9
 """Radians. The sun is to the camera's right and high, as a portrait's key light is."""
+SUN_WIDTH = 0.06
+"""Radians. Each of a pixel's rays is lit from its own place on the sun, which softens the shadows on a body."""
 # Shares of a surface's colour in linear light: from below and from above, from the sun, and from the camera.
 FLOOR_LIGHT = 0.12
 SKY_LIGHT = 0.3
@@ -44,10 +46,13 @@ SHADOW_LIFT = 0.006
 
 SHADOW_COLOUR = (40, 50, 66)
 SHADOW_OPACITY = 0.36
+CONTACT_HEIGHT = 0.05
+CONTACT_OPACITY = 0.22
+"""The floor is darker still where something is within so many metres above it, so that a foot is seen to stand."""
 SHADOW_ROWS = 270
-"""The floor's shadows are soft, so they are found in a picture that is about this high, and enlarged."""
-SHADOW_BLUR = 1.3
-"""In that picture's pixels."""
+"""The floor's shadows are soft, so they are found in a picture that is at most this high, and enlarged."""
+SHADOW_BLUR = 0.005
+"""In picture heights."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +86,9 @@ class Studio:
         self._normals = np.zeros((3, self._first_vertices[-1]), np.float32)
         self._colours = np.array([[*mesh.colour, mesh.opacity] for mesh in meshes], np.float32).T.copy()
         self._is_shown = np.zeros(len(meshes), bool)
-        self._sun = -Camera(np.zeros(3), 1.0, azimuth + SUN_ASIDE, SUN_ELEVATION).basis[2].astype(np.float32)
+        sun_axes = Camera(np.zeros(3), 1.0, azimuth + SUN_ASIDE, SUN_ELEVATION).basis.astype(np.float32)
+        self._sun = -sun_axes[2]
+        self._sun_samples = (self._sun + SUN_WIDTH * (SAMPLES - 0.5) @ sun_axes[:2]).T
         for mesh in meshes:
             self.hide(mesh)
 
@@ -118,7 +125,7 @@ class Studio:
         return Image.fromarray(pixels)
 
     def _shade_floor(self, floor: Image.Image, camera: Camera, corners: Array) -> None:
-        step = max(round(floor.height / SHADOW_ROWS), 1)
+        step = -(-floor.height // SHADOW_ROWS)
         small = -(-floor.width // step), -(-floor.height // step)
         vertices = self._scene.vertices
         shadows = vertices - vertices[:, 2:] * (self._sun / self._sun[2])
@@ -126,8 +133,10 @@ class Studio:
         rays = camera.rays((columns + 0.5) * step, (rows + 0.5) * step, floor.size)
         points = camera.eye[:, None] + rays * _floor_distances(camera, rays)
         mask = np.zeros(small[::-1], np.uint8)
-        mask[rows, columns] = self._scene.is_blocked(points, self._sun) * round(255 * SHADOW_OPACITY)
-        soft = Image.fromarray(mask).filter(ImageFilter.GaussianBlur(SHADOW_BLUR))
+        is_shaded = self._scene.is_blocked(points, self._sun[:, None])
+        is_covered = self._scene.is_blocked(points, rot.UP[:, None], CONTACT_HEIGHT)
+        mask[rows, columns] = 255 * (SHADOW_OPACITY * is_shaded + CONTACT_OPACITY * is_covered)
+        soft = Image.fromarray(mask).filter(ImageFilter.GaussianBlur(SHADOW_BLUR * len(mask)))
         if box := soft.getbbox():
             left, top, right, bottom = (step * edge for edge in box)
             enlarged = soft.resize((right - left, bottom - top), Image.Resampling.BICUBIC, box)
@@ -143,7 +152,7 @@ class Studio:
             hits = self._scene.nearest(eye, directions, near, _floor_distances(camera, directions))
             rays = rays[hits.rays]
             directions = directions.take(hits.rays, axis=1)
-            colours = self._lit(hits, eye + directions * hits.distances, camera)
+            colours = self._lit(hits, eye + directions * hits.distances, rays % len(SAMPLES), camera)
             colours[:3] *= colours[3]
             if layer:
                 colours = seen[:, rays] + (1 - seen[3, rays]) * colours
@@ -157,8 +166,8 @@ class Studio:
             near = hits.distances[goes_on] + LAYER_GAP
         return seen
 
-    def _lit(self, hits: Hits, points: Array, camera: Camera) -> Array:
-        """The red, green, blue and opacity (4, n) of the points that were hit."""
+    def _lit(self, hits: Hits, points: Array, samples: Array, camera: Camera) -> Array:
+        """The red, green, blue and opacity (4, n) of the points that were hit, each by one of the SAMPLES."""
         corners = self._corners.take(self._first_faces[hits.meshes] + hits.faces, axis=1)
         weights = np.stack([1 - hits.u - hits.v, hits.u, hits.v])
         normals = np.einsum("icn,cn->in", self._normals.take(corners, axis=1), weights)
@@ -170,7 +179,8 @@ class Studio:
         sunlight = np.maximum(self._sun @ normals, 0)
         sunny = np.flatnonzero(sunlight)
         lifted = (points + SHADOW_LIFT * normals).take(sunny, axis=1)
-        sunlight[sunny[self._scene.is_blocked(lifted, self._sun)]] = 0
+        is_shaded = self._scene.is_blocked(lifted, self._sun_samples.take(samples[sunny], axis=1))
+        sunlight[sunny[is_shaded]] = 0
         ambient = FLOOR_LIGHT + (SKY_LIGHT - FLOOR_LIGHT) * (normals[2] + 1) / 2
         light = ambient + SUN_LIGHT * sunlight + CAMERA_LIGHT * abs(facing)
         halfway = rot.unit(self._sun + to_camera).astype(np.float32)
