@@ -15,3 +15,16 @@ def undrawn_page(browser, width, height):
     page.set_default_timeout(PATIENCE * 1000)
     page.add_init_script(_DRAW_NOTHING)
     return page
+
+
+def wait_for_skin(page, who=""):
+    """Until the page poses the skin of the player with this topic prefix."""
+    page.wait_for_function(
+        """name => {
+          let isBound = false;
+          window.__viserMutable?.nodeRefFromName[name]?.traverse((object) => (isBound ||= object.userData.isBound));
+          return isBound;
+        }""",
+        arg=f"/bodies/{who}body/skin",
+        polling=200,
+    )

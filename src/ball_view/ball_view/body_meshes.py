@@ -26,6 +26,7 @@ from ball_view.textures import png_of
 FOLDER = "body_meshes"
 BODIES_KEPT = 64
 """The cache keeps those that were used last. Each takes about 2 MB, and a character's textures more."""
+OFFSET_DECIMALS = 6
 _MATERIALS = "materials.mtl"
 
 
@@ -41,6 +42,8 @@ def body_meshes(appearance: Appearance, skeleton: Skeleton) -> BodyMeshes | None
     """Write a player's meshes, unless they are there. Return None if its body is the figure of capsules."""
     from ball_view.figures import muscle_parts, rigid_parts
 
+    # Each node finds the skeleton from another pose, a little differently. Rounded, they all make the same files.
+    skeleton = Skeleton(skeleton.offsets.round(OFFSET_DECIMALS) + 0.0)
     skin = skin_for(skeleton, appearance)
     if skin is None:
         return None

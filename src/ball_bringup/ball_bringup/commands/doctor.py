@@ -25,7 +25,6 @@ _NEEDED = (
     "aiohttp",
     "bs4",
     "cryptography",
-    "embreex.rtcore",
     "hmmlearn.hmm",
     "matplotlib.pyplot",
     "mcap",
@@ -105,6 +104,7 @@ def _installation() -> Iterator[Finding]:
             f"the extra `{extra}`" + " is not installed; ./ball adds it when first needed" * (not _has(*modules)),
         )
     yield _athlete()
+    yield (True, "Embree, for pictures") if _has("embreex") else (None, "no embreex, so no pictures or films")
     yield (True, "RViz") if shutil.which("rviz2") else (None, "no RViz, so the web viewer is used")
 
 

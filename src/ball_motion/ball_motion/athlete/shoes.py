@@ -17,7 +17,7 @@ LAST = {
     0.08: 0.82,
     0.18: 0.97,
     0.4: 0.98,
-    0.68: 1.08,
+    0.68: 1.06,
     0.82: 1.02,
     0.93: 0.74,
     0.985: 0.38,
@@ -27,7 +27,7 @@ LAST = {
 WIDEST_AT = 0.4
 """A share of its height."""
 ROUND = 0.85
-BOXY = 0.62
+BOXY = 0.68
 """The exponents of a section's superellipse: over the forefoot, and at the sole and round the ankle."""
 # Metres.
 SLIMMING = 0.004

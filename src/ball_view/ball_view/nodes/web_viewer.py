@@ -5,7 +5,6 @@ import os
 import threading
 import time
 import webbrowser
-from collections import defaultdict
 from contextlib import redirect_stdout
 
 import numpy as np
@@ -13,7 +12,6 @@ import viser
 
 from ball_character.appearance import RIVAL_NUMBER
 from ball_motion.errors import BallError
-from ball_motion.hand_acting import LiveFingers
 from ball_motion.rotations import Array
 from ball_motion.take import Take
 from ball_ros.convert import to_array
@@ -30,6 +28,7 @@ from ball_view.nodes.push_panel import PushPanel
 from ball_view.nodes.watcher import Watcher
 from ball_view.robot_pose import RobotPose
 from ball_view.web import team_view
+from ball_view.web.bodies import Moment
 from ball_view.web.cameras import NEAR_VIEW, WIDE_VIEW, view_of
 from ball_view.web.keepup_panel import KeepUpPanel
 from ball_view.web.move_panel import MovePanel
@@ -59,7 +58,6 @@ class WebViewer(Watcher):
             self._server = viser.ViserServer(host=host, port=port, label="ball", verbose=False)
         self._server.gui.configure_theme(show_share_button=False, show_logo=False, control_width="medium")
         self._stage = Stage(self._server, self.warn_once)
-        self._fingers: dict[str, LiveFingers] = defaultdict(LiveFingers)
         self._team = TeamPanel(self._server)
         self._moves = MovePanel(self._server, self._perform, self.director.control)
         self._gestures = GesturePanel(self, self._server)
@@ -159,14 +157,13 @@ class WebViewer(Watcher):
             for state in self.balls.balls
         ]
         for player, pose in poses.items():
-            fingers = self._fingers[player.prefix].step(player.pose_time, pose, balls, player.props)
-            self._stage.show_body(pose, fingers, player.prefix, self.appearances.of(player.number))
+            moment = Moment(player.pose_time, pose, balls, player.props)
+            self._stage.show_body(moment, player.prefix, self.appearances.of(player.number))
             self._stage.show_props(player.props, pose, player.prefix)
             if is_team:
                 self._stage.show_name(player.name, pose, player.prefix)
         if self.rival:
-            fingers = self._fingers[RIVAL].step(self.rival_time, self.rival)
-            self._stage.show_body(self.rival, fingers, RIVAL, self.appearances.of(RIVAL_NUMBER))
+            self._stage.show_body(Moment(self.rival_time, self.rival), RIVAL, self.appearances.of(RIVAL_NUMBER))
         if self._paths:
             self._paths.show(self._stage)
         if self.first in poses:

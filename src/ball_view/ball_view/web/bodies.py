@@ -7,11 +7,12 @@ also hides the capsules. They show until the skin has come, and for good where t
 Under the body's name are the nodes `tips`, `tubes`, `skin`, `bones` and `muscles`.
 """
 
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import viser
@@ -20,6 +21,8 @@ from viser._messages import RunJavascriptMessage
 from ball_motion import rotations as rot
 from ball_motion.appearance import Appearance
 from ball_motion.body import Body, body_of
+from ball_motion.hand_acting import LiveFingers
+from ball_motion.held import Prop
 from ball_motion.rotations import Array
 from ball_motion.skeleton import JOINTS, Skeleton
 from ball_motion.skin import Skin
@@ -31,8 +34,21 @@ from ball_view.web.arrays import linear_bytes, to_wxyz
 
 CAPSULE_SIDES = 20
 """How many faces go round a limb."""
+HIDDEN_CAPSULE_SECONDS = 0.06
+"""Between two moves of the capsules while a skin covers them. No click is aimed that finely."""
+FINGER_SECONDS = 0.025
+"""Between two shapes of the fingers, at least. They cost as much as the rest of the body, so every other pose does."""
 JointCallback = Callable[[str, Any], None]
 """It is called with the joint that the pointer is on, and viser's event."""
+
+
+class Moment(NamedTuple):
+    """A player's pose at a second, with what its fingers answer to. A ball is its centre, velocity and radius."""
+
+    time: float
+    pose: Take
+    balls: Sequence[tuple[Array, Array, float]] = ()
+    held: Sequence[Prop] = ()
 
 
 @dataclass(frozen=True)
@@ -68,16 +84,27 @@ class PageBody:
         self._body: Body | None = None
         self._figure: _Figure | None = None
         self._nodes: dict[str, Any] = {}
+        self._capsules_due = 0.0
+        self._live_fingers = LiveFingers()
+        self._fingers: Array | None = None
+        self._fingers_time = -np.inf
 
-    def show(self, pose: Take, fingers: Array | None) -> None:
-        self._show_capsules(pose)
+    def show(self, moment: Moment) -> None:
+        pose = moment.pose
         figure = self._loading.value(pose.skeleton)
         if figure is not self._figure:
             self._replace_figure(figure)
-        if figure:
-            positions, rotations = figure.skin.pose(pose, fingers)
-            self._nodes["bones"].batched_positions = positions[0].astype(np.float32)
-            self._nodes["bones"].batched_wxyzs = to_wxyz(rotations[0])
+        if not figure or time.monotonic() > self._capsules_due:
+            self._capsules_due = time.monotonic() + HIDDEN_CAPSULE_SECONDS
+            self._show_capsules(pose)
+        if not figure:
+            return
+        if not 0 <= moment.time - self._fingers_time < FINGER_SECONDS:
+            self._fingers_time = moment.time
+            self._fingers = self._live_fingers.step(*moment)
+        positions, rotations = figure.skin.pose(pose, self._fingers)
+        self._nodes["bones"].batched_positions = positions[0].astype(np.float32)
+        self._nodes["bones"].batched_wxyzs = to_wxyz(rotations[0])
 
     def show_muscles(self, colours: Sequence[Colour]) -> bool:
         """Colour the skin over each muscle. Return False if there is no such skin."""

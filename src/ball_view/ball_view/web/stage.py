@@ -22,7 +22,7 @@ from ball_view import looks, meshes
 from ball_view.looks import Colour
 from ball_view.prop_surfaces import held_surface, standing_surfaces
 from ball_view.web.arrays import linear_bytes, to_wxyz
-from ball_view.web.bodies import PageBody, send_script
+from ball_view.web.bodies import Moment, PageBody, send_script
 from ball_view.web.cameras import Cameras
 from ball_view.web.robot_figure import RobotFigure
 
@@ -66,7 +66,7 @@ class Stage:
         self._lines: dict[str, viser.LineSegmentsHandle] = {}
         self._capsules: dict[str, viser.BatchedMeshHandle] = {}
 
-    def show_body(self, pose: Take, fingers: Array | None, who: str, appearance: Appearance) -> None:
+    def show_body(self, moment: Moment, who: str, appearance: Appearance) -> None:
         """`who` is a player's topic prefix, or RIVAL."""
         if who in self._bodies and self._bodies[who].appearance != appearance:
             self._bodies.pop(who).remove()
@@ -76,7 +76,7 @@ class Stage:
                 pointing = partial(self.on_body_click, who), partial(self.on_body_drag, who)
             name = f"/bodies/{who}body"
             self._bodies[who] = PageBody(self._scene, name, appearance, warn=self._warn, pointing=pointing)
-        self._bodies[who].show(pose, fingers)
+        self._bodies[who].show(moment)
 
     def show_muscles(self, pose: Take, colours: Sequence[Colour]) -> None:
         """The first player's: on its skin, or else as capsules that show through its arms."""
