@@ -75,6 +75,9 @@ def _build(source: Path, build: Path, installed: Path, prefix: Path) -> None:
         "-Wno-dev",
         "-DBUILD_TESTING=OFF",
         "-DCMAKE_BUILD_TYPE=Release",
+        # Each message has a source file in each library, and nearly all of its time goes to the same headers.
+        "-DCMAKE_UNITY_BUILD=ON",
+        "-DCMAKE_UNITY_BUILD_BATCH_SIZE=0",
         f"-DCMAKE_INSTALL_PREFIX={installed}",
         f"-DPython3_EXECUTABLE={sys.executable}",
     ]
