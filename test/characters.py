@@ -43,7 +43,7 @@ class Design:
     """`rest` is one of REST_POSES, or `bent`. Bone `axes` are the `world`'s, along each `bone`, or `any`.
 
     With `centimetres` the armature is scaled by 0.01 and turned, as Blender leaves a Mixamo character. With `slouched`
-    the nodes are not in the bind pose. `girth`, `shoes` and `head` scale those parts, and `size` the whole.
+    the nodes are not in the bind pose. `girth`, `shoes`, `head` and `palms` scale those parts, and `size` the whole.
     """
 
     rest: str = "T"
@@ -56,6 +56,7 @@ class Design:
     girth: float = 1.0
     shoes: float = 1.0
     head: float = 1.0
+    palms: float = 1.0
 
 
 def _bones(design):
@@ -155,7 +156,8 @@ def _surfaces(design, at):
         hand = side + "Hand"
         palm = [(0, 0.026, 0.026), (0.3, 0.04, 0.018), (1, 0.042, 0.012)]
         reach = (at[hand + "Middle1"] - at[hand]) * X
-        tubes["skin"].append(_tube([(at[hand] + share * reach, a, b, {hand: 1}) for share, a, b in palm], Z))
+        rings = [(at[hand] + share * reach, a * design.palms, b * design.palms, {hand: 1}) for share, a, b in palm]
+        tubes["skin"].append(_tube(rings, Z))
         for finger in (*FINGERS, "Thumb"):
             chain = [f"{hand}{finger}{number}" for number in (1, 2, 3, 4)]
             tubes["skin"].append(_limb(at, chain, [0.01, 0.009, 0.008, 0.007], Y))

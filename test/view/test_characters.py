@@ -16,10 +16,13 @@ from PIL import Image
 from ball_bringup.cli import run
 from ball_motion import read_take
 from ball_motion import rotations as rot
+from ball_motion.body import body_of
+from ball_motion.characters import read_character
 from ball_motion.formats.gltf_document import GltfDocument
 from ball_motion.formats.gltf_reader import rest_rig
 from ball_motion.reading import open_document, read_rig
 from ball_motion.rig import END_SITE
+from ball_motion.skeleton import INDEX
 from ball_synthesis import load_library, perform
 from characters import write_character
 from gltf_making import Scene
@@ -188,6 +191,13 @@ def test_a_forearm_and_its_twist_bone_share_the_hands_twist(dribbler):
     twists = np.degrees(2 * np.arctan(steps[..., :3] @ axis / steps[..., 3]))
     assert len(twists) == len(played.times)
     assert abs(twists).max() < 0.7 * abs(twists.sum(axis=1)).max()
+
+
+def test_a_large_hand_does_not_lengthen_the_forearm_that_the_ball_feels(tmp_path):
+    skeleton = read_character(character_at(tmp_path / "gloved.glb", palms=2)).skeleton
+    body = body_of(skeleton)
+    reach = -body.ends[body.joints == INDEX["r_elbow"], :, 2].min()
+    assert reach < skeleton.length("r_wrist") + 0.01
 
 
 def test_an_output_as_the_rig_again_has_its_ball_and_animation_replaced(dribbler, tmp_path):

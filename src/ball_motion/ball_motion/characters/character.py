@@ -25,7 +25,7 @@ from ball_motion.retarget.humanoid import humanoid_joints, is_mirrored
 from ball_motion.retarget.joint_map import JointFinder
 from ball_motion.retarget.map_file import RigMap, read_rig_map
 from ball_motion.rotations import Array
-from ball_motion.skeleton import Skeleton, symmetric
+from ball_motion.skeleton import Skeleton, both, symmetric
 from ball_motion.skin import Part, Skin
 from ball_motion.take_names import file_of
 
@@ -90,7 +90,10 @@ class Character:
         from ball_motion.characters.capsules import measured  # SciPy is slow to import, and viewers only draw.
 
         skeleton = Skeleton(symmetric(self.seating.skeleton.offsets))
-        return measured(skeleton, self.seating.positions, self.seating.rotations, self.surface.points)
+        # The hands' capsules are fixed, so the forearms' would grow past the wrists to fill a large hand.
+        is_hand = np.isin(self.following.leaders, [*both("wrist"), *both("hand")])
+        points = self.surface.on(np.flatnonzero(~is_hand))
+        return measured(skeleton, self.seating.positions, self.seating.rotations, points)
 
 
 def read_character(path: str | PathLike[str]) -> Character:
