@@ -25,10 +25,10 @@ make() {
         ball synth juggle --moves right_instep,left_knee,right_inside,left_instep --seconds 5 --loop "${large[@]}" -o juggle.gif
         ;;
     dribble)
-        ball synth dribble --moves crossover,between_legs --seconds 4 --loop "${large[@]}" -o dribble.gif
+        ball synth dribble --moves crossover,between_legs --seconds 4 --loop --build woman "${large[@]}" -o dribble.gif
         ;;
     hands)
-        ball synth hands --pattern 441 --seconds 4 --loop "${small[@]}" -o hands.gif
+        ball synth hands --pattern 441 --seconds 5.7 --loop --build woman "${small[@]}" -o hands.gif
         ;;
     walk)
         printf 'x,y\n0,0\n1.8,0\n1.8,-1.8\n' >"$scratch/corner.csv"
@@ -58,7 +58,7 @@ make() {
         ;;
     shot)
         ball synth play --show $examples/keepups_and_shot.yaml "${wide[@]}" -o shot.gif
-        trim shot.gif 11.4 15.6
+        trim shot.gif 12 15.4
         ;;
     keepup_g1 | keepup_panda)
         ball simulate --robot "${1#keepup_}" --seconds 9 --size 360x360 -o "$1.gif"
