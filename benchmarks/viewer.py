@@ -33,6 +33,8 @@ DOMAIN = 92
 SECONDS = 15
 STARTS = 5
 SIZE = {"width": 960, "height": 600}
+UNDRAWN_SIZE = (320, 240)
+"""Even a blank page is composited in software, so a large one would starve the servers."""
 SOFTWARE_WEBGL = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-background-networking"]
 NODE = "ball_view.nodes.web_viewer:WebViewer"
 WITHOUT_SKINS = """
@@ -47,7 +49,7 @@ window.Worker = class extends Worker {
     super(...options);
     this.addEventListener("message", ({data}) => {
       for (const message of data.messages ?? []) {
-        const part = message.name?.replace("/bodies/body/", "");
+        const part = message.name?.replace(RegExp("^(/bodies)?/body/"), ""); // Older viewers have no /bodies.
         if (message.updates?.batched_positions && part in counts) counts[part]++;
       }
     });
@@ -113,7 +115,7 @@ def rates(pages: dict[Viewer, Page]) -> dict[Viewer, dict[str, float]]:
 
 def print_updates(browser: Browser, viewers: Sequence[Viewer]) -> None:
     """Both at once, in pages that do all but fill pixels, which in software would take every core."""
-    pages = {viewer: opened(undrawn_page(browser, *SIZE.values()), viewer) for viewer in viewers}
+    pages = {viewer: opened(undrawn_page(browser, *UNDRAWN_SIZE), viewer) for viewer in viewers}
     measured = rates(pages)
     for viewer, rate in measured.items():
         print(
@@ -121,8 +123,9 @@ def print_updates(browser: Browser, viewers: Sequence[Viewer]) -> None:
             f"{100 * rate['cpu']:.1f} % of a core, {1000 * rate['cpu'] / rate[viewer.batch]:.2f} ms a pose"
         )
         pages[viewer].close()
-    skinned, reference = (measured[viewer]["cpu"] for viewer in viewers)
-    print(f"the skinned body takes {skinned / reference:.2f} times the reference's CPU")
+    # On a busy machine each server gets an equal share of it, so only the cost of a pose tells them apart.
+    skinned, reference = (measured[viewer]["cpu"] / measured[viewer][viewer.batch] for viewer in viewers)
+    print(f"the skinned body takes {skinned / reference:.2f} times the reference's CPU for a pose")
 
 
 def print_drawn(browser: Browser, viewer: Viewer) -> None:

@@ -19,6 +19,7 @@ from ball_motion.hand_shapes import SHAPES
 from ball_motion.sheet import sphere
 from ball_motion.skeleton import INDEX, JOINTS, Skeleton, both, to_world
 from ball_motion.take import Take
+from ball_view import looks
 from ball_view.figures import BUILDS, figure_for, muscle_parts, rigid_parts
 from drawn_gaps import EVERY_JUGGLING_MOVE, contact_errors, gap_to_mesh, sole_heights, synthesized
 
@@ -171,6 +172,13 @@ def test_the_muscles_lie_on_the_front_and_back_of_each_upper_arm():
         vertices = skin.deformed(patch, *bones_of(skin, take))[0]
         x, _, z = rot.unrotate(take.rotations[0, INDEX[joint]], vertices - take.position(joint)).mean(axis=0)
         assert 0.025 < ahead * x < 0.06 and -0.25 < z < -0.15
+
+
+def test_a_muscle_stands_out_from_every_skin_at_any_activation():
+    muscles = np.array([looks.muscle_colour(activation) for activation in np.linspace(0, 1, 51)])
+    skins = np.array([skin for skin, _ in looks.COMPLEXIONS])
+    assert rot.norm(muscles[:, None] - skins).min() > 0.3
+    assert muscles[[0, 25, -1]].argmax(axis=1).tolist() == [2, 1, 0]  # Blue, green and red.
 
 
 def test_the_rigid_parts_follow_the_skinned_body():

@@ -1,5 +1,7 @@
 """The colours and patterns that every viewer and output shares. A colour is red, green and blue from 0 to 1."""
 
+import colorsys
+
 import numpy as np
 
 from ball_motion.body import COLOURS
@@ -60,6 +62,10 @@ _TENNIS_SEAM = 0.1
 
 _USUAL_ACTIVATIONS = (0.3, 0.7)
 """The range that an elbow's muscles mostly work in, which is stretched over the whole scale of colours."""
+_RELAXED_HUE = 0.64
+_MUSCLE_SATURATION = 0.9
+_MUSCLE_BRIGHTNESS = 0.95
+"""Only the hue varies, since a dull colour on the way from blue to red would pass for skin."""
 _MUSCLE_SPAN = (0.48, 0.74)
 """Where a muscle's patch begins and ends, as shares of the upper arm."""
 # Metres, on a body of the standard size: the patch shows through the front or the back of the arm.
@@ -114,10 +120,7 @@ def muscle_colour(activation: float) -> Colour:
     """From blue when relaxed, through green, to red when contracted."""
     low, high = _USUAL_ACTIVATIONS
     share = float(np.clip(np.nan_to_num((activation - low) / (high - low)), 0, 1))
-    red = 0.1 + 0.85 * share
-    green = 0.25 - 0.15 * share + 1.6 * share * (1 - share)
-    blue = 0.95 - 0.85 * share
-    return red, green, blue
+    return colorsys.hsv_to_rgb(_RELAXED_HUE * (1 - share), _MUSCLE_SATURATION, _MUSCLE_BRIGHTNESS)
 
 
 def muscle_patches(skeleton: Skeleton) -> list[tuple[str, Array, float]]:

@@ -127,7 +127,8 @@ class PageBody:
         self._remove("skin", "bones", "muscles")
         if figure:
             self._add_carrier("bones", len(figure.skin.names))
-            self._nodes["skin"] = self._scene.add_glb(f"{self._name}/skin", figure.glb)
+            # viser's shadow map is too coarse for a face or a fold, and would streak them.
+            self._nodes["skin"] = self._scene.add_glb(f"{self._name}/skin", figure.glb, receive_shadow=False)
 
     def _add_carrier(self, part: str, count: int) -> None:
         """Add a batch of triangles with no area, whose poses or colours the script reads."""
