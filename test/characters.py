@@ -44,6 +44,7 @@ class Design:
 
     With `centimetres` the armature is scaled by 0.01 and turned, as Blender leaves a Mixamo character. With `slouched`
     the nodes are not in the bind pose. `girth`, `shoes`, `head` and `palms` scale those parts, and `size` the whole.
+    With `loose_feet` the feet hang from the armature, as IK targets do. With `sword` one hand holds a rigid mesh.
     """
 
     rest: str = "T"
@@ -52,6 +53,8 @@ class Design:
     twist_bones: bool = False
     slouched: bool = False
     nameless: bool = False
+    loose_feet: bool = False
+    sword: bool = False
     size: float = 1.0
     girth: float = 1.0
     shoes: float = 1.0
@@ -281,6 +284,9 @@ class _Builder:
         self.bones = _bones(design)
         self.names = list(self.bones)
         self.parents = [self.names.index(parent) if parent else -1 for parent, _ in self.bones.values()]
+        if design.loose_feet:
+            self.parents = [-1 if name.endswith("Foot") else parent for name, parent in zip(self.names, self.parents)]
+        self.tops = [bone for bone, parent in enumerate(self.parents) if parent < 0]
         self.t_places = np.array([place for _, place in self.bones.values()])
         self.places, self.turns = _posed(self.bones, _bends(design.rest))
         self.places[:, 1] -= self.places[self.names.index("LeftToeBase"), 1] - 0.02
@@ -294,9 +300,9 @@ class _Builder:
         places = rot.rotate(self.facing, places) * self.design.size
         rotations = rot.multiply(self.facing, rot.multiply(turns, self.axes))
         above = rotations[..., self.parents, :]
-        above[..., 0, :] = self.armature
+        above[..., self.tops, :] = self.armature
         offsets = places - places[..., self.parents, :]
-        offsets[..., 0, :] = places[..., 0, :]
+        offsets[..., self.tops, :] = places[..., self.tops, :]
         return rot.unrotate(above, offsets) / self.unit, rot.multiply(rot.inverse(above), rotations)
 
     def add_nodes(self):
@@ -307,8 +313,8 @@ class _Builder:
             name = f"bone{index * 37 % 101}" if self.design.nameless else f"hero:{self.names[index]}"
             family = {"children": children} if children else {}
             self.file.add("nodes", name=name, translation=translation.tolist(), rotation=rotation.tolist(), **family)
-        armature = {"rotation": self.armature.tolist(), "scale": [self.unit] * 3}
-        self.file.tree["scenes"] = [{"nodes": [self.file.add("nodes", name="Armature", children=[0], **armature)]}]
+        armature = {"children": self.tops, "rotation": self.armature.tolist(), "scale": [self.unit] * 3}
+        self.file.tree["scenes"] = [{"nodes": [self.file.add("nodes", name="Armature", **armature)]}]
         self.file.tree["scene"] = 0
 
     def add_meshes(self, may_mix_materials):
@@ -333,13 +339,23 @@ class _Builder:
             skin = file.add("skins", joints=joints, inverseBindMatrices=file.accessor(self.unbinding()[joints]))
             file.tree["scenes"][0]["nodes"].append(file.add("nodes", name=name, mesh=mesh, skin=skin))
 
-        head = self.names.index("Head")
-        radii = np.array([0.08, 0.04, 0.095]) * self.design.head
-        vertices, _, faces, _ = _ball(np.array([0, 0.165, 0.015]) * self.design.head, radii, {})
-        vertices = rot.unrotate(self.axes[head], vertices) * self.design.size / self.unit
-        cap = file.primitive(list(looks).index("cap"), faces, POSITION=vertices, NORMAL=_normals(vertices, faces))
-        node = file.add("nodes", name="Cap", mesh=file.add("meshes", name="Cap", primitives=[cap]))
-        file.tree["nodes"][head]["children"].append(node)
+        cap = _ball(
+            np.array([0, 0.165, 0.015]) * self.design.head, np.array([0.08, 0.04, 0.095]) * self.design.head, {}
+        )
+        self.add_rigid("Cap", "Head", cap, list(looks).index("cap"))
+        if self.design.sword:
+            blade = _ball(np.array([-0.08, -0.03, 0.4]), np.array([0.04, 0.02, 0.5]), {})
+            self.add_rigid("Sword", "RightHand", blade, list(looks).index("cap"))
+
+    def add_rigid(self, name, bone_name, tube, material):
+        """The tube lies about the bone as in the T-pose."""
+        file = self.file
+        bone = self.names.index(bone_name)
+        vertices, _, faces, _ = tube
+        vertices = rot.unrotate(self.axes[bone], vertices) * self.design.size / self.unit
+        primitive = file.primitive(material, faces, POSITION=vertices, NORMAL=_normals(vertices, faces))
+        node = file.add("nodes", name=name, mesh=file.add("meshes", name=name, primitives=[primitive]))
+        file.tree["nodes"][bone]["children"].append(node)
 
     def unbinding(self):
         matrices = np.tile(np.eye(4), (len(self.names), 1, 1))

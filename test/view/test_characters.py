@@ -193,6 +193,20 @@ def test_a_forearm_and_its_twist_bone_share_the_hands_twist(dribbler):
     assert abs(twists).max() < 0.7 * abs(twists.sum(axis=1)).max()
 
 
+def test_feet_that_are_ik_targets_need_no_map_and_stay_on_their_shins(tmp_path):
+    played = synthesized(character_at(tmp_path / "hero.glb", rest="bent", loose_feet=True), *JUGGLE).played
+    assert_ball_meets_surface(played)
+    shins = [(bone(played, frame, "LeftFoot") - bone(played, frame, "LeftLeg"))[:3, 3] for frame in touches(played)]
+    np.testing.assert_allclose(np.linalg.norm(shins, axis=1), 0.41, atol=0.002)
+
+
+def test_a_sword_is_drawn_and_is_no_part_of_the_hand(tmp_path):
+    armed = read_character(character_at(tmp_path / "armed.glb", sword=True))
+    unarmed = read_character(character_at(tmp_path / "unarmed.glb"))
+    assert len(armed.skin.parts) == len(unarmed.skin.parts) + 1
+    np.testing.assert_allclose(armed.skeleton.offsets, unarmed.skeleton.offsets, atol=0.001)
+
+
 def test_a_large_hand_does_not_lengthen_the_forearm_that_the_ball_feels(tmp_path):
     skeleton = read_character(character_at(tmp_path / "gloved.glb", palms=2)).skeleton
     body = body_of(skeleton)

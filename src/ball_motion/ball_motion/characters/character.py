@@ -25,7 +25,7 @@ from ball_motion.retarget.humanoid import humanoid_joints, is_mirrored
 from ball_motion.retarget.joint_map import JointFinder
 from ball_motion.retarget.map_file import RigMap, read_rig_map
 from ball_motion.rotations import Array
-from ball_motion.skeleton import Skeleton, both, symmetric
+from ball_motion.skeleton import Skeleton, symmetric
 from ball_motion.skin import Part, Skin
 from ball_motion.take_names import file_of
 
@@ -91,8 +91,7 @@ class Character:
 
         skeleton = Skeleton(symmetric(self.seating.skeleton.offsets))
         # The hands' capsules are fixed, so the forearms' would grow past the wrists to fill a large hand.
-        is_hand = np.isin(self.following.leaders, [*both("wrist"), *both("hand")])
-        points = self.surface.on(np.flatnonzero(~is_hand))
+        points = self.surface.on(np.flatnonzero(~self.following.is_in_hand))
         return measured(skeleton, self.seating.positions, self.seating.rotations, points)
 
 
@@ -133,7 +132,7 @@ def _character(file: CharacterFile, document: GltfDocument, overrides: RigMap) -
     follows = following(rig, positions, joints, skinned)
     is_unbound = np.concatenate([follows.leaders[part.bones[:, 0]] == STILL for part in parts])
     parts = [_without_still_bones(part, follows) for part in parts]
-    surface = Surface.of(parts)
+    surface = Surface.of(_without_things_in_hand(parts, follows, meshes.rigid_joints))
 
     rotation = _upright(positions, joints, meshes.modelling_axes(joints["pelvis"]))
     height = float(np.ptp(surface.points @ rot.unrotate(rotation, rot.UP)))
@@ -185,6 +184,13 @@ def _find_joints(rig: GltfRig, path: Path, overrides: RigMap) -> dict[str, int]:
 def _without_still_bones(part: Part, follows: Following) -> Part:
     """Exporters bind stray vertices to the root. In pictures those go with the body, and are not left behind."""
     return replace(part, bones=np.where(follows.leaders[part.bones] == STILL, follows.mover, part.bones))
+
+
+def _without_things_in_hand(parts: list[Part], follows: Following, rigid_joints: set[int]) -> list[Part]:
+    """A rigid mesh that hangs from a skinned hand is a sword or the like. A robot's hand is such a mesh itself."""
+    in_hands = [part for part in parts if follows.is_in_hand[part.bones[:, 0]].any()]
+    things = [part for part in in_hands if part.bones[0, 0] in rigid_joints]
+    return [part for part in parts if part not in things] if len(things) < len(in_hands) else parts
 
 
 def _unit(height: float, given: float | None) -> tuple[float, list[str]]:

@@ -8,7 +8,7 @@ import numpy as np
 from ball_motion import rotations as rot
 from ball_motion.rig import Rig
 from ball_motion.rotations import Array
-from ball_motion.skeleton import INDEX, JOINTS, PARENTS, SIDES
+from ball_motion.skeleton import INDEX, JOINTS, PARENTS, SIDES, both
 
 STILL = len(JOINTS)
 """The leader of a node that is no part of the body, such as the armature above it."""
@@ -27,6 +27,11 @@ class Following:
     leaders: Array
     anchors: Array
     mover: int
+
+    @property
+    def is_in_hand(self) -> Array:
+        """Mask the bones that turn with a wrist or a hand."""
+        return np.isin(self.leaders, [*both("wrist"), *both("hand")])
 
 
 def mover_of(rig: Rig, joints: Mapping[str, int]) -> int:

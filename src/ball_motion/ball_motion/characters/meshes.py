@@ -19,13 +19,17 @@ MOST_VERTICES = 3_000_000
 
 
 class Meshes:
-    """`matrices` (joints, 4, 4) take each node's frame to the file's world, at rest."""
+    """`matrices` (joints, 4, 4) take each node's frame to the file's world, at rest.
+
+    `rigid_joints` are the nodes that hold a mesh with no skin.
+    """
 
     def __init__(self, document: GltfDocument, rig: GltfRig) -> None:
         self._document = document
         self._rig = rig
         self._nodes = [document.tree["nodes"][node] for node in rig.nodes]
         self._joint_of_node = {node: joint for joint, node in enumerate(rig.nodes)}
+        self.rigid_joints = {joint for joint, node in enumerate(self._nodes) if "mesh" in node and "skin" not in node}
         self.materials = Materials(document)
         self.matrices = self._rest_matrices()
 

@@ -29,6 +29,8 @@ LEAST_LIMB_SHARE, LEAST_CARTOON_SHARE = 0.5, 0.65
 """The share of its chain that a limb's two bones fill."""
 STRAIGHT = 0.99
 """Joints form one bone if their ends keep this share of their summed lengths apart."""
+POINTING = 0.85
+"""The same share for a limb that points at its IK target. It lets a knee or an elbow be bent by 60 degrees."""
 EXTRA_JOINT_COST = 0.15
 """What each joint in an arm adds to its misfit, so that twist joints are assumed only where they fit better."""
 MOST_LIMB_JOINTS = 24
@@ -163,8 +165,31 @@ class JointFinder:
         if left is None or right is None:
             return []
         ends = (left, right), (right, left)
-        pair = [self._split(self._shape.beyond(other, tip), fixed=(None, None, tip)) for tip, other in ends]
-        return [] if None in pair else self._whole(limb, pair)
+        chains = [self._shape.beyond(other, tip) for tip, other in ends]
+        pair = [self._split(chain, fixed=(None, None, chain[-1])) or self._reaching(chain) for chain in chains if chain]
+        bases = {found[0] for found in pair if found}
+        return self._whole(limb, pair) if len(bases) == 2 else []
+
+    def _reaching(self, chain: list[int]) -> LimbJoints | None:
+        """Find the limb of a foot or hand that is an IK target, and so ends a `chain` that is too short to be a limb.
+
+        Its upper bone is the last but one of a branch, and points at the target from about its own length away.
+        """
+        if len(chain) >= 3:
+            return None
+        tip = chain[-1]
+        found = []
+        for middle, base in enumerate(self._rig.parents):
+            is_end_marker = "end" in name_words(self._rig.names[middle])
+            carries_bones = any(map(self._rig.children, self._rig.children(middle)))
+            if base < 0 or is_end_marker or carries_bones or self._shape.carries(base, tip):
+                continue
+            upper = self._shape.lengths[middle]
+            lower = self.distance(middle, tip)
+            is_human = LOWER_BONE_LENGTHS[0] * upper < lower < LOWER_BONE_LENGTHS[1] * upper
+            if is_human and self.distance(base, tip) > POINTING * (upper + lower):
+                found.append((base, middle, tip))
+        return min(found, key=lambda limb: self.distance(limb[1], tip), default=None)
 
     def _twin_tops(self, limb: str) -> tuple[int, int]:
         twins = self._shape.twin_branches()
