@@ -31,6 +31,10 @@ from pages import undrawn_page, wait_for_skin
 
 DOMAIN = 92
 SECONDS = 15
+SETTLING_SECONDS = 5
+"""A page that has just loaded is still reading the poses that came meanwhile."""
+LEAST_RATE = 30
+"""Poses a second."""
 STARTS = 5
 SIZE = {"width": 960, "height": 600}
 UNDRAWN_SIZE = (320, 240)
@@ -107,6 +111,7 @@ def rates(pages: dict[Viewer, Page]) -> dict[Viewer, dict[str, float]]:
     def counts(viewer: Viewer) -> dict[str, float]:
         return pages[viewer].evaluate("counts") | {"cpu": cpu_seconds(viewer.process), "time": time.monotonic()}
 
+    time.sleep(SETTLING_SECONDS)
     before = {viewer: counts(viewer) for viewer in pages}
     time.sleep(SECONDS)
     gains = {viewer: {key: value - before[viewer][key] for key, value in counts(viewer).items()} for viewer in pages}
@@ -123,9 +128,10 @@ def print_updates(browser: Browser, viewers: Sequence[Viewer]) -> None:
             f"{100 * rate['cpu']:.1f} % of a core, {1000 * rate['cpu'] / rate[viewer.batch]:.2f} ms a pose"
         )
         pages[viewer].close()
-    # On a busy machine each server gets an equal share of it, so only the cost of a pose tells them apart.
-    skinned, reference = (measured[viewer]["cpu"] / measured[viewer][viewer.batch] for viewer in viewers)
-    print(f"the skinned body takes {skinned / reference:.2f} times the reference's CPU for a pose")
+    skinned, reference = (measured[viewer]["cpu"] for viewer in viewers)
+    print(f"the skinned body takes {skinned / reference:.2f} times the reference's CPU")
+    if min(rate[viewer.batch] for viewer, rate in measured.items()) < LEAST_RATE:
+        print("a page fell behind, so that ratio may be too low: on a busy machine both servers get an equal share")
 
 
 def print_drawn(browser: Browser, viewer: Viewer) -> None:

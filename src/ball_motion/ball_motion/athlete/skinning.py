@@ -7,6 +7,7 @@ from zlib import error as ZlibError
 
 import numpy as np
 
+from ball_motion import rotations as rot
 from ball_motion.athlete.baking import baked, parts_of
 from ball_motion.athlete.bones import BONE_PARENTS, BONES, CARRIERS, FIRST_FINGER, with_helpers
 from ball_motion.athlete.makehuman import REQUIREMENT, data_folder
@@ -20,6 +21,8 @@ from ball_motion.skin import Skin
 from ball_motion.take import Take
 
 _INSTALL = f"{shlex.quote(sys.executable)} -m pip install --no-deps"
+_BONES_OF_A_DIGIT = 3
+_PARENTS = np.array(BONE_PARENTS)
 
 
 class NoAthleteError(BallError):
@@ -44,10 +47,17 @@ def athlete(skeleton: Skeleton, build: str) -> Skin:
     rest = np.einsum("bij,bj->bi", transforms[..., :3], made.positions) + transforms[..., 3]
     rest[:FIRST_FINGER] = joints[CARRIERS[:FIRST_FINGER]]
     seated = seat_fingers(BONES, BONE_PARENTS, rest, made.rotations, both("wrist"))
+    digits = np.reshape(seated.bones, (-1, _BONES_OF_A_DIGIT))
+    offsets = np.array([seated.followers[bone][0] for bone in seated.bones]).reshape(*digits.shape, 3)
 
     def pose(take: Take, fingers: Array | None = None) -> tuple[Array, Array]:
         positions, rotations = with_helpers(take.positions(), take.rotations)
-        seated.pose(positions, rotations, fingers)
+        bends = seated.local(fingers).reshape(-1, *digits.shape, 4)
+        # All ten digits at once, from the knuckles out. A bone at a time would double a live pose's cost.
+        for step, bones in enumerate(digits.T):
+            parents = _PARENTS[bones]
+            positions[:, bones] = positions[:, parents] + rot.rotate(rotations[:, parents], offsets[:, step])
+            rotations[:, bones] = rot.multiply(rotations[:, parents], bends[:, :, step])
         return positions, rotations
 
     return Skin(BONES, BONE_PARENTS, rest, made.rotations, parts, pose)
