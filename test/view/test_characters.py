@@ -47,7 +47,7 @@ CHARACTERS = {
     "A.vrm": {"rest": "A", "vrm": 1, "nameless": True},
     "down.vrm": {"rest": "down", "vrm": 1, "is_animated": True},
     "T.fbx": {"rest": "T", "is_animated": True},
-    "A.fbx": {"rest": "A", "axes": "world"},
+    "A.fbx": {"rest": "A", "axes": "world", "loose_feet": True},
     "down.fbx": {"rest": "down", **AWKWARD},
 }
 
@@ -191,13 +191,6 @@ def test_a_forearm_and_its_twist_bone_share_the_hands_twist(dribbler):
     twists = np.degrees(2 * np.arctan(steps[..., :3] @ axis / steps[..., 3]))
     assert len(twists) == len(played.times)
     assert abs(twists).max() < 0.7 * abs(twists.sum(axis=1)).max()
-
-
-def test_feet_that_are_ik_targets_need_no_map_and_stay_on_their_shins(tmp_path):
-    played = synthesized(character_at(tmp_path / "hero.glb", rest="bent", loose_feet=True), *JUGGLE).played
-    assert_ball_meets_surface(played)
-    shins = [(bone(played, frame, "LeftFoot") - bone(played, frame, "LeftLeg"))[:3, 3] for frame in touches(played)]
-    np.testing.assert_allclose(np.linalg.norm(shins, axis=1), 0.41, atol=0.002)
 
 
 def test_a_sword_is_drawn_and_is_no_part_of_the_hand(tmp_path):
