@@ -1,5 +1,6 @@
 """The viewer's part for juggling by hand: the count, the muscles, and handles for the mouse."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -21,8 +22,8 @@ MOUSE_RATE = 60.0
 EASING = 0.3
 """The share of the way to its goal that each of the two lags goes in a sample."""
 FURTHEST_DRAG = 1.0
-HANDLE_RADIUS = 0.11
-"""Metres, which is large enough to grab while the hand moves."""
+HANDLE_RADIUS = 0.15
+"""Metres. On a phone that is a fingertip's width, which is enough to grab while the hand moves."""
 
 # The trailing space tells the two triceps apart.
 _MUSCLE_LINES = {"left biceps": "#d6402a", "triceps": "#f0a090", "right biceps": "#2a6fd6", "triceps ": "#9dbdf0"}
@@ -71,8 +72,9 @@ class _MouseHands:
         self._handles = [
             server.scene.add_icosphere(f"/handle{side}", HANDLE_RADIUS, (40, 220, 160), opacity=0.35) for side in (0, 1)
         ]
-        for handle in self._handles:
-            handle.on_drag(self._drag)
+        # viser compares handles by their looks, so these two are equal: each callback is told its side.
+        for side, handle in enumerate(self._handles):
+            handle.on_drag(partial(self._drag, side))
         server.on_client_disconnect(lambda _: np.copyto(self._goals, _REST))
         node.wall_timer(1 / MOUSE_RATE, self._send)
 
@@ -80,8 +82,7 @@ class _MouseHands:
         for handle, joint in zip(self._handles, ("l_hand", "r_hand")):
             handle.position = pose.position(joint)[0]
 
-    async def _drag(self, event: viser.SceneNodeDragEvent[Any]) -> None:
-        side = self._handles.index(event.target)
+    async def _drag(self, side: int, event: viser.SceneNodeDragEvent[Any]) -> None:
         if event.phase == "start":
             self._grabbed_at[side] = event.start_position
         if event.phase == "end":
