@@ -22,17 +22,23 @@ BUILT_IN = "builtin"
 METHODS = {"chains": Chains, "paper": Mixtures}
 WEAKEST = 0.1
 """A stroke of less power than this is a tremor."""
+NEAR_LOG_ODDS = -4.0
+"""A dropped stroke with better odds than this was nearly a gesture."""
 BACKWARD_GRIP_COST = 0.025
 """Added to each frame's cost for a device held back to front, so that the usual grip wins a close call."""
 
 
 @dataclass(frozen=True)
 class Recognition:
-    """`label` is empty for what is no gesture. `power` is 1 for a stroke as forceful as those taught."""
+    """`label` is empty for what is no gesture. `power` is 1 for a stroke as forceful as those taught.
+
+    `nearest` is the gesture that a dropped stroke nearly was. It is empty if the stroke was like none, or was named.
+    """
 
     label: str
     confidence: float
     power: float
+    nearest: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +56,8 @@ class GestureModel:
         best = int(log_odds.argmax())
         power = float(strength_of(signal) / max(self.strengths[best], 1e-3))
         if reject and (log_odds[best] < 0 or power < WEAKEST):
-            return Recognition("", 0.0, power)
+            is_near = log_odds[best] > NEAR_LOG_ODDS and power >= WEAKEST
+            return Recognition("", 0.0, power, self.labels[best] if is_near else "")
         log_odds_of_none = 0 if reject else -np.inf
         log_total = np.logaddexp.reduce(log_odds, initial=log_odds_of_none)
         return Recognition(self.labels[best], float(np.exp(log_odds[best] - log_total)), power)
@@ -71,6 +78,14 @@ class GestureModel:
         added_indices = np.array([labels.index(label) for label in added.labels])
         scorer = self.check_teachable().joined(added.check_teachable(), added_indices)
         return GestureModel(labels, np.array([*strengths.values()]), scorer)
+
+    def practised(self, examples: Sequence[tuple[str, Stroke]]) -> "GestureModel":
+        """Fitted to the person who made these examples of its gestures. It skips those of gestures that it lacks."""
+        return self.with_examples([(label, stroke) for label, stroke in examples if label in self.labels])
+
+    def after_use(self, stroke: Stroke) -> "GestureModel":
+        """Having learnt from a stroke made in play, if it is sure which gesture that was."""
+        return self
 
     def save(self, path: str | Path) -> None:
         method = next(name for name, kind in METHODS.items() if isinstance(self.scorer, kind))

@@ -6,9 +6,7 @@ from math import dist, exp
 
 import numpy as np
 
-from ball_analysis.gestures.stroke import Stroke, evenly
-from ball_motion import curves
-from ball_motion import rotations as rot
+from ball_analysis.gestures.stroke import FEWEST_SAMPLES, Stroke, only_tilts
 
 # Activity is the m/s^2 between a quick and a slow running mean of the acceleration.
 QUICK_SECONDS = 0.03
@@ -23,9 +21,6 @@ LEAD_SECONDS = 0.25  # A stroke is cut out from this long before it is noticed,
 TAIL_SECONDS = 0.1  # to this long after its last activity.
 SHORTEST_SECONDS = 0.35
 LONGEST_SECONDS = 8.0
-FEWEST_SAMPLES = 4
-LEAST_DETOUR = 1.2  # A stroke's signal goes at least this many times as far as from its start to its end.
-DETOUR_BLUR_SAMPLES = 3  # It is smoothed first, since noise lengthens the way.
 
 BUTTON_LEAD_SECONDS = 0.1  # People start to move just before they press.
 SHORTEST_PRESS_SECONDS = 0.15  # A shorter press is a click.
@@ -116,7 +111,7 @@ class Spotter:
         if not SHORTEST_SECONDS <= self._active_at - began_at <= LONGEST_SECONDS:
             return None
         stroke = self._between(began_at - LEAD_SECONDS, self._active_at + TAIL_SECONDS)
-        if stroke is None or _only_tilts(stroke):
+        if stroke is None or only_tilts(stroke):
             return None
         return stroke
 
@@ -132,10 +127,3 @@ def _followed(mean: Sequence[float], value: Sequence[float], time_constants: flo
     """A running mean, after it has followed a value for so many of its time constants."""
     kept = exp(-time_constants)
     return [new + (old - new) * kept for old, new in zip(mean, value)]
-
-
-def _only_tilts(stroke: Stroke) -> bool:
-    """As when the hand moves to where a gesture starts: the signal then goes straight from one rest to the other."""
-    path = curves.smooth(evenly(stroke.times, stroke.accelerations, 0, stroke.times[-1]), DETOUR_BLUR_SAMPLES)
-    length = rot.norm(np.diff(path, axis=0)).sum()
-    return bool(length < LEAST_DETOUR * rot.norm(path[-1] - path[0]))

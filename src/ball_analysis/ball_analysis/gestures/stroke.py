@@ -42,6 +42,13 @@ ARM_METRES = (0.15, 1.5)
 SECOND_AXIS_SHARE = 0.03  # A stroke with less of its turning about a second axis is straight.
 RIDGE = 1e-3  # Keeps the least squares solvable.
 
+# What a stroke must have, to be learnt as a gesture.
+FEWEST_SAMPLES = 4
+SHORTEST_SECONDS = 0.25
+LEAST_STRENGTH = 0.5  # m/s^2. A hand that is held still has up to 0.3, and a gentle line 1.
+LEAST_DETOUR = 1.2  # Its signal goes at least this many times as far as from its start to its end.
+DETOUR_BLUR_SAMPLES = 3  # It is smoothed first, since noise lengthens the way.
+
 BY_ARC = 0.45
 """How far frames are spaced by change in the signal, rather than by time."""
 _STEPS = np.arange(FINE)
@@ -70,6 +77,26 @@ def size_of(vectors: Array) -> float:
 def strength_of(signal: Array) -> float:
     """The paper's power: the mean acceleration, in m/s^2, here without gravity."""
     return float(rot.norm(signal - signal.mean(axis=0)).mean())
+
+
+def only_tilts(stroke: Stroke) -> bool:
+    """As when the hand moves to where a gesture starts: the signal then goes straight from one rest to the other."""
+    path = evenly(stroke.times, stroke.accelerations, stroke.times[0], stroke.times[-1])
+    path = curves.smooth(path, DETOUR_BLUR_SAMPLES)
+    length = rot.norm(np.diff(path, axis=0)).sum()
+    return bool(length < LEAST_DETOUR * rot.norm(path[-1] - path[0]))
+
+
+def why_no_gesture(stroke: Stroke) -> str:
+    """Why a stroke cannot be an example of any gesture, in words for the person who made it. Empty if it can."""
+    if len(stroke.times) < FEWEST_SAMPLES or stroke.times[-1] - stroke.times[0] < SHORTEST_SECONDS:
+        return "that was too short"
+    signal, _, _ = active_part(stroke)
+    if strength_of(_blur(FEATURE_BLUR) @ signal) < LEAST_STRENGTH:
+        return "it hardly moved"
+    if only_tilts(stroke):
+        return "it only tilted"
+    return ""
 
 
 def evenly(times: Array, values: Array, first: float, last: float) -> Array:
