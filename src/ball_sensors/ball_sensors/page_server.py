@@ -84,7 +84,7 @@ class PageServer:
         try:
             return json.dumps(self._answer(json.loads(text)))
         except (ValueError, TypeError, KeyError, OverflowError, RecursionError):
-            return json.dumps({"error": "the page sent a message that cannot be read; load it again"})
+            return json.dumps({"error": "Something went wrong. Load this page again."})
 
     async def _post(self, request: web.Request) -> web.Response:
         self._check(request)

@@ -4,6 +4,9 @@
 const token = encodeURIComponent(location.hash.slice(1));
 const page = crypto.randomUUID();
 const PATIENCE_MS = 2500;
+const CONNECTING = { state: "connecting", text: "Connecting…" };
+const READY = { state: "ready", text: "Ready" };
+const LOST = { state: "error", text: "No connection. Reconnecting…" };
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 function openSocket() {
@@ -26,26 +29,38 @@ function bySocket(socket, text) {
 
 async function byPost(body) {
   const response = await fetch(`/post?token=${token}`, { method: "POST", body, signal: AbortSignal.timeout(PATIENCE_MS) });
-  return response.status === 403 ? { error: "Wrong token. Scan the code again." } : response.json();
+  return response.status === 403 ? { error: "This link is out of date. Scan the code again." } : response.json();
 }
 
-// For ever: sends what `collect` gives, and hands each reply to `receive`.
-export async function talk(collect, receive) {
+// A state is connecting, waiting, ready, busy or error. The style sheet gives each its own colour and sign.
+function showState({ state, text }) {
   const status = document.getElementById("status");
+  if (status.textContent !== text) status.textContent = text; // A screen reader says every change aloud.
+  status.dataset.state = state;
+  document.body.dataset.link = state;
+}
+
+// For ever: sends what `collect` gives, and hands each reply to `receive`, which may give a state to show instead of READY.
+// A reply with an `error` is only shown. With `busy` too, it means that another device has the scene.
+export async function talk(collect, receive) {
+  showState(CONNECTING);
   for (;;) {
     const socket = await openSocket();
     try {
       for (;;) {
         const text = JSON.stringify({ page, ...collect() });
         const [reply] = await Promise.all([socket ? bySocket(socket, text) : byPost(text), pause(socket ? 15 : 30)]);
-        status.textContent = reply.error ?? "Connected";
-        status.dataset.way = socket ? "socket" : "posts";
-        if (reply.error) await pause(1000);
-        else receive(reply);
+        document.getElementById("status").dataset.way = socket ? "socket" : "posts";
+        if (reply.error) {
+          showState({ state: reply.busy ? "busy" : "error", text: reply.error });
+          await pause(1000);
+        } else {
+          showState(receive(reply) ?? READY);
+        }
       }
     } catch {
       socket?.close();
-      status.textContent = "Reconnecting…";
+      showState(LOST);
       await pause(700);
     }
   }
