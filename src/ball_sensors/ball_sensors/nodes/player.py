@@ -4,14 +4,11 @@ from collections.abc import Iterator
 from itertools import repeat
 from pathlib import Path
 
-from ball_msgs.msg import AnimatorState, Move
-from geometry_msgs.msg import PoseStamped, Twist, TwistStamped
-from nav_msgs.msg import Path as PathMessage
-from sensor_msgs.msg import Joy
-from std_msgs.msg import String
+from ball_msgs.msg import AnimatorState
 
 from ball_analysis.gestures.stroke import Stroke
 from ball_ros import qos
+from ball_sensors.nodes.demo_switch import DemoSwitch
 from ball_sensors.nodes.motion_sensor import MotionSensor
 from ball_sensors.performer import performances
 from ball_sensors.phone_files import read_recording
@@ -22,8 +19,6 @@ SETTLE = 500_000_000
 CLOCK_JUMP = 10**9
 """Nanoseconds between two ticks, from which on the signal does not catch up."""
 TICK_SECONDS = 0.02
-STICK_DEAD_ZONE = 0.1
-"""A gamepad's stick that is nearer its middle gives no command."""
 
 
 class Player(MotionSensor):
@@ -92,32 +87,13 @@ class Demo(Player):
     def __init__(self) -> None:
         super().__init__("demo")
         seed = self.parameter("seed", 0, "Seeds the gestures and their style", within=(0, 2**63 - 1))
-        self._quiet = 1e9 * self.parameter("quiet", 15.0, "Seconds of quiet after a command", within=(0.0, 1e6))
-        is_stamped = self.parameter("twist_stamped", False, "Take cmd_vel as TwistStamped, instead of Twist")
+        self._switch = DemoSwitch(self, feeds="imu/data_raw")
         self._on_path = False
-        self._commanded: int | None = None
-        for kind, topic in (
-            (Move, "move"),
-            (String, "command"),
-            (Joy, "joy"),
-            (TwistStamped if is_stamped else Twist, "cmd_vel"),
-            (PoseStamped, "goal_pose"),
-        ):
-            self.listen(kind, topic, self._give_way, advice=None)
-        self.listen(PathMessage, "path", self._give_way, large=True, advice=None)
         self.listen(AnimatorState, "animator_state", self._follow, qos.LATCHED)
         self.play(stroke for _, stroke in performances(seed))
-
-    def _give_way(self, message: object) -> None:
-        if isinstance(message, Joy):
-            is_steering = any(abs(axis) > STICK_DEAD_ZONE for axis in message.axes[:2])
-            if not is_steering and not any(message.buttons):
-                return
-        self._commanded = self.now()
 
     def _follow(self, state: AnimatorState) -> None:
         self._on_path = state.move == "path"
 
     def is_quiet(self) -> bool:
-        commanded = self._commanded is not None and 0 <= self.now() - self._commanded < self._quiet
-        return commanded or self._on_path or self.others_publish("imu/data_raw")
+        return self._switch.is_quiet(is_displaced=self._on_path or self.others_publish("imu/data_raw"))
