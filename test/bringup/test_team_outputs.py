@@ -273,4 +273,3 @@ def test_the_pages_camera_has_all_in_view_and_is_no_further_off_than_it_must_be(
     across = offsets @ right / half_heights / aspect
     up = offsets @ np.cross(right, direction) / half_heights
     assert max(abs(across).max(), abs(up).max()) == pytest.approx(team_view.FILLED_SHARE)
-    assert aspect < 1 or across.max() < 1 - 2 * team_view.PANEL_SHARE / aspect

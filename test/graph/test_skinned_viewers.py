@@ -20,7 +20,8 @@ from pages import undrawn_page, wait_for_skin
 PIXEL = """point => {
   const {camera, nodeRefFromName} = window.__viserMutable;
   const seen = nodeRefFromName[""].localToWorld(camera.position.clone().set(...point)).project(camera);
-  return [(1 + seen.x) * innerWidth / 2, (1 - seen.y) * innerHeight / 2];
+  const {width, height} = window.__viserMutable.canvas.getBoundingClientRect();
+  return [(1 + seen.x) * width / 2, (1 - seen.y) * height / 2];
 }"""
 # What the page holds of the first body: its skin's lowest and highest point as posed, and whether capsules show.
 BODY = """() => {

@@ -25,24 +25,24 @@ def framed(points: Array, size: tuple[int, int], *, azimuth: float, elevation: f
     return replace(camera, target=middle @ camera.basis, span=float(span))
 
 
-def nearest_eye(points: Array, direction: Array, left: float, right: float, up: float) -> tuple[Array, float]:
+def nearest_eye(points: Array, direction: Array, aside: float, up: float) -> tuple[Array, float]:
     """Return the nearest place from which all the `points` (n, 3) are seen along a `direction`, and their median depth.
 
-    The view opens to the `left`, to the `right`, and `up` and down by these slopes. Unlike `framed`, it does not look
+    The view opens to each side by the slope `aside`, and up and down by `up`. Unlike `framed`, it does not look
     at the points' middle, so a near player stays large beside a far goal.
     """
     to_right = rot.unit(rot.cross(direction, rot.UP))
     basis = np.stack([to_right, rot.cross(to_right, direction), direction])
     across, above, ahead = (points @ basis.T).T
-    level, level_depth = _apex(across, ahead, left, right)
-    height, height_depth = _apex(above, ahead, up, up)
+    level, level_depth = _apex(across, ahead, aside)
+    height, height_depth = _apex(above, ahead, up)
     depth = min(level_depth, height_depth)
     return np.array([level, height, depth]) @ basis, float(np.median(ahead) - depth)
 
 
-def _apex(offsets: Array, depths: Array, low_slope: float, high_slope: float) -> tuple[float, float]:
-    """The offset and depth of the deepest wedge that holds the points. Its sides open by these slopes."""
-    low_side = (offsets + low_slope * depths).min()
-    high_side = (offsets - high_slope * depths).max()
-    depth = (low_side - high_side) / (low_slope + high_slope)
-    return low_side - low_slope * depth, depth
+def _apex(offsets: Array, depths: Array, slope: float) -> tuple[float, float]:
+    """The offset and depth of the deepest wedge that holds the points. Its sides open by this slope."""
+    low_side = (offsets + slope * depths).min()
+    high_side = (offsets - slope * depths).max()
+    depth = (low_side - high_side) / (2 * slope)
+    return low_side - slope * depth, depth

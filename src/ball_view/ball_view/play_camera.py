@@ -115,7 +115,7 @@ class PlayCamera:
         direction = camera.basis[2]
         up = FILLED_SHARE / FOCAL_LENGTH / 2
         across = up * width / height
-        eye, depth = nearest_eye(points, direction, across, across, up)
+        eye, depth = nearest_eye(points, direction, across, up)
         return replace(camera, target=eye + depth * direction, span=depth / FOCAL_LENGTH)
 
     def _subjects(self, frame: int) -> Array:

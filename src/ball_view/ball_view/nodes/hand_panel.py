@@ -27,6 +27,7 @@ HANDLE_RADIUS = 0.15
 
 # The trailing space tells the two triceps apart.
 _MUSCLE_LINES = {"left biceps": "#d6402a", "triceps": "#f0a090", "right biceps": "#2a6fd6", "triceps ": "#9dbdf0"}
+_SITESWAP_HINT = "A siteswap: each digit is the beats until that ball is thrown again. Try 3, 441 or 531"
 _REST = np.outer(SIGNS, [0, USUAL_SPACING / 2, 0])
 
 
@@ -37,7 +38,7 @@ class HandPanel:
         with self._folder:
             self._count = server.gui.add_html("")
             self._chart = Chart(server, _MUSCLE_LINES, (0, 1))
-            siteswap = server.gui.add_text("siteswap", "423")
+            siteswap = server.gui.add_text("pattern", "423", hint=_SITESWAP_HINT)
             server.gui.add_button("play it").on_click(
                 lambda _: node.director.perform(siteswap.value, node.chosen.prefix)
             )

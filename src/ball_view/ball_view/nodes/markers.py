@@ -34,6 +34,7 @@ from ball_view.nodes.move_menu import MoveMenu
 from ball_view.nodes.player_watcher import PlayerWatcher
 from ball_view.nodes.prop_messages import encode_props
 from ball_view.nodes.touch_handles import TouchHandles
+from ball_view.nodes.routes import followed_route
 from ball_view.nodes.watcher import Watcher
 
 LETTER_HEIGHT = 0.11
@@ -100,7 +101,7 @@ class Markers(Watcher):
         body = self._body(f"{player.prefix}body", player.prefix, player.number)
         yield from body.body(pose.skeleton)
         yield from self._prop_markers(player)
-        yield line_marker(f"{player.prefix}path", 0, player.path, looks.PATH_COLOUR)
+        yield line_marker(f"{player.prefix}path", 0, followed_route(player), looks.PATH_COLOUR)
         if player is self.first:
             yield from body.muscles(pose.skeleton, self.muscles.activations)
         else:

@@ -1,5 +1,10 @@
 """The viewer's part for paths: click the floor to draw one."""
 
+import math
+import time
+from collections import deque
+from typing import Any, NamedTuple
+
 import numpy as np
 import viser
 from geometry_msgs.msg import PoseStamped
@@ -10,49 +15,89 @@ from ball_motion.rotations import Array
 from ball_ros import qos
 from ball_ros.convert import filled, to_header
 from ball_view import looks
+from ball_view.nodes.routes import followed_route
 from ball_view.nodes.watcher import Watcher
 from ball_view.web.stage import Stage
 
 MOST_POINTS = 200
 LEAST_DIP = 0.02
 """The sine of a ray's angle below the horizon. A flatter one meets the floor too far away to be meant."""
+SAME_CLICK_SECONDS = 0.5
+SAME_CLICK_SHARE = 0.02
+"""Of the view's size. viser reports a click on a body twice: where the pointer went down, and where it came up."""
 LINE_THICKNESS = 0.04
 _ABOVE_FLOOR = np.array([0, 0, 0.01])
 _DASH = np.array([[-0.1, 0, 0], [0.1, 0, 0]])
 
 
+class _Click(NamedTuple):
+    page: int
+    place: tuple[float, float]
+    time: float
+
+    def is_same_as(self, other: "_Click") -> bool:
+        is_near = math.dist(self.place, other.place) < SAME_CLICK_SHARE
+        return self.page == other.page and is_near and abs(self.time - other.time) < SAME_CLICK_SECONDS
+
+
 class PathPanel:
     def __init__(self, node: Watcher, server: viser.ViserServer) -> None:
         self._node = node
-        self._points: list[Array] = []
+        self._points: dict[_Click, Array] = {}
+        self._pushes: deque[_Click] = deque(maxlen=MOST_POINTS)
+        self._cleared_route: Array | None = None
         self._paths: dict[str, Publisher] = {}
         with server.gui.add_folder("Path", order=0.5):
-            server.gui.add_markdown("Click the floor to draw a path.")
+            server.gui.add_markdown("Tap the floor to draw a path.")
             server.gui.add_button("walk it").on_click(lambda _: self._send())
             server.gui.add_button("erase it").on_click(lambda _: self._points.clear())
         server.scene.on_click()(self._add_point)
 
+    @property
+    def is_drawing(self) -> bool:
+        return len(self._drawn()) > 0
+
     def add_player(self, prefix: str) -> None:
         self._paths[prefix] = self._node.create_publisher(Path, f"{prefix}path", qos.STREAM)
 
+    def clear(self) -> None:
+        """Erase the path that is being drawn, and the one that was being followed."""
+        self._points = {}
+        self._cleared_route = self._node.chosen.path  # A paused animator would say only later that it has ended.
+
+    def skip_click(self, event: viser.SceneNodePointerEvent[Any]) -> None:
+        """This click was on a body, so it is not for the floor behind. viser may report either first."""
+        self._pushes.append(_Click(event.client_id, event.screen_pos, time.monotonic()))
+
     def show(self, stage: Stage) -> None:
         """The path that is being drawn, or else the one that the chosen player follows."""
-        points = np.array(self._points) if self._points else self._node.chosen.path
+        points = self._drawn()
+        if not len(points) and self._node.chosen.path is not self._cleared_route:
+            points = followed_route(self._node.chosen)
         if len(points) == 1:
             points = points + _DASH  # One point alone would not show.
         stage.show_line(
             "path", points + _ABOVE_FLOOR, looks.PATH_COLOUR, thickness=LINE_THICKNESS, segments=MOST_POINTS
         )
 
+    def _drawn(self) -> Array:
+        """The points (n, 3) that have been clicked. It works on copies, since clicks come in other threads."""
+        clicks = self._points.copy()
+        pushes = list(self._pushes)
+        points = [point for click, point in clicks.items() if not any(map(click.is_same_as, pushes))]
+        return np.reshape(points, (-1, 3))
+
     def _add_point(self, event: viser.SceneClickEvent) -> None:
         origin = np.array(event.ray_origin)
         direction = np.array(event.ray_direction)
         if direction[2] < -LEAST_DIP and len(self._points) < MOST_POINTS:
-            self._points.append(origin - direction * origin[2] / direction[2])
+            click = _Click(event.client_id, event.screen_pos, time.monotonic())
+            self._points[click] = origin - direction * origin[2] / direction[2]
 
     def _send(self) -> None:
-        points = self._points
-        self._points = []
+        points = list(self._drawn())
+        self._points = {}
+        self._pushes.clear()
         if not points:
             return
         if len(points) == 1:

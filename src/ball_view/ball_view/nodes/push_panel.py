@@ -1,5 +1,6 @@
 """The viewer's part for pushes: click any player's body to push it away, or drag from it to push that way."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -23,11 +24,16 @@ IMPULSE_A_METRE = 120.0
 
 class PushPanel:
     def __init__(self, node: BallNode, server: viser.ViserServer, stage: Stage) -> None:
+        self.on_click: Callable[[viser.SceneNodePointerEvent[Any]], None] | None = None
+        """It is told of each click that has pushed."""
         self._node = node
         self._pushes: dict[str, Publisher] = {}
-        self._folder = server.gui.add_folder("Push: click or drag the body", order=7, visible=False)
+        self._folder = server.gui.add_folder("Push: tap or drag the body", order=7, visible=False)
         with self._folder:
-            self._size = server.gui.add_slider("N s", min=5, max=STRONGEST_IMPULSE, step=5, initial_value=USUAL_IMPULSE)
+            self._size = server.gui.add_slider(
+                "strength", min=5, max=STRONGEST_IMPULSE, step=5, initial_value=USUAL_IMPULSE
+            )
+            self._size.hint = "The impulse of a tap, in newton seconds"
         stage.on_body_click = self._click
         stage.on_body_drag = self._drag
 
@@ -41,6 +47,8 @@ class PushPanel:
     def _click(self, prefix: str, joint: str, event: viser.SceneNodePointerEvent[Any]) -> None:
         level_direction = rot.unit(np.multiply(event.ray_direction, [1, 1, 0]))
         self._send(prefix, joint, level_direction * self._size.value)
+        if self.on_click:
+            self.on_click(event)
 
     def _drag(self, prefix: str, joint: str, event: viser.SceneNodeDragEvent[Any]) -> None:
         if event.phase == "end":

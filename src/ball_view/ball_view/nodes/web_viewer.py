@@ -29,7 +29,7 @@ from ball_view.nodes.watcher import Watcher
 from ball_view.robot_pose import RobotPose
 from ball_view.web import team_view
 from ball_view.web.bodies import Moment
-from ball_view.web.cameras import NEAR_VIEW, WIDE_VIEW, view_of
+from ball_view.web.cameras import NEAR_VIEW, SIDE_VIEW, WIDE_VIEW, view_of
 from ball_view.web.keepup_panel import KeepUpPanel
 from ball_view.web.move_panel import MovePanel
 from ball_view.web.stage import RIVAL, Stage
@@ -59,11 +59,13 @@ class WebViewer(Watcher):
         self._server.gui.configure_theme(show_share_button=False, show_logo=False, control_width="medium")
         self._stage = Stage(self._server, self.warn_once)
         self._team = TeamPanel(self._server)
-        self._moves = MovePanel(self._server, self._perform, self.director.control)
+        self._moves = MovePanel(self._server, self._perform, self._control)
         self._gestures = GesturePanel(self, self._server)
         self._hands = HandPanel(self, self._server, mouse=has_mouse_hands)
         self._paths = PathPanel(self, self._server) if draws_paths else None
         self._pushes = PushPanel(self, self._server, self._stage)
+        if self._paths:
+            self._pushes.on_click = self._paths.skip_click
         self._keepup = KeepUpPanel(self._server)
         self._nudges = NudgePanel(self, self._server, self._stage.robot)
         self._robot_view: Array | None = None
@@ -82,6 +84,11 @@ class WebViewer(Watcher):
     def _perform(self, move: str) -> None:
         self.choose(self._team.chosen)
         self.director.perform(move, self.chosen.prefix)
+
+    def _control(self, name: str) -> None:
+        if self._paths and name in ("clear", "reset"):
+            self._paths.clear()
+        self.director.control(name)
 
     def _serve_players(self) -> None:
         """A player's topics are opened as it appears, so that they have been matched by the first click."""
@@ -130,6 +137,7 @@ class WebViewer(Watcher):
                 segments = 1 if name.startswith("string") else FORCE_SEGMENTS
                 self._stage.show_line(player.prefix + name, points, colour, segments=segments)
         self._aim(list(poses.values()), robot)
+        self._stage.cameras.keep_in_view(lambda: self._subjects(list(poses.values()), robot))
 
     def _aim(self, poses: list[Take], robot: RobotPose | None) -> None:
         cameras = self._stage.cameras
@@ -141,13 +149,24 @@ class WebViewer(Watcher):
                 direction = team_view.first_direction(pelvises, target)
                 cameras.frame(team_view.subjects(pelvises, target), direction, follows=self._team.camera_follows)
                 return
-            cameras.use(WIDE_VIEW if robot else NEAR_VIEW)
+            cameras.use(SIDE_VIEW if self.rival else WIDE_VIEW if robot else NEAR_VIEW)
             cameras.follow(pelvises[0])
         elif robot:
             if self._robot_view is None:
                 self._robot_view = view_of(robot, self._stage.robot.bounds)
             cameras.use(self._robot_view)
             cameras.follow(robot.position)
+
+    def _subjects(self, poses: list[Take], robot: RobotPose | None) -> Array:
+        """The points (n, 3) that every page should see: the bodies, and the balls with their coming flights."""
+        points = [np.empty((0, 3)), *(pose.positions()[0] for pose in poses)]
+        if self.rival:
+            points.append(self.rival.positions()[0])
+        if robot:
+            points.append(robot.position)
+        for number, state in enumerate(self.balls.balls):
+            points += [to_array(state.pose.position), self.arc(number)]
+        return np.vstack(points)
 
     def _draw_players(self, poses: dict[PlayerWatcher, Take]) -> None:
         is_team = len(self.players) > 1

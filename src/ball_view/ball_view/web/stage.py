@@ -24,6 +24,7 @@ from ball_view.prop_surfaces import held_surface, standing_surfaces
 from ball_view.web.arrays import linear_bytes, to_wxyz
 from ball_view.web.bodies import Moment, PageBody, send_script
 from ball_view.web.cameras import Cameras
+from ball_view.web.layout import place_panel
 from ball_view.web.robot_figure import RobotFigure
 
 NAME_HEIGHT = 1.0
@@ -36,6 +37,7 @@ BodyCallback = Callable[[str, str, Any], None]
 class Stage:
     def __init__(self, server: viser.ViserServer, warn: Callable[[str], None]) -> None:
         send_script(server)
+        place_panel(server)
         self._warn = warn
         self._scene = server.scene
         self._scene.set_up_direction("+z")

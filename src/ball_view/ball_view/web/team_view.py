@@ -10,15 +10,12 @@ from ball_motion.rotations import Array
 from ball_motion.take import on_floor
 from ball_view.framing import FILLED_SHARE, nearest_eye
 from ball_view.play_camera import ASIDE, BALL_FOR, oblique_camera, room_for_player, room_for_prop
+from ball_view.web.lens import FIELD_OF_VIEW
 
-FIELD_OF_VIEW = 0.8
-"""Radians, from the bottom of the page to its top."""
 GOAL_ASIDE = 0.3
 """Radians between the view and the line to a goal. From further aside, the players would have to be smaller."""
 FURTHEST_TARGET = 30.0
 """Metres from the players. A goal or hoop that is further would make specks of them."""
-PANEL_SHARE = 0.54
-"""The width of the panel that covers the right of the page, in page heights."""
 
 
 def target_of(pelvises: Array, props: Sequence[StageProp], ball_kinds: Collection[str]) -> StageProp | None:
@@ -47,11 +44,10 @@ def first_direction(pelvises: Array, target: StageProp | None) -> Array:
 
 
 def view_of_all(points: Array, direction: Array, aspect: float) -> Array:
-    """Return the nearest camera's position and aim (2, 3) that has the `points` in view, left of the panel.
+    """Return the nearest camera's position and aim (2, 3) that has the `points` in view.
 
-    `aspect` is the page's width over its height.
+    `aspect` is the view's width over its height.
     """
     slope = FILLED_SHARE * np.tan(FIELD_OF_VIEW / 2)
-    beside_panel = aspect - 2 * PANEL_SHARE if aspect > 1 else aspect  # On a phone, the panel is below.
-    position, depth = nearest_eye(points, direction, slope * aspect, slope * beside_panel, slope)
+    position, depth = nearest_eye(points, direction, slope * aspect, slope)
     return np.array([position, position + direction * depth])
