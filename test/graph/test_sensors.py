@@ -11,6 +11,7 @@ from sensor_msgs.msg import Imu, Joy
 from std_msgs.msg import String
 
 from ball_analysis.gestures.shapes import Style, drawn, swung
+from ball_analysis.gestures.stroke import Stroke
 from ball_ros import qos
 from ball_ros.convert import to_array
 from ball_sensors import wiimote
@@ -51,6 +52,18 @@ def test_a_robots_own_topics_drive_it_whatever_they_hold(graph):
     graph.until(lambda: any(clip.request == "inside" for clip in clips) and poses)
     graph.ends_cleanly()
     assert graph.output.count("dropped a message on imu/data_raw") == 1
+
+
+@pytest.mark.realtime
+def test_an_imu_in_g_is_recognised_with_one_warning(graph):
+    gestures = graph.record(Gesture, "gesture")
+    recognizer = "ball_analysis.nodes.recognizer:Recognizer"
+    graph.start(sys.executable, "-m", "ball_ros", recognizer, "--ros-args", "-r", "__ns:=/avatar")
+    stroke = drawn("circle_clockwise", Style(), rate=100)
+    perform_stroke(graph.publisher(Imu, "imu/data_raw"), Stroke(stroke.times, stroke.accelerations / 9.81))
+    graph.until(lambda: gestures)
+    assert [gesture.label for gesture in gestures] == ["circle_clockwise"]
+    assert graph.output.count("seems to be in g") == 1
 
 
 @pytest.mark.realtime

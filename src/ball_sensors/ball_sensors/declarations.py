@@ -27,7 +27,7 @@ _TOUCHES = ("touches",)
 def _check_imu_recording(launch: LaunchContext) -> None:
     from ball_sensors.phone_files import read_recording
 
-    read_recording(Path(launch.values["sensor"]))
+    read_recording(Path(launch.values["sensor"]), launch.warnings.append)
 
 
 def _check_hand_recording(launch: LaunchContext) -> None:

@@ -1,9 +1,11 @@
-"""Recordings as phyphox, Sensor Logger and Physics Toolbox save them, and plain `t,ax,ay,az`."""
+"""Recordings as phyphox, Sensor Logger and Physics Toolbox save them, and plain `t,ax,ay,az`.
 
-import re
-from collections.abc import Sequence
+iOS gives accelerations with the opposite sign to Android's and ours, and turning rates with the same. phyphox
+corrects that itself. Sensor Logger does so only with its switch "Standardise Units & Frames", which is off at first.
+"""
+
+from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
@@ -11,135 +13,107 @@ from ball_analysis.gestures.stroke import Stroke
 from ball_motion import curves
 from ball_motion import rotations as rot
 from ball_motion.errors import BallError
-from ball_motion.formats.numbers import parse_number
 from ball_motion.formats.spreadsheet import Sheet
 from ball_motion.mass import GRAVITY
 from ball_motion.rotations import Array
+from ball_sensors.motion_tables import MotionTable, read_motion_table
+from ball_sensors.phone_exports import acceleration_stem, check_is_no_other_format, tables_in, unpacked
 from ball_sensors.samples import FROM_PHONE
 
-# Columns such as `time (ms)`, and such as `acceleration x (m/s^2)` or `gfx`.
-_TIME = re.compile(r"(?P<name>seconds_elapsed|time|t|timestamp)(?: ?[(\[](?P<unit>\w+)[)\]])?")
-_AXIS = re.compile(r"(?P<kind>.*?) ?_?(?P<axis>[xyz])(?: ?[(\[](?P<unit>.+)[)\]])?")
-_SECONDS = {"s": 1.0, "sec": 1.0, "ms": 1e-3, "us": 1e-6, "ns": 1e-9}
-_ACCELERATIONS = ("acceleration", "accelerometer", "accel", "acc", "gf", "a", "linear acceleration", "")
-_RATES = ("gyroscope", "gyro", "w", "g", "")
-_UNITS = {"m/s^2": 1.0, "m/s2": 1.0, "m/s²": 1.0, "m/s/s": 1.0, "g": GRAVITY}
-_RATE_UNITS = {"rad/s": 1.0, "deg/s": np.pi / 180, "°/s": np.pi / 180}
-_BEST_FIRST = ("totalacceleration", "accelerometer", "raw data", "linear acceleration", "linear accelerometer")
-"""The files of an app's folder that may hold the acceleration. Those with gravity come first."""
-_CLOCK_SECONDS = (3600, 60, 1, 1e-3)
-"""What each part of a clock time counts: hours, minutes, seconds and milliseconds."""
-_DAY_SECONDS = 86400
-
-ONE_G_TOLERANCE = 0.15
-LEAST_MEAN_IN_G = 0.5
-"""Accelerations with no unit are in g if their usual size is that near 1, and their mean is over this."""
 LEAST_GRAVITY = 0.2 * GRAVITY
 """m/s^2. A recording with a smaller mean has had its gravity taken out."""
+USUAL_UP = np.array([0, 1, 1]) / np.sqrt(2)
+"""In a phone's axes. It is held with its screen up, or its top up, or between the two."""
+UPSIDE_DOWN = -0.3 * GRAVITY
+"""m/s^2 along USUAL_UP. A mean under this is of a phone that is upside down, or of a reversed sign."""
+
+Warn = Callable[[str], None]
 
 
-class _Vector(NamedTuple):
-    """A vector's x, y and z columns. `kind` is what their names share, and `unit` is empty if they state none."""
+def read_recording(path: Path, warn: Warn = lambda _: None) -> Stroke:
+    """A CSV, or an app's folder or zip of them. Times start at 0, and gravity is put back where the app took it out.
 
-    columns: list[str]
-    kind: str
-    unit: str
+    `warn` is told when the sign of the accelerations is a guess.
+    """
 
+    def warn_of_path(doubt: str) -> None:
+        warn(f"{path}: {doubt}")
 
-def read_recording(path: Path) -> Stroke:
-    """A CSV, or an app's folder of them. Times start at 0. Where the app took gravity out, it is put back along z."""
-    gyroscope = None
     if path.is_dir():
-        files = {file.stem.lower(): file for file in sorted(path.iterdir()) if file.suffix.lower() == ".csv"}
-        name = next((name for name in _BEST_FIRST if name in files), None)
-        if name is None:
-            raise BallError(f"{path}: holds no Accelerometer.csv or TotalAcceleration.csv; give the CSV itself")
-        path = files[name]
-        gyroscope = files.get("gyroscope")
-    stroke = _read_file(path)
-    rates = stroke.rates
-    if gyroscope and (other := _read_file(gyroscope)).rates is not None:
-        inside = (other.times[0] <= stroke.times) & (stroke.times <= other.times[-1])
-        rates = curves.linear(other.times, other.rates, stroke.times) * inside[:, None]
-    return Stroke(stroke.times - stroke.times[0], stroke.accelerations, rates)
+        return _read_folder(path, warn_of_path)
+    check_is_no_other_format(path)
+    if path.suffix.lower() == ".zip":
+        with unpacked(path) as folder:
+            return _read_folder(folder, warn_of_path)
+    table = read_motion_table(path)
+    is_of_export = _is_sensor_logger(table) and "acceler" in path.stem.lower()
+    return _stroke(table, tables_in(path.parent) if is_of_export else {}, warn_of_path)
 
 
-def _find_vector(names: Sequence[str], kinds: Sequence[str], units: dict[str, float]) -> _Vector | None:
-    """The first of these kinds that has all three columns, in one of these units or in none."""
-    matches = [match for match in map(_AXIS.fullmatch, names) if match]
-    usable = [match for match in matches if not match["unit"] or match["unit"] in units]
-    for kind in kinds:
-        by_axis = {match["axis"]: match for match in usable if match["kind"] == kind}
-        if len(by_axis) == 3:
-            return _Vector([by_axis[axis].string for axis in "xyz"], kind, by_axis["x"]["unit"] or "")
-    return None
+def _read_folder(folder: Path, warn: Warn) -> Stroke:
+    files = tables_in(folder)
+    return _stroke(read_motion_table(files[acceleration_stem(files, folder)]), files, warn)
 
 
-def _is_header(names: list[str]) -> bool:
-    vector = _find_vector(names, _ACCELERATIONS, _UNITS) or _find_vector(names, _RATES, _RATE_UNITS)
-    return vector is not None and any(map(_TIME.fullmatch, names))
-
-
-def _read_file(path: Path) -> Stroke:
-    """A gyroscope's own file gives a device that lies still and turns."""
-    sheet = Sheet(path, _is_header, "a time, and x, y and z in m/s^2, g or rad/s")
-    times = _times(sheet)
-    felt = _find_vector(sheet.columns, _ACCELERATIONS, _UNITS)
-    turning = _find_vector(sheet.columns, _RATES, _RATE_UNITS)
-    if felt == turning:  # Bare x, y and z: only the file's name says what they are.
-        if "gyro" in path.stem.lower():
-            felt = None
-        else:
-            turning = None
-    accelerations = _accelerations(sheet, felt) if felt else np.tile(GRAVITY * rot.UP, (len(times), 1))
-    rates = sheet.numbers(turning.columns) * _RATE_UNITS.get(turning.unit, 1.0) if turning else None
-
-    times, in_order = np.unique(times, return_index=True)
-    if len(times) < 2:
-        raise BallError(f"{path}: all rows have the same time; export it again, with more decimals")
-    is_in_our_axes = "t" in sheet.columns  # No app names its time so.
+def _stroke(table: MotionTable, files: dict[str, Path], warn: Warn) -> Stroke:
+    """`files` are the export's tables, by their stems."""
+    accelerations = _with_gravity(table, files, warn)
+    rates = table.rates
+    if "gyroscope" in files and (gyroscope := read_motion_table(files["gyroscope"])).rates is not None:
+        inside = (gyroscope.times[0] <= table.times) & (table.times <= gyroscope.times[-1])
+        rates = curves.linear(gyroscope.times, gyroscope.rates, table.times) * inside[:, None]
+    is_in_our_axes = "t" in table.columns  # No app names its time so.
     to_ours = np.eye(3) if is_in_our_axes else FROM_PHONE
-    return Stroke(times, accelerations[in_order] @ to_ours, None if rates is None else rates[in_order] @ to_ours)
+    return Stroke(table.times - table.times[0], accelerations @ to_ours, None if rates is None else rates @ to_ours)
 
 
-def _accelerations(sheet: Sheet, vector: _Vector) -> Array:
-    """In m/s^2 with gravity, (rows, 3)."""
-    values = sheet.numbers(vector.columns)
-    if vector.unit:
-        values *= _UNITS[vector.unit]
-    elif vector.kind == "gf" or _looks_like_g(values):
-        values *= GRAVITY
-    if "linear" in vector.kind or rot.norm(values.mean(axis=0)) < LEAST_GRAVITY:
-        values[:, 2] += GRAVITY
-    return values
+def _with_gravity(table: MotionTable, files: dict[str, Path], warn: Warn) -> Array:
+    """The accelerations with gravity and with our sign, (n, 3). Where the export has no gravity, it is put along z."""
+    level = GRAVITY * rot.UP
+    felt = table.accelerations
+    if felt is None:  # A gyroscope's own file gives a device that stays in place and turns.
+        return np.tile(level, (len(table.times), 1))
+    has_gravity = not table.is_linear and rot.norm(felt.mean(axis=0)) >= LEAST_GRAVITY
+    if not has_gravity and "gravity" in files:
+        gravity = read_motion_table(files["gravity"])
+        if gravity.accelerations is not None:
+            felt = felt + curves.linear(gravity.times, gravity.accelerations, table.times)
+            has_gravity = True
+    if _is_reversed(table, files, felt.mean(axis=0) if has_gravity else None, warn):
+        felt = -felt
+    return felt if has_gravity else felt + level
 
 
-def _looks_like_g(values: Array) -> bool:
-    usual = np.median(rot.norm(values))
-    return bool(abs(usual - 1) < ONE_G_TOLERANCE and rot.norm(values.mean(axis=0)) > LEAST_MEAN_IN_G)
+def _is_reversed(table: MotionTable, files: dict[str, Path], gravity: Array | None, warn: Warn) -> bool:
+    """Whether the accelerations have iOS's sign. `gravity` is their mean, if they hold it."""
+    seems_reversed = gravity is not None and bool(gravity @ USUAL_UP < UPSIDE_DOWN)
+    if _is_sensor_logger(table):
+        if "metadata" in files:
+            return _metadata_says_reversed(files["metadata"])
+        if "totalacceleration" in files:  # Only Android writes that file.
+            return False
+        if seems_reversed:
+            warn("gravity points the wrong way, so it is read as an iPhone's; put its Metadata.csv with it to be sure")
+        elif gravity is None:
+            warn("it is read as Android's, and an iPhone's would come out reversed; give the whole export to be sure")
+        return seems_reversed
+    may_be_toolbox_on_ios = "gfx" in table.columns and "tgf" not in table.columns  # `TgF` is Android's total.
+    if may_be_toolbox_on_ios and seems_reversed:
+        warn("gravity points the wrong way, so it is read as an iPhone's; if it lay face down, record it face up")
+        return True
+    return False
 
 
-def _times(sheet: Sheet) -> Array:
-    """Each row's seconds. Sensor Logger has two columns of time, of which `seconds_elapsed` is the one in seconds."""
-    matches = [match for match in map(_TIME.fullmatch, sheet.columns) if match]
-    chosen = next((match for match in matches if match["name"] == "seconds_elapsed"), matches[0])
-    column = chosen.string
-    unit = chosen["unit"] or "s"
-    if unit not in _SECONDS:
-        raise BallError(f"{sheet.path}: the time is in {unit}; give it in one of {', '.join(_SECONDS)}")
-
-    cells = sheet.text(column)
-    if ":" in cells[0]:  # Physics Toolbox gives the time of day, which may pass midnight.
-        of_day = [_clock_seconds(cell, f"{sheet.path}: line {line}") for line, cell in zip(sheet.lines, cells)]
-        times = np.unwrap(of_day, period=_DAY_SECONDS)
-    else:
-        times = sheet.numbers([column])[:, 0] * _SECONDS[unit]
-    steps = np.diff(np.unique(times))
-    if len(steps) and np.median(steps) >= 1:
-        raise BallError(f"{sheet.path}: samples are a second or more apart; name the time's unit, as in `time (ms)`")
-    return times
+def _is_sensor_logger(table: MotionTable) -> bool:
+    return "seconds_elapsed" in table.columns
 
 
-def _clock_seconds(cell: str, where: str) -> float:
-    parts = [parse_number(part, where) for part in cell.split(":")]
-    return sum(part * seconds for part, seconds in zip(parts, _CLOCK_SECONDS))
+def _metadata_says_reversed(path: Path) -> bool:
+    """Versions before 1.29 have no switch, and no column for it."""
+    sheet = Sheet(path, lambda names: "platform" in names, "the column platform")
+    platform = sheet.known("platform", ["ios", "android"], "platform")[0]
+    if not platform:
+        raise BallError(f"{path}: line {sheet.lines[0]}: the platform is empty; write ios or android there")
+    has_switch = "standardisation" in sheet.columns
+    is_standardised = has_switch and sheet.known("standardisation", ["true", "false"], "standardisation")[0] == "true"
+    return platform == "ios" and not is_standardised

@@ -1,6 +1,8 @@
 """A Wii Remote through Linux's hid-wiimote driver, which gives it as up to three event devices.
 
 The driver calibrates nothing and reports only what changes, so readings are held, and zeroed while the remote rests.
+Some remotes, among them the Wii Remote Plus, have gyroscope axes that are reversed. Only their calibration data says
+so, which the driver does not read, so the signs are checked against gravity.
 """
 
 from collections import deque
@@ -9,6 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from ball_motion.mass import GRAVITY
+from ball_sensors.gyroscope_signs import GyroscopeSigns
 from ball_sensors.samples import Sample
 
 # The names that the driver gives to the parts.
@@ -32,7 +35,10 @@ REST_COUNTS = 4  # the accelerometer varies by no more than this,
 REST_DEGREES_A_SECOND = 4  # and the gyroscope by no more than this.
 GAIN_RANGE = (0.8, 1.25)  # Calibration believes no remote to be further than this from COUNTS_PER_G.
 
-NOT_FOUND = "no Wii Remote; pair one over Bluetooth (press 1 and 2, or its red button), and it will be picked up"
+NOT_FOUND = (
+    "no Wii Remote; pair one over Bluetooth (press its red button), and it will be picked up. "
+    "If it connects and drops, see ClassicBondedOnly in docs/sensors.md"
+)
 NOT_ALLOWED = "may not be read; run `sudo usermod -aG input $USER`, then log in again"
 
 
@@ -60,6 +66,12 @@ class Remote:
         self._recent: deque[np.ndarray] = deque(maxlen=REST_SAMPLES)
         self._bias = np.zeros(3)
         self._counts_per_g = COUNTS_PER_G
+        self._gyroscope = GyroscopeSigns()
+
+    @property
+    def reversed_axes(self) -> list[str]:
+        """Those of roll, pitch and yaw that the gyroscope was found to reverse. `sample` corrects them."""
+        return [name for name, sign in zip(("roll", "pitch", "yaw"), self._gyroscope.signs) if sign < 0]
 
     def event(self, part: str, kind: int, code: int, value: int) -> None:
         if kind == EV_KEY and code in KEY_CODES:
@@ -79,10 +91,13 @@ class Remote:
             self._calibrate(np.array(self._recent))
             self._recent.clear()
         left, back, up = counts * GRAVITY / self._counts_per_g
+        acceleration = np.array([-back, left, up])
         if turning is None:
-            return Sample(time, np.array([-back, left, up]))
+            return Sample(time, acceleration)
         about_up, about_back, about_left = np.radians((turning - self._bias) / COUNTS_PER_DEGREE_A_SECOND)
-        return Sample(time, np.array([-back, left, up]), np.array([-about_back, about_left, about_up]))
+        rate = np.array([-about_back, about_left, about_up])
+        self._gyroscope.observe(time, acceleration, rate)
+        return Sample(time, acceleration, rate * self._gyroscope.signs)
 
     def _calibrate(self, recent: np.ndarray) -> None:
         """If rows of both sensors' counts show a rest, take the gyroscope's zero and the size of gravity from them."""

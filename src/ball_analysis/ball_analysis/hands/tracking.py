@@ -32,6 +32,13 @@ NEW_HAND_COST = 0.15
 FROM_REST_COST = 0.3  # For each metre from where the track rests.
 WRONG_SIDE_COST = 0.1  # If the device takes it for the other hand.
 
+# Two tracks change hands once they have lain crossed for long enough, which depends on what the device says.
+CROSSED_METRES = 0.05  # The left one is at least this far to the right of the other.
+DENIED_SECONDS = 0.3  # The device gives them the other sides. Its slips are shorter than this.
+UNLABELLED_SECONDS = 1.5  # It does not tell them apart. No trick keeps the arms crossed for so long.
+CONFIRMED_SECONDS = 5.0  # It agrees that they are crossed, but so does one whose picture is mirrored.
+
+_SIDES = ("l", "r")
 _ORIGIN = (0, 0, 0)
 """`math.dist` from here is a quicker length than numpy's, for one vector."""
 
@@ -50,6 +57,7 @@ class Track:
         self._position = self.rest.copy()
         self._offset = np.zeros(3)  # From the filter's position to the one that is shown. It fades.
         self._time = 0.0
+        self._has_let_go = False
 
     def is_live(self, time: float) -> bool:
         return time - self.seen < HOME_SECONDS
@@ -57,13 +65,26 @@ class Track:
     def palm(self, time: float) -> Array:
         """The palm's position. A hand that is lost coasts to a stop, waits, and then goes to rest."""
         since = max(time - self._time, 0.0)
-        coasted = self.velocity * (COAST_SECONDS * (1 - exp(-since / COAST_SECONDS)))
-        position = self._position + coasted + self._offset * exp(-since / REJOIN_SECONDS)
+        position = self._coasted(time) + self._offset * exp(-since / REJOIN_SECONDS)
         homeward = min(time - self.seen - HOME_SECONDS, 1.0)
         if homeward <= 0:
             return position
         eased = homeward * homeward * (3 - 2 * homeward)
         return position + (self.rest - position) * eased
+
+    def expected_palm(self, time: float) -> Array | None:
+        """Where its hand's next reading should be, which `palm` may still be on its way to. None if it has no hand."""
+        if self._has_let_go or time - self.seen >= FORGOTTEN_SECONDS:
+            return None
+        return self._coasted(time)
+
+    def let_go(self) -> None:
+        """Give up the hand that it follows. The next reading is of another."""
+        self._has_let_go = True
+
+    def _coasted(self, time: float) -> Array:
+        since = max(time - self._time, 0.0)
+        return self._position + self.velocity * (COAST_SECONDS * (1 - exp(-since / COAST_SECONDS)))
 
     def observe(self, time: float, hand: Hand) -> None:
         """Take a reading. One that is no newer than the last is ignored."""
@@ -71,7 +92,8 @@ class Track:
         if step <= 0:
             return
         expected = self._position + self.velocity * min(step, LOST_SECONDS)
-        if step > LOST_SECONDS or dist(hand.palm, expected) > JITTER_METRES + FASTEST_SPEED * step:
+        is_another = self._has_let_go or dist(hand.palm, expected) > JITTER_METRES + FASTEST_SPEED * step
+        if is_another or step > LOST_SECONDS:
             self._restart(time, hand.palm)
         else:
             self._correct(expected, hand.palm - expected, step)
@@ -82,6 +104,7 @@ class Track:
         """For a hand that is found again, or is another: start afresh, and hide the jump in the offset."""
         self._offset = self.palm(time) - palm
         self._position = palm.copy()
+        self._has_let_go = False
         self.velocity = np.zeros(3)
 
     def _correct(self, expected: Array, miss: Array, step: float) -> None:
@@ -104,35 +127,66 @@ def _axes_of(hand: Hand) -> Array:
 
 
 class Tracker:
-    """Hands are told apart by where they are. A device's ids and sides change too often to be believed.
+    """Hands are told apart by where they are. A device's ids and sides change too often to be believed at once.
 
     `tracks` are the left and the right one.
     """
 
     def __init__(self) -> None:
         self.tracks = [Track(sign) for sign in SIGNS]
+        self._time = 0.0
+        self._doubt = 0.0  # It grows while the tracks seem to have each other's hands. At 1 they change.
 
     def observe(self, time: float, hands: list[Hand]) -> None:
         """Give each track the hand in view that suits it best."""
         if not hands:
             return
+        matched = self._match(time, hands)
+        step = min(max(time - self._time, 0.0), LOST_SECONDS)
+        self._time = time
+        patience = self._patience(time, matched)
+        self._doubt = self._doubt + step / patience if patience else 0.0
+        if self._doubt >= 1:
+            self._doubt = 0.0
+            matched.reverse()
+            for track in self.tracks:
+                track.let_go()
+        for track, hand in zip(self.tracks, matched):
+            if hand:
+                track.observe(time, hand)
+
+    def _match(self, time: float, hands: list[Hand]) -> list[Hand | None]:
+        """The hand for the left track and for the right one."""
         left, right = self.tracks
         left_costs = _costs(left, time, hands, wrong_side="r")
         right_costs = _costs(right, time, hands, wrong_side="l")
         if len(hands) == 1:
-            nearer = right if right_costs[0] < left_costs[0] else left
-            nearer.observe(time, hands[0])
-            return
+            return [None, hands[0]] if right_costs[0] < left_costs[0] else [hands[0], None]
         pairs = permutations(range(len(hands)), 2)
         left_index, right_index = min(pairs, key=lambda pair: left_costs[pair[0]] + right_costs[pair[1]])
-        left.observe(time, hands[left_index])
-        right.observe(time, hands[right_index])
+        return [hands[left_index], hands[right_index]]
+
+    def _patience(self, time: float, matched: list[Hand | None]) -> float | None:
+        """For how many seconds a match like this one is put up with. None if nothing is wrong with it."""
+        left, right = matched
+        if left and right:
+            if right.palm[1] - left.palm[1] < CROSSED_METRES:
+                return None
+            if left.side == right.side:
+                return UNLABELLED_SECONDS
+            return DENIED_SECONDS if left.side == "r" or right.side == "l" else CONFIRMED_SECONDS
+        for index, hand in enumerate(matched):
+            other = 1 - index
+            if hand and hand.side == _SIDES[other] and not self.tracks[other].is_live(time):
+                is_on_other_side = SIGNS[other] * hand.palm[1] > CROSSED_METRES
+                return DENIED_SECONDS if is_on_other_side else None
+        return None
 
 
 def _costs(track: Track, time: float, hands: list[Hand], *, wrong_side: str) -> list[float]:
     """How badly each hand suits a track, in metres."""
-    if time - track.seen < FORGOTTEN_SECONDS:
-        palm = track.palm(time)
+    palm = track.expected_palm(time)
+    if palm is not None:
         return [dist(hand.palm, palm) for hand in hands]
     costs = []
     for hand in hands:

@@ -46,6 +46,8 @@ class Wiimote(MotionSensor):
         connected = wiimote.ACCELEROMETER in self._devices
         if connected:
             status = "connected, with MotionPlus" if wiimote.GYROSCOPE in self._devices else "connected"
+            if self._remote.reversed_axes:
+                status += f"; its reversed {' and '.join(self._remote.reversed_axes)} will be corrected"
         if status != self._status:
             self._status = status
             self.get_logger().info(status)
