@@ -11,6 +11,7 @@
   <exec_depend>ball_analysis</exec_depend>
   <exec_depend>ball_msgs</exec_depend>
   <exec_depend>ball_ros</exec_depend>
+  <exec_depend>action_msgs</exec_depend>
   <exec_depend>sensor_msgs</exec_depend>
   <exec_depend>std_msgs</exec_depend>
   <exec_depend>geometry_msgs</exec_depend>

@@ -5,6 +5,7 @@ from typing import Any
 from ball_character import Argument, LaunchContext, NodeDeclaration
 from ball_character.appearance import APPEARANCE_NAMES, RIVAL_NUMBER, Appearances
 from ball_motion.errors import BallError
+from ball_view.tips import REPLAY_TIP, tip_for
 
 PORT = Argument("port", 8080, "The first port that the web viewer tries", within=(1024, 65535))
 MESHES = Argument(
@@ -32,8 +33,16 @@ def _players_appearance(launch: LaunchContext) -> dict[str, Any]:
     return _appearance(launch, players.index(launch.player) if launch.prefix else 0)
 
 
-def _offer_paths(launch: LaunchContext) -> None:
+def _describe_scene(launch: LaunchContext) -> dict[str, str]:
     launch.values.setdefault("draws_paths", "path" in launch.inputs)
+    scene = launch.scene
+    is_replay = "bag" in launch.values
+    tip = (
+        REPLAY_TIP
+        if is_replay
+        else tip_for(launch.inputs, launch.values.get("sensor", ""), has_players=bool(scene.players))
+    )
+    return {"title": scene.name, "description": scene.description, "tip": tip}
 
 
 def _offer_hands(launch: LaunchContext) -> None:
@@ -60,7 +69,7 @@ WEB_VIEWER = NodeDeclaration(
     niceness=12,
     arguments=(PORT,),
     takes=("mouse_hands", "draws_paths", *APPEARANCE_NAMES),
-    check=_offer_paths,
+    check=_describe_scene,
     joins=_is_web,
 )
 MOUSE_HANDS = NodeDeclaration("", check=_offer_hands, feeds=("tracked_hands",))

@@ -10,6 +10,7 @@ NEVER_PLAYED = (
     "/parameter_events",
     "/playback",
     "/playback_control",
+    "/recent_gestures",
     "/joint_trajectory",
     "/measured_joint_states",
 )

@@ -13,6 +13,7 @@ from rosgraph_msgs.msg import Clock
 
 from ball_bringup.bags.reading import POSE_TYPE, Bag
 from ball_bringup.bags.replay_topics import foreign_topics, replay_names
+from ball_bringup.nodes.recent_gestures import GestureHistory
 from ball_motion.errors import BallError
 from ball_ros import qos
 from ball_ros.convert import to_header, to_stamp
@@ -49,7 +50,10 @@ class Player(BallNode):
         start = self.parameter("start", 0.0, "Seconds into the bag", within=seconds)
         self._first = min(self._bag.start + round(1e9 * start), self._bag.end)
 
-        self._outputs = self._make_outputs()
+        original = self.parameter("original_topics", False, "Play remapped topics under their names in the bag")
+        names = replay_names(self._bag, original_topics=original)
+        self._outputs = self._make_outputs(names, original=original)
+        self._gestures = GestureHistory(self, self._bag, names)
         self._clock_publisher = None
         if "/clock" not in self._outputs:
             self._clock_publisher = self.create_publisher(Clock, "/clock", qos.STREAM)
@@ -69,15 +73,14 @@ class Player(BallNode):
         self.wall_timer(0.1, self._show)
         self.wall_timer(0.1, self._greet_listeners)
 
-    def _make_outputs(self) -> dict[str, Any]:
+    def _make_outputs(self, names: dict[str, str], *, original: bool) -> dict[str, Any]:
         """A publisher for each of the bag's topics that is played."""
         bag = self._bag
         own_robot = self.parameter("robot", "", "The scene's robot, which takes the place of the bag's")
-        original = self.parameter("original_topics", False, "Play remapped topics under their names in the bag")
         without_markers = self.parameter("without_markers", False, "Leave `markers` to a node that makes them anew")
         foreign = foreign_topics(bag)
         outputs = {}
-        for topic, name in replay_names(bag, original_topics=original).items():
+        for topic, name in names.items():
             if (own_robot and name.startswith("robot/")) or (without_markers and name == "markers"):
                 continue
             kind = bag.topics[topic].msgtype
@@ -225,3 +228,4 @@ class Player(BallNode):
             paused=self._paused,
         )
         self._status.publish(status)
+        self._gestures.tell(self._position)

@@ -7,7 +7,8 @@ from pathlib import Path
 from ball_motion.hands import Hand
 from ball_sensors.juggler import juggling_hands
 from ball_sensors.leap import read_hands
-from ball_sensors.nodes.hand_sensor import HandSensor
+from ball_sensors.nodes.demo_switch import DemoSwitch
+from ball_sensors.nodes.hand_sensor import SILENCE, HandSensor
 from ball_sensors.nodes.player import SETTLE
 
 TICK_SECONDS = 1 / 120
@@ -20,10 +21,13 @@ LOOP_GAP_SECONDS = 0.02
 class HandPlayer(HandSensor):
     def play(self, frames: Iterator[tuple[float, list[Hand]]]) -> None:
         """Send each frame at its second, counted from when someone listens."""
+        self._start(frames)
+        self.create_timer(TICK_SECONDS, self._tick)
+
+    def _start(self, frames: Iterator[tuple[float, list[Hand]]]) -> None:
         self._frames = frames
         self._next = next(frames, None)
         self._began = 0
-        self.create_timer(TICK_SECONDS, self._tick)
 
     def _stamp(self, seconds: float) -> int:
         return self._began + round(1e9 * seconds)
@@ -56,12 +60,28 @@ class HandRecording(HandPlayer):
 
 
 class DemoHands(HandPlayer):
-    """It falls quiet while anyone else publishes hands."""
+    """It falls quiet while a person gives commands, or anyone else publishes hands."""
 
     def __init__(self) -> None:
         super().__init__("demo_hands")
-        self.play(juggling_hands(self.parameter("seed", 0, "Seeds the noise", within=(0, 2**63 - 1))))
+        self._seed = self.parameter("seed", 0, "Seeds the noise", within=(0, 2**63 - 1))
+        self._switch = DemoSwitch(self, feeds="tracked_hands")
+        self._was_quiet = False
+        self._quiet_at = 0
+        self.play(juggling_hands(self._seed))
 
-    def send(self, hands: list[Hand], stamp: int) -> None:
-        if not self.others_publish("tracked_hands"):
-            super().send(hands, stamp)
+    def _tick(self) -> None:
+        if self._switch.is_quiet(is_displaced=self.others_publish("tracked_hands")):
+            self._was_quiet = True
+            self._quiet_at = self.now()
+            return
+        if self._was_quiet:
+            self._was_quiet = False
+            self._start(juggling_hands(self._seed))  # The hands set out from rest again.
+        super()._tick()
+
+    def _report(self) -> None:
+        if self.now() - self._quiet_at < SILENCE:
+            self.report("quiet", hands=0)
+        else:
+            super()._report()

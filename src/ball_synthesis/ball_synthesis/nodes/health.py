@@ -7,10 +7,13 @@ from diagnostic_msgs.msg import DiagnosticArray
 from ball_ros.node import BallNode
 
 TWIN = "another scene plays in this namespace, and their poses mix; stop one, or give it another namespace:="
+BEHIND = "the computer is too busy, so the motion may stutter; close other programs"
 TWIN_NANOSECONDS = 3 * 10**9
 """A twin that has been silent for this long is gone."""
 SLOWEST_SHARE = 0.9
 """Of the rate that was asked for. Under this, the animator is behind."""
+SLOW_REPORTS = 3
+"""It warns once it has been behind for this many reports in a row. One slow second is soon forgotten."""
 
 
 class Health:
@@ -20,6 +23,7 @@ class Health:
         self._steps: list[float] = []
         self._instance = secrets.token_hex(4)
         self._twin_heard = 0
+        self._slow_reports = 0
         node.listen(DiagnosticArray, "/diagnostics", self._look_for_twin)
         node.create_timer(1.0, self._report)
 
@@ -41,10 +45,11 @@ class Health:
             return
         rate = len(steps) / sum(steps)
         late = max(max(steps) - 1 / self._rate, 0)
+        self._slow_reports = 0 if rate > SLOWEST_SHARE * self._rate else self._slow_reports + 1
         if self._twin_heard and abs(self._node.now() - self._twin_heard) < TWIN_NANOSECONDS:
             summary = TWIN
         else:
-            summary = "playing" if rate > SLOWEST_SHARE * self._rate else "behind"
+            summary = "playing" if self._slow_reports < SLOW_REPORTS else BEHIND
         self._node.report(
             summary,
             healthy=summary == "playing",

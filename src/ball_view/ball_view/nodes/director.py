@@ -70,7 +70,7 @@ class Director:
     def refusals(self) -> list[str]:
         """What has lately been refused, whoever asked for it, and why."""
         oldest = time.monotonic() - NOTICE_SECONDS
-        return [text for heard, text in self._notices if heard > oldest]
+        return [text for heard, text in list(self._notices) if heard > oldest]
 
     def _look_for_animator(self) -> None:
         self.has_animator = self._actions[""].server_is_ready()
@@ -85,7 +85,7 @@ class Director:
 
     def _note_absence(self, name: str) -> None:
         cause = "the node that takes it is not running" if self._directs_robot else "no animator is running"
-        self._note(f"{name} was not asked for: {cause}")
+        self.note(f"{name} was not asked for: {cause}")
 
     def _send_goal(self, move: str, prefix: str) -> None:
         if self._actions[prefix].server_is_ready():
@@ -102,13 +102,14 @@ class Director:
 
     def _note_answer(self, name: str, answer: Any) -> None:
         if not answer.result().success:
-            self._note(f"{name} was refused: {answer.result().message}")
+            self.note(f"{name} was refused: {answer.result().message}")
 
     def _note_outcome(self, prefix: str, outcome: Outcome) -> None:
         if outcome.status == Outcome.REFUSED:
-            self._note(f"{prefix}{outcome.name} was refused: {outcome.reason}")
+            self.note(f"{prefix}{outcome.name} was refused: {outcome.reason}")
 
-    def _note(self, text: str) -> None:
+    def note(self, text: str) -> None:
+        """Show it among the refusals."""
         if len(text) > LONGEST_NOTICE:
             text = text[:LONGEST_NOTICE] + " ..."
         self._notices.append((time.monotonic(), text))

@@ -5,7 +5,7 @@ from collections import deque
 from functools import partial
 
 import numpy as np
-from ball_msgs.msg import AvatarPose, BallStates, ContactPlan, Muscles, Score, Stage
+from ball_msgs.msg import AvatarPose, BallStates, ContactPlan, Muscles, Playback, Score, Stage
 from diagnostic_msgs.msg import DiagnosticArray
 
 from ball_motion.props import CONE, StageProp
@@ -59,6 +59,7 @@ class Watcher(BallNode):
         self.muscles = Muscles()
         self.rival: Take | None = None
         self.rival_time = 0.0
+        self.is_replay = False
         self._ever_seen = {"": self.first}
         self._scored: dict[str, int] = {}
         self._rival_codec = PoseCodec()
@@ -70,6 +71,7 @@ class Watcher(BallNode):
 
         self.listen(Stage, "stage", self._take_stage, qos.LATCHED)
         self.listen(Score, "score", self._take_score, qos.LATCHED)
+        self.listen(Playback, "playback", lambda _: setattr(self, "is_replay", True), qos.LATCHED)
         self.listen(Muscles, "muscles", partial(setattr, self, "muscles"), qos.NEWEST)
         self.listen(DiagnosticArray, "/diagnostics", self._take_diagnostics)
         self.listen(ContactPlan, "contacts", self._take_plan, qos.LATCHED)
@@ -151,10 +153,18 @@ class Watcher(BallNode):
         prefixes = {self.frame(player.prefix): player.prefix for player in self.players}
         for status in message.status:
             has_room = status.name in self._troubles or len(self._troubles) < MOST_REPORTERS
-            if status.hardware_id in prefixes and has_room:
+            if status.hardware_id in prefixes and has_room and not self._is_recorded(status.name):
                 node_name = prefixes[status.hardware_id] + status.name.rpartition("/")[2]
-                text = "" if status.level == status.OK else f"{node_name}: {status.message}"
+                text = status.message if node_name == "animator" else f"{node_name}: {status.message}"
+                text = "" if status.level == status.OK else text
                 self._troubles[status.name] = time.monotonic(), text[:LONGEST_TROUBLE]
+
+    def _is_recorded(self, node_name: str) -> bool:
+        """Whether a node's report comes from a bag, and so says nothing of how things are now."""
+        if not self.is_replay:
+            return False
+        running = self.get_node_names_and_namespaces()
+        return node_name not in (f"{namespace.rstrip('/')}/{name}" for name, namespace in running)
 
     def _take_balls(self, balls: BallStates) -> None:
         for state in balls.balls:

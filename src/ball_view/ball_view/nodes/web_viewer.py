@@ -17,6 +17,7 @@ from ball_motion.take import Take
 from ball_ros.convert import to_array
 from ball_view import keepup_lines, looks
 from ball_view.keepup_text import keepup_facts
+from ball_view.nodes.demo_panel import DemoPanel
 from ball_view.nodes.gesture_panel import GesturePanel
 from ball_view.nodes.hand_panel import HandPanel
 from ball_view.nodes.keepup_watcher import ESTIMATE_RADIUS
@@ -32,6 +33,7 @@ from ball_view.web.bodies import Moment
 from ball_view.web.cameras import NEAR_VIEW, SIDE_VIEW, WIDE_VIEW, view_of
 from ball_view.web.keepup_panel import KeepUpPanel
 from ball_view.web.move_panel import MovePanel
+from ball_view.web.page import Page
 from ball_view.web.stage import RIVAL, Stage
 from ball_view.web.team_panel import TeamPanel
 
@@ -53,11 +55,16 @@ class WebViewer(Watcher):
         opens_browser = self.parameter("open_browser", True, "Open the page, where there is a display")
         has_mouse_hands = self.parameter("mouse_hands", False, "Handles for the hands")
         draws_paths = self.parameter("draws_paths", False, "Clicks draw a path")
+        title = self.parameter("title", "", "The scene's name, for the browser's tab")
+        description = self.parameter("description", "", "What the scene is, in a line")
+        tip = self.parameter("tip", "", "What to try, in a line")
 
         with redirect_stdout(io.StringIO()):  # viser prints a banner however quiet it is told to be.
             self._server = viser.ViserServer(host=host, port=port, label="ball", verbose=False)
         self._server.gui.configure_theme(show_share_button=False, show_logo=False, control_width="medium")
         self._stage = Stage(self._server, self.warn_once)
+        self._page = Page(self._server, scene=title, description=description, tip=tip)
+        self._demo = DemoPanel(self, self._server)
         self._team = TeamPanel(self._server)
         self._moves = MovePanel(self._server, self._perform, self._control)
         self._gestures = GesturePanel(self, self._server)
@@ -83,11 +90,13 @@ class WebViewer(Watcher):
 
     def _perform(self, move: str) -> None:
         self.choose(self._team.chosen)
+        self._demo.stop_halting()
         self.director.perform(move, self.chosen.prefix)
 
     def _control(self, name: str) -> None:
         if self._paths and name in ("clear", "reset"):
             self._paths.clear()
+        self._demo.give_way()
         self.director.control(name)
 
     def _serve_players(self) -> None:
@@ -95,6 +104,7 @@ class WebViewer(Watcher):
         for prefix in {player.prefix for player in self.players} - self._served_prefixes:
             self._served_prefixes.add(prefix)
             self._gestures.add_player(prefix)
+            self._demo.add_player(prefix)
             self._pushes.add_player(prefix)
             if self._paths:
                 self._paths.add_player(prefix)
@@ -102,7 +112,9 @@ class WebViewer(Watcher):
     def _update(self) -> None:
         self._serve_players()
         self.director.send_waiting()
-        if not self._server.get_clients():
+        has_pages = bool(self._server.get_clients())
+        self._demo.is_drawing = has_pages and self._paths is not None and self._paths.is_drawing
+        if not has_pages:
             return
         poses = self.poses()
         if not poses:
@@ -112,7 +124,7 @@ class WebViewer(Watcher):
         self._team.show([player.name for player in self.players], self.score())
         self.choose(self._team.chosen)
         player = self.chosen
-        self._moves.show_alerts(self.alerts())
+        self._page.show_alerts(self.alerts())
         self._moves.offer_controls(self.director.controls)
         self._moves.offer(player.state.moves, enabled=self.director.has_animator)
         if self.keepup.state:
@@ -187,7 +199,8 @@ class WebViewer(Watcher):
             self._paths.show(self._stage)
         if self.first in poses:
             self._hands.show(self._stage, poses[self.first])
-        self._pushes.show()
+        if not self.is_replay:
+            self._pushes.show()
 
     def _draw_keepup(self) -> None:
         for name, (points, colour) in self.keepup_lines().items():

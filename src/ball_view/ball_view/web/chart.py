@@ -10,8 +10,6 @@ from viser.uplot import Series
 SECONDS_SHOWN = 6.0
 SHORTEST_STEP = 0.015
 """Seconds. Samples that come faster would fall on the same pixel."""
-RESTART_SECONDS = 1.0
-"""A sample that is this much older than the last means that time began again, as in a replay."""
 REDRAW_SECONDS = 0.1
 
 
@@ -31,8 +29,8 @@ class Chart:
         )
 
     def add(self, time: float, values: Sequence[float]) -> None:
-        if self._rows and time < self._rows[-1][0] - RESTART_SECONDS:
-            self._rows.clear()
+        while self._rows and time < self._rows[-1][0]:  # Time has gone back, as in a replay.
+            self._rows.pop()
         if not self._rows or time >= self._rows[-1][0] + SHORTEST_STEP:
             self._rows.append((time, *values))
             self._has_news = True

@@ -1,4 +1,4 @@
-"""The page's alerts, controls and move buttons, and the queue as the paper shows it."""
+"""The page's controls and move buttons, and the queue as the paper shows it."""
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
@@ -8,10 +8,6 @@ from typing import Any
 import viser
 
 SIDES = ("left", "right")
-_CHIP_STYLE = "display:inline-block;margin:2px;padding:4px 8px;border-radius:6px;color:#222"
-_ALERT_STYLE = "margin:4px 12px;padding:4px 8px;border-radius:6px;background:#ffd9d4;color:#611;font-size:13px"
-# A fixed height keeps the buttons below from moving under the pointer.
-_QUEUE_STYLE = "display:grid;grid-template:40px 36px 60px/4em 1fr;align-items:baseline;overflow:hidden;padding:0 12px"
 
 
 class MovePanel:
@@ -23,17 +19,12 @@ class MovePanel:
         self._gui = server.gui
         self._perform = perform
         self._control = control
-        self._alerts = server.gui.add_html("", order=-2)
         self._controls: Mapping[str, Sequence[str]] = {}
         self._control_groups: list[viser.GuiButtonGroupHandle] = []
         self._queue = server.gui.add_html("", order=0)
-        self._folder = server.gui.add_folder("Moves", order=0.7, visible=False)
+        self._folder = server.gui.add_folder(None, order=0.4, visible=False)
         self._moves: list[str] = []
         self._groups: list[viser.GuiButtonGroupHandle] = []
-
-    def show_alerts(self, alerts: Sequence[str]) -> None:
-        boxes = (f'<div role="alert" style="{_ALERT_STYLE}">{escape(text)}</div>' for text in alerts)
-        self._alerts.content = "".join(boxes)
 
     def show_queue(self, current: str, following: str, waiting: Sequence[str]) -> None:
         self._queue.content = queue_html(current, following, waiting)
@@ -49,7 +40,7 @@ class MovePanel:
         for group in self._control_groups:
             group.remove()
         self._control_groups = [
-            self._add_group(title, names, self._control, order=-0.5 + row / 100)
+            self._add_group(title, names, self._control, order=0.6 + row / 100)
             for row, (title, names) in enumerate(controls.items())
         ]
 
@@ -62,9 +53,7 @@ class MovePanel:
         for group in self._groups:
             group.remove()
         with self._folder:
-            self._groups = [
-                self._add_group(label, names, self._perform) for label, names in group_by_side(moves).items()
-            ]
+            self._groups = [self._add_group("", names, self._perform) for names in group_by_side(moves).values()]
 
     def _add_group(
         self, label: str, names: Sequence[str], choose: Callable[[str], None], order: float | None = None
@@ -92,19 +81,18 @@ def group_by_side(moves: Sequence[str]) -> dict[str, list[str]]:
 
 def queue_html(current: str, following: str, waiting: Sequence[str]) -> str:
     """The current move in yellow, the next in green, and then those that wait."""
-    rows = {
-        "current": _chip(current or "…", "current", "#ffd84d", size=1.15),
-        "next": _chip(following or "…", "next", "#b9f0b0", size=1.0),
-        "waiting": "".join(_chip(move, "waiting", "#e6e8ee", size=0.8) for move in waiting),
+    columns = {
+        "now": _chip(current or "…", "current"),
+        "next": _chip(following or "…", "next"),
+        f"waiting: {len(waiting)}": "".join(_chip(move, "waiting") for move in waiting),
     }
-    cells = "".join(f"<small>{title}</small><div>{chips}</div>" for title, chips in rows.items())
-    return f'<div style="{_QUEUE_STYLE}">{cells}</div>'
+    cells = "".join(f"<small>{title}</small><div>{chips}</div>" for title, chips in columns.items())
+    return f'<div data-role="queue">{cells}</div>'
 
 
 def _title(name: str) -> str:
     return name.replace("_", " ")
 
 
-def _chip(name: str, role: str, colour: str, *, size: float) -> str:
-    style = f"{_CHIP_STYLE};background:{colour};font-size:{size}em"
-    return f'<span data-role="{role}" title="{role}" style="{style}">{escape(_title(name))}</span>'
+def _chip(name: str, role: str) -> str:
+    return f'<span data-role="{role}">{escape(_title(name))}</span>'
