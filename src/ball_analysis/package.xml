@@ -12,6 +12,7 @@
   <exec_depend>ball_msgs</exec_depend>
   <exec_depend>ball_ros</exec_depend>
   <exec_depend>sensor_msgs</exec_depend>
+  <exec_depend>std_msgs</exec_depend>
   <exec_depend>python3-scipy</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
 

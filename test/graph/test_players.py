@@ -135,7 +135,7 @@ def test_two_phones_each_have_a_page_that_says_whose_it_is(graph, browser):
             page.set_default_timeout(PATIENCE * 1000)
             page.goto(links[name])
             page.get_by_text(f"Player {name}").wait_for()
-            page.get_by_role("button", name=move).click()
+            page.get_by_role("button", name=move, exact=True).click()
             graph.until(lambda name=name: moves[name])
     graph.ends_cleanly()
     assert {name: [move.name for move in sent] for name, sent in moves.items()} == {"one": ["pass"], "two": ["shoot"]}

@@ -1,45 +1,79 @@
 """`ball gestures teach`: the running recognizer learns the next movement."""
 
-from ball_bringup.visiting import visiting
+import time
+import uuid
+from typing import Any
+
+from ball_bringup.visiting import Visit, visiting
 from ball_motion.errors import BallError, UnknownNameError
-from ball_synthesis.bindings import bind, own_file
-from ball_synthesis.skills.clips.sequencer import kind_of
+from ball_synthesis.bindings import bind, own_file, read_own
 
 DISCOVERY_SECONDS = 8.0
+ASKING_SECONDS = 0.2
+"""The lesson lasts only while we ask after it, so it ends however this process does."""
+CANCELLING_SECONDS = 1.0
 
 
 def teach(label: str, move: str | None, *, namespace: str, timeout: float) -> None:
+    if move:
+        read_own()  # A damaged file is refused before anybody performs.
     with visiting("teacher", namespace) as visit:
-        from ball_msgs.msg import AnimatorState, Gesture
-        from ball_msgs.srv import TeachGesture
+        from ball_msgs.msg import AnimatorState, MoveAliases
+        from ball_msgs.srv import GiveLesson
 
         from ball_ros import qos
 
         states = visit.collect(AnimatorState, "animator_state", qos.LATCHED)
-        gestures = visit.collect(Gesture, "gesture", qos.STREAM)
-        client = visit.node.create_client(TeachGesture, "teach_gesture")
+        aliases = visit.collect(MoveAliases, "move_aliases", qos.LATCHED)
+        client = visit.node.create_client(GiveLesson, "give_lesson")
         if not visit.wait(lambda: client.service_is_ready() and (states or not move), DISCOVERY_SECONDS):
             raise BallError(
                 f"no scene is running under {namespace}; start one, as with `ball launch juggle sensor:=phone`"
             )
         if any(name == "demo" and space == namespace for name, space in visit.node.get_node_names_and_namespaces()):
             raise BallError("the scene's sensor is the generated demo; launch it with your own, as with sensor:=phone")
-        if move:
-            known = dict.fromkeys([*states[-1].moves, *map(kind_of, states[-1].moves), "left", "right"])
-            if move not in known:
-                raise UnknownNameError("move", move, known)
         visit.wait(lambda: False, 0.5)  # For the recognizer to find us too.
-        answer = client.call_async(TeachGesture.Request(label=label, timeout=timeout))
-        if not visit.wait(answer.done, DISCOVERY_SECONDS) or not answer.result().accepted:
-            raise BallError(answer.result().message if answer.done() else "the recognizer does not answer; try again")
-        gestures.clear()
-        print(f"Hold still, perform {label} once, and hold still again.", flush=True)
-        if not visit.wait(lambda: any(gesture.label == label for gesture in gestures), timeout):
-            raise BallError(
-                f"nothing moved within {timeout:g} s; check the sensor's signal in the viewer, and try again"
-            )
+        if move:
+            visit.wait(lambda: aliases or not visit.node.count_publishers("move_aliases"), DISCOVERY_SECONDS)
+            known = [*states[-1].moves, *(aliases[-1].names if aliases else ())]
+            if move not in known:
+                raise UnknownNameError("move", move, dict.fromkeys(known))
+
+        request = GiveLesson.Request(id=uuid.uuid4().hex, label=label)
+        try:
+            _hold_lesson(visit, client, request, timeout)
+        except (KeyboardInterrupt, BallError):
+            request.cancel = True
+            visit.wait(client.call_async(request).done, CANCELLING_SECONDS)
+            raise
     if move:
         bind(label, move)
         print(f"Learnt {label}. It asks for {move}, as {own_file()} now says.")
     else:
         print(f"Learnt {label}.")
+
+
+def _hold_lesson(visit: Visit, client: Any, request: Any, timeout: float) -> None:
+    """Until the gesture is learnt."""
+    answer = _ask(visit, client, request)
+    print(f"Hold still, perform {request.label} once, and hold still again.", flush=True)
+    deadline = time.monotonic() + timeout
+    while answer.status != answer.LEARNT:
+        if time.monotonic() > deadline:
+            what = "no movement would do" if answer.tries else "nothing moved"
+            raise BallError(f"{what} within {timeout:g} s; check the sensor's signal in the viewer, and try again")
+        visit.wait(lambda: False, ASKING_SECONDS)
+        tries = answer.tries
+        answer = _ask(visit, client, request)
+        if answer.tries > tries and answer.message:
+            print(f"Not learnt: {answer.message}. Perform it again.", flush=True)
+
+
+def _ask(visit: Visit, client: Any, request: Any) -> Any:
+    future = client.call_async(request)
+    if not visit.wait(future.done, DISCOVERY_SECONDS):
+        raise BallError("the recognizer does not answer; try again")
+    answer = future.result()
+    if answer.status == answer.REFUSED:
+        raise BallError(answer.message)
+    return answer

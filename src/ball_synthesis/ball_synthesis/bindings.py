@@ -9,6 +9,8 @@ from ball_motion.files import check_format, read_yaml, user_file, write_user_fil
 
 FORMAT = 1
 KINDS = ("gestures", "buttons", "pushes")
+GESTURE_KINDS = ("gestures", "pushes")
+"""Those whose names are gestures."""
 
 Table = dict[str, dict[str, list[str]]]
 
@@ -32,10 +34,26 @@ def _as_list(moves: object) -> list[str]:
     return [str(move) for move in moves] if isinstance(moves, list) else [str(moves)]
 
 
+def read_own() -> Table:
+    return read_bindings(own_file()) if own_file().exists() else {kind: {} for kind in KINDS}
+
+
 def bind(label: str, move: str) -> None:
     """For good. A move that the gesture has for another scene stays, behind this one."""
-    table = read_bindings(own_file()) if own_file().exists() else {kind: {} for kind in KINDS}
+    table = read_own()
     table["gestures"][label] = list(dict.fromkeys([move, *table["gestures"].get(label, [])]))
+    _write_own(table)
+
+
+def unbind(label: str) -> None:
+    """Take away whatever the user's own file binds a gesture to. The scene's binding then holds again."""
+    table = read_own()
+    removed = [table[kind].pop(label) for kind in GESTURE_KINDS if label in table[kind]]
+    if removed:
+        _write_own(table)
+
+
+def _write_own(table: Table) -> None:
     lines = [f"format: {FORMAT}"]
     for kind in KINDS:
         lines += [f"{kind}:", *(f"  {json.dumps(name)}: {json.dumps(moves)}" for name, moves in table[kind].items())]
@@ -49,11 +67,19 @@ class Bindings:
         self._own_version = 0
 
     def moves(self, kind: str, name: str) -> Iterator[str]:
+        for table in self._tables():
+            yield from table.get(kind, {}).get(name, [])
+
+    def gestures(self) -> list[str]:
+        """Each that is bound to a move or a push."""
+        names = (name for table in self._tables() for kind in GESTURE_KINDS for name in table.get(kind, {}))
+        return list(dict.fromkeys(names))
+
+    def _tables(self) -> tuple[Table, Table]:
         """The user's file is read again when it changes. If it is bad, that is said once, and it is passed over."""
         version = own_file().stat().st_mtime_ns if own_file().exists() else 0
         if version != self._own_version:
             self._own = {}
             self._own_version = version
             self._own = read_bindings(own_file()) if version else {}
-        for table in (self._own, self._scene):
-            yield from table.get(kind, {}).get(name, [])
+        return self._own, self._scene

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from ball_analysis.gestures.stroke import Stroke
-from ball_motion.errors import BallError
+from ball_motion.errors import BallError, UnknownNameError
 from ball_motion.files import check_format, parse_json, read_text, user_file, write_user_file
 
 FORMAT = 1
@@ -39,6 +39,13 @@ def read_taught() -> list[tuple[str, Stroke]]:
 def write_taught(examples: list[tuple[str, Stroke]]) -> None:
     entries = [{"label": label, "samples": _rows_of(stroke)} for label, stroke in examples]
     write_user_file(taught_file(), json.dumps({"format": FORMAT, "examples": entries}).encode())
+
+
+def forget_taught(label: str) -> None:
+    taught = read_taught()
+    if label not in dict(taught):
+        raise UnknownNameError("taught gesture", label[:60], dict(taught) or ["(none has been taught)"])
+    write_taught([(other, stroke) for other, stroke in taught if other != label])
 
 
 def _stroke_of(samples: list[list[float]]) -> Stroke:

@@ -15,7 +15,8 @@ from ball_analysis.gestures.evaluation import Trials, accuracy
 from ball_analysis.gestures.mixtures import NOISES
 from ball_analysis.gestures.model import BUILT_IN, METHODS, GestureModel, load_gestures, train_gestures
 from ball_analysis.gestures.sets import GestureSet, read_set
-from ball_analysis.gestures.taught import check_label, read_taught, write_taught
+from ball_analysis.gestures.shapes import SHAPES
+from ball_analysis.gestures.taught import check_label, forget_taught, read_taught
 from ball_bringup.arguments import parse_namespace
 from ball_bringup.commands.options import check_plot, checked, warn_unused, within
 from ball_bringup.outputs import reserved
@@ -23,6 +24,7 @@ from ball_character.scene import SEED
 from ball_motion.errors import UnknownNameError
 from ball_motion.formats.spreadsheet import as_text
 from ball_motion.rotations import Array
+from ball_synthesis.bindings import GESTURE_KINDS, own_file, read_own, unbind
 
 SNRS = (0.5, 1, 2, 4, 8, 16)
 MAGNITUDES = (0.25, 0.5, 1, 2, 4)
@@ -37,7 +39,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     classify = actions.add_parser("classify", help="name each example of a set, as CSV")
     evaluate = actions.add_parser("evaluate", help="measure accuracy on a set")
     teach = actions.add_parser("teach", help="add a gesture from one performance, while a scene runs")
-    forget = actions.add_parser("forget", help="drop what was taught under a name")
+    forget = actions.add_parser("forget", help="drop what was taught under a name, and its binding")
     classify.add_argument("model", help=f"a model's file, or {BUILT_IN}")
     for action in (train, classify, evaluate):
         action.add_argument("set", type=Path, help="a CSV with gesture,t,ax,ay,az, and columns such as user and repeat")
@@ -185,8 +187,10 @@ def _teach(options: Namespace) -> None:
 
 
 def _forget(options: Namespace) -> None:
-    taught = read_taught()
-    if options.name not in dict(taught):
-        raise UnknownNameError("taught gesture", options.name, dict(taught) or ["(none has been taught)"])
-    write_taught([(label, stroke) for label, stroke in taught if label != options.name])
-    print(f"{options.name} is forgotten, from the next launch on")
+    own = read_own()
+    is_bound = any(options.name in own[kind] for kind in GESTURE_KINDS)
+    is_only_bound = is_bound and options.name not in [*dict(read_taught()), *SHAPES]
+    if not is_only_bound:
+        forget_taught(options.name)
+    unbind(options.name)
+    print(f"{options.name} is forgotten" + (f", and so is its binding in {own_file()}" if is_bound else ""))

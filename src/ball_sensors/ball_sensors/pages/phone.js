@@ -1,67 +1,134 @@
+import { advise, clearAnswer, deedOf, say, sayAnswer, sayMiss, words } from "./answers.js";
+import { button, endLesson, followLesson, lessonKind, offerLessons, takeWishes } from "./lessons.js";
 import { stayAwake, talk } from "./link.js";
+import { hasStarted, motion, setHeld, startMotion, takeMotion } from "./motion.js";
+import { picture } from "./pictures.js";
 
-const MOST_WAITING = 120;
-// WebKit on iOS negates acceleration. An iPad calls itself a Mac, but has a touch screen.
-const isApple = /iPhone|iPad|iPod/.test(navigator.userAgent) || (/Mac/.test(navigator.userAgent) && navigator.maxTouchPoints > 1);
-const sign = isApple ? -1 : 1;
-const [hold, label, detail, whose, buttons] = ["hold", "label", "detail", "player", "moves"].map((id) => document.getElementById(id));
-let samples = [];
-let tapped = [];
-let gyroscope = false;
-let held = false;
-let felt = false;
-let shown = null;
+const ANSWER_MS = 3000; // An attempt that the scene has not answered by then is answered by the page.
+const byId = (id) => document.getElementById(id);
+const hold = byId("hold");
+const tabs = new Map([...document.querySelectorAll("[role=tab]")].map((tab) => [tab.getAttribute("aria-controls"), tab]));
+const tapped = [];
+let menu = { version: null, shapes: [], moves: [] };
+let chosenTab = "shapes";
+let answerId; // It is undefined until the first reply, whose answer was for somebody else.
+let finger = null;
+let unanswered = null;
 
-function feel({ accelerationIncludingGravity: a, rotationRate: w, timeStamp }) {
-  if (a?.x == null) return;
-  felt = true;
-  gyroscope = w?.alpha != null;
-  const rate = gyroscope ? [w.alpha, w.beta, w.gamma] : [0, 0, 0];
-  samples.push([timeStamp, sign * a.x, sign * a.y, sign * a.z, ...rate, Number(held)]);
-  if (samples.length > MOST_WAITING) samples.shift();
+function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
 }
 
-// iOS asks for permission only from within a tap.
-async function start() {
-  const allowed = await (window.DeviceMotionEvent?.requestPermission?.().catch(() => "denied") ?? "granted");
-  if (allowed !== "granted") {
-    detail.textContent = "Motion access was refused. Close the browser, open the page again, and allow it.";
-    return;
+function showTab() {
+  const shown = chosenTab === "shapes" && !byId("shapes").children.length ? "moves" : chosenTab;
+  for (const [name, tab] of tabs) {
+    tab.setAttribute("aria-selected", name === shown);
+    byId(name).hidden = name !== shown;
   }
-  hold.removeEventListener("click", start);
-  addEventListener("devicemotion", feel);
-  stayAwake();
-  hold.textContent = "Hold, draw, let go";
-  detail.textContent = "Point the top of the phone ahead.";
-  setTimeout(() => felt || (detail.textContent = "This device gives no motion. Allow motion sensors for this site."), 2000);
 }
 
-function press(down) {
-  held = down;
-  hold.classList.toggle("down", down);
+function chooseTab(name) {
+  if (name !== chosenTab) endLesson();
+  chosenTab = name;
+  showTab();
+  document.querySelector("main").scrollTop = 0;
 }
 
-function offer(moves) {
-  if ([...buttons.children].map((button) => button.textContent).join() === moves.join()) return;
-  const button = (move) => Object.assign(document.createElement("button"), { textContent: move, onclick: () => tapped.push(move) });
-  buttons.replaceChildren(...moves.map(button));
+function play(move, shape) {
+  if (move) tapped.push(move);
+  say({ title: deedOf(shape ?? { move }) || "No move yet", text: shape ? "Now draw it in the air." : "Asked for.", shape });
 }
 
-function show({ label: name, power, count, player, moves }) {
-  whose.hidden = !player;
-  whose.textContent = `Player ${player}`;
-  offer(moves);
-  if (shown !== null && count !== shown) {
-    label.textContent = name.replaceAll("_", " ");
-    detail.textContent = `power ${power.toFixed(1)}`;
-    label.animate([{ opacity: 0.2 }, { opacity: 1 }], 300);
-    navigator.vibrate?.(30);
+function tile(shape) {
+  const made = button(deedOf(shape) || "no move", () => play(shape.move, shape));
+  made.prepend(picture(shape.points));
+  made.dataset.label = shape.label;
+  if (shape.taught || !shape.points.length) {
+    made.append(Object.assign(document.createElement("small"), { textContent: words(shape.label) }));
   }
-  shown = count;
+  return made;
 }
 
-hold.addEventListener("click", start);
-hold.addEventListener("pointerdown", () => press(true));
-for (const name of ["pointerup", "pointercancel", "blur"]) addEventListener(name, () => press(false));
+function offer(offered) {
+  menu = offered;
+  const taught = menu.shapes.filter((shape) => shape.taught);
+  const shipped = menu.shapes.filter((shape) => !shape.taught && deedOf(shape));
+  byId("shapes").replaceChildren(...[...taught, ...shipped].map(tile));
+  byId("moves").replaceChildren(...menu.moves.map((move) => button(words(move), () => play(move))));
+  offerLessons(menu);
+  showTab();
+}
+
+function takeAnswer(answer) {
+  const isNew = answer && answerId !== undefined && answer.id !== answerId;
+  answerId = answer?.id ?? answerId ?? null;
+  if (!isNew) return;
+  clearTimeout(unanswered);
+  sayAnswer(answer, menu.shapes.find((shape) => shape.label === answer.label));
+}
+
+function adviseOnNextStep() {
+  if (!hasStarted()) advise("Draw in the air", "Each shape plays a move. Tap the blue button to start.");
+  else if (motion.state === "silent") advise("Tap a move", "Drawing in the air needs a phone's motion sensors.");
+  else if (finger !== null) advise("Draw…", "Let go at the end of the shape.");
+  else if (lessonKind() === "teaching") advise("Draw your shape", "Point the phone ahead, like a torch. Make it big.");
+  else if (lessonKind() === "practice") advise("Draw this shape", "Point the phone ahead, like a torch. Start at the green dot.");
+  else advise("Draw a shape", "Point the phone ahead, like a torch. Start at the green dot, and draw big.");
+}
+
+function modeOf(listening) {
+  if (motion.state !== "on" || !listening) return "";
+  if (!listening.spots || lessonKind()) return "Only what you draw with the button held counts.";
+  if (listening.buttonOnlyFor) return `You used the button, so drawing without it is off for ${listening.buttonOnlyFor} s.`;
+  return `Or with no button: be still, draw, be still. One tap on it turns that off for ${listening.habitSeconds} s.`;
+}
+
+// Nothing, once a shape that is drawn would be heard.
+function stateOf(listening) {
+  if (motion.state === "refused") return { state: "warning", text: "Motion was refused. Close the browser, come back, and allow it." };
+  if (motion.state === "silent") return { state: "warning", text: "This device gives no motion. Tap the moves instead." };
+  if (!listening || !menu.moves.length) return { state: "waiting", text: "Waiting for the game…" };
+  if (motion.state === "off") return { state: "waiting", text: "Not started yet" };
+  if (motion.state === "starting" || !listening.hears) return { state: "waiting", text: "Starting…" };
+}
+
+function receive({ player, menu: offered, listening, answer, lesson }) {
+  byId("player").hidden = !player;
+  setText(byId("player"), `Player ${player}`);
+  if (offered) offer(offered);
+  for (const name of ["practice", "teaching"]) tabs.get(name).disabled = !listening?.canLearn || motion.state === "silent";
+  takeAnswer(answer);
+  followLesson(lesson, listening);
+  adviseOnNextStep();
+  setText(hold, hasStarted() ? "Hold, draw, let go" : "Tap to start");
+  setText(byId("mode"), modeOf(listening));
+  return stateOf(listening);
+}
+
+function press(event) {
+  if (!hasStarted() || finger !== null) return;
+  finger = event.pointerId;
+  setHeld(true);
+  hold.classList.add("down");
+  clearTimeout(unanswered);
+  clearAnswer();
+}
+
+function release(event) {
+  if (finger === null || (event.pointerId ?? finger) !== finger) return;
+  finger = null;
+  setHeld(false);
+  hold.classList.remove("down");
+  unanswered = setTimeout(() => sayMiss("Not heard", "Wait for the green Ready at the top."), ANSWER_MS);
+}
+
+for (const [name, tab] of tabs) tab.onclick = () => chooseTab(name);
+addEventListener("lessonend", () => chooseTab("shapes"));
+hold.addEventListener("click", startMotion);
+hold.addEventListener("pointerdown", press);
 hold.addEventListener("contextmenu", (event) => event.preventDefault());
-talk(() => ({ samples: samples.splice(0), gyroscope, moves: tapped.splice(0) }), show);
+for (const name of ["pointerup", "pointercancel", "blur"]) addEventListener(name, release);
+addEventListener("click", stayAwake, { once: true });
+showTab();
+adviseOnNextStep();
+talk(() => ({ ...takeMotion(), ...takeWishes(motion.state === "on"), moves: tapped.splice(0), menu: menu.version }), receive);

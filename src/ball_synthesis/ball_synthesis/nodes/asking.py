@@ -9,10 +9,12 @@ from std_msgs.msg import Header
 
 from ball_character import Outcome, Push, Request, Status
 from ball_motion.errors import UnknownNameError
+from ball_ros import qos
 from ball_ros.convert import nanoseconds, to_array, to_header
 from ball_ros.move_messages import GoalEchoes, checked_power
 from ball_ros.node import BallNode
 from ball_synthesis.bindings import Bindings
+from ball_synthesis.nodes.binding_topics import BindingTopics
 from ball_synthesis.nodes.live_player import LivePlayer
 from ball_synthesis.nodes.requests import RequestTopics, declare_bindings
 from ball_synthesis.scene_clock import SceneClock
@@ -50,11 +52,15 @@ class Asking:
         self._bindings = settings.bindings
         self._sources: WeakKeyDictionary[Request, str] = WeakKeyDictionary()
         self._echoes = GoalEchoes(node, player.topic("move"))
+        self._aliases = node.create_publisher(msg.MoveAliases, player.topic("move_aliases"), qos.LATCHED)
         node.listen(msg.MoveRequest, player.topic("request"), self._take_request)
         if not settings.has_selector:
             RequestTopics(node, self._bindings, self._take_unless_selected, player.prefix)
+            BindingTopics(node, self._bindings, player.prefix)
         node.listen(msg.Push, player.topic("push"), self._take_push)
         node.listen(msg.Gesture, player.topic("gesture"), self._push_by_gesture)
+        aliases = dict.fromkeys(alias for skill in player.character.skills for alias in skill.aliases)
+        self._aliases.publish(msg.MoveAliases(header=to_header(node.now()), names=list(aliases)))
 
     def effective(self, header: Header | None = None) -> float:
         """The scene's second at which a message takes effect."""

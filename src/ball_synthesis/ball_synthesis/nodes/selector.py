@@ -4,6 +4,7 @@ from ball_msgs.msg import MoveRequest
 
 from ball_ros import qos
 from ball_ros.node import BallNode
+from ball_synthesis.nodes.binding_topics import BindingTopics
 from ball_synthesis.nodes.requests import RequestTopics, declare_bindings
 
 
@@ -11,4 +12,6 @@ class Selector(BallNode):
     def __init__(self) -> None:
         super().__init__("selector")
         requests = self.create_publisher(MoveRequest, "request", qos.STREAM)
-        RequestTopics(self, declare_bindings(self), requests.publish)
+        bindings = declare_bindings(self)
+        RequestTopics(self, bindings, requests.publish)
+        BindingTopics(self, bindings)
