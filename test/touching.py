@@ -11,8 +11,10 @@ from ball_synthesis.skills.touch.models import SKELETON
 from ball_synthesis.skills.touch.strokes import begun_action
 from ball_synthesis.skills.touch.style import StyleModel, centred, pose_of, states_of
 from ball_synthesis.skills.touch.whole_body_ik import solve
+from rough_strokes import rough_stroke
 
 CAMERA = np.array([1.2, -3.4, 1.3])
+PIXELS_A_METRE = 190
 ENDS = ("l_hand", "r_hand", "l_ankle", "r_ankle")
 
 
@@ -42,28 +44,28 @@ def style_errors(taught, tried, count):
 
 
 def action_choices(models, count):
-    """The share of noisy strokes along an action's path that choose it, and of slow drags that choose any."""
+    """From cameras to either side: the share of rough strokes that choose their action, and of slow drags that do."""
     random, right, false = np.random.default_rng(0), [], []
 
     def chosen(joint, camera, points):
-        points = points + random.normal(0, 0.004, points.shape)
         for end in range(3, len(points) + 1):
             finger = Finger.through(0, joint, camera, points[end - 1])
-            if action := begun_action(models.actions, finger, np.arange(end) / 60, points[:end]):
-                return action.name
+            if drive := begun_action(models.actions, finger, np.arange(end) / 60, points[:end]):
+                return drive.action.name
         return None
 
-    while len(right) < count:
-        action, camera = models.actions[len(right) % len(models.actions)], any_camera(random)
-        if np.isinf(action.misfit(action.path, Finger.through(0, "", camera, action.path[0]).across)):
-            continue  # Seen end-on.
-        path = curves.linear(
-            np.arange(len(action.path)), action.path, np.arange(0, action.peak + 6, random.uniform(0.8, 1.3))
+    for number in range(count):
+        action = models.actions[number % len(models.actions)]
+        around = random.choice([-1, 1]) * random.uniform(0.25, 0.75) * np.pi
+        camera = np.array([4 * np.cos(around), 4 * np.sin(around), random.uniform(0.8, 2.2)])
+        start = standing_take()[:1].position(action.joint)[0]
+        sideways = rot.unit(np.cross(start - camera, rot.UP))
+        screen = np.array([sideways, rot.unit(np.cross(sideways, start - camera))])
+        arrow = np.cumsum([np.zeros(3), *action.stroke.legs], axis=0) @ screen.T * PIXELS_A_METRE
+        right.append(
+            chosen(action.joint, camera, start + rough_stroke(arrow, random) @ screen / PIXELS_A_METRE) == action.name
         )
-        path = path[0] + (path - path[0]) * random.uniform(0.85, 1.2)
-        right.append(chosen(action.joint, camera, path) == action.name)
         way = rot.unit(curves.smooth(random.normal(size=(160, 3)), 20)[40:120])
-        false.append(
-            chosen(action.joint, camera, path[0] + np.cumsum(way, axis=0) * random.uniform(0.1, 0.45) / 60) is not None
-        )
+        drag = np.cumsum(way, axis=0) * random.uniform(0.1, 0.45) / 60 + random.normal(0, 0.004, way.shape)
+        false.append(chosen(action.joint, camera, start + drag) is not None)
     return np.mean(right), np.mean(false)

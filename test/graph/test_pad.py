@@ -1,16 +1,17 @@
-import json
-
 import numpy as np
 import pytest
-from ball_msgs.msg import AnimatorState, AvatarPose, Touches
+from ball_msgs.msg import AvatarPose, Touches
 from geometry_msgs.msg import Point, Pose
-from sensor_msgs.msg import JointState
 from visualization_msgs.msg import InteractiveMarkerFeedback
 from visualization_msgs.srv import GetInteractiveMarkers
 
+from ball_motion.fingers import HANDLES
 from ball_motion.skeleton import INDEX
 from ball_ros import qos
-from live import PATIENCE, call, free_port
+from ball_synthesis.skills.touch.models import USUAL_ACTIONS, load_models
+from live import call
+from pad_page import PadPage, TouchScene
+from rough_strokes import is_completed, played, rough_stroke, slow_drag
 
 
 @pytest.fixture
@@ -21,59 +22,104 @@ def browser(chromium):
 
 
 @pytest.mark.realtime
-def test_fingers_pose_both_hands_and_stroke_a_punch(graph, browser):
-    def touch(kind, *points):
-        screen.send(
-            "Input.dispatchTouchEvent",
-            {"type": kind, "touchPoints": [{"x": x, "y": y, "id": n} for n, (x, y) in enumerate(points)]},
-        )
-
-    def handle(joint):
-        seen, box = (
-            json.loads(page.locator("#pad").get_attribute("data-handles"))[joint],
-            page.locator("#pad").bounding_box(),
-        )
-        return np.array([seen["x"] + box["x"], seen["y"] + box["y"]]), seen["scale"]
-
-    def bends():
-        return np.array([dict(zip(joints[-1].name, joints[-1].position))[f"{side}_shoulder_pitch"] for side in "lr"])
-
-    def punch(metres, steps):
-        """Gives the moves that follow, if it began one."""
-        graph.until(lambda: states[-1].move == "pose" and abs(bends() - rest).max() < 0.03)
-        graph.wait(0.3)
-        (start, scale), known = handle("r_hand"), len(states)
-        touch("touchStart", start)
-        for share in np.linspace(0, 1, steps + 1):
-            touch("touchMove", start + np.array([share * metres * scale, 0]))
-        graph.wait(0.15 if metres < 0.3 else 0.5)
-        touch("touchEnd")
-        graph.wait(0.4)
-        graph.until(lambda: states[-1].move == "pose")
-        return [state.move for state in states[known:]]
-
-    joints, states = (
-        graph.record(JointState, "joint_states", qos.NEWEST),
-        graph.record(AnimatorState, "animator_state", qos.LATCHED),
-    )
-    touches = graph.record(Touches, "touches")
-    graph.launch("touch", "sensor:=mouse", f"page_port:={free_port()}")
-    with browser.new_page(ignore_https_errors=True, has_touch=True, viewport={"width": 700, "height": 600}) as page:
-        page.set_default_timeout(PATIENCE * 1000)
-        page.goto(graph.printed(r"https://\S+")[0])
-        page.locator("#pad[data-handles*=r_hand]").wait_for()
-        graph.until(lambda: joints and states)
-        screen, rest, hands = page.context.new_cdp_session(page), bends(), [handle(f"{side}_hand")[0] for side in "lr"]
-        touch("touchStart", *hands)
-        for share in np.linspace(0, 1, 15):
-            touch("touchMove", *(hand + share * np.array([70, -110]) for hand in hands))
-            graph.wait(0.05)
-        graph.until(lambda: abs(bends() - rest).min() > 0.3 and len(touches[-1].touches) == 2)
-        touch("touchCancel")
-        graph.until(lambda: not touches[-1].touches)
-        graph.until(lambda: punch(0.17, 4) == ["right_punch", "pose"])
-        graph.until(lambda: punch(0.6, 10) == ["right_punch", "return", "pose"])
+def test_a_stranger_plays_by_what_the_pad_shows(graph, browser):
+    """One scene serves every check. benchmarks/pad.py draws all twenty strokes of each action in real time."""
+    scene = TouchScene(graph)
+    models = load_models()
+    for size, drawn in (("phone", USUAL_ACTIONS[::2]), ("laptop", USUAL_ACTIONS[1::2])):
+        pad = PadPage(browser, scene, size)
+        check_layout(pad)
+        check_twenty_strokes_of_each_action(scene, pad, models)
+        for action in drawn:
+            assert scene.completes(action, pad, rough_stroke(pad.hint(action), np.random.default_rng(0))), action
+            pad.says("Done!")
+            scene.reset()
+        if pad.has_touch:
+            check_pins_by_touch(scene, pad, PadPage(browser, scene, "phone on its side"))
+        else:
+            check_pins_by_mouse(scene, pad)
+            check_a_short_stroke_and_a_hidden_one(scene, pad)
+        pad.page.close()
     graph.ends_cleanly()
+
+
+def check_layout(pad):
+    """Nothing scrolls, and every button is big and in sight."""
+    size = pad.page.viewport_size
+    assert pad.page.evaluate("[document.body.scrollWidth, document.body.scrollHeight]") == list(size.values())
+    boxes = [button.bounding_box() for button in pad.page.locator("#actions button").all()]
+    assert len(boxes) == len(USUAL_ACTIONS)
+    assert min(min(box["width"], box["height"]) for box in boxes) >= 44
+    assert max(box["y"] + box["height"] for box in boxes) <= size["height"]
+    pad.says("Swipe the hips down, then up")
+
+
+def check_twenty_strokes_of_each_action(scene, pad, models):
+    random = np.random.default_rng(pad.page.viewport_size["width"])
+    canvas = pad.page.locator("#pad").bounding_box()
+    for action in models.actions:
+        arrow = pad.hint(action.name)
+        assert ((arrow > 0) & (arrow < [canvas["width"], canvas["height"]])).all()
+        handles = {joint: scene.position(joint).tolist() for joint in HANDLES}
+        strokes = [rough_stroke(arrow, random) for _ in range(20)]
+        strokes.append(slow_drag(arrow, pad.dot(action.joint)[1], random))
+        *quick, slow = pad.samples_of(strokes, handles, action.joint)
+        assert sum(is_completed(action.name, *played(models, samples, fps=10)) for samples in quick) >= 18, action.name
+        moves, take = played(models, slow, fps=10)
+        assert moves == ["pose"]
+        assert np.ptp(take.position(action.joint), axis=0).max() > 0.1
+
+
+def check_pins_by_touch(scene, pad, second):
+    """Two fingers raise both hands. The one that is then tapped stays up, and a second pad is told why it must wait."""
+    graph = scene.graph
+    check_layout(second)
+    touches = graph.record(Touches, "touches")
+    hands = [pad.dot(f"{side}_hand")[0] for side in "lr"]
+    pad.send("down", *hands)
+    for share in np.linspace(0, 1, 6):
+        pad.send("move", *(hand + share * np.array([50, -110]) for hand in hands))
+    graph.until(lambda: min(scene.position(f"{side}_hand")[2] for side in "lr") > 1.25)
+    pad.send("up")
+    pad.says("to pin")
+    pad.tap(pad.dot("r_hand")[0])
+    second.says("Another pad is in use", "#status")
+    second.tap(second.dot("head")[0])
+    graph.until(lambda: scene.position("l_hand")[2] < 1.1)
+    assert scene.position("r_hand")[2] > 1.25
+    assert {touch.joint for message in touches for touch in message.touches} == {"l_hand", "r_hand"}
+
+    pad.page.get_by_role("button", name="Free the pins").tap()
+    graph.until(lambda: scene.position("r_hand")[2] < 0.9)
+    second.says("Ready", "#status")
+    second.page.close()
+
+
+def check_pins_by_mouse(scene, pad):
+    """A hand that is raised slowly waits for the click."""
+    hand, scale = pad.dot("r_hand")
+    known = len(scene.states)
+    pad.draw(np.linspace(hand, hand + scale * np.array([0.15, -0.45]), 90))
+    scene.graph.wait(0.7)
+    assert scene.position("r_hand")[2] > 1.15
+    assert not scene.states[known:]
+    pad.tap(pad.dot("r_hand")[0], button="right")
+    pad.page.locator("#unpin").wait_for()
+    pad.tap(pad.dot("r_hand")[0])
+    scene.graph.until(lambda: scene.position("r_hand")[2] < 0.85)
+
+
+def check_a_short_stroke_and_a_hidden_one(scene, pad):
+    start, tip = pad.hint("right_punch")
+    pad.draw(np.linspace(start, start + 0.3 * (tip - start), 5), lifts=False)
+    pad.says("Right punch!")
+    pad.send("up", start + 0.3 * (tip - start))
+    pad.says("Nearly a right punch")
+
+    pad.hint("football_kick")
+    pad.draw(np.linspace([200, 50], [50, 50], 3))  # To the front of the avatar.
+    pad.says("Tap a move to see its swipe")
+    assert len(pad.hint("football_kick")) == 3
 
 
 def test_rviz_drags_a_hand(graph):

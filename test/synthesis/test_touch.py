@@ -20,6 +20,7 @@ from ball_synthesis.skills.touch.directing import by_fingers
 from ball_synthesis.skills.touch.models import SKELETON, USUAL_ACTIONS, TouchModels, load_models
 from ball_synthesis.skills.touch.performer import Performer
 from lifelike import assert_lifelike
+from rough_strokes import is_completed, played
 from soundness import assert_sound
 from touching import CAMERA, action_choices, style_errors
 
@@ -107,9 +108,46 @@ def test_the_style_model_beats_plain_ik_on_poses_that_it_never_saw(data):
 
 def test_strokes_choose_their_action_and_slow_drags_do_not():
     assert {action.name for action in models().actions} == set(USUAL_ACTIONS)
-    right, false = action_choices(models(), 200)
+    right, false = action_choices(models(), 140)
     assert right >= 0.95
     assert false <= 0.02
+
+
+def swiped(joint, *legs):
+    """Samples of a finger that goes (metres forward, metres up, seconds) for each leg, and lifts."""
+    points = [Performer(models()).rest.position(joint)[0]]
+    for forward, up, seconds in legs:
+        points += list(points[-1] + np.outer(np.linspace(0, 1, round(60 * seconds) + 1)[1:], [forward, 0, up]))
+    samples = [(frame / 60, [Finger.through(0, joint, CAMERA, point)]) for frame, point in enumerate(points)]
+    return [*samples, (len(points) / 60, [])]
+
+
+@pytest.mark.parametrize(
+    ("action", "joint", "legs"),
+    [
+        pytest.param("jump", "pelvis", [(0, -0.25, 0.2), (0, 0.45, 0.2)], id="straight down and up"),
+        pytest.param("jump", "pelvis", [(0, -0.1, 0.1), (0.1, 0.4, 0.2)], id="an early turn"),
+        pytest.param("jump", "pelvis", [(0, -0.25, 1), (0, 0, 0.5), (0, 0.4, 0.2)], id="a slow crouch"),
+        pytest.param("football_kick", "r_ankle", [(-0.12, 0.06, 0.1), (0.6, 0, 0.2)], id="a small backswing"),
+        pytest.param("football_kick", "r_ankle", [(-0.25, 0.25, 0.2), (0.7, -0.15, 0.2)], id="a steep backswing"),
+        pytest.param("flip", "head", [(0, -0.2, 0.2), (-0.2, 0.45, 0.2)], id="down, then up and back"),
+        pytest.param("right_punch", "r_hand", [(0.35, 0.55, 0.25)], id="a punch upward"),
+        pytest.param("left_punch", "l_hand", [(0.55, 0, 0.05)], id="a level flick"),
+    ],
+)
+def test_a_stroke_that_is_made_from_words_completes_its_action(action, joint, legs):
+    assert is_completed(action, *played(models(), swiped(joint, *legs), fps=20))
+
+
+def test_a_punch_goes_where_it_is_aimed():
+    takes = [played(models(), swiped("r_hand", (0.5, up, 0.2)), fps=30)[1] for up in (0, 0.6)]
+    low, high = (hand[hand[:, 0].argmax(), 2] for hand in (take.position("r_hand") for take in takes))
+    assert high > low + 0.15
+
+
+def test_a_finger_that_stays_at_the_end_of_its_stroke_does_not_leave_the_body_in_the_air():
+    samples = swiped("pelvis", (0, -0.3, 0.2), (0.3, 0.55, 0.2), (0, 0, 3))[:-1]
+    assert is_completed("jump", *played(models(), samples, fps=20, seconds=3))
 
 
 @pytest.mark.parametrize(("share", "ends_in"), [(0.5, ["pose"]), (1.0, ["return", "pose"])])

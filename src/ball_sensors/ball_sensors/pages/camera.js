@@ -4,12 +4,18 @@ const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 
 export class Camera {
-  azimuth = -1.0;
-  elevation = 0.12;
-  distance = 4.2;
+  stance = { x: 0, y: 0, heading: 0 }; // Where the avatar stands. The camera goes with it.
 
   constructor(canvas) {
     this.canvas = canvas;
+    this.lookFromTheSide();
+  }
+
+  // From here every stroke can be seen, and the left limbs are not hidden by the right.
+  lookFromTheSide() {
+    this.azimuth = -1.0;
+    this.elevation = 0.12;
+    this.distance = 4.2;
   }
 
   orbit(dx, dy) {
@@ -22,10 +28,11 @@ export class Camera {
   }
 
   get view() {
-    const [c, s, ce, se] = [Math.cos(this.azimuth), Math.sin(this.azimuth), Math.cos(this.elevation), Math.sin(this.elevation)];
+    const { x, y, heading } = this.stance;
+    const [c, s, ce, se] = [Math.cos(heading + this.azimuth), Math.sin(heading + this.azimuth), Math.cos(this.elevation), Math.sin(this.elevation)];
     const { clientWidth: width, clientHeight: height } = this.canvas;
     const ahead = [-c * ce, -s * ce, -se];
-    const eye = [0.1, 0, 1.05].map((target, axis) => target - ahead[axis] * this.distance);
+    const eye = [x + 0.15 * Math.cos(heading), y + 0.15 * Math.sin(heading), 1.05].map((target, axis) => target - ahead[axis] * this.distance);
     return { ahead, eye, right: [-s, c, 0], up: [-c * se, -s * se, ce], width, height, focal: 1.6 * Math.min(height, 1.3 * width) };
   }
 

@@ -1,106 +1,111 @@
 import { Camera } from "./camera.js";
+import { drawArrow, drawDots, drawScene } from "./drawing.js";
+import { Fingers } from "./fingers.js";
+import { arrowOf, titleOf, wordsOf } from "./hints.js";
 import { stayAwake, talk } from "./link.js";
 
-const MOST_FINGERS = 10;
-const REACH_METRES = 0.16;
-const canvas = document.getElementById("pad");
+const FIRST_ACTION = "jump";
+const NOTE_MS = 2500;
+const RIGHT_BUTTON = 2;
+const IN_USE = { state: "busy", text: "Another pad is in use. Wait until it lets go." };
+const STARTING = { state: "waiting", text: "Waiting for the avatar…" };
+const [canvas, advice, actions, unpin] = ["pad", "advice", "actions", "unpin"].map((id) => document.getElementById(id));
 const camera = new Camera(canvas);
-const pointers = new Map(); // Those with a joint hold it. The rest move the camera.
-const pins = new Map();
-let scene = { capsules: [], handles: {} };
-let nextId = 100;
+const fingers = new Fingers(camera);
+let scene = { capsules: [], handles: {}, hints: [], move: "" };
+let chosen = FIRST_ACTION;
+let arrow = null; // It stays where it is while a finger follows it.
+let note = { text: "", until: 0 }; // The answer to the last attempt.
 
-function partAt(x, y) {
-  const taken = new Set([...pointers.values()].map((pointer) => pointer.joint));
-  let best = null;
-  for (const [joint, place] of Object.entries(scene.handles)) {
-    const seen = camera.project(place);
-    const gap = Math.hypot(seen.x - x, seen.y - y);
-    if (!taken.has(joint) && gap < Math.max(REACH_METRES * seen.scale, 22) && (!best || gap < best.gap)) {
-      best = { joint, gap, dx: seen.x - x, dy: seen.y - y };
-    }
-  }
-  return best;
-}
+const chosenHint = () => scene.hints.find((hint) => hint.action === chosen);
+const isAction = (move) => scene.hints.some((hint) => hint.action === move);
+const say = (text) => (note = { text, until: performance.now() + NOTE_MS });
 
-canvas.addEventListener("pointerdown", ({ pointerId, offsetX: x, offsetY: y, button }) => {
-  const part = partAt(x, y);
-  if (button === 2) {
-    if (part && !pins.delete(part.joint)) pins.set(part.joint, { id: nextId++, origin: scene.handles[part.joint] });
-  } else if (pointers.size < MOST_FINGERS) {
-    pins.delete(part?.joint);
-    pointers.set(pointerId, { ...part, x, y, landed: { x, y }, id: nextId++ });
-    canvas.setPointerCapture(pointerId);
+canvas.addEventListener("pointerdown", (event) => {
+  fingers.down(event.pointerId, event.offsetX, event.offsetY, event.timeStamp);
+  canvas.setPointerCapture(event.pointerId);
+  note.until = 0;
+});
+canvas.addEventListener("pointermove", (event) => {
+  if (event.button === RIGHT_BUTTON) fingers.pinWhenLifted(); // A second button comes as a move.
+  for (const { offsetX, offsetY, timeStamp } of event.getCoalescedEvents?.() ?? [event]) {
+    fingers.move(event.pointerId, offsetX, offsetY, timeStamp);
   }
 });
-
-canvas.addEventListener("pointermove", ({ pointerId, offsetX: x, offsetY: y }) => {
-  const pointer = pointers.get(pointerId);
-  if (!pointer) return;
-  const free = [...pointers.values()].filter((other) => !other.joint);
-  const other = free.find((own) => own !== pointer);
-  if (!pointer.joint) {
-    camera.orbit((x - pointer.x) / free.length, (y - pointer.y) / free.length);
-    if (other) camera.zoom((Math.hypot(x - other.x, y - other.y) + 1) / (Math.hypot(pointer.x - other.x, pointer.y - other.y) + 1));
-  }
-  Object.assign(pointer, { x, y });
+canvas.addEventListener("pointerup", (event) => {
+  const lingers = fingers.up(event.pointerId, event.timeStamp);
+  if (lingers) say("Tap the dot to pin it. For a move, swipe faster.");
 });
-
-for (const name of ["pointerup", "pointercancel", "lostpointercapture"]) {
-  canvas.addEventListener(name, (event) => pointers.delete(event.pointerId));
+for (const name of ["pointercancel", "lostpointercapture"]) {
+  canvas.addEventListener(name, (event) => fingers.cancel(event.pointerId, event.timeStamp));
 }
-addEventListener("blur", () => pointers.clear());
+addEventListener("blur", () => fingers.cancelAll());
 canvas.addEventListener("contextmenu", (event) => event.preventDefault());
 canvas.addEventListener("wheel", (event) => (event.preventDefault(), camera.zoom(Math.exp(-event.deltaY / 600))), { passive: false });
+unpin.addEventListener("click", () => fingers.pins.clear());
 
-function fingers() {
-  // A quick finger has moved on before the next message, and a stroke is told by its start: send where it landed first.
-  const held = [...pointers.values()].filter((pointer) => pointer.joint).map((pointer) => ({ ...pointer, ...pointer.landed }));
-  for (const pointer of pointers.values()) delete pointer.landed;
-  return [
-    ...held.map(({ id, joint, x, y, dx, dy }) => ({ id, joint, pinned: false, ...camera.ray(x + dx, y + dy) })),
-    ...[...pins].map(([joint, pin]) => ({ ...pin, joint, pinned: true, direction: [0, 0, 0] })),
-  ];
+function choose(action) {
+  chosen = action;
+  note.until = 0;
+  for (const button of actions.children) button.ariaPressed = button.value === action;
 }
 
-function draw() {
-  const [pen, view, ratio] = [canvas.getContext("2d"), camera.view, devicePixelRatio];
-  Object.assign(canvas, { width: view.width * ratio, height: view.height * ratio });
-  pen.scale(ratio, ratio);
-  pen.lineCap = "round";
-  const line = (ends, radius, colour) => {
-    const [a, b] = ends.map((end) => camera.project(end, view));
-    Object.assign(pen, { lineWidth: radius * (a.scale + b.scale), strokeStyle: colour });
-    pen.beginPath();
-    pen.moveTo(a.x, a.y);
-    pen.lineTo(b.x + 0.01, b.y);
-    pen.stroke();
-  };
-  for (let at = -1; at <= 1; at += 0.5) {
-    line([[at, -1, 0], [at, 1, 0]], 0.003, "#b9c2d0");
-    line([[-1, at, 0], [1, at, 0]], 0.003, "#b9c2d0");
-  }
-  const nearness = ([a, b]) => camera.project(a, view).scale + camera.project(b, view).scale;
-  for (const [a, b, radius] of scene.capsules) line([a, b].map(([x, y]) => [x, y, 0]), radius * 0.5, "#d3d9e3");
-  for (const [a, b, radius, colour] of scene.capsules.toSorted((one, other) => nearness(one) - nearness(other))) {
-    for (const [share, light] of [[1, 195], [0.72, 250]]) line([a, b], radius * share, `rgb(${colour.map((part) => part * light)})`);
-  }
-  const held = new Set([...pointers.values()].map((pointer) => pointer.joint));
-  const seen = {};
-  for (const [joint, place] of Object.entries(scene.handles)) {
-    line([place, place], 0.03, pins.has(joint) ? "#e0312a" : held.has(joint) ? "#ffd84d" : "#28dca088");
-    seen[joint] = camera.project(place, view);
-  }
-  canvas.dataset.handles = JSON.stringify(seen);
+function offerActions() {
+  const names = scene.hints.map((hint) => hint.action);
+  if (names.join() === [...actions.children].map((button) => button.value).join()) return;
+  const buttons = names.map((value) => Object.assign(document.createElement("button"), { value, textContent: titleOf(value) }));
+  for (const button of buttons) button.onclick = () => (choose(button.value), camera.lookFromTheSide());
+  actions.replaceChildren(...buttons);
+  choose(names.includes(chosen) ? chosen : names[0]);
+}
+
+function currentAdvice(time) {
+  if (!scene.move) return "";
+  if (scene.move === "return") return "Done! Stepping back…";
+  if (isAction(scene.move)) return `${titleOf(scene.move)}!`;
+  if (scene.move !== "pose") return "Wait: the avatar is doing something else";
+  if (time < note.until) return note.text;
+  const hint = chosenHint();
+  if (!hint) return "Drag a dot";
+  return arrow ? wordsOf(hint, camera.stance.heading) : "Tap a move to see its swipe";
+}
+
+function draw(time) {
+  const pen = canvas.getContext("2d");
+  const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((length) => Math.round(length * devicePixelRatio));
+  Object.assign(canvas, { width, height }); // This clears it too.
+  pen.scale(devicePixelRatio, devicePixelRatio);
+  const seen = Object.fromEntries(Object.entries(scene.handles).map(([joint, place]) => [joint, camera.project(place)]));
+  const hint = chosenHint();
+  if (!fingers.held.size) arrow = hint && scene.move === "pose" ? arrowOf(hint, scene.handles[hint.joint], camera) : null;
+  fingers.favoured = arrow && hint?.joint;
+
+  drawScene(pen, camera, scene.capsules);
+  drawDots(pen, seen, fingers, time);
+  if (arrow) drawArrow(pen, arrow, time);
+  const text = currentAdvice(time);
+  if (advice.textContent !== text) advice.textContent = text;
+  unpin.hidden = ![...fingers.pins.values()].some((pin) => pin.until === Infinity);
+  Object.assign(canvas.dataset, { handles: JSON.stringify(seen), arrow: JSON.stringify(arrow), action: arrow ? chosen : "" });
   requestAnimationFrame(draw);
 }
 
+function receive(reply) {
+  if (isAction(scene.move) && reply.move === "pose") say(`Nearly a ${titleOf(scene.move).toLowerCase()}. Swipe all the way.`);
+  scene = reply;
+  fingers.handles = reply.handles;
+  camera.stance = reply.stance;
+  if (isAction(reply.move)) {
+    fingers.actionPlays();
+    note.until = 0;
+  }
+  offerActions();
+  if (!reply.move) return STARTING;
+  if (!reply.in_use) return undefined;
+  fingers.pins.clear(); // They would take the avatar unawares, once it is free.
+  return IN_USE;
+}
+
 stayAwake();
-draw();
-talk(
-  () => ({ fingers: fingers() }),
-  (reply) => {
-    scene = reply;
-    document.getElementById("move").textContent = reply.move.replaceAll("_", " ");
-  },
-);
+requestAnimationFrame(draw);
+talk(() => ({ samples: fingers.collect(performance.now()) }), receive);

@@ -89,7 +89,7 @@ class Sensing:
         )
 
     def _take_touches(self, touches: Touches) -> None:
-        self._send(Input("touches", decode_touches(touches), time=self._time()))
+        self._send(Input("touches", decode_touches(touches), time=self._time(touches.header)))
 
     def _take_hands(self, message: TrackedHands) -> None:
         """The filter needs the device's own spacing of samples. Its clock is tied to ours by the quickest of them."""

@@ -50,6 +50,7 @@ class Telling:
             "route": (publisher(Path, "route", qos.LATCHED), self._route),
             "balance": (publisher(msg.Balance, "balance", qos.STREAM), _balance),
             "strings": (publisher(msg.PuppetStrings, "strings", qos.STREAM), _strings),
+            "stroke_hints": (publisher(msg.StrokeHints, "stroke_hints", qos.LATCHED), _stroke_hints),
         }
         self._told_queue: list[str] | None = None
         self._told_props: Sequence[Prop] | None = None
@@ -155,6 +156,15 @@ def _balance(balance: Any) -> msg.Balance:
     filled(message.centre_of_mass, np.ravel(balance.centre_of_mass))
     filled(message.point, balance.point)
     filled(message.impulse, balance.impulse)
+    return message
+
+
+def _stroke_hints(hints: Any) -> msg.StrokeHints:
+    stance = to_pose(from_floor(hints.stance.place), rot.about(rot.UP, hints.stance.heading))
+    message = msg.StrokeHints(stance=stance)
+    for action in hints.actions:
+        legs = [filled(Vector3(), leg) for leg in hints.stance.vector(action.stroke.legs).tolist()]
+        message.hints.append(msg.StrokeHint(action=action.name, joint=action.joint, legs=legs))
     return message
 
 

@@ -9,11 +9,11 @@ from ball_character.state import FPS
 from ball_motion import curves, feet, ik
 from ball_motion import rotations as rot
 from ball_motion.fingers import Finger
-from ball_motion.rotations import Array
 from ball_motion.skeleton import both, to_local, to_world
 from ball_motion.take import Take
 from ball_synthesis.blending import calmed, jolts
-from ball_synthesis.skills.touch.strokes import ActionModel
+from ball_synthesis.skills.touch.action_model import ActionModel
+from ball_synthesis.skills.touch.strokes import Drive
 from ball_synthesis.stunts import ROUGHEST
 
 ENTRY_FRAMES = 16
@@ -33,10 +33,10 @@ SLOWEST_PART = 0.5
 LAST_PACE = 0.3
 """A take that ends in full swing is slowed to this, before the steps back take over."""
 FORESIGHT_FRAMES = 13
-COMMITTED = 0.7
-"""The share of the leading part's way to its peak from which an action that is let go runs on."""
 WIDEST_PULL = 0.3
 """Metres by which a finger can lead a part higher or wider than the action's take goes."""
+PULL_SHARE = 0.5
+"""Of the way by which the finger strays from the stroke. All of it would turn a rough hand into a wild blow."""
 DRIVE_LAG = 0.03
 PULL_LAG = 0.06
 PULL_BACK_LAG = 0.2
@@ -45,18 +45,17 @@ AIRBORNE_METRES = 0.25
 
 
 class Acting:
-    """Its `driver` is a finger's id, or None if it plays whole. `offset` is from the action's path to that finger's."""
+    """With no `drive`, it plays whole."""
 
-    def __init__(self, action: ActionModel, start: Take, driver: int | None, offset: Array) -> None:
+    def __init__(self, action: ActionModel, start: Take, drive: Drive | None = None) -> None:
         self.action = action
         self.is_finished = False
         self.is_rewound = False
         self._take = _entered(action.take, start)
-        self._driver = driver
-        self._offset = offset
+        self._drive = drive
+        self._is_held = drive is not None
         self._frame = 0.0
         self._pace = 1.0
-        self._runs_on = driver is None
         self._pull = np.zeros(3)
 
         # Acceleration grows with the square of the pace, and with its change times the speed.
@@ -68,17 +67,24 @@ class Acting:
         ending_paces = np.maximum(np.sqrt(self._pace_changes * seconds_left), LAST_PACE)
         self._fastest_paces = np.minimum(self._fastest_paces, ending_paces)
 
-    def pose(self, fingers: list[Finger], seconds: float) -> Take:
-        finger = next((finger for finger in fingers if finger.id == self._driver), None)
-        if finger:
-            pace = self._follow(finger, seconds)
+    def touch(self, fingers: list[Finger]) -> None:
+        """Every sample counts, since a quick finger may turn and lift between two poses."""
+        if self._drive and self._is_held:
+            finger = next((finger for finger in fingers if finger.id == self._drive.finger_id), None)
+            if finger:
+                self._drive.follow(finger)
+            self._is_held = finger is not None and not self._drive.is_released
+
+    def pose(self, seconds: float) -> Take:
+        drive = self._drive
+        runs_on = drive is None or drive.is_committed
+        if drive and self._is_held:
+            self._advance(self._pace_toward(drive.frame, seconds), seconds)
         else:
-            self._driver = None
-            pace = 1.0 if self._runs_on else -1.0
-            self._pull = self._pull * exp(-seconds / PULL_BACK_LAG)
-        self._advance(pace, seconds)
-        self.is_finished = self._frame == len(self._take) - 1 and (not finger or self._runs_on)
-        self.is_rewound = self._frame == 0 and not finger and not self._runs_on
+            self._advance(1.0 if runs_on else -1.0, seconds)
+        self._aim(seconds)
+        self.is_finished = self._frame == len(self._take) - 1 and not self._is_held
+        self.is_rewound = self._frame == 0 and not self._is_held and not runs_on
 
         pose = self._take.at(np.array([self._frame]))
         if ik.ends_limb(self.action.joint):
@@ -94,18 +100,20 @@ class Acting:
         self._pace += float(np.clip(np.clip(pace, -fastest, fastest) - self._pace, -change, change))
         self._frame = min(max(self._frame + self._pace * FPS * seconds, 0), len(self._take) - 1)
 
-    def _follow(self, finger: Finger, seconds: float) -> float:
-        """Pull the leading part toward the finger. Gives the pace that reaches it, and can still stop there."""
-        action = self.action
-        goal = action.frame_near(finger, self._offset, self._frame)
-        metres = np.interp(goal, np.arange(len(action.along)), action.along)
-        self._runs_on = bool(metres >= COMMITTED * action.along[action.peak])
+    def _aim(self, seconds: float) -> None:
+        """Pull the leading part to the side on which the finger passed, until the peak. A backswing is for the ball."""
+        drive = self._drive
+        has_backswing = ik.ends_limb(self.action.joint) and self.action.stroke.wind_up is not None
+        if drive is None or has_backswing:
+            return
+        if self._is_held or (drive.is_committed and self._frame < self.action.peak):
+            pull = drive.stray * min(WIDEST_PULL / (rot.norm(drive.stray) + 1e-9), PULL_SHARE)
+            self._pull = pull + (self._pull - pull) * exp(-seconds / PULL_LAG)
+        else:
+            self._pull = self._pull * exp(-seconds / PULL_BACK_LAG)
 
-        point = curves.linear(np.arange(len(action.path)), action.path, np.array([goal]))[0] + self._offset
-        pull = finger.nearest(point) - point
-        pull *= min(WIDEST_PULL / (rot.norm(pull) + 1e-9), 1)
-        self._pull = pull + (self._pull - pull) * exp(-seconds / PULL_LAG)
-
+    def _pace_toward(self, goal: float, seconds: float) -> float:
+        """The pace that reaches a frame, and can still stop there."""
         behind = (goal - self._frame) / FPS
         stoppable = sqrt(2 * self._pace_changes[round(self._frame)] * abs(behind))
         return float(np.clip(behind / max(DRIVE_LAG, seconds), -stoppable, stoppable))

@@ -24,8 +24,8 @@ from ball_motion.take_names import file_of
 from ball_synthesis.mime.standing import football_kick_take, standing_take
 from ball_synthesis.skills.locomotion.actions import Action, find_actions
 from ball_synthesis.skills.locomotion.loading import at_our_rate
+from ball_synthesis.skills.touch.action_model import ActionModel
 from ball_synthesis.skills.touch.kicked_ball import SPOT
-from ball_synthesis.skills.touch.strokes import ActionModel
 from ball_synthesis.skills.touch.style import StyleModel
 from ball_synthesis.stunts import flight_of, stunt
 from ball_synthesis.takes import load_source, warnings_of

@@ -22,9 +22,8 @@ POSE = "pose"
 RETURN = "return"
 SILENCE_SECONDS = 0.5
 """Fingers that are not heard of for this long have lifted, or lost their connection."""
-STROKE_SECONDS = 1.5
-LONGEST_STROKE = 200
-"""Of a finger's past, this much time and this many points are matched against the actions."""
+LONGEST_STROKE = 600
+"""So many of a finger's last points are matched against the actions."""
 _BALL = Obstacles(np.array([SPOT]), np.array([FOOTBALL.radius]))
 
 
@@ -60,9 +59,11 @@ class Performer:
     def touch(self, time: float, fingers: list[Finger]) -> None:
         down = {finger.id for finger in fingers}
         self.fingers = fingers
-        self._heard = time
+        self._heard = max(time, self._time)
         self._spent &= down
         self._strokes = {finger_id: stroke for finger_id, stroke in self._strokes.items() if finger_id in down}
+        if self._acting:
+            self._acting.touch(fingers)
         if self.move != POSE:
             return
         for finger in fingers:
@@ -74,7 +75,7 @@ class Performer:
     def perform(self, name: str, power: float = 1.0) -> None:
         """A whole action, with no finger."""
         action = next(action for action in self._actions if action.name == name)
-        self._acting = Acting(action.at_power(power), self.shown, None, np.zeros(3))
+        self._acting = Acting(action.at_power(power), self.shown)
         self._strokes.clear()
 
     def pose(self, time: float) -> Take:
@@ -95,18 +96,16 @@ class Performer:
         stroke = self._strokes.setdefault(finger.id, deque(maxlen=LONGEST_STROKE))
         start = stroke[0][1] if stroke else self.shown.position(finger.joint)[0]
         stroke.append((time, finger.nearest(start)))
-        while len(stroke) > 2 and stroke[0][0] < time - STROKE_SECONDS:
-            stroke.popleft()
 
     def _act_on_stroke(self, finger: Finger) -> None:
         times, points = map(np.array, zip(*self._strokes[finger.id]))
-        if action := begun_action(self._actions, finger, times, points):
-            self._acting = Acting(action, self.shown, finger.id, points[0] - action.path[0])
+        if drive := begun_action(self._actions, finger, times, points):
+            self._acting = Acting(drive.action, self.shown, drive)
             self._spent.add(finger.id)
             self._strokes.clear()
 
     def _acted(self, acting: Acting, seconds: float) -> Take:
-        pose = _above_floor(acting.pose(self.fingers, seconds))
+        pose = _above_floor(acting.pose(seconds))
         if acting.is_finished:
             self._acting = None
             way = np.array([on_floor(pose.root[0]), 0j])

@@ -1,7 +1,7 @@
 """The skill `touch`: fingers pose the body, and strokes or requests perform its actions."""
 
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, ClassVar
 
@@ -13,6 +13,7 @@ from ball_motion.take import Take
 from ball_physics.balls import FOOTBALL, Contact
 from ball_synthesis.skills.fitting import Fitting
 from ball_synthesis.skills.touch import kicked_ball
+from ball_synthesis.skills.touch.action_model import ActionModel
 from ball_synthesis.skills.touch.kicked_ball import KickedBall
 from ball_synthesis.skills.touch.models import FOOTBALL_KICK, USUAL_ACTIONS, TouchModels, load_models
 from ball_synthesis.skills.touch.performer import POSE, Performer
@@ -20,6 +21,14 @@ from ball_synthesis.takes import TAKE_ARGUMENTS, listed, reading_options
 
 ARRIVING_SECONDS = 0.8
 """An action that is asked for waits this long after another skill, until the feet have stepped into the stance."""
+
+
+@dataclass(frozen=True)
+class Hints:
+    """What a pad needs to show each action's stroke: one action of each name, and where the body stands."""
+
+    stance: Placement
+    actions: list[ActionModel]
 
 
 def placed_finger(finger: Finger, placement: Placement) -> Finger:
@@ -111,6 +120,8 @@ class Touching(Skill):
 
         intent.pose = self.placement.take(self._fitting.apply(pose))
         intent.prompt = bool(performer.fingers)
+        if not self._told_move:
+            intent.reports = {"stroke_hints": self._hints()}
         if performer.move != self._told_move:
             self._told_move = performer.move
             self._activity_number += 1
@@ -128,6 +139,10 @@ class Touching(Skill):
         self._ready_at = ready_at
         self._told_move = ""
         self._plan = []
+
+    def _hints(self) -> Hints:
+        firsts = {action.name: action for action in reversed(self.models.actions)}
+        return Hints(self.placement, [firsts[name] for name in sorted(firsts)])
 
     def _awaits_hop(self, world: WorldState) -> bool:
         """Whether a push came while its kicked ball was away. That one hops back, so there is no need to go to it."""
