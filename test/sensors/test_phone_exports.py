@@ -154,3 +154,11 @@ def test_a_workbook_is_answered_with_what_to_do(tmp_path):
     (tmp_path / "a.xls").write_bytes(b"\xd0\xcf\x11\xe0")
     with pytest.raises(BallError, match="export the recording from the app as CSV"):
         read_recording(tmp_path / "a.xls")
+
+
+def test_phyphoxs_own_gravity_is_added_to_its_linear_acceleration(tmp_path):
+    files = {
+        f"{name}.csv": table(PHYPHOX.replace("Acceleration", name), TIMES, values)
+        for name, values in (("Linear Acceleration", MOVING), ("Gravity", GRAVITY))
+    }
+    assert_reads(saved(tmp_path, files))

@@ -27,15 +27,17 @@ class AccelerationUnit:
         self.is_g = False
         self._is_known = False
         self._latest = 0.0
-        self._start_window(0.0)
+        self._began = 0.0
+        self._count = 0
+        self._sum = (0.0, 0.0, 0.0)
+        self._sum_of_sizes = 0.0
 
     def in_si(self, time: float, acceleration: Sequence[float]) -> tuple[float, float, float]:
         """Return a finite reading in m/s^2. `time` is in seconds, on any clock."""
         is_new_stream = abs(time - self._latest) > WINDOW_SECONDS
         self._latest = time
-        if is_new_stream or not self._count:
-            self._start_window(time)
         if is_new_stream:
+            self._start_window(time)
             self._is_known = self.is_g = False
         x, y, z = acceleration
         self._count += 1

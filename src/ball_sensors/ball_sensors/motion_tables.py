@@ -17,7 +17,7 @@ from ball_motion.rotations import Array
 _TIME = re.compile(r"(?P<name>seconds_elapsed|time|t|timestamp)(?: ?[(\[](?P<unit>\w+)[)\]])?")
 _AXIS = re.compile(r"(?P<kind>.*?) ?_?(?P<axis>[xyz])(?: ?[(\[](?P<unit>.+)[)\]])?")
 _SECONDS = {"s": 1.0, "sec": 1.0, "ms": 1e-3, "us": 1e-6, "ns": 1e-9}
-_ACCELERATIONS = ("acceleration", "accelerometer", "accel", "acc", "gf", "a", "linear acceleration", "")
+_ACCELERATIONS = ("acceleration", "accelerometer", "accel", "acc", "gf", "a", "linear acceleration", "gravity", "")
 _RATES = ("gyroscope", "gyro", "w", "g", "")
 _UNITS = {"m/s^2": 1.0, "m/s2": 1.0, "m/s²": 1.0, "m/s/s": 1.0, "g": GRAVITY}
 _RATE_UNITS = {"rad/s": 1.0, "deg/s": np.pi / 180, "°/s": np.pi / 180}

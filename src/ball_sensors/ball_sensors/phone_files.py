@@ -73,7 +73,7 @@ def _with_gravity(table: MotionTable, files: dict[str, Path], warn: Warn) -> Arr
     felt = table.accelerations
     if felt is None:  # A gyroscope's own file gives a device that stays in place and turns.
         return np.tile(level, (len(table.times), 1))
-    has_gravity = not table.is_linear and rot.norm(felt.mean(axis=0)) >= LEAST_GRAVITY
+    has_gravity = not table.is_linear and float(rot.norm(felt.mean(axis=0))) >= LEAST_GRAVITY
     if not has_gravity and "gravity" in files:
         gravity = read_motion_table(files["gravity"])
         if gravity.accelerations is not None:
