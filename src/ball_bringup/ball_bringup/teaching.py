@@ -4,6 +4,7 @@ import time
 import uuid
 from typing import Any
 
+from ball_bringup.cli import warn
 from ball_bringup.visiting import Visit, visiting
 from ball_motion.errors import BallError, UnknownNameError
 from ball_synthesis.bindings import bind, own_file, read_own
@@ -41,8 +42,8 @@ def teach(label: str, move: str | None, *, namespace: str, timeout: float) -> No
 
         request = GiveLesson.Request(id=uuid.uuid4().hex, label=label)
         try:
-            _hold_lesson(visit, client, request, timeout)
-        except (KeyboardInterrupt, BallError):
+            lookalike = _hold_lesson(visit, client, request, timeout)
+        except BaseException:  # Ctrl-C too.
             request.cancel = True
             visit.wait(client.call_async(request).done, CANCELLING_SECONDS)
             raise
@@ -51,10 +52,12 @@ def teach(label: str, move: str | None, *, namespace: str, timeout: float) -> No
         print(f"Learnt {label}. It asks for {move}, as {own_file()} now says.")
     else:
         print(f"Learnt {label}.")
+    if lookalike:
+        warn(f"{label} is like {lookalike}, so the two may be mixed up; if they are, forget it and teach another shape")
 
 
-def _hold_lesson(visit: Visit, client: Any, request: Any, timeout: float) -> None:
-    """Until the gesture is learnt."""
+def _hold_lesson(visit: Visit, client: Any, request: Any, timeout: float) -> str:
+    """Until the gesture is learnt. Gives another gesture that it is like, if there is one."""
     answer = _ask(visit, client, request)
     print(f"Hold still, perform {request.label} once, and hold still again.", flush=True)
     deadline = time.monotonic() + timeout
@@ -67,6 +70,7 @@ def _hold_lesson(visit: Visit, client: Any, request: Any, timeout: float) -> Non
         answer = _ask(visit, client, request)
         if answer.tries > tries and answer.message:
             print(f"Not learnt: {answer.message}. Perform it again.", flush=True)
+    return answer.message
 
 
 def _ask(visit: Visit, client: Any, request: Any) -> Any:

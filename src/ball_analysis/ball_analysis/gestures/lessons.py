@@ -16,6 +16,7 @@ class Lesson:
     """It waits for a `stroke` until the second `ends`. `fault` says why the last of its `tries` would not do.
 
     `teacher` is the id of whoever must confirm the stroke. With none, the stroke is learnt at once.
+    `lookalike` is another gesture that the stroke would have been taken for.
     """
 
     label: str
@@ -25,6 +26,7 @@ class Lesson:
     needs_button: bool = False
     stroke: Stroke | None = None
     is_learnt: bool = False
+    lookalike: str = ""
     fault: str = ""
     tries: int = 0
 

@@ -8,11 +8,11 @@ from ball_motion import rotations as rot
 from ball_motion.rotations import Array
 
 POINT_STEP = 2
-"""Every second point makes a line that is smooth enough."""
+"""Every second sample of a stroke makes a line that is smooth enough."""
 
 
 def shipped_outline(name: str) -> Array:
-    return np.concatenate([part[::POINT_STEP] for part in SHAPES[name]])
+    return np.concatenate(SHAPES[name])
 
 
 def outline_of(stroke: Stroke) -> Array:

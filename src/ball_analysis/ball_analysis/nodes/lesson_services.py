@@ -39,6 +39,8 @@ class LessonServices:
         if lesson.is_practice:
             self._learner.practise(lesson.label, lesson.stroke)
         else:
+            seen = self._learner.model.classify(lesson.stroke)
+            lesson.lookalike = seen.label if seen.label != lesson.label else ""
             self._learner.teach(lesson.label, lesson.stroke)
         lesson.is_learnt = True
         self._changed()
@@ -49,7 +51,7 @@ class LessonServices:
         except BallError as error:
             return GiveLesson.Response(status=response.REFUSED, message=str(error))
         if lesson.is_learnt:
-            return GiveLesson.Response(status=response.LEARNT, tries=lesson.tries)
+            return GiveLesson.Response(status=response.LEARNT, message=lesson.lookalike, tries=lesson.tries)
         return GiveLesson.Response(status=response.WAITING, message=lesson.fault, tries=lesson.tries)
 
     def _go_on(self, request: GiveLesson.Request) -> Lesson:

@@ -3,8 +3,7 @@
 import { picture } from "./pictures.js";
 
 const SHOWN_MS = 5000;
-const LONG_TITLE = 18; // Characters, over which smaller type is used.
-const LONG_DETAIL = 70;
+const TYPE_SIZES = ["16px", "14px", "12px", "10px"]; // The first at which the words fit the box is used.
 const BUZZ_MS = { hit: 30, miss: [20, 80, 20] };
 const [box, frame, label, detail] = ["answer", "picture", "label", "detail"].map((id) => document.getElementById(id));
 let advice = { title: "", text: "" };
@@ -14,14 +13,22 @@ export const words = (name) => name.replaceAll("_", " ");
 export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1).replace(/\.?$/, ".");
 export const deedOf = (shape) => (shape?.move ? words(shape.move) : shape?.push ? `push ${shape.push}` : "");
 
+function fitType() {
+  for (const size of TYPE_SIZES) {
+    box.style.fontSize = size;
+    if (label.parentElement.offsetHeight <= box.clientHeight) return;
+  }
+}
+
 function show({ title, text, mood = "", shape }) {
   box.dataset.mood = mood;
   frame.replaceChildren(picture(shape?.points, { running: true }));
   label.textContent = title;
-  label.classList.toggle("long", title.length > LONG_TITLE);
   detail.textContent = text;
-  detail.classList.toggle("long", text.length > LONG_DETAIL);
+  fitType();
 }
+
+new ResizeObserver(fitType).observe(box);
 
 // What stands in the box while there is no answer.
 export function advise(title, text) {

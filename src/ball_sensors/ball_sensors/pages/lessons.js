@@ -87,7 +87,8 @@ function startAfresh() {
   startMotion();
   person = crypto.randomUUID();
   own = [];
-  render();
+  endLesson();
+  dispatchEvent(new Event("lessonend"));
   say({ title: "Hello, new player", text: "The last player's practice is forgotten." });
 }
 
@@ -97,10 +98,15 @@ export function offerLessons(menu) {
   render();
 }
 
+function sayLearnt(lookalike) {
+  if (!deedOf(lookalike)) return say({ title: "Learnt", text: `Draw it again for ${words(lesson.move)}.`, mood: "hit" });
+  sayMiss("Learnt, but…", `It is like the shape for ${deedOf(lookalike)}. You can forget it under Teach.`, lookalike);
+}
+
 export function followLesson(progress, listening) {
   byId("practised").textContent = listening?.practised
-    ? `Shapes practised: ${listening.practised}. They last until the next player.`
-    : "It lasts until the next player.";
+    ? `Shapes practised: ${listening.practised}. They last until “New player” is tapped.`
+    : "It lasts until “New player” is tapped.";
   if (!lesson || progress?.id !== lesson.id || progress.status === "waiting") return;
   if (progress.status === "refused") {
     endLesson();
@@ -111,7 +117,7 @@ export function followLesson(progress, listening) {
     practiseNext();
   } else {
     own.push(lesson.label);
-    say({ title: "Learnt", text: `Draw it again for ${words(lesson.move)}.`, mood: "hit" });
+    sayLearnt(shapes.find((shape) => shape.label === progress.message));
     byId("name").value = "";
     endLesson();
     dispatchEvent(new Event("lessonend"));
@@ -122,6 +128,7 @@ export function followLesson(progress, listening) {
 export const takeWishes = (isHeard) => ({ person, lesson: document.hidden ? null : lesson, forget: isHeard ? unwanted.splice(0) : [] });
 
 byId("practise").onclick = () => {
+  person = crypto.randomUUID(); // Whoever practised before may have been somebody else.
   drill = { shapes: shapes.filter(deedOf), index: -1, learnt: 0 };
   clearAnswer();
   practiseNext();

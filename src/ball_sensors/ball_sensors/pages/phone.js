@@ -5,6 +5,7 @@ import { hasStarted, motion, setHeld, startMotion, takeMotion } from "./motion.j
 import { picture } from "./pictures.js";
 
 const ANSWER_MS = 3000; // An attempt that the scene has not answered by then is answered by the page.
+const KEY_MOVES = ["pass", "shoot"]; // A game needs these at hand, so they stand among the shapes even if they have none.
 const byId = (id) => document.getElementById(id);
 const hold = byId("hold");
 const tabs = new Map([...document.querySelectorAll("[role=tab]")].map((tab) => [tab.getAttribute("aria-controls"), tab]));
@@ -39,6 +40,8 @@ function play(move, shape) {
   say({ title: deedOf(shape ?? { move }) || "No move yet", text: shape ? "Now draw it in the air." : "Asked for.", shape });
 }
 
+const moveButton = (move) => button(words(move), () => play(move));
+
 function tile(shape) {
   const made = button(deedOf(shape) || "no move", () => play(shape.move, shape));
   made.prepend(picture(shape.points));
@@ -53,8 +56,10 @@ function offer(offered) {
   menu = offered;
   const taught = menu.shapes.filter((shape) => shape.taught);
   const shipped = menu.shapes.filter((shape) => !shape.taught && deedOf(shape));
-  byId("shapes").replaceChildren(...[...taught, ...shipped].map(tile));
-  byId("moves").replaceChildren(...menu.moves.map((move) => button(words(move), () => play(move))));
+  const shown = [...taught, ...shipped];
+  const shapeless = KEY_MOVES.filter((move) => shown.length && menu.moves.includes(move) && !shown.some((shape) => shape.move === move));
+  byId("shapes").replaceChildren(...shapeless.map(moveButton), ...shown.map(tile));
+  byId("moves").replaceChildren(...menu.moves.map(moveButton));
   offerLessons(menu);
   showTab();
 }
@@ -69,24 +74,24 @@ function takeAnswer(answer) {
 
 function adviseOnNextStep() {
   if (!hasStarted()) advise("Draw in the air", "Each shape plays a move. Tap the blue button to start.");
-  else if (motion.state === "silent") advise("Tap a move", "Drawing in the air needs a phone's motion sensors.");
+  else if (motion.state === "silent") advise("Tap a move", "To draw in the air, use a phone, and allow its motion sensors.");
   else if (finger !== null) advise("Draw…", "Let go at the end of the shape.");
-  else if (lessonKind() === "teaching") advise("Draw your shape", "Point the phone ahead, like a torch. Make it big.");
-  else if (lessonKind() === "practice") advise("Draw this shape", "Point the phone ahead, like a torch. Start at the green dot.");
-  else advise("Draw a shape", "Point the phone ahead, like a torch. Start at the green dot, and draw big.");
+  else if (lessonKind() === "teaching") advise("Draw your shape", "Point the phone's top ahead. Draw it big.");
+  else if (lessonKind() === "practice") advise("Draw this shape", "Point the phone's top ahead. Start at the green dot.");
+  else advise("Draw in the air", "Point the phone's top ahead. Draw big, from the green dot.");
 }
 
 function modeOf(listening) {
   if (motion.state !== "on" || !listening) return "";
   if (!listening.spots || lessonKind()) return "Only what you draw with the button held counts.";
   if (listening.buttonOnlyFor) return `You used the button, so drawing without it is off for ${listening.buttonOnlyFor} s.`;
-  return `Or with no button: be still, draw, be still. One tap on it turns that off for ${listening.habitSeconds} s.`;
+  return `Or skip the button: pause, draw, pause. One tap on the button turns that off for ${listening.habitSeconds} s.`;
 }
 
 // Nothing, once a shape that is drawn would be heard.
 function stateOf(listening) {
-  if (motion.state === "refused") return { state: "warning", text: "Motion was refused. Close the browser, come back, and allow it." };
-  if (motion.state === "silent") return { state: "warning", text: "This device gives no motion. Tap the moves instead." };
+  if (motion.state === "refused") return { state: "warning", text: "Motion was refused. Reopen the browser, and allow it." };
+  if (motion.state === "silent") return { state: "warning", text: "No motion sensor here" };
   if (!listening || !menu.moves.length) return { state: "waiting", text: "Waiting for the game…" };
   if (motion.state === "off") return { state: "waiting", text: "Not started yet" };
   if (motion.state === "starting" || !listening.hears) return { state: "waiting", text: "Starting…" };
@@ -122,7 +127,7 @@ function release(event) {
   unanswered = setTimeout(() => sayMiss("Not heard", "Wait for the green Ready at the top."), ANSWER_MS);
 }
 
-for (const [name, tab] of tabs) tab.onclick = () => chooseTab(name);
+for (const [name, tab] of tabs) tab.onclick = () => (clearAnswer(), chooseTab(name));
 addEventListener("lessonend", () => chooseTab("shapes"));
 hold.addEventListener("click", startMotion);
 hold.addEventListener("pointerdown", press);
