@@ -1,5 +1,6 @@
 """The viewer's part for juggling by hand: the count, the muscles, and handles for the mouse."""
 
+import time
 from functools import partial
 from typing import Any
 
@@ -8,6 +9,7 @@ import viser
 from ball_msgs.msg import TrackedHands
 
 from ball_motion.hands import SIGNS, USUAL_SPACING, Hand
+from ball_motion.rotations import Array
 from ball_motion.take import Take
 from ball_ros import qos
 from ball_ros.convert import nanoseconds
@@ -19,9 +21,13 @@ from ball_view.web.stage import Stage
 
 MOUSE_RATE = 60.0
 """Samples of the hands a second."""
-EASING = 0.3
-"""The share of the way to its goal that each of the two lags goes in a sample."""
+EASING_HALF_LIFE = 0.035
+"""Seconds, of each of the two lags between the pointer and the hand."""
+LONGEST_CATCH_UP = 0.5
+"""Seconds."""
 FURTHEST_DRAG = 1.0
+FOLLOW_THROUGH_SECONDS = 0.12
+"""How long a hand goes on after it is let go. A flick is over before the lags have brought the hand up to speed."""
 HANDLE_RADIUS = 0.15
 """Metres. On a phone that is a fingertip's width, which is enough to grab while the hand moves."""
 
@@ -70,13 +76,16 @@ class _MouseHands:
         self._goals = _REST.copy()
         self._half_eased = _REST.copy()
         self._palms = _REST.copy()
+        self._rests_from = np.zeros(2)
+        """For each hand, the second of the monotonic clock from which it goes back to rest."""
+        self._sent = time.monotonic()
         self._handles = [
             server.scene.add_icosphere(f"/handle{side}", HANDLE_RADIUS, (40, 220, 160), opacity=0.35) for side in (0, 1)
         ]
         # viser compares handles by their looks, so these two are equal: each callback is told its side.
         for side, handle in enumerate(self._handles):
             handle.on_drag(partial(self._drag, side))
-        server.on_client_disconnect(lambda _: np.copyto(self._goals, _REST))
+        server.on_client_disconnect(lambda _: self._rests_from.fill(0))
         node.wall_timer(1 / MOUSE_RATE, self._send)
 
     def show(self, pose: Take) -> None:
@@ -86,14 +95,26 @@ class _MouseHands:
     async def _drag(self, side: int, event: viser.SceneNodeDragEvent[Any]) -> None:
         if event.phase == "start":
             self._grabbed_at[side] = event.start_position
-        if event.phase == "end":
-            self._goals[side] = _REST[side]
-        else:
-            self._goals[side] = _REST[side] + (event.end_position - self._grabbed_at[side])
+        self._goals[side] = _REST[side] + (event.end_position - self._grabbed_at[side])
+        self._rests_from[side] = time.monotonic() + FOLLOW_THROUGH_SECONDS if event.phase == "end" else np.inf
 
     def _send(self) -> None:
-        # Drags come about 20 times a second: two lags in a row make a smooth stroke of them.
-        self._palms += EASING * (self._half_eased - self._palms)
-        self._half_eased += EASING * (self._goals.clip(-FURTHEST_DRAG, FURTHEST_DRAG) - self._half_eased)
-        hands = [Hand(side, palm) for side, palm in zip("lr", self._palms)]
-        self._publisher.publish(encode_hands(hands, self._node.now(), self._node.frame("tracker")))
+        """A busy viewer sends the samples that it has missed, or the animator would take the hands for lost."""
+        now = time.monotonic()
+        stamp = self._node.now()
+        goals = np.where(self._sent < self._rests_from[:, None], self._goals, _REST)
+        elapsed = min(now - self._sent, LONGEST_CATCH_UP)
+        self._sent = now
+        count = max(round(elapsed * MOUSE_RATE), 1)
+        step = elapsed / count
+        for steps_ago in reversed(range(count)):
+            self._ease(goals.clip(-FURTHEST_DRAG, FURTHEST_DRAG), step)
+            hands = [Hand(side, palm) for side, palm in zip("lr", self._palms)]
+            sample_stamp = max(stamp - round(steps_ago * step * 1e9), 0)
+            self._publisher.publish(encode_hands(hands, sample_stamp, self._node.frame("tracker")))
+
+    def _ease(self, goals: Array, seconds: float) -> None:
+        """Drags come about 20 times a second: two lags in a row make a smooth stroke of them."""
+        share = 1 - 0.5 ** (seconds / EASING_HALF_LIFE)
+        self._half_eased += share * (goals - self._half_eased)
+        self._palms += share * (self._half_eased - self._palms)

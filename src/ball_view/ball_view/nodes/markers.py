@@ -33,8 +33,8 @@ from ball_view.nodes.marker_shapes import (
 from ball_view.nodes.move_menu import MoveMenu
 from ball_view.nodes.player_watcher import PlayerWatcher
 from ball_view.nodes.prop_messages import encode_props
-from ball_view.nodes.touch_handles import TouchHandles
 from ball_view.nodes.routes import followed_route
+from ball_view.nodes.touch_handles import TouchHandles
 from ball_view.nodes.watcher import Watcher
 
 LETTER_HEIGHT = 0.11

@@ -19,6 +19,8 @@ from ball_view.nodes.routes import followed_route
 from ball_view.nodes.watcher import Watcher
 from ball_view.web.stage import Stage
 
+WALK = "walk it"
+ERASE = "erase it"
 MOST_POINTS = 200
 LEAST_DIP = 0.02
 """The sine of a ray's angle below the horizon. A flatter one meets the floor too far away to be meant."""
@@ -47,10 +49,7 @@ class PathPanel:
         self._pushes: deque[_Click] = deque(maxlen=MOST_POINTS)
         self._cleared_route: Array | None = None
         self._paths: dict[str, Publisher] = {}
-        with server.gui.add_folder("Path", order=0.5):
-            server.gui.add_markdown("Tap the floor to draw a path.")
-            server.gui.add_button("walk it").on_click(lambda _: self._send())
-            server.gui.add_button("erase it").on_click(lambda _: self._points.clear())
+        server.gui.add_button_group("", (WALK, ERASE), order=0.2).on_click(self._press)
         server.scene.on_click()(self._add_point)
 
     @property
@@ -81,13 +80,19 @@ class PathPanel:
         )
 
     def _drawn(self) -> Array:
-        """The points (n, 3) that have been clicked. It works on copies, since clicks come in other threads."""
+        """The points (n, 3) that have been clicked. It works on copies, since clicks come in another thread."""
         clicks = self._points.copy()
         pushes = list(self._pushes)
         points = [point for click, point in clicks.items() if not any(map(click.is_same_as, pushes))]
         return np.reshape(points, (-1, 3))
 
-    def _add_point(self, event: viser.SceneClickEvent) -> None:
+    async def _press(self, event: viser.GuiEvent[Any]) -> None:
+        if event.target.value == WALK:
+            self._send()
+        else:
+            self._points = {}
+
+    async def _add_point(self, event: viser.SceneClickEvent) -> None:
         origin = np.array(event.ray_origin)
         direction = np.array(event.ray_direction)
         if direction[2] < -LEAST_DIP and len(self._points) < MOST_POINTS:
