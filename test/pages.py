@@ -9,9 +9,9 @@ for (const name of ["drawArrays", "drawElements", "drawArraysInstanced", "drawEl
 """
 
 
-def undrawn_page(browser, width, height):
+def undrawn_page(browser, width, height, **options):
     """A page for a test that looks at no pixel. Its scripts, panels and clicks work, and its 3D view stays blank."""
-    page = browser.new_page(viewport={"width": width, "height": height})
+    page = browser.new_page(viewport={"width": width, "height": height}, **options)
     page.set_default_timeout(PATIENCE * 1000)
     page.add_init_script(_DRAW_NOTHING)
     return page

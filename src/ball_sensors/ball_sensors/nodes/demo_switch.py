@@ -59,8 +59,10 @@ class DemoSwitch:
         has_input = self._last_input is not None and 0 <= self._node.now() - self._last_input < self._quiet
         if not self._is_on:
             state = OFF
+        elif has_input or is_displaced:
+            state = WAITING
         else:
-            state = WAITING if has_input or is_displaced else DRIVING
+            state = DRIVING
         if state != self._state:
             self._state = state
             self._states.publish(String(data=state))
