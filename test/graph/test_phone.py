@@ -21,7 +21,8 @@ MISFITS = """() => {
   return shown.filter((one) => {
     const box = one.getBoundingClientRect();
     const isSmall = one.matches("button, input") && Math.min(box.width, box.height) < 44;
-    const isOutside = box.left < 0 || box.right > innerWidth + 1 || (!one.closest("main") && box.bottom > innerHeight + 1);
+    const isBelow = !one.closest("main") && box.bottom > innerHeight + 1;
+    const isOutside = box.left < 0 || box.right > innerWidth + 1 || isBelow;
     const isCut = one.closest("#answer") && (box.top < answer.top - 1 || box.bottom > answer.bottom + 1);
     return isSmall || isOutside || isCut || one.scrollWidth > one.clientWidth + 1;
   }).map((one) => one.textContent);
