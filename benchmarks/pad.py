@@ -15,29 +15,37 @@ import numpy as np
 from playwright.sync_api import sync_playwright
 
 from ball_synthesis.skills.touch.models import USUAL_ACTIONS
-from live import Graph
+from live import Graph, stamp_of
 from pad_page import SIZES, PadPage, TouchScene
-from rough_strokes import rough_stroke, slow_drag
+from rough_strokes import RATE, rough_stroke, slow_drag
 
 SLOW_DRAGS = 2
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--size", choices=SIZES, action="append", help="by default, the phone and the laptop")
 parser.add_argument("--strokes", type=int, default=20, help="of each action")
-parser.add_argument("--domain", type=int, default=117, help="the ROS domain of the scene")
+parser.add_argument("--domain", type=int, default=17, help="the ROS domain of the scene")
 options = parser.parse_args()
 
 
 def measure(scene, pad, action, random):
     completed = started = 0
     for _ in range(options.strokes):
-        completed += scene.completes(action, pad, rough_stroke(pad.hint(action), random))
+        known = len(scene.states)
+        stroke = rough_stroke(pad.hint(action), random)
+        if scene.completes(action, pad, stroke):
+            completed += 1
+        else:
+            moves = [state.move for state in scene.states[known:]]
+            stamps = [stamp_of(sent) / 1e9 for sent in scene.touches if not all(own.pinned for own in sent.touches)]
+            pace = f"{len(stroke) / RATE:.2f} s drawn in {np.ptp(stamps or [0]):.2f} s"
+            print(f"  a missed {action}: {pace}, which played {moves} in {len(scene.poses)} poses", flush=True)
         scene.reset()
         pad.free()
     for _ in range(SLOW_DRAGS):
         known = len(scene.states)
         pad.draw(slow_drag(pad.hint(action), pad.dot("pelvis")[1], random))
-        scene.graph.wait(0.3)
+        scene.settle()
         started += any(state.move != "pose" for state in scene.states[known:])
         scene.reset()
         pad.free()

@@ -5,7 +5,7 @@ import time
 from itertools import groupby
 
 import numpy as np
-from ball_msgs.msg import AnimatorState, AvatarPose, BallStates
+from ball_msgs.msg import AnimatorState, AvatarPose, BallStates, Touches
 from std_srvs.srv import Trigger
 
 from ball_motion.skeleton import INDEX
@@ -13,7 +13,7 @@ from ball_motion.take import join
 from ball_ros import qos
 from ball_ros.convert import PoseCodec
 from ball_sensors.pad_input import read_samples
-from live import PATIENCE, free_port
+from live import PATIENCE, free_port, stamp_of
 from rough_strokes import RATE, is_completed
 
 SIZES = {"phone": (390, 844), "phone on its side": (844, 390), "laptop": (1280, 720)}
@@ -34,12 +34,19 @@ _THROUGH_THE_PAGES_CODE = """async ([strokes, handles, favoured, rate]) => {
 }"""
 
 
+def _corner_or_last(points):
+    """The index of the point by way of which the line is longest, if that is a detour."""
+    ways = np.linalg.norm(points - points[0], axis=1) + np.linalg.norm(points - points[-1], axis=1)
+    return int(ways.argmax()) if ways.max() > ways[0] + 10 else len(points) - 1
+
+
 class TouchScene:
     def __init__(self, graph):
         self.graph = graph
-        self.states = graph.record(AnimatorState, "animator_state", qos.LATCHED)
-        self.poses = graph.record(AvatarPose, "pose")
+        self.states = graph.record(AnimatorState, "animator_state", qos.STATIC)
+        self.poses = graph.record(AvatarPose, "pose", qos.FAST_STREAM)
         self.balls = graph.record(BallStates, "ball_states", qos.NEWEST)
+        self.touches = graph.record(Touches, "touches")
         self._reset = graph.node.create_client(Trigger, "reset")
         graph.launch("touch", "sensor:=mouse", f"page_port:={free_port()}")
         self.link = graph.printed(r"https://\S+")[0]
@@ -48,21 +55,34 @@ class TouchScene:
     def position(self, joint):
         return np.reshape(self.poses[-1].positions, (-1, 3))[INDEX[joint]]
 
+    def catch_up(self, seconds=0.0):
+        """Until the poses that have been read reach so far past this moment."""
+        stamp = time.time_ns() + seconds * 1e9
+        self.graph.until(lambda: stamp_of(self.poses[-1]) > stamp)
+
     def reset(self):
         self.graph.until(self._reset.call_async(Trigger.Request()).done)
-        self.graph.wait(0.2)
+        self.catch_up(0.15)
         self.graph.until(lambda: self.states[-1].move == "pose")
+
+    def settle(self):
+        """Until the animator has answered the finger that has just lifted, however busy the machine is."""
+        self.graph.until(lambda: self.touches and all(touch.pinned for touch in self.touches[-1].touches))
+        self.catch_up(0.25)
 
     def completes(self, action, pad, points):
         """Whether a stroke plays the action to its end. A football kick must also send the ball off."""
         known = len(self.states)
-        del self.poses[:-1], self.balls[:-1]
+        del self.poses[:-1], self.balls[:-1], self.touches[:]
         pad.draw(points)
-        self.graph.wait(0.3)
+        self.settle()
+        if not self.states[known:]:
+            self.catch_up(1.0)
         self.graph.until(lambda: self.states[-1].move in ("pose", "return"))
+        self.catch_up()
         moves = [move for move, _ in groupby(["pose", *(state.move for state in self.states[known:])])]
         codec = PoseCodec()
-        take = join([codec.decode(pose) for pose in self.poses[::3]])
+        take = join([codec.decode(pose) for pose in self.poses])
         has_ball_gone = max(state.pose.position.x for balls in self.balls for state in balls.balls) > 1
         return is_completed(action, moves, take) and (has_ball_gone or action != "football_kick")
 
@@ -119,11 +139,12 @@ class PadPage:
             self._screen.send("Input.dispatchMouseEvent", {**event, **places[0], "button": button, "clickCount": 1})
 
     def draw(self, points, *, lifts=True):
-        """In real time. As a busy browser does, it leaves out the points that it is too late for."""
+        """In real time. Each event waits for the browser, so points that are overdue are left out, but for a corner."""
         began, index = time.time(), 0
         self.send("down", points[0])
         while index < len(points) - 1:
-            index = min(max(index + 1, int((time.time() - began) * RATE)), len(points) - 1)
+            due = max(index + 1, int((time.time() - began) * RATE))
+            index += _corner_or_last(points[index : due + 1])
             time.sleep(max(began + index / RATE - time.time(), 0))
             self.send("move", points[index])
             self.graph.executor.spin_once(0)

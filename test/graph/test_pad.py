@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from ball_msgs.msg import AvatarPose, Touches
+from ball_msgs.msg import AvatarPose
 from geometry_msgs.msg import Point, Pose
 from visualization_msgs.msg import InteractiveMarkerFeedback
 from visualization_msgs.srv import GetInteractiveMarkers
@@ -74,20 +74,20 @@ def check_pins_by_touch(scene, pad, second):
     """Two fingers raise both hands. The one that is then tapped stays up, and a second pad is told why it must wait."""
     graph = scene.graph
     check_layout(second)
-    touches = graph.record(Touches, "touches")
+    scene.touches.clear()
     hands = [pad.dot(f"{side}_hand")[0] for side in "lr"]
     pad.send("down", *hands)
     for share in np.linspace(0, 1, 6):
         pad.send("move", *(hand + share * np.array([50, -110]) for hand in hands))
-    graph.until(lambda: min(scene.position(f"{side}_hand")[2] for side in "lr") > 1.25)
+    raised = hands[1] + [50, -110]
+    graph.until(lambda: np.linalg.norm(pad.dot("r_hand")[0] - raised) < 5 and scene.position("l_hand")[2] > 1.25)
     pad.send("up")
-    pad.says("to pin")
-    pad.tap(pad.dot("r_hand")[0])
+    pad.tap(raised)
     second.says("Another pad is in use", "#status")
     second.tap(second.dot("head")[0])
     graph.until(lambda: scene.position("l_hand")[2] < 1.1)
     assert scene.position("r_hand")[2] > 1.25
-    assert {touch.joint for message in touches for touch in message.touches} == {"l_hand", "r_hand"}
+    assert {touch.joint for message in scene.touches for touch in message.touches} == {"l_hand", "r_hand"}
 
     pad.page.get_by_role("button", name="Free the pins").tap()
     graph.until(lambda: scene.position("r_hand")[2] < 0.9)
@@ -100,7 +100,8 @@ def check_pins_by_mouse(scene, pad):
     hand, scale = pad.dot("r_hand")
     known = len(scene.states)
     pad.draw(np.linspace(hand, hand + scale * np.array([0.15, -0.45]), 90))
-    scene.graph.wait(0.7)
+    pad.says("Tap the dot to pin it")
+    scene.catch_up(0.7)
     assert scene.position("r_hand")[2] > 1.15
     assert not scene.states[known:]
     pad.tap(pad.dot("r_hand")[0], button="right")

@@ -145,6 +145,13 @@ def test_a_punch_goes_where_it_is_aimed():
     assert high > low + 0.15
 
 
+def test_a_stall_of_the_animator_does_not_lift_a_finger():
+    play = Performer(models())
+    play.touch(*swiped("pelvis")[0])
+    play.pose(1.0)
+    assert play.fingers
+
+
 def test_a_finger_that_stays_at_the_end_of_its_stroke_does_not_leave_the_body_in_the_air():
     samples = swiped("pelvis", (0, -0.3, 0.2), (0.3, 0.55, 0.2), (0, 0, 3))[:-1]
     assert is_completed("jump", *played(models(), samples, fps=20, seconds=3))

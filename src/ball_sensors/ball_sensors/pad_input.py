@@ -10,7 +10,7 @@ MOST_SAMPLES = 32
 MOST_FINGERS = 16
 SILENCE = 1.0
 """Seconds after which a page that has gone quiet no longer has the avatar."""
-LATEST_SAMPLE = 0.25
+LATEST_SAMPLE = 0.7
 """Seconds. A message that seems this much later than the quickest one shows that the page's clock has slipped."""
 
 Sample = tuple[float, list[Finger]]

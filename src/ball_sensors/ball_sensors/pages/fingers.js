@@ -3,12 +3,13 @@
 const MOST_FINGERS = 10;
 const MOST_SAMPLES = 30; // In one message. It is half a second's worth, for a network that stalls.
 const SAMPLE_MS = 8; // A mouse may report a thousand times a second.
+const STALL_MS = 400; // A busy browser holds moves back. If that counted as a rest, a slow drag would seem to leap.
 const REACH_METRES = 0.16;
 const LEAST_REACH = 26;
 const FAVOURED_REACH = 22; // This near to the hint's start, a finger means that part, even if another is nearer.
 const TAP_PIXELS = 8;
 const TAP_MS = 600;
-export const LINGER_MS = 2500; // A posed part waits this long to be pinned.
+export const LINGER_MS = 4000; // A posed part waits this long to be pinned.
 
 export class Fingers {
   handles = {}; // Each part's place in the world.
@@ -17,6 +18,7 @@ export class Fingers {
   #camera;
   #pointers = new Map(); // Those with a joint hold it. The rest move the camera.
   #samples = [];
+  #lastMove = -Infinity;
   #nextId = 100;
 
   constructor(camera) {
@@ -33,6 +35,7 @@ export class Fingers {
     const wasPinned = this.pins.get(part?.joint)?.until === Infinity;
     this.pins.delete(part?.joint);
     this.#pointers.set(pointerId, { ...part, x, y, landed: { x, y, time }, wasPinned, id: this.#nextId++ });
+    this.#lastMove = time;
     this.#sample(time);
   }
 
@@ -42,7 +45,9 @@ export class Fingers {
     if (!pointer.joint) this.#look(pointer, x, y);
     pointer.hasMoved ||= Math.hypot(x - pointer.landed.x, y - pointer.landed.y) > TAP_PIXELS;
     Object.assign(pointer, { x, y });
-    if (time - (this.#samples.at(-1)?.time ?? -Infinity) >= SAMPLE_MS) this.#sample(time);
+    if (time - this.#lastMove < SAMPLE_MS) return;
+    this.#lastMove = time;
+    this.#sample(time);
   }
 
   // A tap pins a part or frees it. A pinned part that was dragged stays pinned, and any other lingers.
@@ -83,7 +88,8 @@ export class Fingers {
   // The fingers at each moment since the last call, and now. A quick stroke turns its corner between two messages.
   collect(time) {
     this.#dropPins(time);
-    this.#sample(time);
+    const mayBeMoving = this.held.size > 0 && time - this.#lastMove < STALL_MS;
+    this.#sample(mayBeMoving ? this.#lastMove : time);
     return this.#samples.splice(0);
   }
 

@@ -1,6 +1,6 @@
 import { Camera } from "./camera.js";
 import { drawArrow, drawDots, drawScene } from "./drawing.js";
-import { Fingers } from "./fingers.js";
+import { Fingers, LINGER_MS } from "./fingers.js";
 import { arrowOf, titleOf, wordsOf } from "./hints.js";
 import { stayAwake, talk } from "./link.js";
 
@@ -19,7 +19,7 @@ let note = { text: "", until: 0 }; // The answer to the last attempt.
 
 const chosenHint = () => scene.hints.find((hint) => hint.action === chosen);
 const isAction = (move) => scene.hints.some((hint) => hint.action === move);
-const say = (text) => (note = { text, until: performance.now() + NOTE_MS });
+const say = (text, ms = NOTE_MS) => (note = { text, until: performance.now() + ms });
 
 canvas.addEventListener("pointerdown", (event) => {
   fingers.down(event.pointerId, event.offsetX, event.offsetY, event.timeStamp);
@@ -34,7 +34,7 @@ canvas.addEventListener("pointermove", (event) => {
 });
 canvas.addEventListener("pointerup", (event) => {
   const lingers = fingers.up(event.pointerId, event.timeStamp);
-  if (lingers) say("Tap the dot to pin it. For a move, swipe faster.");
+  if (lingers) say("Tap the dot to pin it. For a move, swipe faster.", LINGER_MS);
 });
 for (const name of ["pointercancel", "lostpointercapture"]) {
   canvas.addEventListener(name, (event) => fingers.cancel(event.pointerId, event.timeStamp));

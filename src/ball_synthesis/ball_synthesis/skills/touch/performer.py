@@ -22,6 +22,8 @@ POSE = "pose"
 RETURN = "return"
 SILENCE_SECONDS = 0.5
 """Fingers that are not heard of for this long have lifted, or lost their connection."""
+LONGEST_STEP = 0.1
+"""Seconds. The rest of a longer step is a stall of our own, in which fingers could not be heard."""
 LONGEST_STROKE = 600
 """So many of a finger's last points are matched against the actions."""
 _BALL = Obstacles(np.array([SPOT]), np.array([FOOTBALL.radius]))
@@ -36,7 +38,8 @@ class Performer:
         self._actions = models.actions
         self._posing = Posing(models.style)
         self.shown = self.rest
-        self._time = self._heard = time
+        self._time = time
+        self._silence = 0.0
         self._strokes: dict[int, deque[tuple[float, Array]]] = {}
         self._spent: set[int] = set()
         """Fingers that have begun an action, and must lift before they begin another."""
@@ -59,7 +62,7 @@ class Performer:
     def touch(self, time: float, fingers: list[Finger]) -> None:
         down = {finger.id for finger in fingers}
         self.fingers = fingers
-        self._heard = max(time, self._time)
+        self._silence = 0.0
         self._spent &= down
         self._strokes = {finger_id: stroke for finger_id, stroke in self._strokes.items() if finger_id in down}
         if self._acting:
@@ -81,7 +84,8 @@ class Performer:
     def pose(self, time: float) -> Take:
         seconds = max(time - self._time, 0)
         self._time = time
-        if self.fingers and time > self._heard + SILENCE_SECONDS:
+        self._silence += min(seconds, LONGEST_STEP)
+        if self.fingers and self._silence > SILENCE_SECONDS:
             self.touch(time, [])
         if self._acting:
             pose = self._acted(self._acting, seconds)
