@@ -44,10 +44,9 @@ class HandPanel:
         with self._folder:
             self._count = server.gui.add_html("")
             self._chart = Chart(server, _MUSCLE_LINES, (0, 1))
-            siteswap = server.gui.add_text("pattern", "423", hint=_SITESWAP_HINT)
-            server.gui.add_button("play it").on_click(
-                lambda _: node.director.perform(siteswap.value, node.chosen.prefix)
-            )
+            self._siteswap = server.gui.add_text("pattern", "423", hint=_SITESWAP_HINT)
+            self._play = server.gui.add_button("play it")
+        self._play.on_click(lambda _: node.director.perform(self._siteswap.value, node.chosen.prefix))
         node.wall_timer(REDRAW_SECONDS, self._chart.draw)
         self._mouse = _MouseHands(node, server) if mouse else None
 
@@ -58,6 +57,7 @@ class HandPanel:
         if len(muscles.activations) != len(_MUSCLE_LINES):
             return
         self._folder.visible = True
+        self._siteswap.visible = self._play.visible = not self._node.is_replay
         self._chart.add(nanoseconds(muscles.header.stamp) / 1e9, muscles.activations)
         tally = self._node.first.tally
         count = f'<b data-role="catches">{tally.catches}</b> catches, {tally.drops} drops, best run {tally.best}'

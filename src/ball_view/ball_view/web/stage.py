@@ -26,6 +26,7 @@ from ball_view.web.bodies import Moment, PageBody, send_script
 from ball_view.web.cameras import Cameras
 from ball_view.web.layout import place_panel
 from ball_view.web.robot_figure import RobotFigure
+from ball_view.web.viser_race import guard_buffers
 
 NAME_HEIGHT = 1.0
 """Metres above the pelvis."""
@@ -36,6 +37,7 @@ BodyCallback = Callable[[str, str, Any], None]
 
 class Stage:
     def __init__(self, server: viser.ViserServer, warn: Callable[[str], None]) -> None:
+        guard_buffers()
         send_script(server)
         place_panel(server)
         self._warn = warn
