@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from ball_analysis.gestures.model import GestureModel
 from ball_analysis.gestures.stroke import Stroke
 from ball_analysis.gestures.taught import check_label, read_taught, taught_file, write_taught
-from ball_motion.errors import UnknownNameError
+from ball_motion.errors import BallError, UnknownNameError
 
 MOST_PRACTICE = 100
 """Strokes that are kept of a person's practice: five rounds of the shipped shapes. Each slows recognition a little."""
@@ -45,6 +45,14 @@ class Learner:
         self.practice: list[tuple[str, Stroke]] = []
         self._owners_model = base
         self._store_version = (0, 0)
+
+    @property
+    def can_learn(self) -> bool:
+        try:
+            self.base.check_teachable()
+        except BallError:
+            return False
+        return True
 
     def follow_store(self) -> None:
         """Read the store if it has changed, as `ball gestures forget` does. A damaged one is refused once."""

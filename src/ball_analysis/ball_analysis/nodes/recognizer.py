@@ -6,7 +6,6 @@ from ball_msgs.msg import GestureAttempt, RecognizerState
 from sensor_msgs.msg import Imu, Joy
 from std_msgs.msg import Header
 
-from ball_analysis.gestures.chains import Chains
 from ball_analysis.gestures.lessons import Learner, Lesson
 from ball_analysis.gestures.model import BUILT_IN, Recognition, load_gestures
 from ball_analysis.gestures.spotting import BUTTON_HABIT_SECONDS, Spotter
@@ -170,7 +169,7 @@ class Recognizer(BallNode):
                 hears=self._hears,
                 spots=self._spots,
                 button_only_until=to_stamp(self._button_only_until),
-                can_learn=isinstance(self._learner.base.scorer, Chains),
+                can_learn=self._learner.can_learn,
                 practised=len(self._learner.practice),
             )
         )
