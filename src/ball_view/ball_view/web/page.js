@@ -7,6 +7,12 @@ if (!document.getElementById("ball-style")) {
   style.textContent = page.css;
   document.head.append(style);
   reconnectWhenServerAnswers();
+  addEventListener("pointerdown", letFingerClick, { capture: true });
+}
+
+// A browser captures a finger for what it touches. viser takes that for a handle's grab, and reports no tap on the floor.
+function letFingerClick({ target, pointerId }) {
+  if (target instanceof HTMLCanvasElement) target.releasePointerCapture(pointerId);
 }
 
 // viser opens a new socket every second, and closes the last. After many failures Chromium holds each new socket back
