@@ -1,4 +1,7 @@
-"""Rough copies of each arrow on the pad, drawn in real time in Chromium on a live scene. A size takes 8 minutes."""
+"""Rough copies of each arrow on the pad, drawn in real time in Chromium on a live scene. A size takes 8 minutes.
+
+A busy machine starves the animator. With --paused, the touches that the pad publishes are played offline instead.
+"""
 
 import argparse
 import os
@@ -13,49 +16,63 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "test"))
 
 import numpy as np
 from playwright.sync_api import sync_playwright
+from std_srvs.srv import Trigger
 
-from ball_synthesis.skills.touch.models import USUAL_ACTIONS
-from live import Graph, stamp_of
+from ball_ros.touch_messages import decode_touches
+from ball_synthesis.skills.touch.models import USUAL_ACTIONS, load_models
+from live import Graph, call, stamp_of
 from pad_page import SIZES, PadPage, TouchScene
-from rough_strokes import RATE, rough_stroke, slow_drag
+from rough_strokes import is_completed, played, rough_stroke, slow_drag
 
 SLOW_DRAGS = 2
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--size", choices=SIZES, action="append", help="by default, the phone and the laptop")
 parser.add_argument("--strokes", type=int, default=20, help="of each action")
+parser.add_argument("--paused", action="store_true", help="pause the scene, and play the published touches offline")
 parser.add_argument("--domain", type=int, default=17, help="the ROS domain of the scene")
 options = parser.parse_args()
+models = load_models()
+
+
+def live(scene, pad, action, points):
+    """Whether the points complete the action, and whether they begin any."""
+    known = len(scene.states)
+    is_complete = scene.completes(action, pad, points)
+    has_begun = any(state.move != "pose" for state in scene.states[known:])
+    scene.reset()
+    pad.says("Swipe the")  # No part lingers any more.
+    return is_complete, has_begun
+
+
+def offline(scene, pad, action, points):
+    def samples():
+        heard = [(stamp_of(sent) / 1e9, decode_touches(sent)) for sent in scene.touches]
+        return [(time, [finger for finger in fingers if not finger.pinned]) for time, fingers in heard]
+
+    scene.touches.clear()
+    pad.draw(points)
+    scene.graph.until(lambda: any(fingers for _, fingers in samples()) and not samples()[-1][1])
+    landed = next(time for time, fingers in samples() if fingers)
+    moves, take = played(models, [(time - landed, fingers) for time, fingers in samples()], fps=10, seconds=6)
+    return is_completed(action, moves, take), moves != ["pose"]
 
 
 def measure(scene, pad, action, random):
-    completed = started = 0
-    for _ in range(options.strokes):
-        known = len(scene.states)
-        stroke = rough_stroke(pad.hint(action), random)
-        if scene.completes(action, pad, stroke):
-            completed += 1
-        else:
-            moves = [state.move for state in scene.states[known:]]
-            stamps = [stamp_of(sent) / 1e9 for sent in scene.touches if not all(own.pinned for own in sent.touches)]
-            pace = f"{len(stroke) / RATE:.2f} s drawn in {np.ptp(stamps or [0]):.2f} s"
-            print(f"  a missed {action}: {pace}, which played {moves} in {len(scene.poses)} poses", flush=True)
-        scene.reset()
-        pad.free()
-    for _ in range(SLOW_DRAGS):
-        known = len(scene.states)
-        pad.draw(slow_drag(pad.hint(action), pad.dot("pelvis")[1], random))
-        scene.settle()
-        started += any(state.move != "pose" for state in scene.states[known:])
-        scene.reset()
-        pad.free()
-    return f"{completed} of {options.strokes} strokes completed; {started} of {SLOW_DRAGS} slow drags began an action"
+    attempt = offline if options.paused else live
+    arrow = pad.hint(action)
+    scale = pad.dot("pelvis")[1]
+    completed = sum(attempt(scene, pad, action, rough_stroke(arrow, random))[0] for _ in range(options.strokes))
+    begun = sum(attempt(scene, pad, action, slow_drag(arrow, scale, random))[1] for _ in range(SLOW_DRAGS))
+    return f"{completed} of {options.strokes} strokes completed; {begun} of {SLOW_DRAGS} slow drags began an action"
 
 
 with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
     graph = Graph(options.domain, Path(folder))
     try:
         scene = TouchScene(graph)
+        if options.paused:
+            call(graph, Trigger, "pause")
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-gpu"])
         for size in options.size or ["phone", "laptop"]:
             pad = PadPage(browser, scene, size)

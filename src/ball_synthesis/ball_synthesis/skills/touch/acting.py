@@ -107,7 +107,7 @@ class Acting:
         if drive is None or has_backswing:
             return
         if self._is_held or (drive.is_committed and self._frame < self.action.peak):
-            pull = drive.stray * min(WIDEST_PULL / (rot.norm(drive.stray) + 1e-9), PULL_SHARE)
+            pull = drive.stray * min(WIDEST_PULL / (float(rot.norm(drive.stray)) + 1e-9), PULL_SHARE)
             self._pull = pull + (self._pull - pull) * exp(-seconds / PULL_LAG)
         else:
             self._pull = self._pull * exp(-seconds / PULL_BACK_LAG)
