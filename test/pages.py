@@ -28,3 +28,8 @@ def wait_for_skin(page, who=""):
         arg=f"/bodies/{who}body/skin",
         polling=200,
     )
+
+
+def text_field(page, label):
+    """viser does not tie a text field to its label, so it is found as the label's neighbour."""
+    return page.locator(f'div:has(> p > label:text-is("{label}")) + div input')
