@@ -5,7 +5,7 @@ nothing is divided by a variance, and all chains are scored together, in one pas
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -16,8 +16,9 @@ from ball_motion.rotations import Array
 
 MOST_CHAINS = 14
 """For each gesture. It bounds the time that scoring takes."""
-TILTS = rot.about(np.array([rot.FORWARD, -rot.FORWARD, rot.LEFT, -rot.LEFT]), np.radians(20))
-"""Where a gesture has few examples, each is also learnt with these rolls and pitches of the grip."""
+TILTS = rot.about(np.array([rot.LEFT, -rot.LEFT]), np.radians(20))
+"""Where a gesture has few examples, each is also learnt pitched up and down, as the swing of the arm makes it seem.
+Gravity undoes a roll well enough."""
 STAY_OR_SKIP = 0.15
 """The cost of either, over that of a step to the next state. Costs are in widths of the density."""
 NO_GESTURE = 1.02
@@ -35,12 +36,22 @@ class Chains:
     priors: Array
 
     @classmethod
-    def trained(cls, signals: Sequence[Sequence[Array]], *, tilted: bool = True) -> "Chains":
+    def empty(cls) -> "Chains":
+        return cls.of([])
+
+    @classmethod
+    def of(cls, examples: Sequence[tuple[int, Array]]) -> "Chains":
+        """One chain for each pair of a gesture's index and a stroke's features."""
+        means = np.reshape([frames for _, frames in examples], (-1, FRAMES, 6))
+        return cls(means, np.array([index for index, _ in examples], dtype=int), np.zeros(len(examples)))
+
+    @classmethod
+    def trained(cls, signals: Sequence[Sequence[Array]]) -> "Chains":
         """From each gesture's levelled signals. A few are varied by tilting, and many are merged by likeness."""
         means = []
         for own in signals:
             examples = np.array([features(signal) for signal in own])
-            if tilted and (1 + len(TILTS)) * len(own) <= MOST_CHAINS:
+            if (1 + len(TILTS)) * len(own) <= MOST_CHAINS:
                 examples = np.concatenate([examples, *(turned(examples, tilt) for tilt in TILTS)])
             means.append(_merged(examples) if len(examples) > MOST_CHAINS else examples)
         owners = np.repeat(np.arange(len(means)), [len(own) for own in means])
@@ -48,17 +59,32 @@ class Chains:
 
     def joined(self, other: "Chains", owners: Array) -> "Chains":
         """With another's chains, whose gestures have these indices here."""
+        return self.with_own(replace(other, owners=owners[other.owners]))
+
+    def with_own(self, examples: "Chains") -> "Chains":
+        """With more chains, whose gestures are numbered as here."""
         return Chains(
-            np.concatenate([self.means, other.means]),
-            np.concatenate([self.owners, owners[other.owners]]),
-            np.concatenate([self.priors, other.priors]),
+            np.concatenate([self.means, examples.means]),
+            np.concatenate([self.owners, examples.owners]),
+            np.concatenate([self.priors, examples.priors]),
         )
+
+    def only(self, is_kept: Array) -> "Chains":
+        return Chains(self.means[is_kept], self.owners[is_kept], self.priors[is_kept])
 
     def log_odds(self, signal: Array) -> Array:
         """Of each gesture against none, for a levelled signal."""
-        costs = np.full(self.owners.max() + 1, np.inf)
-        np.minimum.at(costs, self.owners, self._viterbi(features(signal)) + self.priors)
-        return SHARPNESS * (NO_GESTURE - costs)
+        return self.log_odds_of_frames(features(signal))
+
+    def log_odds_of_frames(self, frames: Array, fewest: int = 0) -> Array:
+        return SHARPNESS * (NO_GESTURE - self.costs(frames, fewest))
+
+    def costs(self, frames: Array, fewest: int = 0) -> Array:
+        """The mean cost of a frame for each gesture, of `fewest` or more. It is infinite for one with no chain."""
+        costs = np.full(self.owners.max(initial=fewest - 1) + 1, np.inf)
+        if len(self.owners):
+            np.minimum.at(costs, self.owners, self._viterbi(frames) + self.priors)
+        return costs
 
     @cached_property
     def _table(self) -> Array:

@@ -3,29 +3,34 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from ball_analysis.gestures import shapes
-from ball_analysis.gestures.chains import Chains, turned
+from ball_analysis.gestures.chains import Chains
 from ball_analysis.gestures.mixtures import NOISES, Mixtures
-from ball_analysis.gestures.stroke import FINE, Stroke, levelled, strength_of
-from ball_motion import rotations as rot
+from ball_analysis.gestures.shipped import Shipped
+from ball_analysis.gestures.stroke import FINE, Stroke, features, levelled, measured
 from ball_motion.errors import BallError, UnknownNameError
 from ball_motion.files import check_format, parse_json, read_text, written_whole
 from ball_motion.rotations import Array
 
-FORMAT = 1
+FORMAT = 2
+"""Format 2 adds the method "shipped". Models of the other methods are still written in format 1."""
 BUILT_IN = "builtin"
+SHIPPED = "shipped"
 METHODS = {"chains": Chains, "paper": Mixtures}
 WEAKEST = 0.1
 """A stroke of less power than this is a tremor."""
 NEAR_LOG_ODDS = -4.0
 """A dropped stroke with better odds than this was nearly a gesture."""
-BACKWARD_GRIP_COST = 0.025
-"""Added to each frame's cost for a device held back to front, so that the usual grip wins a close call."""
+SURE = 0.9
+"""A stroke that is named with more confidence than this is learnt from, in use."""
+MOST_RECENT = 3
+"""So many such strokes are kept for each gesture, the newest ones."""
 
 
 @dataclass(frozen=True)
@@ -43,18 +48,26 @@ class Recognition:
 
 @dataclass(frozen=True, eq=False)
 class GestureModel:
-    """`strengths` is each gesture's usual mean acceleration, in m/s^2."""
+    """`strengths` is each gesture's usual mean acceleration, in m/s^2.
+
+    `recent` is what it has learnt in use: pairs of a gesture's index and a stroke's features. They are not saved.
+    """
 
     labels: tuple[str, ...]
     strengths: Array
-    scorer: Chains | Mixtures
+    scorer: Chains | Mixtures | Shipped
+    recent: tuple[tuple[int, Array], ...] = ()
+
+    @cached_property
+    def _scorer_in_use(self) -> Chains | Mixtures | Shipped:
+        return self.check_teachable().with_own(Chains.of(self.recent)) if self.recent else self.scorer
 
     def classify(self, stroke: Stroke, *, reject: bool = True) -> Recognition:
         """The gesture that a stroke is most like. With `reject`, it may be none."""
-        signal = levelled(stroke)
-        log_odds = self.scorer.log_odds(signal)
+        signal, strength = measured(stroke)
+        log_odds = self._scorer_in_use.log_odds(signal)
         best = int(log_odds.argmax())
-        power = float(strength_of(signal) / max(self.strengths[best], 1e-3))
+        power = float(strength / max(self.strengths[best], 1e-3))
         if reject and (log_odds[best] < 0 or power < WEAKEST):
             is_near = log_odds[best] > NEAR_LOG_ODDS and power >= WEAKEST
             return Recognition("", 0.0, power, self.labels[best] if is_near else "")
@@ -62,9 +75,9 @@ class GestureModel:
         log_total = np.logaddexp.reduce(log_odds, initial=log_odds_of_none)
         return Recognition(self.labels[best], float(np.exp(log_odds[best] - log_total)), power)
 
-    def check_teachable(self) -> Chains:
+    def check_teachable(self) -> Chains | Shipped:
         """The scorer, if gestures can be added to it."""
-        if not isinstance(self.scorer, Chains):
+        if isinstance(self.scorer, Mixtures):
             raise BallError("a model of the paper's method cannot be added to; train one with --method chains")
         return self.scorer
 
@@ -76,23 +89,53 @@ class GestureModel:
         strengths = dict(zip(self.labels, self.strengths)) | dict(zip(added.labels, added.strengths))
         labels = tuple(strengths)
         added_indices = np.array([labels.index(label) for label in added.labels])
-        scorer = self.check_teachable().joined(added.check_teachable(), added_indices)
-        return GestureModel(labels, np.array([*strengths.values()]), scorer)
+        assert isinstance(added.scorer, Chains)
+        scorer = self.check_teachable().joined(added.scorer, added_indices)
+        return GestureModel(labels, np.array([*strengths.values()]), scorer, self.recent)
 
     def practised(self, examples: Sequence[tuple[str, Stroke]]) -> "GestureModel":
         """Fitted to the person who made these examples of its gestures. It skips those of gestures that it lacks."""
-        return self.with_examples([(label, stroke) for label, stroke in examples if label in self.labels])
+        examples = [(label, stroke) for label, stroke in examples if label in self.labels]
+        if not examples:
+            return self
+        added = train_gestures(examples)
+        assert isinstance(added.scorer, Chains)
+        indices = np.array([self.labels.index(label) for label in added.labels])
+        scorer = self.check_teachable().with_own(replace(added.scorer, owners=indices[added.scorer.owners]))
+        if isinstance(scorer, Shipped):
+            scorer = scorer.gripped_as([(self.labels.index(label), levelled(stroke)) for label, stroke in examples])
+        strengths = self.strengths.copy()
+        strengths[indices] = added.strengths
+        return replace(self, strengths=strengths, scorer=scorer)
 
     def after_use(self, stroke: Stroke) -> "GestureModel":
-        """Having learnt from a stroke made in play, if it is sure which gesture that was."""
-        return self
+        """Having learnt from a stroke made in play, if it is sure which gesture that was.
+
+        What it was trained on must agree, so that one mistake cannot lead on to others, and the model drift.
+        """
+        if isinstance(self.scorer, Mixtures):
+            return self
+        seen = self.classify(stroke)
+        if seen.confidence < SURE:
+            return self
+        signal = levelled(stroke)
+        index = self.labels.index(seen.label)
+        if self.recent and self.scorer.log_odds(signal).argmax() != index:
+            return self
+        of_others = [example for example in self.recent if example[0] != index]
+        of_this = [example for example in self.recent if example[0] == index] + [(index, features(signal))]
+        return replace(self, recent=(*of_others, *of_this[-MOST_RECENT:]))
 
     def save(self, path: str | Path) -> None:
-        method = next(name for name, kind in METHODS.items() if isinstance(self.scorer, kind))
-        arrays = {field.name: getattr(self.scorer, field.name).round(6).tolist() for field in fields(self.scorer)}
-        tree = {"format": FORMAT, "method": method, "labels": self.labels, "strengths": self.strengths.tolist()}
+        if isinstance(self.scorer, Shipped):
+            tree: dict[str, Any] = {"format": FORMAT, "method": SHIPPED, "grips": self.scorer.grips.tolist()}
+            tree |= {"taught": _lists_of(self.scorer.taught), "own": _lists_of(self.scorer.own)}
+        else:
+            method = next(name for name, kind in METHODS.items() if isinstance(self.scorer, kind))
+            tree = {"format": 1, "method": method, **_lists_of(self.scorer)}
+        tree |= {"labels": self.labels, "strengths": self.strengths.tolist()}
         with written_whole(Path(path)) as scratch:
-            scratch.write_text(json.dumps(tree | arrays, separators=(",", ":")) + "\n")
+            scratch.write_text(json.dumps(tree, separators=(",", ":")) + "\n")
 
 
 def train_gestures(
@@ -110,11 +153,11 @@ def train_gestures(
         raise UnknownNameError("noise", noise, NOISES)
     if not examples:
         raise BallError("there is no example to train on; give at least one")
-    by_label: dict[str, list[Array]] = {}
+    by_label: dict[str, list[tuple[Array, float]]] = {}
     for label, stroke in examples:
-        by_label.setdefault(label, []).append(levelled(stroke))
-    signals = list(by_label.values())
-    strengths = np.array([np.median([strength_of(signal) for signal in own]) for own in signals])
+        by_label.setdefault(label, []).append(measured(stroke))
+    signals = [[signal for signal, _ in own] for own in by_label.values()]
+    strengths = np.array([np.median([strength for _, strength in own]) for own in by_label.values()])
     if method == "chains":
         return GestureModel(tuple(by_label), strengths, Chains.trained(signals))
     return GestureModel(tuple(by_label), strengths, Mixtures.trained(signals, snr=snr, noise=noise, seed=seed))
@@ -128,14 +171,32 @@ def load_gestures(path: str | Path = BUILT_IN) -> GestureModel:
     tree = parse_json(read_text(path), path)
     try:
         check_format(tree, FORMAT, path)
-        kind = METHODS[tree["method"]]
-        scorer = kind(*(np.array(tree[field.name]) for field in fields(kind)))
-        model = GestureModel(tuple(map(str, tree["labels"])), np.array(tree["strengths"], dtype=float), scorer)
+        model = GestureModel(
+            tuple(map(str, tree["labels"])), np.array(tree["strengths"], dtype=float), _scorer_in(tree)
+        )
         if _is_whole(model):
             return model
     except (AttributeError, IndexError, KeyError, TypeError, ValueError):
         pass
     raise BallError(f"{path}: not a whole gesture model; make one with `ball gestures train`")
+
+
+def _lists_of(scorer: Chains | Mixtures) -> dict[str, Any]:
+    return {field.name: getattr(scorer, field.name).round(6).tolist() for field in fields(scorer)}
+
+
+def _scorer_in(tree: dict[str, Any]) -> Chains | Mixtures | Shipped:
+    if tree["method"] == SHIPPED:
+        return Shipped(_chains_in(tree["taught"]), _chains_in(tree["own"]), np.array(tree["grips"], dtype=float))
+    if METHODS[tree["method"]] is Chains:
+        return _chains_in(tree)
+    return Mixtures(*(np.array(tree[field.name]) for field in fields(Mixtures)))
+
+
+def _chains_in(tree: dict[str, Any]) -> Chains:
+    if not tree["owners"]:
+        return Chains.empty()
+    return Chains(*(np.array(tree[field.name]) for field in fields(Chains)))
 
 
 def _is_whole(model: GestureModel) -> bool:
@@ -148,11 +209,5 @@ def _is_whole(model: GestureModel) -> bool:
 
 @cache
 def _built_in() -> GestureModel:
-    signals = [[levelled(shapes.drawn(name, style)) for style in shapes.STYLES] for name in shapes.SHAPES]
-    chains = Chains.trained(signals, tilted=False)
-    # A watch on the right wrist, or a remote held back to front, points at the elbow. The swing of the arm shows it.
-    backward = replace(
-        chains, means=turned(chains.means, rot.about(rot.UP, np.pi)), priors=chains.priors + BACKWARD_GRIP_COST
-    )
-    strengths = [strength_of(levelled(shapes.drawn(name, shapes.Style()))) for name in shapes.SHAPES]
-    return GestureModel(tuple(shapes.SHAPES), np.array(strengths), chains.joined(backward, np.arange(len(signals))))
+    strengths = [measured(shapes.drawn(name, shapes.Style()))[1] for name in shapes.SHAPES]
+    return GestureModel(tuple(shapes.SHAPES), np.array(strengths), Shipped())

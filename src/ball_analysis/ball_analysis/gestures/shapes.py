@@ -1,7 +1,6 @@
 """The twenty shipped gestures, and what a device feels when an arm draws them in the air. All of it is generated."""
 
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 
@@ -28,7 +27,8 @@ _CIRCLE = -1j * np.exp(-2j * np.pi * _SHARES)
 _S = np.cos(3 * np.pi * _SHARES) + 1j * (1 - 2 * _SHARES)
 
 
-def _lines(*corners: complex) -> list[Array]:
+def lines(*corners: complex) -> list[Array]:
+    """The straight parts from each corner to the next."""
     return [start + (end - start) * _SHARES for start, end in zip(corners, corners[1:])]
 
 
@@ -37,15 +37,15 @@ def _with_mirror(name: str, mirrored: str, parts: list[Array]) -> dict[str, list
 
 
 SHAPES: dict[str, list[Array]] = {
-    **_with_mirror("right", "left", _lines(-1, 1)),
-    "up": _lines(-1j, 1j),
-    "down": _lines(1j, -1j),
+    **_with_mirror("right", "left", lines(-1, 1)),
+    "up": lines(-1j, 1j),
+    "down": lines(1j, -1j),
     **_with_mirror("circle_clockwise", "circle_counterclockwise", [_CIRCLE]),
-    **_with_mirror("square_clockwise", "square_counterclockwise", _lines(-1 - 1j, -1 + 1j, 1 + 1j, 1 - 1j, -1 - 1j)),
-    **_with_mirror("up_right", "up_left", _lines(-1 - 1j, -1 + 1j, 1 + 1j)),
-    **_with_mirror("right_down", "left_down", _lines(-1 + 1j, 1 + 1j, 1 - 1j)),
-    **_with_mirror("vee_right", "vee_left", _lines(-1 + 1j, -1j, 1 + 1j)),
-    **_with_mirror("peak_right", "peak_left", _lines(-1 - 1j, 1j, 1 - 1j)),
+    **_with_mirror("square_clockwise", "square_counterclockwise", lines(-1 - 1j, -1 + 1j, 1 + 1j, 1 - 1j, -1 - 1j)),
+    **_with_mirror("up_right", "up_left", lines(-1 - 1j, -1 + 1j, 1 + 1j)),
+    **_with_mirror("right_down", "left_down", lines(-1 + 1j, 1 + 1j, 1 - 1j)),
+    **_with_mirror("vee_right", "vee_left", lines(-1 + 1j, -1j, 1 + 1j)),
+    **_with_mirror("peak_right", "peak_left", lines(-1 - 1j, 1j, 1 - 1j)),
     **_with_mirror("s_down", "z_down", [_S]),
     **_with_mirror("s_up", "z_up", [_S[::-1]]),
 }
@@ -68,25 +68,11 @@ class Style:
     reach: float = 0.0
 
 
-STYLES = (
-    Style(),
-    Style(size=0.35, pace=0.5, arm=0.6, follow=0.0, rounding=0.1),
-    Style(size=0.3, pace=0.45, arm=0.4, follow=1.0, rounding=0.3),
-    Style(size=0.45, pace=0.8, arm=0.55, follow=1.0, rounding=0.05),
-    Style(size=0.7, pace=0.65, arm=0.55, follow=1.0, rounding=0.2, width=0.6),
-    Style(size=0.6, pace=0.8, arm=0.4, follow=1.0, rounding=0.3, width=0.6),
-    Style(size=0.6, pace=0.55, arm=0.55, follow=0.7, rounding=0.3, width=0.5, reach=0.4),
-    Style(size=0.5, pace=0.6, arm=0.5, follow=1.0, rounding=0.2, width=0.6, reach=0.3),
-)
-"""The built-in model learns each shape in each of these."""
-
-
-@cache
-def _timing(name: str) -> tuple[list[Array], Array]:
+def _timing(parts: list[Array]) -> tuple[list[Array], Array]:
     """Each part's share of its time at each point, slower where it bends, and each part's time in lines."""
     shares = []
     spans = []
-    for part in SHAPES[name]:
+    for part in parts:
         steps = np.diff(part)
         curvatures = abs(np.gradient(np.unwrap(np.angle(steps)))) / abs(steps)
         durations = abs(steps) * (LEAST_CURVATURE + curvatures) ** (1 / 3)  # The two-thirds power law.
@@ -97,13 +83,18 @@ def _timing(name: str) -> tuple[list[Array], Array]:
 
 
 def drawn(name: str, style: Style, *, rate: float = 50.0) -> Stroke:
-    """A shape drawn from rest to rest, with a little stillness at either end, sampled at `rate` Hz."""
-    shares, spans = _timing(name)
+    """A shipped shape drawn from rest to rest, with a little stillness at either end, sampled at `rate` Hz."""
+    return swung(*traced(SHAPES[name], style, rate=rate), style)
+
+
+def traced(parts: list[Array], style: Style, *, rate: float = 50.0) -> tuple[Array, Array]:
+    """The times (n,), and the angles (n, 2) to the left and down at which an arm points, as it draws any shape."""
+    shares, spans = _timing(parts)
     starts = style.pace * (np.cumsum(spans) - spans - style.rounding * np.arange(len(spans)))
     still = STILL_SHARE * style.pace
     times = np.arange(-still, starts[-1] + style.pace * spans[-1] + still, 1 / rate)
-    points = np.full(len(times), SHAPES[name][0][0], dtype=complex)
-    for part, share, start, span in zip(SHAPES[name], shares, starts, spans):
+    points = np.full(len(times), parts[0][0], dtype=complex)
+    for part, share, start, span in zip(parts, shares, starts, spans):
         since = (times - start) / style.pace
         ramp = RAMP_LINES + RAMP_GROWTH * (span - 1)
         speed = curves.ease(since / ramp) * curves.ease((span - since) / ramp)
@@ -112,7 +103,7 @@ def drawn(name: str, style: Style, *, rate: float = 50.0) -> Stroke:
     left_and_down = np.column_stack([-points.real * style.width, -points.imag])
     left_and_down = curves.smooth(left_and_down, BLUR_SHARE * style.pace * rate)
     angles = left_and_down * style.size / 2 / style.arm
-    return swung(times - times[0], angles, style)
+    return times - times[0], angles
 
 
 def swung(times: Array, angles: Array, style: Style) -> Stroke:

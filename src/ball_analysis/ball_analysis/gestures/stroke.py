@@ -1,6 +1,7 @@
 """One movement of a device, and what a recogniser sees of it.
 
 The settings that cut and smooth a stroke are shares of its own length or size, so they suit any rate and speed.
+Only the hand's tremor and ringing are blurred by a time in seconds, since they are no quicker in a quick stroke.
 """
 
 from dataclasses import dataclass
@@ -23,12 +24,17 @@ ACTIVE_SHARE = 0.25
 """A stroke is under way where its signal changes by more than this share of its usual pace."""
 USUAL_RANK = FINE * 4 // 5
 """The usual pace is the one at this rank among the samples, so that a long rest does not lower it."""
-MARGIN = 0.15
+MARGIN = 0.2
 """This share of the active part's length is kept at either end of it."""
 NOISE_BLUR = 0.012
+OUTLINE_BLUR = 0.03
 ACTIVITY_BLUR = 0.04
 FEATURE_BLUR = 0.025
-"""The widths of three Gaussian blurs, as shares of the stroke's length."""
+"""The widths of four Gaussian blurs, as shares of the stroke's length."""
+TREMOR_SECONDS = 0.06
+"""The width of a blur that leaves a sixth of a tremor at 5 Hz, and nine tenths of a line that is drawn in 0.8 s."""
+WIDEST_BLUR = 0.08
+"""It is at most this share of the stroke's length, so that a flick is not blurred away."""
 SOFTENING_POWER = -0.4
 SOFTENING_FLOOR = 0.1
 """A vector is scaled by its relative length, plus the floor, to this power, so that peaks do not outweigh the shape."""
@@ -91,8 +97,7 @@ def why_no_gesture(stroke: Stroke) -> str:
     """Why a stroke cannot be an example of any gesture, in words for the person who made it. Empty if it can."""
     if len(stroke.times) < FEWEST_SAMPLES or stroke.times[-1] - stroke.times[0] < SHORTEST_SECONDS:
         return "that was too short"
-    signal, _, _ = active_part(stroke)
-    if strength_of(_blur(FEATURE_BLUR) @ signal) < LEAST_STRENGTH:
+    if strength_of(levelled(stroke)) < LEAST_STRENGTH:
         return "it hardly moved"
     if only_tilts(stroke):
         return "it only tilted"
@@ -113,7 +118,8 @@ def active_part(stroke: Stroke) -> tuple[Array, Array | None, float]:
     """Accelerations and rates (FINE, 3) without knocks or the rest at either end, and the seconds that they span."""
     times = stroke.times
     values = _without_knocks(stroke.accelerations)
-    smoothed = _blur(NOISE_BLUR) @ evenly(times, values, times[0], times[-1])
+    outline_blur = max(OUTLINE_BLUR, _tremor_share(times[-1] - times[0]))
+    smoothed = _blur(outline_blur) @ evenly(times, values, times[0], times[-1])
     activity = _blur(ACTIVITY_BLUR) @ rot.norm(_slope(FINE) @ smoothed)
     usual = np.partition(activity, USUAL_RANK)[USUAL_RANK] + 1e-9
 
@@ -130,7 +136,12 @@ def active_part(stroke: Stroke) -> tuple[Array, Array | None, float]:
 
 
 def levelled(stroke: Stroke) -> Array:
-    """The active part, (FINE, 3), with z up and x where the arm points, however the device is held."""
+    """The active part, (FINE, 3), without tremor, with z up and x where the arm points, however the device is held."""
+    return measured(stroke)[0]
+
+
+def measured(stroke: Stroke) -> tuple[Array, float]:
+    """The levelled signal, and the stroke's strength. That is taken before the blur, which weakens a quick stroke."""
     signal, rates, seconds = active_part(stroke)
     mean = signal.mean(axis=0)
     up = rot.unit(mean) if mean @ mean > LEAST_GRAVITY**2 else rot.UP
@@ -139,7 +150,8 @@ def levelled(stroke: Stroke) -> Array:
     if rates is not None and (arm := _arm(signal, rates, seconds)) is not None:
         ahead = arm
     left = rot.unit(rot.cross(up, ahead))
-    return signal @ np.array([rot.cross(left, up), left, up]).T
+    steady = _blur(_tremor_share(seconds)) @ signal
+    return steady @ np.array([rot.cross(left, up), left, up]).T, strength_of(signal)
 
 
 def features(signal: Array) -> Array:
@@ -150,6 +162,12 @@ def features(signal: Array) -> Array:
     values = curves.linear(along, signal, np.arange(FRAMES) * along[-1] / (FRAMES - 1))
     values = _softened(values - values.mean(axis=0))
     return np.hstack([values, _softened(_slope(FRAMES) @ values)])
+
+
+def _tremor_share(seconds: float) -> float:
+    """The width of the blur against tremor, as a share of a stroke of this length. Rounded, so that few are cached."""
+    share = min(TREMOR_SECONDS / max(seconds, 1e-9), WIDEST_BLUR)
+    return max(round(share * 200), 1) / 200
 
 
 def _softened(vectors: Array) -> Array:
