@@ -16,6 +16,7 @@ from ball_view.web.lens import FIELD_OF_VIEW, HOLD_SECONDS, Lens, field_for
 from ball_view.web.viser_race import guard_buffers
 from in_view import LANDSCAPE, LAPTOP, PORTRAIT, Pointer, body_pixels, open_viewer, pixel_of, resize, shares_in_view
 from live import free_port
+from pages import text_field
 
 THROWS = 10
 MOST_FLICKS = 60
@@ -76,7 +77,7 @@ def test_each_handle_throws_with_its_own_hand_and_a_high_pattern_stays_in_view(g
             assert min(throws) == THROWS
 
         resize(page, PORTRAIT)
-        page.get_by_label("pattern").fill("9")
+        text_field(page, "pattern").fill("9")
         page.get_by_role("button", name="play it").click()
         graph.until(lambda: max(ball.pose.position.z for ball in states[-1].balls) > 3)
         assert min(shares_in_view(page, 2).values()) >= 0.95
