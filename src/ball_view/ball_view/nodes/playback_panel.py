@@ -27,7 +27,7 @@ class PlaybackPanel:
             buttons = server.gui.add_button_group("", ("back", "pause", "play", "step"))
             with server.gui.add_form(None) as form:
                 self._typed = server.gui.add_text("go to second", "", hint="Type a time, and press Enter")
-            speeds = server.gui.add_button_group("", [f"{speed}×" for speed in SPEEDS])
+            speeds = server.gui.add_button_group("", [f"{speed}x" for speed in SPEEDS])
         actions = {
             "back": (PlaybackControl.STEP, -1),
             "pause": (PlaybackControl.PAUSE, 0),
@@ -44,7 +44,7 @@ class PlaybackPanel:
 
         form.on_submit(lambda _: self._go_to(self._typed.value))
         buttons.on_click(lambda _: self._send(*actions[buttons.value]))
-        speeds.on_click(lambda _: self._send(PlaybackControl.SPEED, float(speeds.value.removesuffix("×"))))
+        speeds.on_click(lambda _: self._send(PlaybackControl.SPEED, float(speeds.value.removesuffix("x"))))
         node.listen(Playback, "playback", self._show, qos.LATCHED)
 
     def _go_to(self, text: str) -> None:
