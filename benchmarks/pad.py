@@ -46,15 +46,18 @@ def live(scene, pad, action, points):
 
 
 def offline(scene, pad, action, points):
-    def samples():
-        heard = [(stamp_of(sent) / 1e9, decode_touches(sent)) for sent in scene.touches]
-        return [(time, [finger for finger in fingers if not finger.pinned]) for time, fingers in heard]
+    def is_down(message):
+        return not all(touch.pinned for touch in message.touches)
 
     scene.touches.clear()
     pad.draw(points)
-    scene.graph.until(lambda: any(fingers for _, fingers in samples()) and not samples()[-1][1])
-    landed = next(time for time, fingers in samples() if fingers)
-    moves, take = played(models, [(time - landed, fingers) for time, fingers in samples()], fps=10, seconds=6)
+    scene.graph.until(lambda: scene.touches and not is_down(scene.touches[-1]) and any(map(is_down, scene.touches)))
+    held = list(filter(is_down, scene.touches))
+    samples = [
+        ((stamp_of(sent) - stamp_of(held[0])) / 1e9, [finger for finger in decode_touches(sent) if not finger.pinned])
+        for sent in held
+    ]
+    moves, take = played(models, [*samples, (samples[-1][0], [])], fps=10, seconds=6)
     return is_completed(action, moves, take), moves != ["pose"]
 
 
