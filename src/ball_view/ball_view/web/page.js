@@ -8,6 +8,14 @@ if (!document.getElementById("ball-style")) {
   document.head.append(style);
   reconnectWhenServerAnswers();
   addEventListener("pointerdown", letFingerClick, { capture: true });
+  addEventListener("input", sendTextAtOnce, { capture: true });
+}
+
+// Of the messages in 50 ms viser sends only the last, so on a slow page Enter or a button would lose the last keys.
+function sendTextAtOnce({ target }) {
+  if (!target.matches(".mantine-TextInput-input")) return;
+  const uuid = target.closest("div:has(> div > p > label)")?.querySelector("label").htmlFor;
+  if (uuid) window.__viserMutable.sendMessage({ type: "GuiUpdateMessage", uuid, updates: { value: target.value } });
 }
 
 // A browser captures a finger for what it touches. viser takes that for a handle's grab, and reports no tap on the floor.
