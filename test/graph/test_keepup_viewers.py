@@ -234,7 +234,7 @@ def test_the_page_shows_an_arm_at_play_and_clicks_direct_and_nudge_it(graph, bro
         assert page.locator("[data-role=limb]").inner_text() == "<i>paddle</i>"
         assert page.get_by_role("button", name="reset", exact=True).is_visible()
         assert not page.get_by_role("button", name="clear", exact=True).count()
-        assert not page.get_by_text("Push: click").is_visible()
+        assert not page.get_by_text("Push: tap").is_visible()
         assert not page.locator("[data-role=current]").count()
 
         ball_pixel, paddle_pixel = graph.until(find_ball_and_paddle)
