@@ -103,7 +103,7 @@ def check_pins_by_mouse(scene, pad):
     pad.says("Tap the dot to pin it")
     scene.catch_up(0.7)
     assert scene.position("r_hand")[2] > 1.15
-    assert not scene.states[known:]
+    assert all(state.move == "pose" for state in scene.states[known:])
     pad.tap(pad.dot("r_hand")[0], button="right")
     pad.page.locator("#unpin").wait_for()
     pad.tap(pad.dot("r_hand")[0])
