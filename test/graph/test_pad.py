@@ -80,13 +80,15 @@ def check_pins_by_touch(scene, pad, second):
     for share in np.linspace(0, 1, 6):
         pad.send("move", *(hand + share * np.array([50, -110]) for hand in hands))
     raised = hands[1] + [50, -110]
-    graph.until(lambda: np.linalg.norm(pad.dot("r_hand")[0] - raised) < 5 and scene.position("l_hand")[2] > 1.25)
+    graph.until(lambda: scene.position("l_hand")[2] > 1.25)
+    graph.until(lambda: np.linalg.norm(pad.dot("r_hand")[0] - raised) < 5)
     pad.send("up")
     pad.tap(raised)
     second.says("Another pad is in use", "#status")
     second.tap(second.dot("head")[0])
-    graph.until(lambda: scene.position("l_hand")[2] < 1.1)
-    assert scene.position("r_hand")[2] > 1.25
+    graph.until(lambda: [(touch.joint, touch.pinned) for touch in scene.touches[-1].touches] == [("r_hand", True)])
+    scene.catch_up(0.3)
+    graph.until(lambda: scene.position("l_hand")[2] < 1.1 and scene.position("r_hand")[2] > 1.25)
     assert {touch.joint for message in scene.touches for touch in message.touches} == {"l_hand", "r_hand"}
 
     pad.page.get_by_role("button", name="Free the pins").tap()
