@@ -151,7 +151,7 @@ def test_a_replay_goes_to_a_typed_time_and_the_page_outlives_a_minute_without_it
     states = graph.record(Playback, "playback")
     bag = gesture_bag(graph.folder / "run")
     arguments = f"bag:={bag}", "viewer:=web", "nodes:=player,web_viewer", "speed:=0.1", f"port:={free_port()}"
-    graph.launch("replay", *arguments)
+    graph.launch("replay", *arguments, "start:=5")
     with undrawn_page(browser, **LAPTOP) as page:
         page.clock.install()
         page.goto(graph.printed(r"http://127\.0\.0\.1:\d+")[0])
@@ -160,7 +160,7 @@ def test_a_replay_goes_to_a_typed_time_and_the_page_outlives_a_minute_without_it
         go_to("42.5")
         lists("right", "left", "down")
         graph.until(lambda: 42.5 <= states[-1].position < 45)
-        assert not any(4 <= state.position < 42.5 for state in states)
+        assert not any(state.position < 5 or 42 <= state.position < 42.5 for state in states)  # Not 4, nor 42.
 
         page.set_viewport_size(PORTRAIT)
         go_to("99")
