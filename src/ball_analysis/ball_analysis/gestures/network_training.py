@@ -20,6 +20,8 @@ BATCHES = 4
 ROUNDS = 400
 """A batch has so many rounds of every shape, SCRIBBLES scribbles and a wave."""
 SCRIBBLES = 12
+WAVES = 6000
+"""Waves differ in more ways than shapes do, so there is a batch of these alone."""
 NO_SHAPE = len(SHAPES)
 SENSORS = (people.PHONE, people.WII_REMOTE, people.WATCH, people.WATCH)
 LEAST_FOLLOW_BACKWARD = 0.55
@@ -32,7 +34,7 @@ NOISE = 0.2  # In each feature.
 STRENGTH = 0.3  # In the strength's logarithm.
 
 HIDDEN = (256, 128)
-PASSES = 24
+PASSES = 18
 LEARNING_RATE = 2e-3
 """It falls evenly to nothing over the passes."""
 WEIGHT_DECAY = 0.02
@@ -60,6 +62,12 @@ def generated(seed: int, rounds: int = ROUNDS) -> Examples:
     return Examples(*map(np.array, zip(*examples)))
 
 
+def waves(seed: int) -> Examples:
+    random = np.random.default_rng(seed)
+    rows = [inputs(levelled(wave(random))) for _ in range(WAVES)]
+    return Examples(np.array(rows), np.full(WAVES, NO_SHAPE), np.ones(WAVES))
+
+
 def trained(batches: list[Examples], passes: int = PASSES) -> Network:
     from sklearn.neural_network import MLPClassifier  # It comes with hmmlearn.
 
@@ -76,7 +84,7 @@ def trained(batches: list[Examples], passes: int = PASSES) -> Network:
 
 
 def _varied(examples: Examples, random: np.random.Generator) -> tuple[Array, Array]:
-    """Inputs that are mirrored, held back to front, turned, stretched and noisy, and the outputs that they should give."""
+    """Inputs that are mirrored, held back to front, turned, stretched and noisy, and their right outputs."""
     count = len(examples.rows)
     vectors = examples.rows[:, :-1].reshape(count, -1, 3).copy()
 
@@ -105,4 +113,4 @@ def _mirror_images() -> Array:
 
 
 if __name__ == "__main__":
-    trained([generated(seed) for seed in range(BATCHES)]).save(WEIGHTS_FILE)
+    trained([*map(generated, range(BATCHES)), waves(BATCHES)]).save(WEIGHTS_FILE)

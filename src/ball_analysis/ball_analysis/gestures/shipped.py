@@ -18,7 +18,10 @@ STYLES = (
     Style(size=0.6, pace=0.55, arm=0.55, follow=0.7, rounding=0.3, width=0.5, reach=0.4),
     Style(size=0.5, pace=0.6, arm=0.5, follow=1.0, rounding=0.2, width=0.6, reach=0.3),
 )
-"""Chains of each shape in these styles help to say which shape a stroke is. Only the network says whether it is one."""
+"""Chains of each shape in these styles help to say which shape a stroke is."""
+CHAINS_SLACK = 3.0
+"""The log odds are at most this far over those of the best such chain. It drops what is unlike anything that the
+network has seen, where its answer is chance."""
 BENEFIT_OF_DOUBT = 2.5
 """Added to the network's log odds, since real people stray further from a shape than generated ones."""
 HIGHEST_LOG_ODDS = 8.0
@@ -51,8 +54,9 @@ class Shipped:
         row = inputs(signal)
         frames = row[:-1].reshape(FRAMES, -1)
         by_network = shipped_network().log_odds(row) + self.grips[:, None]
-        of_best = min(np.logaddexp.reduce(by_network).max() + BENEFIT_OF_DOUBT, HIGHEST_LOG_ODDS)
         by_chains = _generated_chains().log_odds_of_frames(frames).reshape(GRIPS, -1)
+        of_best = np.logaddexp.reduce(by_network).max() + BENEFIT_OF_DOUBT
+        of_best = min(of_best, by_chains.max() + CHAINS_SLACK, HIGHEST_LOG_ODDS)
         by_both = np.logaddexp.reduce(by_network + by_chains)
         of_shapes = of_best + by_both - by_both.max()
 
