@@ -145,6 +145,14 @@ def test_a_punch_goes_where_it_is_aimed():
     assert high > low + 0.15
 
 
+def test_a_quick_pose_with_two_fingers_is_no_stroke_when_one_lifts_first():
+    left, right = (swiped(joint, (0.5, 0.3, 0.2))[:-1] for joint in ("l_hand", "r_hand"))
+    both = [(time, [one, replace(other, id=1)]) for (time, [one]), (_, [other]) in zip(left, right)]
+    time, fingers = both[-1]
+    moves, _ = played(models(), [*both, (time + 0.02, fingers[1:]), (time + 0.2, [])], fps=20)
+    assert moves == ["pose"]
+
+
 def test_a_stall_of_the_animator_does_not_lift_a_finger():
     play = Performer(models())
     play.touch(*swiped("pelvis")[0])

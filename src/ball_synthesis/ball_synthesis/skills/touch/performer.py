@@ -72,7 +72,9 @@ class Performer:
         for finger in fingers:
             self._extend_stroke(time, finger)
         moving = [finger for finger in fingers if not finger.pinned]
-        if len(moving) == 1 and moving[0].id not in self._spent:  # Several fingers only pose.
+        if len(moving) > 1:  # Several fingers only pose, even once all but one have lifted.
+            self._strokes.clear()
+        elif moving and moving[0].id not in self._spent:
             self._act_on_stroke(moving[0])
 
     def perform(self, name: str, power: float = 1.0) -> None:
