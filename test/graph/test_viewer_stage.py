@@ -137,7 +137,7 @@ def test_the_rival_stands_beside_the_avatar_on_the_page(graph, browser):
         avatar, rival = (body_pixels(page, who)[:, 0] for who in ("", "rival"))
         return len(rival) and np.percentile(avatar, 90) < np.percentile(rival, 10)
 
-    launch(graph, "spar", "sensor:=none", "idle:=wait", "nodes:=animator,rival,viewer")
+    launch(graph, "spar", "sensor:=none", "idle:=wait", "nodes:=animator,rival/animator,viewer")
     with open_viewer(graph, browser, PORTRAIT) as page:
         for size in (PORTRAIT, LAPTOP):
             resize(page, size)

@@ -11,6 +11,7 @@
   }
 
   const isBatch = (object) => object.isInstancedMesh2 && object.instancesCount > 0;
+  const isOutline = (object) => object.isMesh && !object.isInstancedMesh2;
 
   // The bones are read from the batch as it is drawn, so the body is in step with the balls and props.
   function follow(mesh, body) {
@@ -44,6 +45,10 @@
     for (const batch of [...find(`${body}/tips`, isBatch), ...find(`${body}/tubes`, isBatch)]) {
       if (batch.material.visible !== !meshes.length) window.__viserMutable.requestRender();
       batch.material.visible = !meshes.length;
+    }
+    // So does viser's unseen outline, which starts as a sphere of 1 m round the origin and would cover the floor there.
+    for (const outline of [...find(`${body}/tips`, isOutline), ...find(`${body}/tubes`, isOutline)]) {
+      outline.raycast = () => {};
     }
   }
 
