@@ -32,6 +32,11 @@ _THROUGH_THE_PAGES_CODE = """async ([strokes, handles, favoured, rate]) => {
     return [...samples, fingers.collect((1000 * points.length) / rate).at(-1)];
   }));
 }"""
+_NOTE_ALL_ADVICE = """advice => {
+  window.said = [];
+  new MutationObserver(() => said.push(advice.textContent)).observe(advice, { childList: true });
+  addEventListener("pointerdown", () => (window.said = []));
+}"""
 
 
 def _corner_or_last(points):
@@ -100,9 +105,11 @@ class PadPage:
         self.page.set_default_timeout(PATIENCE * 1000)
         self.page.goto(scene.link)
         self.page.locator("#actions button").first.wait_for()
+        self.page.locator("#advice").evaluate(_NOTE_ALL_ADVICE)
         self._screen = self.page.context.new_cdp_session(self.page)
         box = self.page.locator("#pad").bounding_box()
         self._corner = np.array([box["x"], box["y"]])
+        self.size = np.array([box["width"], box["height"]])
 
     def _data(self, name):
         return json.loads(self.page.locator("#pad").get_attribute(f"data-{name}"))
@@ -121,10 +128,9 @@ class PadPage:
     def says(self, words, where="#advice"):
         self.graph.until(lambda: words in self.page.locator(where).inner_text())
 
-    def free(self):
-        """Wait until no part lingers."""
-        self.says("Swipe the")
-        self.graph.wait(0.1)
+    def has_said(self, words):
+        """At any time since the last touch. Some advice is gone again before a busy machine gets to look."""
+        self.graph.until(lambda: any(words in advice for advice in self.page.evaluate("said")))
 
     def send(self, kind, *points, at=None, button="left"):
         """Fingers, or the mouse, go `down`, `move` or come `up`."""

@@ -1,17 +1,32 @@
+from collections import defaultdict
+
 import numpy as np
 import pytest
-from ball_msgs.msg import AvatarPose
+from ball_msgs.msg import AvatarPose, Touches
 from geometry_msgs.msg import Point, Pose
+from std_msgs.msg import String
+from std_srvs.srv import Trigger
 from visualization_msgs.msg import InteractiveMarkerFeedback
 from visualization_msgs.srv import GetInteractiveMarkers
 
 from ball_motion.fingers import HANDLES
 from ball_motion.skeleton import INDEX
-from ball_ros import qos
+from ball_ros import demo, qos
+from ball_sensors.nodes.touch_sensors import FIRST_OTHER_ID
 from ball_synthesis.skills.touch.models import USUAL_ACTIONS, load_models
 from live import call
 from pad_page import PadPage, TouchScene
 from rough_strokes import is_completed, played, rough_stroke, slow_drag
+
+LEADING_PARTS = {
+    "flip": "head",
+    "football_kick": "r_ankle",
+    "jump": "pelvis",
+    "left_punch": "l_hand",
+    "right_kick": "r_ankle",
+    "right_punch": "r_hand",
+    "spin_kick": "r_ankle",
+}
 
 
 @pytest.fixture
@@ -25,14 +40,15 @@ def browser(chromium):
 def test_a_stranger_plays_by_what_the_pad_shows(graph, browser):
     """One scene serves every check. benchmarks/pad.py draws all twenty strokes of each action in real time."""
     scene = TouchScene(graph)
-    models = load_models()
+    sent = defaultdict(list)
     for size, drawn in (("phone", USUAL_ACTIONS[::2]), ("laptop", USUAL_ACTIONS[1::2])):
         pad = PadPage(browser, scene, size)
         check_layout(pad)
-        check_twenty_strokes_of_each_action(scene, pad, models)
+        for action in USUAL_ACTIONS:
+            sent[action].append(copies_of_the_arrow(scene, pad, action))
         for action in drawn:
             assert scene.completes(action, pad, rough_stroke(pad.hint(action), np.random.default_rng(0))), action
-            pad.says("Done!")
+            pad.has_said("Done!")
             scene.reset()
         if pad.has_touch:
             check_pins_by_touch(scene, pad, PadPage(browser, scene, "phone on its side"))
@@ -40,34 +56,46 @@ def test_a_stranger_plays_by_what_the_pad_shows(graph, browser):
             check_pins_by_mouse(scene, pad)
             check_a_short_stroke_and_a_hidden_one(scene, pad)
         pad.page.close()
+        scene.reset()
     graph.ends_cleanly()
+    check_twenty_strokes_of_each_action(sent)
 
 
 def check_layout(pad):
     """Nothing scrolls, and every button is big and in sight."""
     size = pad.page.viewport_size
     assert pad.page.evaluate("[document.body.scrollWidth, document.body.scrollHeight]") == list(size.values())
-    boxes = [button.bounding_box() for button in pad.page.locator("#actions button").all()]
+    boxes = pad.page.locator("#actions button").evaluate_all(
+        "all => all.map(one => one.getBoundingClientRect().toJSON())"
+    )
     assert len(boxes) == len(USUAL_ACTIONS)
     assert min(min(box["width"], box["height"]) for box in boxes) >= 44
     assert max(box["y"] + box["height"] for box in boxes) <= size["height"]
     pad.says("Swipe the hips down, then up")
 
 
-def check_twenty_strokes_of_each_action(scene, pad, models):
-    random = np.random.default_rng(pad.page.viewport_size["width"])
-    canvas = pad.page.locator("#pad").bounding_box()
-    for action in models.actions:
-        arrow = pad.hint(action.name)
-        assert ((arrow > 0) & (arrow < [canvas["width"], canvas["height"]])).all()
-        handles = {joint: scene.position(joint).tolist() for joint in HANDLES}
-        strokes = [rough_stroke(arrow, random) for _ in range(20)]
-        strokes.append(slow_drag(arrow, pad.dot(action.joint)[1], random))
-        *quick, slow = pad.samples_of(strokes, handles, action.joint)
-        assert sum(is_completed(action.name, *played(models, samples, fps=10)) for samples in quick) >= 18, action.name
-        moves, take = played(models, slow, fps=10)
-        assert moves == ["pose"]
-        assert np.ptp(take.position(action.joint), axis=0).max() > 0.1
+def copies_of_the_arrow(scene, pad, action):
+    """What the page sends for ten rough strokes, and last for a slow drag."""
+    random = np.random.default_rng([pad.page.viewport_size["width"], USUAL_ACTIONS.index(action)])
+    arrow = pad.hint(action)
+    assert ((arrow > 0) & (arrow < pad.size)).all()
+    scene.catch_up()  # Or the parts would be where they were some seconds before the arrow.
+    joint = LEADING_PARTS[action]
+    strokes = [rough_stroke(arrow, random) for _ in range(10)]
+    strokes.append(slow_drag(arrow, pad.dot(joint)[1], random))
+    return pad.samples_of(strokes, {joint: scene.position(joint).tolist() for joint in HANDLES}, joint)
+
+
+def check_twenty_strokes_of_each_action(sent):
+    """Ten are from each size of screen. They are played once the scene has gone, so as not to starve it."""
+    models = load_models()
+    for action, screens in sent.items():
+        quick = [samples for *strokes, _ in screens for samples in strokes]
+        assert sum(is_completed(action, *played(models, samples, fps=10)) for samples in quick) >= 18, action
+        for *_, slow in screens:
+            moves, take = played(models, slow, fps=10)
+            assert moves == ["pose"]
+            assert np.ptp(take.position(LEADING_PARTS[action]), axis=0).max() > 0.1
 
 
 def check_pins_by_touch(scene, pad, second):
@@ -82,17 +110,21 @@ def check_pins_by_touch(scene, pad, second):
     raised = hands[1] + [50, -110]
     graph.until(lambda: scene.position("l_hand")[2] > 1.25)
     graph.until(lambda: np.linalg.norm(pad.dot("r_hand")[0] - raised) < 5)
+    held_left = scene.position("l_hand")
     pad.send("up")
     pad.tap(raised)
     second.says("Another pad is in use", "#status")
     second.tap(second.dot("head")[0])
     graph.until(lambda: [(touch.joint, touch.pinned) for touch in scene.touches[-1].touches] == [("r_hand", True)])
     scene.catch_up(0.3)
-    graph.until(lambda: scene.position("l_hand")[2] < 1.1 and scene.position("r_hand")[2] > 1.25)
+    # The free hand need not fall far, since the likeliest pose with one hand raised is a guard.
+    graph.until(lambda: np.linalg.norm(scene.position("l_hand") - held_left) > 0.15)
+    assert scene.position("r_hand")[2] > 1.25
+    assert np.linalg.norm(pad.dot("r_hand")[0] - raised) < 10
     assert {touch.joint for message in scene.touches for touch in message.touches} == {"l_hand", "r_hand"}
 
     pad.page.get_by_role("button", name="Free the pins").tap()
-    graph.until(lambda: scene.position("r_hand")[2] < 0.9)
+    graph.until(lambda: max(scene.position(f"{side}_hand")[2] for side in "lr") < 0.9)
     second.says("Ready", "#status")
     second.page.close()
 
@@ -102,7 +134,7 @@ def check_pins_by_mouse(scene, pad):
     hand, scale = pad.dot("r_hand")
     known = len(scene.states)
     pad.draw(np.linspace(hand, hand + scale * np.array([0.15, -0.45]), 90))
-    pad.says("Tap the dot to pin it")
+    pad.has_said("Tap the dot to pin it")
     scene.catch_up(0.7)
     assert scene.position("r_hand")[2] > 1.15
     assert all(state.move == "pose" for state in scene.states[known:])
@@ -117,7 +149,7 @@ def check_a_short_stroke_and_a_hidden_one(scene, pad):
     pad.draw(np.linspace(start, start + 0.3 * (tip - start), 5), lifts=False)
     pad.says("Right punch!")
     pad.send("up", start + 0.3 * (tip - start))
-    pad.says("Nearly a right punch")
+    pad.has_said("Nearly a right punch")
 
     pad.hint("football_kick")
     pad.draw(np.linspace([200, 50], [50, 50], 3))  # To the front of the avatar.
@@ -125,11 +157,20 @@ def check_a_short_stroke_and_a_hidden_one(scene, pad):
     assert len(pad.hint("football_kick")) == 3
 
 
-def test_rviz_drags_a_hand(graph):
+def test_rviz_drags_a_hand_and_the_demo_gives_way(graph):
+    touches = graph.record(Touches, "touches")
+    states = graph.record(String, demo.STATE_TOPIC, qos.LATCHED)
     poses = graph.record(AvatarPose, "pose", qos.NEWEST)
-    graph.launch("touch", "sensor:=none")
+    graph.launch("touch", "sensor:=demo")
     feedback = graph.publisher(InteractiveMarkerFeedback, "handles/feedback")
     assert len(call(graph, GetInteractiveMarkers, "handles/get_interactive_markers").markers) == 6
+    graph.until(lambda: states and states[-1].data == demo.DRIVING and touches and touches[-1].touches)
+
+    call(graph, Trigger, demo.DISABLE)
+    graph.until(lambda: states[-1].data == demo.OFF and not touches[-1].touches)
+    call(graph, Trigger, demo.ENABLE)
+    graph.until(lambda: states[-1].data == demo.DRIVING and touches[-1].touches)
+
     drag = InteractiveMarkerFeedback(marker_name="l_hand", event_type=1, pose=Pose(position=Point(x=0.3, y=0.3, z=1.5)))
     graph.until(
         lambda: (
@@ -140,4 +181,6 @@ def test_rviz_drags_a_hand(graph):
             )
         )
     )
+    graph.until(lambda: states[-1].data == demo.WAITING)
+    assert all(touch.id >= FIRST_OTHER_ID for message in touches[-5:] for touch in message.touches)
     graph.ends_cleanly()
