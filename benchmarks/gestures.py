@@ -22,6 +22,7 @@ from ball_analysis.gestures.stroke import levelled
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "test"))
 import gesture_trials as trials
+from untaught import UNTAUGHT_WAVES
 
 
 def milliseconds(work, runs: int = 20) -> float:
@@ -53,9 +54,10 @@ def untaught(_) -> None:
         dropped = trials.untaught_dropped(30, rough=rough)
         worst = ", ".join(f"{kind} {share:.0f}" for kind, share in dropped.items() if share < 80)
         print(f"untaught shapes drawn {title}: {np.mean([*dropped.values()]):.1f} % dropped ({worst})")
-    random = np.random.default_rng(100)
-    waves = [("", wave(random)) for _ in range(500)]
-    print(f"random waves: {trials.percent_named(load_gestures(), waves):.1f} % dropped")
+    for kind, waved in {"sines, as in training": wave, **UNTAUGHT_WAVES}.items():
+        random = np.random.default_rng(101)
+        waves = [("", waved(random)) for _ in range(1000)]
+        print(f"random waves ({kind}): {trials.percent_named(load_gestures(), waves):.1f} % dropped")
 
 
 def remote(_) -> None:

@@ -25,7 +25,7 @@ from ball_sensors.performer import performances
 from ball_sensors.phone_files import read_recording
 from ball_view.gesture_plots import shapes_svg
 from gesture_trials import PlainDtw, across_days_and_users, percent_named
-from untaught import UNTAUGHT
+from untaught import UNTAUGHT, UNTAUGHT_WAVES
 
 ROOT = Path(__file__).parents[2]
 FIXTURES = ROOT / "test" / "fixtures"
@@ -82,9 +82,10 @@ def test_the_shipped_model_drops_shapes_of_kinds_that_it_never_saw():
     assert np.mean([*gesture_trials.untaught_dropped(8, rough=False).values()]) >= 80
 
 
-def test_the_shipped_model_drops_most_random_waves():
+@pytest.mark.parametrize("waved", [wave, *UNTAUGHT_WAVES.values()])
+def test_the_shipped_model_drops_random_waves(waved):
     random = np.random.default_rng(100)
-    assert percent_named(load_gestures(), [("", wave(random)) for _ in range(100)]) >= 60
+    assert percent_named(load_gestures(), [("", waved(random)) for _ in range(300)]) >= 90
 
 
 def test_the_network_knows_the_shapes_that_its_training_generates_today():
@@ -127,7 +128,6 @@ def test_a_practice_of_some_shapes_shows_the_grip_for_the_others():
     assert model.classify(backward("left", 0.1)).label == "left"
 
 
-@pytest.mark.xfail(reason="a taught spiral takes the counterclockwise circle, which it resembles", strict=True)
 def test_a_taught_gesture_and_the_shipped_ones_leave_each_other_alone():
     def untaught(kind, style):
         return swung(*traced(UNTAUGHT[kind], style), style)
@@ -162,8 +162,7 @@ def test_what_is_no_gesture_is_told_why():
 
 @pytest.mark.parametrize("change", evaluation.CHANGES)
 def test_speed_size_grip_and_rate_cost_little(trials, same_user, change):
-    most_lost = 8 if change == "double speed" else 5  # Double speed misses its target of 5: see docs/performance.md.
-    assert accuracy(trials.same_user(evaluation.CHANGES[change])) >= same_user - most_lost
+    assert accuracy(trials.same_user(evaluation.CHANGES[change])) >= same_user - 5
 
 
 def test_real_gestures_are_found_with_no_button(trials):
@@ -197,7 +196,7 @@ def test_the_gyroscope_undoes_a_sideways_grip():
     sideways = {name: drawn(name, Style(follow=1.0)).turned(rot.about(rot.UP, np.pi / 2)) for name in SHAPES}
     assert all(load_gestures().classify(stroke).label == name for name, stroke in sideways.items())
     blind = [load_gestures().classify(Stroke(s.times, s.accelerations)).label == n for n, s in sideways.items()]
-    assert not all(blind)
+    assert sum(blind) < 15
 
 
 def test_a_harder_flick_has_more_power():

@@ -16,9 +16,8 @@ from ball_motion.rotations import Array
 
 MOST_CHAINS = 14
 """For each gesture. It bounds the time that scoring takes."""
-TILTS = rot.about(np.array([rot.LEFT, -rot.LEFT]), np.radians(20))
-"""Where a gesture has few examples, each is also learnt pitched up and down, as the swing of the arm makes it seem.
-Gravity undoes a roll well enough."""
+TILTS = rot.about(np.array([rot.LEFT, -rot.LEFT, rot.FORWARD, -rot.FORWARD]), np.radians(20))
+"""Where a gesture has few examples, each is also learnt pitched and rolled, as the swing of the arm makes it seem."""
 STAY_OR_SKIP = 0.15
 """The cost of either, over that of a step to the next state. Costs are in widths of the density."""
 NO_GESTURE = 1.02

@@ -1,6 +1,6 @@
 """Trains the shipped network on generated strokes alone: `python -m ball_analysis.gestures.network_training`.
 
-Run it after a change to the shapes or to the features. It takes about five minutes of one core.
+Run it after a change to the shapes or to the features. It takes about three minutes of one core.
 """
 
 from typing import NamedTuple
@@ -20,8 +20,10 @@ BATCHES = 4
 ROUNDS = 400
 """A batch has so many rounds of every shape, SCRIBBLES scribbles and a wave."""
 SCRIBBLES = 12
-WAVES = 6000
+WAVES = 16000
 """Waves differ in more ways than shapes do, so there is a batch of these alone."""
+WAVE_REPEATS = 4
+"""Each pass goes through that batch so many times, so that a doubtful stroke is sooner taken for a wave."""
 NO_SHAPE = len(SHAPES)
 SENSORS = (people.PHONE, people.WII_REMOTE, people.WATCH, people.WATCH)
 LEAST_FOLLOW_BACKWARD = 0.55
@@ -34,7 +36,7 @@ NOISE = 0.2  # In each feature.
 STRENGTH = 0.3  # In the strength's logarithm.
 
 HIDDEN = (256, 128)
-PASSES = 18
+PASSES = 14
 LEARNING_RATE = 2e-3
 """It falls evenly to nothing over the passes."""
 WEIGHT_DECAY = 0.02
@@ -113,4 +115,4 @@ def _mirror_images() -> Array:
 
 
 if __name__ == "__main__":
-    trained([*map(generated, range(BATCHES)), waves(BATCHES)]).save(WEIGHTS_FILE)
+    trained([*map(generated, range(BATCHES)), *[waves(BATCHES)] * WAVE_REPEATS]).save(WEIGHTS_FILE)

@@ -9,7 +9,7 @@ import numpy as np
 from ball_analysis.gestures.chains import SHARPNESS, Chains, turned
 from ball_analysis.gestures.network import GRIPS, inputs, shipped_network
 from ball_analysis.gestures.shapes import SHAPES, Style, drawn
-from ball_analysis.gestures.stroke import FRAMES, features, levelled
+from ball_analysis.gestures.stroke import FRAMES, features, levelled, unrest_of
 from ball_motion import rotations as rot
 from ball_motion.rotations import Array
 
@@ -19,13 +19,15 @@ STYLES = (
     Style(size=0.5, pace=0.6, arm=0.5, follow=1.0, rounding=0.2, width=0.6, reach=0.3),
 )
 """Chains of each shape in these styles help to say which shape a stroke is."""
-CHAINS_SLACK = 3.0
-"""The log odds are at most this far over those of the best such chain. It drops what is unlike anything that the
-network has seen, where its answer is chance."""
-BENEFIT_OF_DOUBT = 2.5
+BENEFIT_OF_DOUBT = 2.3
 """Added to the network's log odds, since real people stray further from a shape than generated ones."""
+CHAINS_SHARE = 0.5
+UNREST_COST = 8.0
+CHECK_SLACK = 1.4
+"""The network's answer is chance for what is unlike anything that it has seen. So a stroke must also pass with this
+share of the chains' log odds added, and this cost taken off if neither of its ends is at rest, but for this slack."""
 HIGHEST_LOG_ODDS = 8.0
-"""The network is never surer than this, so that a close match with a taught gesture beats it."""
+"""The network is never surer than this, so that a close match with a person's own example beats it."""
 OWN_COST = 0.9
 """A stroke whose mean cost along a person's own example is under this counts for that shape, and over it, against."""
 NETWORK_SHARE = 0.4
@@ -55,8 +57,9 @@ class Shipped:
         frames = row[:-1].reshape(FRAMES, -1)
         by_network = shipped_network().log_odds(row) + self.grips[:, None]
         by_chains = _generated_chains().log_odds_of_frames(frames).reshape(GRIPS, -1)
-        of_best = np.logaddexp.reduce(by_network).max() + BENEFIT_OF_DOUBT
-        of_best = min(of_best, by_chains.max() + CHAINS_SLACK, HIGHEST_LOG_ODDS)
+        alone = np.logaddexp.reduce(by_network).max()
+        checked = np.logaddexp.reduce(by_network + CHAINS_SHARE * by_chains).max() - UNREST_COST * unrest_of(signal)
+        of_best = min(min(alone, checked + CHECK_SLACK) + BENEFIT_OF_DOUBT, HIGHEST_LOG_ODDS)
         by_both = np.logaddexp.reduce(by_network + by_chains)
         of_shapes = of_best + by_both - by_both.max()
 
@@ -65,6 +68,9 @@ class Shipped:
         of_shapes = np.where(np.isfinite(costs), with_own, of_shapes)
 
         log_odds = self.taught.log_odds_of_frames(frames, len(SHAPES))
+        if of_best > 0:
+            # Chains give higher odds than the network, so a taught one must beat the shape's own chains too.
+            log_odds -= max(by_chains[:, by_both.argmax()].max() - of_shapes.max(), 0)
         log_odds[: len(SHAPES)] = np.maximum(log_odds[: len(SHAPES)], of_shapes)
         return log_odds
 

@@ -18,13 +18,13 @@ FRAMES = 32
 """A recogniser sees a stroke as this many frames."""
 FINE = 128
 """Until then, it is worked on as this many even samples."""
-KNOCK = 2.0
+KNOCK = 3.0
 """A lone sample that is this many times the stroke's size away from its neighbours is a knock on the device."""
-ACTIVE_SHARE = 0.25
+ACTIVE_SHARE = 0.35
 """A stroke is under way where its signal changes by more than this share of its usual pace."""
 USUAL_RANK = FINE * 4 // 5
 """The usual pace is the one at this rank among the samples, so that a long rest does not lower it."""
-MARGIN = 0.2
+MARGIN = 0.25
 """This share of the active part's length is kept at either end of it."""
 NOISE_BLUR = 0.012
 OUTLINE_BLUR = 0.03
@@ -40,6 +40,8 @@ SOFTENING_FLOOR = 0.1
 """A vector is scaled by its relative length, plus the floor, to this power, so that peaks do not outweigh the shape."""
 LEAST_GRAVITY = 0.3 * GRAVITY
 """m/s^2. A signal with a smaller mean has had its gravity taken out, and is taken to be level."""
+END_SAMPLES = 10
+"""So many of the FINE samples show whether the hand is at rest at an end of the stroke."""
 
 # When a gyroscope's signal is believed to show the arm.
 LEAST_TURN_RATE = 0.2  # rad/s.
@@ -85,6 +87,16 @@ def strength_of(signal: Array) -> float:
     return float(rot.norm(signal - signal.mean(axis=0)).mean())
 
 
+def unrest_of(signal: Array) -> float:
+    """How fast a signal (FINE, 3) changes at its calmer end, as a share of its mean pace.
+
+    A gesture starts and ends at rest, though a button may cut off one end. Waving goes on through both.
+    """
+    steps = rot.norm(np.diff(signal, axis=0))
+    calmer = min(steps[:END_SAMPLES].mean(), steps[-END_SAMPLES:].mean())
+    return float(calmer / (steps.mean() + 1e-9))
+
+
 def only_tilts(stroke: Stroke) -> bool:
     """As when the hand moves to where a gesture starts: the signal then goes straight from one rest to the other."""
     path = evenly(stroke.times, stroke.accelerations, stroke.times[0], stroke.times[-1])
@@ -118,7 +130,7 @@ def active_part(stroke: Stroke) -> tuple[Array, Array | None, float]:
     """Accelerations and rates (FINE, 3) without knocks or the rest at either end, and the seconds that they span."""
     times = stroke.times
     values = _without_knocks(stroke.accelerations)
-    outline_blur = max(OUTLINE_BLUR, _tremor_share(times[-1] - times[0]))
+    outline_blur = max(OUTLINE_BLUR, _tremor_share(stroke, times[-1] - times[0]))
     smoothed = _blur(outline_blur) @ evenly(times, values, times[0], times[-1])
     activity = _blur(ACTIVITY_BLUR) @ rot.norm(_slope(FINE) @ smoothed)
     usual = np.partition(activity, USUAL_RANK)[USUAL_RANK] + 1e-9
@@ -150,7 +162,7 @@ def measured(stroke: Stroke) -> tuple[Array, float]:
     if rates is not None and (arm := _arm(signal, rates, seconds)) is not None:
         ahead = arm
     left = rot.unit(rot.cross(up, ahead))
-    steady = _blur(_tremor_share(seconds)) @ signal
+    steady = _blur(_tremor_share(stroke, seconds)) @ signal
     return steady @ np.array([rot.cross(left, up), left, up]).T, strength_of(signal)
 
 
@@ -164,9 +176,14 @@ def features(signal: Array) -> Array:
     return np.hstack([values, _softened(_slope(FRAMES) @ values)])
 
 
-def _tremor_share(seconds: float) -> float:
-    """The width of the blur against tremor, as a share of a stroke of this length. Rounded, so that few are cached."""
-    share = min(TREMOR_SECONDS / max(seconds, 1e-9), WIDEST_BLUR)
+def _tremor_share(stroke: Stroke, seconds: float) -> float:
+    """The width of the blur against tremor, as a share of so many seconds. Rounded, so that few are cached.
+
+    A slow sensor has lost the detail within its period already, so that much less is blurred.
+    """
+    period = (stroke.times[-1] - stroke.times[0]) / max(len(stroke.times) - 1, 1)
+    width = float(np.sqrt(max(TREMOR_SECONDS**2 - period**2, 0)))
+    share = min(width / max(seconds, 1e-9), WIDEST_BLUR)
     return max(round(share * 200), 1) / 200
 
 
