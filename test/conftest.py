@@ -114,5 +114,5 @@ def chromium():
 
 @pytest.fixture(scope="session")
 def browser(chromium):
-    with chromium("--use-angle=swiftshader", "--enable-unsafe-swiftshader") as started:
+    with chromium("--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-gpu-compositing") as started:
         yield started

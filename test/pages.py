@@ -6,6 +6,19 @@ _DRAW_NOTHING = """
 for (const name of ["drawArrays", "drawElements", "drawArraysInstanced", "drawElementsInstanced"]) {
   WebGL2RenderingContext.prototype[name] = () => {};
 }
+// Compiling the real shaders takes seconds, and clearing and copying a whole canvas takes most of a core.
+const {shaderSource} = WebGL2RenderingContext.prototype;
+const {getContext} = HTMLCanvasElement.prototype;
+WebGL2RenderingContext.prototype.shaderSource = function (shader) {
+  shaderSource.call(this, shader, "#version 300 es\\nvoid main() {}");
+};
+WebGL2RenderingContext.prototype.clear = () => {};
+HTMLCanvasElement.prototype.getContext = function (kind, options) {
+  if (kind !== "webgl2") return getContext.call(this, kind, options);
+  this.width = this.height = 1;
+  for (const side of ["width", "height"]) Object.defineProperty(this, side, {value: 1, writable: true});
+  return getContext.call(this, kind, {...options, antialias: false});
+};
 """
 
 

@@ -25,7 +25,10 @@ EASING_HALF_LIFE = 0.035
 """Seconds, of each of the two lags between the pointer and the hand."""
 LONGEST_CATCH_UP = 0.5
 """Seconds."""
-FURTHEST_DRAG = 1.0
+FURTHEST_DRAG = 0.4
+"""Metres from its rest, along each axis."""
+FASTEST_HAND = 1.8
+"""m/s. A flick crosses half a metre of the scene at once, which no juggler's hand does."""
 FOLLOW_THROUGH_SECONDS = 0.12
 """How long a hand goes on after it is let go. A flick is over before the lags have brought the hand up to speed."""
 HANDLE_RADIUS = 0.15
@@ -116,5 +119,6 @@ class _MouseHands:
     def _ease(self, goals: Array, seconds: float) -> None:
         """Drags come about 20 times a second: two lags in a row make a smooth stroke of them."""
         share = 1 - 0.5 ** (seconds / EASING_HALF_LIFE)
-        self._half_eased += share * (goals - self._half_eased)
+        step = share * (goals - self._half_eased)
+        self._half_eased += step.clip(-FASTEST_HAND * seconds, FASTEST_HAND * seconds)
         self._palms += share * (self._half_eased - self._palms)
