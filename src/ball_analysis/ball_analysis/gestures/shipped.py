@@ -28,7 +28,7 @@ CHECK_SLACK = 1.4
 share of the chains' log odds added, and this cost taken off if neither of its ends is at rest, but for this slack."""
 HIGHEST_LOG_ODDS = 8.0
 """The network is never surer than this, so that a close match with a person's own example beats it."""
-OWN_COST = 0.9
+OWN_COST = 0.93
 """A stroke whose mean cost along a person's own example is under this counts for that shape, and over it, against."""
 NETWORK_SHARE = 0.4
 LOWEST_LOG_ODDS = -10.0
