@@ -77,7 +77,7 @@ def test_walk_says_what_to_do_and_its_demo_gives_way_to_a_drawn_path(graph, brow
             page.set_viewport_size(size)
             graph.until(lambda: is_in_sight(first_move) and is_in_sight(page.locator("[data-role=current]")))
             assert is_in_sight(button(page, "walk it"))
-            assert first_move.bounding_box()["y"] < chart.bounding_box()["y"]
+            assert first_move.bounding_box()["y"] < graph.until(chart.bounding_box)["y"]
             assert first_move.bounding_box()["height"] >= 44
 
         # The demo has set the avatar off, as a gesture of its own would.

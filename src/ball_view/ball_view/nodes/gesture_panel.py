@@ -1,4 +1,4 @@
-"""The viewer's part for gestures: the live signal, each label, and the shapes. It appears with the signal."""
+"""The viewer's part for gestures: the live signal, each label, and the shapes. It appears with either."""
 
 from collections import deque
 from functools import partial
@@ -42,10 +42,13 @@ class GesturePanel:
         )
         self._node.listen(Gesture, f"{prefix}gesture", partial(self._show_gesture, prefix))
 
-    def _show_sample(self, prefix: str, unit: AccelerationUnit, imu: Imu) -> None:
+    def _appear(self) -> None:
         if not self._signal_folder.visible:
             self._signal_folder.visible = True
             self._shapes_folder.visible = True
+
+    def _show_sample(self, prefix: str, unit: AccelerationUnit, imu: Imu) -> None:
+        self._appear()
         if prefix != self._node.chosen.prefix:
             return
         stamp = nanoseconds(imu.header.stamp) or self._node.now()
@@ -68,6 +71,8 @@ class GesturePanel:
         self._show_recent(recent.gestures[-1].label if recent.gestures else "")
 
     def _show_recent(self, newest: str) -> None:
+        if self._recent:  # A paused replay sends no signal.
+            self._appear()
         self._labels.content = self._html()
         self._shapes.content = shapes_svg(newest, columns=4)
 
