@@ -89,6 +89,7 @@ class Pointer:
     """A mouse or a finger. Its events enter Chromium where a device's do."""
 
     def __init__(self, page, *, is_finger):
+        self.is_finger = is_finger
         self._page = page
         self._session = page.context.new_cdp_session(page) if is_finger else None
 

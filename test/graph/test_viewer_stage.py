@@ -12,6 +12,7 @@ from viser._messages import RunJavascriptMessage
 from viser.infra._async_message_buffer import AsyncMessageBuffer
 
 from ball_ros import qos
+from ball_ros.convert import to_array
 from ball_view.web.lens import FIELD_OF_VIEW, HOLD_SECONDS, Lens, field_for
 from ball_view.web.viser_race import guard_buffers
 from in_view import LANDSCAPE, LAPTOP, PORTRAIT, Pointer, body_pixels, open_viewer, pixel_of, resize, shares_in_view
@@ -106,14 +107,15 @@ def test_a_push_adds_no_point_to_a_path_and_clear_erases_the_path(graph, browser
             click("clear")
             shows_path(False)
 
-            corners = [(-0.5, -1, 0), (-6, 0, 0)]
+            corners = [(-0.5, -1, 0), (-6, 0, 0)] if pointer.is_finger else [(-3, -1, 0)]  # One tap is a place to go.
             for corner in corners:
                 pointer.tap(pixel_of(page, corner))
             pointer.tap(pixel_of(page, (0, 0, 1.0)))
             graph.until(lambda: pushes)
             click("walk it")
             (path,) = graph.until(lambda: paths)
-            assert len(path.poses) == len(corners)
+            points = [to_array(pose.pose.position) for pose in path.poses]
+            assert np.array(points) == pytest.approx(np.array([(0, 0, 0), *corners][-2:]), abs=0.5)
             graph.until(lambda: states[-1].move == "path")
             shows_path(True)
             click("clear")

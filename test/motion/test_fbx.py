@@ -7,7 +7,6 @@ import subprocess
 
 import numpy as np
 import pytest
-from characters import write_character
 from PIL import Image
 
 from ball_motion import BallError, read_take
@@ -18,6 +17,7 @@ from ball_motion.overwriting import never_reading
 from ball_motion.reading import find_takes, open_document, read_rig
 from ball_motion.take_names import short_name, split_animation
 from ball_synthesis.skills.touch import models
+from characters import write_character
 
 INCH = 0.0254
 TICKS = 46_186_158_000  # In a second.
@@ -274,7 +274,7 @@ def test_an_unknown_animation_is_answered_with_the_known_ones(hero, tmp_path, re
 
 
 def test_a_format_with_one_take_has_no_names(tmp_path):
-    with pytest.raises(BallError, match="holds one take.*leave out #Run"):
+    with pytest.raises(BallError, match=r"holds one take.*leave out #Run"):
         read_take(tmp_path / "walk.bvh#Run")
 
 

@@ -12,6 +12,7 @@ from nav_msgs.msg import Path
 from rclpy.publisher import Publisher
 
 from ball_motion.rotations import Array
+from ball_motion.take import Take
 from ball_ros import qos
 from ball_ros.convert import filled, to_header
 from ball_view import looks
@@ -47,10 +48,11 @@ class PathPanel:
         self._node = node
         self._points: dict[_Click, Array] = {}
         self._pushes: deque[_Click] = deque(maxlen=MOST_POINTS)
+        self._start = np.zeros(3)
         self._cleared_route: Array | None = None
         self._paths: dict[str, Publisher] = {}
         server.gui.add_button_group("", (WALK, ERASE), order=0.2).on_click(self._press)
-        server.scene.on_click()(self._add_point)
+        server.scene.on_click()(self._add_point)  # type: ignore[arg-type]  # viser awaits a coroutine too.
 
     @property
     def is_drawing(self) -> bool:
@@ -68,8 +70,9 @@ class PathPanel:
         """This click was on a body, so it is not for the floor behind. viser may report either first."""
         self._pushes.append(_Click(event.client_id, event.screen_pos, time.monotonic()))
 
-    def show(self, stage: Stage) -> None:
-        """The path that is being drawn, or else the one that the chosen player follows."""
+    def show(self, stage: Stage, pose: Take) -> None:
+        """The path that is being drawn, or else the one that the chosen player follows. The `pose` is that player's."""
+        self._start = pose.root[0] * [1, 1, 0]
         points = self._drawn()
         if not len(points) and self._node.chosen.path is not self._cleared_route:
             points = followed_route(self._node.chosen)
@@ -106,7 +109,7 @@ class PathPanel:
         if not points:
             return
         if len(points) == 1:
-            points = [points[0], points[0]]  # A path needs two.
+            points = [self._start, *points]  # A path needs two.
         header = to_header(self._node.now())
         poses = [PoseStamped(header=header) for _ in points]
         for pose, point in zip(poses, points):

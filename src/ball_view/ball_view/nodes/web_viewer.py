@@ -195,8 +195,8 @@ class WebViewer(Watcher):
                 self._stage.show_name(player.name, pose, player.prefix)
         if self.rival:
             self._stage.show_body(Moment(self.rival_time, self.rival), RIVAL, self.appearances.of(RIVAL_NUMBER))
-        if self._paths:
-            self._paths.show(self._stage)
+        if self._paths and self.chosen in poses:
+            self._paths.show(self._stage, poses[self.chosen])
         if self.first in poses:
             self._hands.show(self._stage, poses[self.first])
         if not self.is_replay:

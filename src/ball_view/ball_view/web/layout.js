@@ -10,8 +10,6 @@
     div:has(+ ${SHEET}) { height: 0 !important; }
     ${SHEET} { position: relative !important; flex: none; width: 100% !important; max-height: 45% !important; }
     ${SHEET} div[style*="width: 20em"] { width: 100vw !important; }
-    /* The sheet grows to its contents, and a chart to the sheet: each would widen the other without end. */
-    ${SHEET} div:has(> .uplot) { contain: inline-size; }
   `;
   document.head.append(style);
 })();

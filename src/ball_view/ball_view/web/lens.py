@@ -11,7 +11,7 @@ from ball_view.camera import NEAREST_DEPTH
 
 FIELD_OF_VIEW = 0.8
 """Radians, from the bottom of the view to its top, while all fits in that."""
-WIDEST = 1.5
+WIDEST = 1.75
 """Radians. A ball that needs more has gone too far to be worth a speck of an avatar."""
 FILLED_SHARE = 0.95
 ROOM = 0.15
