@@ -10,11 +10,11 @@ large=(--size 360x360 --fps 25)
 small=(--size 300x300 --fps 25)
 wide=(--size 360x270 --fps 20)
 
-# Keeps the part of a GIF between two times, in seconds.
+# Keeps the part of a GIF between two times, in seconds, and in fewer colours.
 trim() {
     local ffmpeg
     ffmpeg=$(python -c "import imageio_ffmpeg; print(imageio_ffmpeg.get_ffmpeg_exe())")
-    local palette="split[a][b];[a]palettegen=max_colors=96[p];[b][p]paletteuse=dither=none"
+    local palette="split[a][b];[a]palettegen=max_colors=128[p];[b][p]paletteuse=dither=none"
     "$ffmpeg" -nostdin -loglevel error -i "$1" -vf "trim=$2:$3,setpts=PTS-STARTPTS,$palette" "$scratch/$1"
     mv "$scratch/$1" "$1"
 }
@@ -74,4 +74,5 @@ make() {
 [ $# -gt 0 ] || set -- juggle dribble hands walk spar stunt push puppet touch passing layup shot keepup_g1 keepup_panda
 for name in "$@"; do
     make "$name"
+    trim "$name.gif" 0 60
 done

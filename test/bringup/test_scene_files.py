@@ -29,6 +29,7 @@ def test_a_copied_scene_launches_as_the_original(scene, tmp_path):
     copy = shutil.copy(CONFIG / "scenes" / f"{scene}.yaml", tmp_path / "copy.yaml")
     expected = parameters_of(scene)
     expected["animator"]["scene"] = str(copy)
+    expected["web_viewer"]["title"] = "copy"
     assert parameters_of(copy) == expected
 
 

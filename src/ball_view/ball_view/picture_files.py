@@ -23,7 +23,7 @@ PLAY_SIZE = 478, 328
 """The same, where there are several players or any props."""
 STRIP_GAP = 2
 TEXT_COLOUR = (60, 60, 70)
-GIF_COLOURS = 128
+GIF_COLOURS = 256
 
 
 @dataclass(frozen=True)
