@@ -72,7 +72,9 @@ def test_a_robots_grippers_throw_by_remapping_alone(graph):
     tallies = graph.record(Tally, "tally", qos.LATCHED)
     graph.launch("hands", "sensor:=poses", "remap:=left_hand:=/arm/left,right_hand:=/arm/right")
     arms = [graph.publisher(PoseStamped, f"/arm/{side}", qos.INPUT) for side in ("left", "right")]
-    graph.publisher(TrackedHands, "tracked_hands").publish(TrackedHands(hands=[TrackedHand(palm=Point(x=np.nan))]))
+    tracked = graph.publisher(TrackedHands, "tracked_hands")
+    broken = TrackedHands(hands=[TrackedHand(palm=Point(x=np.nan))])
+    graph.until(lambda: tracked.publish(broken) or "dropped a message on tracked_hands" in graph.output)
 
     def wave():
         for arm, sign in zip(arms, (1, -1)):
@@ -83,7 +85,6 @@ def test_a_robots_grippers_throw_by_remapping_alone(graph):
 
     graph.until(wave)
     graph.ends_cleanly()
-    assert "dropped a message on tracked_hands" in graph.output
 
 
 @pytest.mark.realtime

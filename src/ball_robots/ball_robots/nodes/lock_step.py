@@ -18,7 +18,7 @@ class Pace:
 
     def __init__(self, tick: float) -> None:
         self._tick = tick
-        self._due = time.monotonic()
+        self._due = time.monotonic() + tick  # A tick is taken once the wall has reached its end.
 
     def is_due(self) -> bool:
         return time.monotonic() >= self._due
