@@ -10,7 +10,8 @@ with tempfile.TemporaryDirectory() as folder:
     runs += [["robots"], ["pushes", f"{folder}/pushes.png"], ["touch"], ["recording", "20"]]
     runs += [["keepup", "cost", "football", "pushes", "--seeds", "2"]]
     runs += [["kicks"], ["court"], ["passing", "40"], ["props"], ["clip_cues"], ["shows"], ["players", "10"]]
-    runs += [["athlete", "1"], ["characters"], ["fingers", "3"], ["films"], ["viewer"], ["framing"], ["pad", "--strokes", "2"]]
+    runs += [["athlete", "1"], ["characters"], ["fingers", "3"], ["films"]]
+    runs += [["viewer"], ["framing"], ["pad", "--strokes", "2"]]
     for data in map(Path, sys.argv[1:2]):
         runs += [
             ["reading", str(data / "cmu/144_05.bvh")],
