@@ -7,8 +7,10 @@ import io
 import json
 import struct
 import subprocess
+import sys
 from collections import defaultdict
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 from PIL import Image
@@ -17,6 +19,8 @@ from ball_motion import rotations as rot
 from ball_motion.retarget.export import TO_Y_UP, t_pose
 from ball_motion.skeleton import INDEX
 
+ASSIMP = Path(sys.executable).with_name("assimp")
+"""Version 6, which Pinocchio brings. Debian 12's version 5.2 writes binary FBX that it cannot read itself."""
 REST_POSES = ("T", "A", "down")
 X, Y, Z = np.eye(3)
 SIDES = {"Left": 1, "Right": -1}
@@ -443,6 +447,6 @@ def write_character(path, *, animations=None, vrm=1, **design):
         return path
     source = path.with_suffix(".source.glb")
     source.write_bytes(builder.file.packed())
-    subprocess.run(["assimp", "export", source, path, "-ffbx"], check=True, capture_output=True)
+    subprocess.run([ASSIMP, "export", source, path, "-ffbx"], check=True, capture_output=True)
     source.unlink()
     return path

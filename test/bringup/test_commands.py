@@ -41,7 +41,8 @@ def test_pictures_show_a_moving_avatar(ball, tmp_path):
     with Image.open(tmp_path / "a.gif") as gif:
         assert gif.n_frames == 15
     assert imageio_ffmpeg.count_frames_and_secs(tmp_path / "a.mp4")[0] == 18
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["XDG_CACHE_HOME", "a.gif", "a.mp4", "a.png"]
+    left = {path.name for path in tmp_path.iterdir()} - {"XDG_CACHE_HOME"}
+    assert left == {"a.gif", "a.mp4", "a.png"}
 
 
 @pytest.mark.parametrize(

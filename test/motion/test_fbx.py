@@ -126,8 +126,6 @@ def typed(tmp_path_factory):
 @pytest.fixture(scope="module")
 def hero(tmp_path_factory):
     """One character with two animations, as `hero.glb` and as binary FBX. This is the folder."""
-    if not shutil.which("assimp"):
-        pytest.skip("assimp is not installed")
     folder = tmp_path_factory.mktemp("hero")
     takes = {"Walk": read_take("pybullet:walk").resampled(60), "Kick": read_take("pybullet:spinkick").resampled(60)}
     for name in ("hero.glb", "hero.fbx"):

@@ -66,8 +66,6 @@ def quietly(*words):
 
 
 def character_at(path, *, is_animated=False, **design):
-    if path.suffix == ".fbx" and not shutil.which("assimp"):
-        pytest.skip("assimp is not installed")
     if is_animated:
         design["animations"] = {"Walk": read_take("pybullet:walk").resampled(30)}
     return write_character(path, **design)
