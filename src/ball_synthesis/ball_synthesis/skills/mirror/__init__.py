@@ -1,0 +1,1 @@
+"""A person's whole body drives the avatar, and their mime plays a ball."""

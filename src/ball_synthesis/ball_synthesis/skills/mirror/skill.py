@@ -1,0 +1,103 @@
+"""The skill `mirror`: the avatar follows a tracked body, and the person's mime plays a ball."""
+
+from cmath import rect
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, replace
+from typing import Any
+
+from ball_character import Activity, Argument, BodyState, Input, Inputs, Intent, Placement, Request, Skill, WorldState
+from ball_character.balls import lying
+from ball_motion.following import Followed, Follower
+from ball_motion.skeleton import Skeleton
+from ball_physics.balls import Kind
+from ball_synthesis.skills.hands.settings import Tally
+from ball_synthesis.skills.mirror.ball_play import BallPlay, Moment
+
+MIRROR = "mirror"
+NO_SPORT = "none"
+SPORTS: dict[str, type[BallPlay]] = {}
+
+BALL_PLACE = 0.9 - 1.1j
+"""Metres ahead and to the left of the avatar at which the ball first lies: in sight, and out of a walker's way."""
+FRESH_SECONDS = 0.004
+"""A sample that is younger than this is taken to be of the step's own moment."""
+
+
+class Mirror(Skill):
+    """It is stepped whenever a sample comes, and between samples on the ticks."""
+
+    moves = (MIRROR,)
+    arguments = (
+        Argument("sport", NO_SPORT, "The ball that your mime plays", choices=(NO_SPORT, "dribble", "juggle")),
+        Argument("assist", 0.7, "How large a miss is forgiven, from 0 to 1", within=(0.0, 1.0), live=True),
+    )
+    inputs = {"tracked_body": "ball_msgs/msg/TrackedBody"}  # noqa: RUF012
+    adds_balls = True
+
+    def __init__(self, options: Mapping[str, Any] | None = None, skeleton: Skeleton | None = None) -> None:
+        super().__init__(options, skeleton)
+        self._sport = SPORTS.get(self.options["sport"])
+        self.ball = self._sport.ball if self._sport else None
+        self.reset()
+
+    def reset(self) -> None:
+        self._tally = Tally()
+        self._told_tally: Tally | None = None
+
+    def begin(self, world: WorldState) -> bool:
+        self._start(Placement(world.home, world.home_heading), None, world.time)
+        return True
+
+    def enter(self, body: BodyState, request: Request | None, world: WorldState) -> None:
+        self._start(Placement(body.place, world.home_heading), request, world.time)
+        if self._tally.run:
+            self._tally.count_drop()
+
+    def step(self, time: float, inputs: Inputs, world: WorldState) -> Intent:
+        followed = self._follow(time, inputs.samples)
+        intent = Intent(self._placement.take(followed.pose), followed.planted, prompt=True, done=inputs.leave)
+        intent.taken = inputs.requests
+        intent.played = [*self._unanswered, *inputs.requests]
+        self._unanswered = []
+        if self._play:
+            self._play_ball(self._play, intent, followed.is_seen, world)
+        intent.activity = Activity(MIRROR, source="hands")
+        return intent
+
+    def prepare(self) -> None:
+        if self._play:
+            self._play.prepare()
+
+    def _start(self, placement: Placement, request: Request | None, time: float) -> None:
+        self._placement = placement
+        self._follower = Follower(self.skeleton)
+        self._followed_until = time
+        self._play = self._sport(self.skeleton, self._tally) if self._sport else None
+        self._unanswered = [request] if request else []
+
+    def _follow(self, time: float, samples: Sequence[Input]) -> Followed:
+        """The filter gets each sample at its own second, where that is not already past."""
+        for sample in samples:
+            if sample is samples[-1] and time - max(sample.time, self._followed_until) < FRESH_SECONDS:
+                self._followed_until = time
+                return self._follower.step(time, sample.value)
+            if sample.time > self._followed_until or sample is samples[-1]:
+                self._followed_until = max(sample.time, self._followed_until + FRESH_SECONDS / 2)
+                self._follower.step(self._followed_until, sample.value)
+        self._followed_until = time
+        return self._follower.step(time, None)
+
+    def _play_ball(self, play: BallPlay, intent: Intent, is_seen: bool, world: WorldState) -> None:
+        balls = world.balls_for_me(play.ball.kind)
+        if balls:
+            assert intent.planted is not None
+            moment = Moment(world.time, intent.pose, intent.planted, is_seen, self.options["assist"], balls[0])
+            intent.pose, plan = play.step(moment)
+            if plan:
+                intent.contacts = {balls[0].number: plan}
+        elif not any(state.ball == play.ball for state in world.balls):
+            place = self._placement.place + BALL_PLACE * rect(1, self._placement.heading)
+            intent.contacts = {len(world.balls): [replace(lying(play.ball, place, world.time), kind=Kind.SERVE)]}
+        if self._tally != self._told_tally:
+            self._told_tally = replace(self._tally)
+            intent.reports = {"tally": asdict(self._tally)}
