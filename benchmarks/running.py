@@ -110,10 +110,10 @@ def restarts(graph: Graph) -> None:
     victims = graph.processes().keys() - {launcher.pid}
     graph.until(lambda: len(on_graph()) == len(victims))
     for victim in victims:
-        name, known, began = graph.processes()[victim].split()[4], on_graph(), time.monotonic()
+        name, known, began = graph.processes()[victim].split()[1], on_graph(), time.monotonic()
         os.kill(victim, signal.SIGKILL)
         graph.until(lambda known=known: on_graph() - known)
-        print(f"{name.partition(':')[2]} is back on the graph in {time.monotonic() - began:.1f} s", flush=True)
+        print(f"{name} is back on the graph in {time.monotonic() - began:.1f} s", flush=True)
         graph.wait(1)
 
 

@@ -38,7 +38,7 @@ def test_every_topic_tells_the_same_story(graph, scene):
     graph.until(lambda: min(len(balls), len(poses), len(frames) // 2) > 200 and markers and all(others))
     late = [graph.record(*t, qos.LATCHED) for t in [(String, "robot_description"), (ContactPlan, "contacts")]]
     graph.until(lambda: all(late))
-    assert sum("-m ball_ros" in line for line in graph.processes().values()) >= len(NODES)
+    assert sum(line.startswith("ball_ros ") for line in graph.processes().values()) >= len(NODES)
     graph.ends_cleanly()
 
     by_stamp = {stamp_of(pose): PoseCodec().decode(pose) for pose in poses}

@@ -15,7 +15,6 @@ from launch_ros.parameter_descriptions import ParameterValue
 from ball_bringup import virtual_environment  # isort: skip (it makes the imports below possible)
 from ball_bringup import network
 from ball_bringup.arguments import LAUNCHER_ARGUMENTS, NAMESPACE, SENSOR, help_text
-from ball_bringup.launcher import python_arguments
 from ball_bringup.scene_graph import SceneGraph, every_argument_name
 from ball_bringup.scenes import Launch, NodePlan, plan_launch
 from ball_bringup.supervision import Supervisor, say
@@ -25,6 +24,8 @@ from ball_ros.process import LAUNCHER
 from launch import Action, LaunchContext, LaunchDescription
 
 RESPAWN_SECONDS = 0.2
+SAFE_PATH = ["-P"] if sys.version_info >= (3, 11) else []
+"""Python's flag that keeps the files of the working folder from being imported in place of libraries."""
 
 
 def describe(scene: str) -> LaunchDescription:
@@ -83,7 +84,10 @@ def _program(node: NodePlan) -> dict[str, Any]:
     with suppress(PackageNotFoundError, ValueError):
         if os.access(f"{get_package_prefix(package)}/lib/{package}/{node.executable}", os.X_OK):
             return {"package": package, "executable": node.executable}
-    return {"executable": virtual_environment.PYTHON, "arguments": python_arguments(node)}
+    return {
+        "executable": virtual_environment.PYTHON,
+        "arguments": [*SAFE_PATH, "-m", "ball_ros", node.declaration.target],
+    }
 
 
 def _node(node: NodePlan, launch: Launch, supervisor: Supervisor) -> Node:

@@ -32,6 +32,7 @@ _NEEDED = (
     "rosbags.rosbag2",
     "scipy.spatial",
     "segno",
+    "setproctitle",
     "transforms3d",
     "ufbx",
     "viser",
