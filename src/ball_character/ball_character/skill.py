@@ -63,7 +63,7 @@ class Opening:
 class Activity:
     """What a skill is doing, in words for viewers. A new `number` means that a move has begun, even the same again.
 
-    `source` is one of clips, response, hands and touch. `until` is the second at which the move ends, if that is known.
+    `source` is one of clips, response, hands, touch and body. `until` is the second at which the move ends, if known.
     """
 
     move: str

@@ -5,7 +5,7 @@ string CLIPS=clips
 string RESPONSE=response
 string HANDS=hands
 string TOUCH=touch
-string source                  # who drives the pose: one of the above
+string source                  # who drives the pose: one of the above, or "body" for a person's whole body
 
 uint64 number                  # the playing clip's place in the performance, from 0
 string move

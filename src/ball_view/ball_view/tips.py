@@ -14,6 +14,11 @@ _BY_HAND_SENSOR = {
     "leap": "Toss with your empty hands over the sensor.",
     "camera": "Toss with your empty hands in front of the camera.",
 }
+_BY_BODY_SENSOR = {
+    "webcam": "Stand back until the camera sees your feet, and move.",
+    "vmc": "Start your tracker's VMC sender, and move.",
+    "demo": "A generated person is moving. To take over, launch with sensor:=webcam.",
+}
 _ON_THE_PAD = "Open the pad's page, whose address is in the terminal, and drag the body there."
 
 
@@ -21,6 +26,8 @@ def tip_for(inputs: Sequence[str], sensor: str, *, has_players: bool) -> str:
     """It follows from the topics that drive a scene and from its sensor, so a user's own scene gets one too."""
     if "tracked_hands" in inputs and sensor in _BY_HAND_SENSOR:
         return _BY_HAND_SENSOR[sensor]
+    if "tracked_body" in inputs:
+        return _BY_BODY_SENSOR.get(sensor, "Tap the body to push it.")
     if "touches" in inputs and "imu/data_raw" not in inputs and sensor in ("pad", "phone", "mouse"):
         return _ON_THE_PAD
     if sensor in _BY_SENSOR:

@@ -20,9 +20,7 @@ from ball_synthesis.nodes.live_player import LivePlayer
 from ball_synthesis.nodes.player_topics import PlayerTopics
 from ball_synthesis.nodes.scene_topics import SceneTopics
 from ball_synthesis.scene_clock import SceneClock
-
-SHORTEST_STEP = 3_000_000
-"""Nanoseconds between two poses that answer a tracker."""
+from ball_synthesis.tracker_pace import TrackerPace
 
 
 class Animator(BallNode):
@@ -47,7 +45,8 @@ class Animator(BallNode):
         self._has_told_of_end = False
 
         self._scene_clock = SceneClock(1 / self._rate)
-        self._shown = self._answered = 0
+        self._pace = TrackerPace(self._rate)
+        self._has_skipped_tick = False
         self._played = 0.0
         self._health = Health(self, self._rate)
         self._scene_topics = SceneTopics(self, self._scene_clock, self._world)
@@ -75,7 +74,7 @@ class Animator(BallNode):
         for path in filter(None, self.parameter("waits_for", "", "Nodes that must hear the scene begin").split(",")):
             player, slash, name = path.rpartition("/")
             self.wait_for_listener(name, f"{player}{slash}animator_state")
-        self.create_timer(1 / self._rate, self._tick)
+        self._ticks = self.create_timer(1 / self._rate, self._tick)
         super().spin()
 
     def destroy_node(self) -> None:
@@ -85,10 +84,9 @@ class Animator(BallNode):
 
     def _scene_name(self) -> str:
         scene = self.parameter("scene", "juggle", "The name of a scene, or its YAML file")
-        sport = self.parameter("sport", "", "juggle or dribble: another way to name those two scenes")
         spars = self.parameter("spar", False, "Another way to name the scene spar")
-        if scene == "juggle" and sport:
-            return sport
+        if scene == "juggle":  # Another scene's skills may have a sport of their own.
+            return self.parameter("sport", "", "juggle or dribble: another way to name those two scenes") or scene
         return "spar" if scene == "walk" and spars else scene
 
     def _declare(self, arguments: Iterable[Argument]) -> dict[str, Any]:
@@ -124,13 +122,16 @@ class Animator(BallNode):
 
     def _tick(self) -> None:
         """While a tracker's samples come, they set the pace."""
-        if not 0 <= self.now() - self._answered < 1.5e9 / self._rate or not self._answered:
+        if self._pace.is_sample_due(self.now()) and not self._has_skipped_tick:
+            self._has_skipped_tick = True
+        else:
             self._show(self.now())
 
     def _answer(self) -> None:
-        if self._world.is_prompt and self.now() >= self._shown + SHORTEST_STEP:
-            self._show(self.now())
-            self._answered = self._shown
+        now = self.now()
+        if self._world.is_prompt and self._pace.answers(now):
+            self._ticks.reset()
+            self._show(now)
 
     def _show(self, now: int) -> None:
         clock = self._scene_clock
@@ -141,7 +142,9 @@ class Animator(BallNode):
         before = clock.time
         if clock.advance(now) and not clock.is_paused:
             self._forget()
-        self._health.count_pose(1 / self._rate if clock.is_paused else clock.time - before)
+        is_held_back = clock.is_paused or self._has_skipped_tick
+        self._health.count_pose(1 / self._rate if is_held_back else clock.time - before)
+        self._has_skipped_tick = False
         self._played += clock.time - before
 
         for player in self._players:
@@ -152,7 +155,6 @@ class Animator(BallNode):
         stamp = to_stamp(now)
         for player in reversed(self._players):
             player.tell_pose(frame, stamp)
-        self._shown = now
 
         for player in self._players:
             player.tell(frame)

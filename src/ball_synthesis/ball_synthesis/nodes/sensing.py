@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from ball_msgs.msg import AvatarPose, ClipSelection, Touches, TrackedHands
+from ball_msgs.msg import AvatarPose, ClipSelection, Touches, TrackedBody, TrackedHands
 from geometry_msgs.msg import PoseStamped, Twist, TwistStamped
 from nav_msgs.msg import Path
 from sensor_msgs.msg import Joy
@@ -17,6 +17,7 @@ from ball_character.skill import Selection
 from ball_motion.errors import BallError
 from ball_motion.take import Take, on_floor
 from ball_ros import qos
+from ball_ros.body_messages import decode_body
 from ball_ros.convert import PoseCodec, finite, nanoseconds, to_array
 from ball_ros.errors import BadMessageError
 from ball_ros.hand_messages import decode_hands
@@ -49,7 +50,7 @@ class Sensing:
         self._player = player
         self._send = player.send
         self._answer = answer
-        self._tracker_lead = 0.0
+        self._tracker_leads: dict[str, float] = {}
         self._stick_is_held = False
         self._is_steering = False
 
@@ -59,6 +60,7 @@ class Sensing:
         ours: dict[str, Callable[[], object]] = {
             "clip": partial(self._listen, ClipSelection, "clip", self._take_clip),
             "tracked_hands": partial(self._listen, TrackedHands, "tracked_hands", self._take_hands, qos.RECENT),
+            "tracked_body": partial(self._listen, TrackedBody, "tracked_body", self._take_body, qos.RECENT),
             "touches": partial(self._listen, Touches, "touches", self._take_touches),
             "path": partial(self._listen, Path, "path", self._take_path, qos.NEWEST, large=True),
             "goal_pose": partial(self._listen, PoseStamped, "goal_pose", self._take_goal, qos.NEWEST),
@@ -92,16 +94,23 @@ class Sensing:
         self._send(Input("touches", decode_touches(touches), time=self._time(touches.header)))
 
     def _take_hands(self, message: TrackedHands) -> None:
-        """The filter needs the device's own spacing of samples. Its clock is tied to ours by the quickest of them."""
-        hands = decode_hands(message)
+        self._take_tracked("tracked_hands", decode_hands(message), message.header)
+
+    def _take_body(self, message: TrackedBody) -> None:
+        self._take_tracked("tracked_body", decode_body(message), message.header)
+
+    def _take_tracked(self, topic: str, sample: object, header: Header) -> None:
+        """A filter needs the device's own spacing of samples. Its clock is tied to ours by the quickest of them."""
         time = self._time()
         if self._clock.is_paused or not self._clock.has_begun:
             return
-        sent = ((nanoseconds(message.header.stamp) or self._node.now()) - self._clock.origin) / 1e9
+        sent = ((nanoseconds(header.stamp) or self._node.now()) - self._clock.origin) / 1e9
         lead = time - sent
-        is_steady = lead - self._tracker_lead < LATEST_SAMPLE
-        self._tracker_lead = min(self._tracker_lead + CLOCK_DRIFT, lead) if is_steady else lead
-        self._send(Input("tracked_hands", hands, time=sent + self._tracker_lead))
+        least_lead = self._tracker_leads.get(topic, 0.0)
+        if lead - least_lead < LATEST_SAMPLE:
+            lead = min(least_lead + CLOCK_DRIFT, lead)
+        self._tracker_leads[topic] = lead
+        self._send(Input(topic, sample, time=sent + lead))
         self._answer()
 
     def _take_path(self, data: bytes) -> None:

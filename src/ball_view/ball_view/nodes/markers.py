@@ -20,6 +20,7 @@ from ball_ros.node import WORLD
 from ball_view import looks
 from ball_view.declarations import MESHES
 from ball_view.keepup_text import keepup_facts
+from ball_view.mirror_text import mirror_advice, mirror_counts
 from ball_view.nodes.body_markers import BodyMarkers
 from ball_view.nodes.keepup_watcher import ESTIMATE_RADIUS
 from ball_view.nodes.marker_shapes import (
@@ -185,7 +186,9 @@ class Markers(Watcher):
         first = self.first
         facts = {"player": first.name} if len(self.players) > 1 else {}
         facts |= {"gesture": first.gesture.label, "now": first.state.move, "next": first.state.next_move}
-        if first.tally.throws:
+        if advice := mirror_advice(first.state, first.tally):
+            facts = {**mirror_counts(first.state, first.tally), "next": textwrap.fill(advice, LABEL_COLUMNS)}
+        elif first.tally.throws:
             facts["catches"] = str(first.tally.catches)
         if score := self.score():
             facts["score"] = ", ".join(f"{name} {count}" for name, count in score.items())

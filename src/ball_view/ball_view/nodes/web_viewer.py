@@ -17,6 +17,7 @@ from ball_motion.take import Take
 from ball_ros.convert import to_array
 from ball_view import keepup_lines, looks
 from ball_view.keepup_text import keepup_facts
+from ball_view.mirror_text import mirror_advice, mirror_counts
 from ball_view.nodes.demo_panel import DemoPanel
 from ball_view.nodes.gesture_panel import GesturePanel
 from ball_view.nodes.hand_panel import HandPanel
@@ -32,6 +33,7 @@ from ball_view.web import team_view
 from ball_view.web.bodies import Moment
 from ball_view.web.cameras import NEAR_VIEW, SIDE_VIEW, WIDE_VIEW, view_of
 from ball_view.web.keepup_panel import KeepUpPanel
+from ball_view.web.mirror_panel import MirrorPanel
 from ball_view.web.move_panel import MovePanel
 from ball_view.web.page import Page
 from ball_view.web.stage import RIVAL, Stage
@@ -74,6 +76,7 @@ class WebViewer(Watcher):
         if self._paths:
             self._pushes.on_click = self._paths.skip_click
         self._keepup = KeepUpPanel(self._server)
+        self._mirror = MirrorPanel(self._server)
         self._nudges = NudgePanel(self, self._server, self._stage.robot)
         self._robot_view: Array | None = None
         self._robot_due = 0.0
@@ -132,6 +135,7 @@ class WebViewer(Watcher):
             self._keepup.show(keepup_facts(self.keepup.state), has_balance=bool(player.balance.stage))
         else:
             self._moves.show_queue(player.state.move, player.state.next_move, player.queue.moves)
+        self._mirror.show(mirror_counts(player.state, player.tally), mirror_advice(player.state, player.tally))
         with self._server.atomic():
             self._draw(poses, self.robot.pose())
 

@@ -6,6 +6,7 @@ import viser
 
 from ball_view import force_lines, keepup_lines
 from ball_view.looks import Colour
+from ball_view.web.counts import counts_html
 
 COUNTS = ("touches", "best", "drops")
 _KEY = (
@@ -17,7 +18,6 @@ _BALANCE_KEY = (
     ("support", force_lines.SUPPORT_COLOUR),
     ("centre of mass", force_lines.CENTRE_OF_MASS_COLOUR),
 )
-_COUNTS_STYLE = "display:grid;grid-template-columns:repeat(3,1fr);text-align:center;padding:4px 12px"
 _FACTS_STYLE = "display:grid;grid-template-columns:6.5em 1fr;padding:4px 12px;font-size:13px;white-space:nowrap"
 
 
@@ -29,15 +29,8 @@ class KeepUpPanel:
     def show(self, facts: dict[str, str], *, has_balance: bool) -> None:
         if (facts, has_balance) != self._shown:
             self._shown = facts, has_balance
-            self._html.content = _counts_html(facts) + _facts_html(facts) + _key_html(has_balance=has_balance)
-
-
-def _counts_html(facts: dict[str, str]) -> str:
-    cells = (
-        f'<div><b data-role="{title}" style="font-size:26px">{facts[title]}</b><br><small>{title}</small></div>'
-        for title in COUNTS
-    )
-    return f'<div style="{_COUNTS_STYLE}">{"".join(cells)}</div>'
+            counts = counts_html({title: facts[title] for title in COUNTS})
+            self._html.content = counts + _facts_html(facts) + _key_html(has_balance=has_balance)
 
 
 def _facts_html(facts: dict[str, str]) -> str:

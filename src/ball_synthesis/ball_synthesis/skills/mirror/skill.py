@@ -14,6 +14,8 @@ from ball_synthesis.skills.hands.settings import Tally
 from ball_synthesis.skills.mirror.ball_play import BallPlay, Moment
 
 MIRROR = "mirror"
+REST = "rest"
+"""The move that viewers are told of while nobody is seen."""
 NO_SPORT = "none"
 SPORTS: dict[str, type[BallPlay]] = {}
 
@@ -32,7 +34,6 @@ class Mirror(Skill):
         Argument("assist", 0.7, "How large a miss is forgiven, from 0 to 1", within=(0.0, 1.0), live=True),
     )
     inputs = {"tracked_body": "ball_msgs/msg/TrackedBody"}  # noqa: RUF012
-    adds_balls = True
 
     def __init__(self, options: Mapping[str, Any] | None = None, skeleton: Skeleton | None = None) -> None:
         super().__init__(options, skeleton)
@@ -61,7 +62,7 @@ class Mirror(Skill):
         self._unanswered = []
         if self._play:
             self._play_ball(self._play, intent, followed.is_seen, world)
-        intent.activity = Activity(MIRROR, source="hands")
+        intent.activity = Activity(MIRROR if followed.is_seen else REST, self.options["sport"], source="body")
         return intent
 
     def prepare(self) -> None:
