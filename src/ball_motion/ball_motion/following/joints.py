@@ -1,0 +1,141 @@
+"""The joints' motion between samples: each goes on at its rate, within its range, or eases to rest when unseen.
+
+A new sample never moves a joint at once. What it corrects is inertialized, as in `ball_motion.transition`.
+"""
+
+from math import exp, log
+
+import numpy as np
+
+from ball_motion import limits
+from ball_motion import rotations as rot
+from ball_motion.following.sources import AHEAD_SECONDS, Sighting
+from ball_motion.rotations import Array
+from ball_motion.skeleton import INDEX, JOINTS, PARENTS, both, to_local
+
+FOLLOWING_HALF_LIFE = 0.018
+"""Seconds in which half of a sample's correction is made: short, but enough to hide the steps of a 30 Hz camera."""
+EASING_HALF_LIFE = 0.2
+"""The same for a joint that has just been lost or found."""
+FINDING_SECONDS = 0.2
+"""A joint that is found again goes from the one half-life to the other with this time constant."""
+COASTING_SECONDS = 0.12
+"""With no new sample, a joint's rate dies away with this time constant."""
+RANGE_SLACK = np.radians(10)
+"""Supple people go this far past the usual ranges. Knees and elbows get none of it backwards."""
+
+_REST_DEGREES = {
+    "shoulder": (7, 2, -8),
+    "elbow": (0, -16, 0),
+    "hip": (2.5, -5, 5),
+    "knee": (0, 9, 0),
+    "ankle": (-2.5, -4, 0),
+}
+"""The left side's rotation vectors in an easy stance: soft knees, feet a little apart, arms clear of the hips."""
+
+
+def _rest() -> Array:
+    vectors = np.zeros((len(JOINTS), 3))
+    for part, degrees in _REST_DEGREES.items():
+        vectors[both(part)] = np.radians(degrees) * [[1, 1, 1], [-1, 1, -1]]
+    return rot.from_rotvec(vectors)
+
+
+def _ranges() -> tuple[Array, Array]:
+    lowest = limits.LOWEST - RANGE_SLACK
+    highest = limits.HIGHEST + RANGE_SLACK
+    lowest[both("knee"), 1] += RANGE_SLACK
+    highest[both("elbow"), 1] -= RANGE_SLACK
+    return lowest, highest
+
+
+_REST = _rest()
+_LOWEST, _HIGHEST = _ranges()
+_PELVIS = INDEX["pelvis"]
+_HIPS = both("hip")
+
+
+def _ancestor_jumps() -> list[Array]:
+    """Return each joint's ancestor 1, 2 and 4 generations up. Past the pelvis is an extra row, for the world."""
+    world = len(JOINTS)
+    jumps = [np.array([world, *PARENTS[1:], world])]
+    while (further := jumps[-1][jumps[-1]]).min() < world:
+        jumps.append(further)
+    return jumps
+
+
+_JUMPS = _ancestor_jumps()
+
+
+def _to_world(local: Array) -> Array:
+    """Do `skeleton.to_world` for (poses, joints, 4) in three products, by doubling the chains."""
+    chains = np.empty((len(local), len(JOINTS) + 1, 4))
+    chains[:, :-1] = local
+    chains[:, -1] = rot.IDENTITY
+    for ancestors in _JUMPS:
+        chains = rot.multiply(chains.take(ancestors, axis=1), chains)
+    return chains[:, :-1]
+
+
+class Joints:
+    """All state is quaternions (joints, 4) in each parent's frame, and their rates."""
+
+    def __init__(self) -> None:
+        self.seen = np.zeros(len(JOINTS), dtype=bool)
+        self._target = _REST.copy()
+        self._target_rate = np.zeros_like(_REST)
+        self._offset = np.zeros_like(_REST)
+        self._offset_rate = np.zeros_like(_REST)
+        self._easing = np.ones((len(JOINTS), 1))
+        """From 0 for a joint that is followed closely, to 1 for one that eases."""
+
+    def advance(self, dt: float) -> None:
+        kept = exp(-dt / COASTING_SECONDS)
+        self._target += self._target_rate * (COASTING_SECONDS * (1 - kept))
+        self._target_rate *= kept
+
+        damping = 2 * log(2) / (FOLLOWING_HALF_LIFE + (EASING_HALF_LIFE - FOLLOWING_HALF_LIFE) * self._easing)
+        decay = np.exp(-damping * dt)
+        drift = (self._offset_rate + self._offset * damping) * dt
+        self._offset = (self._offset + drift) * decay
+        self._offset_rate = (self._offset_rate - drift * damping) * decay
+        self._easing[self.seen] *= exp(-dt / FINDING_SECONDS)
+
+    def aim(self, sighting: Sighting) -> None:
+        """Head for what was seen, and for rest in the joints that were not."""
+        vectors = rot.to_rotvec(to_local(sighting.rotations))
+        local = rot.from_rotvec(np.minimum(np.maximum(vectors, _LOWEST), _HIGHEST))
+        if not sighting.seen.all():
+            local = np.where(sighting.seen[:, None], local, self._resting(local[0, _PELVIS], sighting.seen))
+        self._retarget(local, sighting.seen)
+
+    def rest(self) -> None:
+        seen = np.zeros_like(self.seen)
+        self._retarget(np.array([self._resting(rot.IDENTITY, seen)] * 2), seen)
+
+    def rotations(self) -> Array:
+        """Return world rotations (2, joints, 4), now and AHEAD_SECONDS later."""
+        now = self._target + self._offset
+        return _to_world(rot.unit(np.array([now, now + AHEAD_SECONDS * self._target_rate])))
+
+    def _resting(self, pelvis: Array, seen: Array) -> Array:
+        """Legs at rest stand under the body however it leans. A body at rest faces the way that it last did."""
+        local = _REST.copy()
+        if seen[_PELVIS]:
+            upright = rot.about(rot.UP, rot.heading(pelvis))
+            local[_HIPS] = rot.multiply(rot.multiply(rot.inverse(pelvis), upright), _REST[_HIPS])
+        else:
+            local[_PELVIS] = rot.about(rot.UP, rot.heading(rot.unit(self._target[_PELVIS])))
+        return local
+
+    def _retarget(self, local: Array, seen: Array) -> None:
+        shown = self._target + self._offset
+        shown_rate = self._target_rate + self._offset_rate
+        now, ahead = local * np.copysign(1.0, rot.dot(local, shown))[..., None]
+        ahead *= np.copysign(1.0, rot.dot(now, ahead))[:, None]
+        self._target = now
+        self._target_rate = (ahead - now) / AHEAD_SECONDS
+        self._offset = shown - now
+        self._offset_rate = shown_rate - self._target_rate
+        self._easing[~seen] = 1
+        self.seen = seen
