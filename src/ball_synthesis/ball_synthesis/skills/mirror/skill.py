@@ -12,12 +12,15 @@ from ball_motion.skeleton import Skeleton
 from ball_physics.balls import Kind
 from ball_synthesis.skills.hands.settings import Tally
 from ball_synthesis.skills.mirror.ball_play import BallPlay, Moment
+from ball_synthesis.skills.mirror.dribble import Dribble
 
 MIRROR = "mirror"
 REST = "rest"
 """The move that viewers are told of while nobody is seen."""
 NO_SPORT = "none"
-SPORTS: dict[str, type[BallPlay]] = {}
+SPORTS: dict[str, type[BallPlay]] = {"dribble": Dribble}
+SPORT = Argument("sport", NO_SPORT, "The ball that your mime plays", choices=(NO_SPORT, "dribble", "juggle"))
+ASSIST = Argument("assist", 0.7, "How large a miss is forgiven, from 0 to 1", within=(0.0, 1.0), live=True)
 
 BALL_PLACE = 0.9 - 1.1j
 """Metres ahead and to the left of the avatar at which the ball first lies: in sight, and out of a walker's way."""
@@ -29,16 +32,15 @@ class Mirror(Skill):
     """It is stepped whenever a sample comes, and between samples on the ticks."""
 
     moves = (MIRROR,)
-    arguments = (
-        Argument("sport", NO_SPORT, "The ball that your mime plays", choices=(NO_SPORT, "dribble", "juggle")),
-        Argument("assist", 0.7, "How large a miss is forgiven, from 0 to 1", within=(0.0, 1.0), live=True),
-    )
+    arguments = (SPORT, ASSIST)
     inputs = {"tracked_body": "ball_msgs/msg/TrackedBody"}  # noqa: RUF012
 
     def __init__(self, options: Mapping[str, Any] | None = None, skeleton: Skeleton | None = None) -> None:
         super().__init__(options, skeleton)
         self._sport = SPORTS.get(self.options["sport"])
         self.ball = self._sport.ball if self._sport else None
+        if self._sport is None and self.options["assist"] != ASSIST.default:
+            self.warnings.append("assist has no effect without a ball; choose the sport dribble or juggle")
         self.reset()
 
     def reset(self) -> None:

@@ -1,0 +1,193 @@
+"""What a person's hands say about a dribble: when one pushes, and when and where the next push will be.
+
+Lengths are metres on the standard avatar, which are multiplied by the skeleton's scale.
+"""
+
+from collections import deque
+from dataclasses import dataclass
+from math import exp
+from statistics import median
+
+import numpy as np
+
+from ball_motion.rotations import Array
+from ball_motion.skeleton import INDEX, SIDES, opposite
+from ball_motion.take import Take
+
+HAND_SMOOTHING = 0.03
+"""Seconds over which a hand's velocity is averaged. Any longer, and a push would be seen late."""
+BODY_SMOOTHING = 0.12
+"""Seconds over which the body's travel and heading are averaged, so that a step's sway is left out."""
+FALLING_SPEED = 0.2
+"""m/s. A hand that sinks faster than this is in a fall."""
+
+# What makes a fall a push, once the ball is in play.
+PUSH_SPEED = 0.7  # m/s.
+PUSH_DEPTH = 0.07
+OWN_SHARE = 0.35  # Of the fall, that the arm makes and not the trunk.
+
+# What makes a push so clear that it may start a ball.
+CLEAR_SPEED = 1.0  # m/s.
+CLEAR_DEPTH = 0.15
+CLEAR_OWN_DEPTH = 0.12
+CLEAR_UNDER_SHOULDER = 0.33  # A boxer's and a waver's hands stay higher than this.
+CLEAR_OVER_SHOULDER = 0.2  # A hand that starts any higher is coming down from overhead.
+ARM_SWING_SHARE = 0.45  # An arm swings if the other one makes this share of the opposite movement.
+BOTH_ARMS_SHARE = 0.8  # Both arms are let fall if the other one makes this share of the same movement.
+
+SHORTEST_PERIOD = 0.3
+LONGEST_PERIOD = 1.35
+USUAL_PERIOD = 0.75
+"""Seconds from one push to the next."""
+REMEMBERED_PUSHES = 4
+
+
+@dataclass(frozen=True)
+class _Sample:
+    """A hand's `height` over the floor, and how far it `hangs` under its shoulder and is `ahead` of the pelvis."""
+
+    height: float = 0.0
+    hangs: float = 0.0
+    ahead: float = 0.0
+
+
+@dataclass
+class Fall:
+    """A hand's way down, so far. `top` and `other_top` are both hands as it began, and `start` is its wrist then."""
+
+    top: _Sample
+    other_top: _Sample
+    start: Array
+    speed: float = 0.0
+    depth: float = 0.0
+    is_push: bool = False
+    is_clear: bool = False
+    is_played: bool = False
+    has_called: bool = False
+
+
+class Hand:
+    """`wrist` and its `velocity` are in the world. `fall` is None unless the hand is on its way down."""
+
+    def __init__(self, side: str) -> None:
+        self.side = side
+        self.joint = f"{side}_hand"
+        self.wrist = np.zeros(3)
+        self.forearm = np.zeros(3)
+        """The direction from the elbow to the wrist."""
+        self.velocity = np.zeros(3)
+        self.sample = _Sample()
+        self.fall: Fall | None = None
+        self.rise = 0.0
+        """Metres that it has come up of late."""
+        self._top = self.sample, self.sample, self.wrist
+        self._bottom = np.inf
+
+    def follow_fall(self, other: "Hand", scale: float) -> None:
+        speed = -float(self.velocity[2])
+        if speed < FALLING_SPEED:
+            self._bottom = min(self._bottom, self.sample.height)
+            self.rise = self.sample.height - self._bottom
+            self._top = self.sample, other.sample, self.wrist
+            self.fall = None
+            return
+        fall = self.fall = self.fall or Fall(*self._top)
+        fall.speed = max(fall.speed, speed)
+        fall.depth = fall.top.height - self.sample.height
+        own_depth = self.sample.hangs - fall.top.hangs
+        is_low = self.sample.hangs > 0
+        if is_low and fall.speed > PUSH_SPEED and fall.depth > PUSH_DEPTH * scale:
+            fall.is_push |= own_depth > OWN_SHARE * fall.depth
+        if fall.depth > PUSH_DEPTH * scale:
+            self._bottom = self.sample.height
+        fall.is_clear = fall.is_push and self._is_clear(fall, other, scale)
+
+    def _is_clear(self, fall: Fall, other: "Hand", scale: float) -> bool:
+        own_depth = self.sample.hangs - fall.top.hangs
+        is_strong = (
+            fall.speed > CLEAR_SPEED and fall.depth > CLEAR_DEPTH * scale and own_depth > CLEAR_OWN_DEPTH * scale
+        )
+        is_low = self.sample.hangs > CLEAR_UNDER_SHOULDER * scale and fall.top.hangs > -CLEAR_OVER_SHOULDER * scale
+        other_depth = other.sample.hangs - fall.other_top.hangs
+        is_alone = -ARM_SWING_SHARE * own_depth < other_depth < BOTH_ARMS_SHARE * own_depth
+        # A runner's hand falls as it swings back, while the other swings forward.
+        back_swing = fall.top.ahead - self.sample.ahead
+        other_swing = other.sample.ahead - fall.other_top.ahead
+        swings = back_swing > own_depth / 2 and other_swing > ARM_SWING_SHARE * back_swing
+        return is_strong and is_low and is_alone and not swings
+
+
+class Person:
+    """The two `hands`, and the body's `place` and `travel` in the world. `facing` is a unit x + iy."""
+
+    def __init__(self) -> None:
+        self.hands = {side: Hand(side) for side in SIDES}
+        self.place = np.zeros(3)
+        self.travel = np.zeros(3)
+        self.facing = 1 + 0j
+        self._time: float | None = None
+
+    def other(self, hand: Hand) -> Hand:
+        return self.hands[opposite(hand.joint)[0]]
+
+    def watch(self, time: float, pose: Take) -> float:
+        """Take in a one-frame take. Gives the seconds since the last."""
+        dt = 0.0 if self._time is None else time - self._time
+        joints = pose.positions()[0]
+        place = joints[0] * [1, 1, 0]
+        across = joints[INDEX["l_shoulder"]] - joints[INDEX["r_shoulder"]]
+        facing = complex(across[1], -across[0])
+        if dt > 0:
+            share = 1 - exp(-dt / BODY_SMOOTHING)
+            self.travel = self.travel + ((place - self.place) / dt - self.travel) * share
+            facing = self.facing + (facing / (abs(facing) or 1) - self.facing) * share
+        self.facing = facing / abs(facing) if facing else self.facing
+        self.place = place
+        self._time = time
+
+        for side, hand in self.hands.items():
+            wrist = joints[INDEX[f"{side}_wrist"]]
+            if dt > 0:
+                hand.velocity += ((wrist - hand.wrist) / dt - hand.velocity) * (1 - exp(-dt / HAND_SMOOTHING))
+            hand.wrist = wrist
+            hand.forearm = (wrist - joints[INDEX[f"{side}_elbow"]]) / pose.skeleton.length(f"{side}_wrist")
+            height = float(wrist[2] + hand.forearm[2] * pose.skeleton.length(hand.joint))
+            hangs = float(joints[INDEX[f"{side}_shoulder"], 2]) - height
+            hand.sample = _Sample(height, hangs, self.seen(wrist).real)
+        for hand in self.hands.values():
+            hand.follow_fall(self.other(hand), pose.skeleton.scale)
+        return dt
+
+    def seen(self, point: Array) -> complex:
+        """A point as metres ahead + i metres to the left of the body."""
+        return complex(point[0] - self.place[0], point[1] - self.place[1]) / self.facing
+
+    def placed(self, seen: complex, height: float, seconds: float) -> Array:
+        """Undo `seen`, for where the body will be after so many seconds."""
+        level = seen * self.facing
+        return self.place + self.travel * seconds + [level.real, level.imag, height]
+
+
+class Rhythm:
+    """The last few pushes. The next is expected a `period` after the last."""
+
+    def __init__(self) -> None:
+        self.time = -np.inf
+        self.side = ""
+        self.alternates = False
+        """Whether the last two pushes were by different hands."""
+        self._periods: deque[float] = deque(maxlen=REMEMBERED_PUSHES - 1)
+
+    @property
+    def period(self) -> float:
+        return median(self._periods) if self._periods else USUAL_PERIOD
+
+    def note(self, time: float, side: str) -> bool:
+        """Gives whether the push follows on from the last."""
+        follows = SHORTEST_PERIOD <= time - self.time <= LONGEST_PERIOD
+        if follows:
+            self._periods.append(time - self.time)
+        self.alternates = follows and side != self.side
+        self.time = time
+        self.side = side
+        return follows
