@@ -25,6 +25,7 @@ setup(
         ],
         "ball.sensors": [
             "bag_sensor = ball_bringup.declarations:BAG_SENSOR",
+            "demo_body = ball_bringup.declarations:DEMO_BODY",
         ],
     },
 )

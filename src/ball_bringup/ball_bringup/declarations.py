@@ -1,4 +1,4 @@
-"""The nodes that write and play bags, for the entry point groups `ball.nodes` and `ball.sensors`."""
+"""The nodes of bags, and the generated person, for the entry point groups `ball.nodes` and `ball.sensors`."""
 
 from pathlib import Path
 from typing import Any
@@ -7,7 +7,7 @@ from ball_bringup.bags.inputs import STAMPED_TYPES, TYPES, choose_inputs, is_bag
 from ball_bringup.bags.planning import plan_recording, plan_replay
 from ball_character import Argument, LaunchContext, NodeDeclaration
 from ball_character.appearance import BUILD, CHARACTER
-from ball_sensors.declarations import LOOP
+from ball_sensors.declarations import LOOP, own_seed
 from ball_synthesis.declarations import DURATION
 from ball_view.declarations import MESHES
 
@@ -56,6 +56,13 @@ PLAYER = NodeDeclaration(
     takes=("stay", "robot", "without_markers"),
     check=_check_player,
     owns_time=True,
+)
+DEMO_BODY = NodeDeclaration(
+    "ball_bringup.nodes.demo_body:DemoBody",
+    niceness=3,
+    takes=("seed", "sport", "twist_stamped"),
+    check=own_seed,
+    feeds=("tracked_body",),
 )
 BAG_SENSOR = NodeDeclaration(
     "ball_bringup.nodes.bag_sensor:BagSensor",

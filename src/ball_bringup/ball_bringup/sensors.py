@@ -7,6 +7,7 @@ from ball_bringup.scene_graph import NO_SENSOR, SceneGraph, declaration
 from ball_character import LaunchContext, NodeDeclaration, registry
 from ball_character.by_player import exists, split_by_player
 from ball_motion.errors import BallError, UnknownNameError
+from ball_motion.take_names import COLLECTIONS, split_animation
 
 Sensor = tuple[str, NodeDeclaration]
 """The name of its entry point, and what that refers to."""
@@ -17,7 +18,7 @@ def choose_sensors(graph: SceneGraph, players: list[LaunchContext]) -> list[Sens
     asked = players[0].values.get(SENSOR.name, NO_SENSOR)
     words = [asked] if asked in graph.devices else split_by_player(asked)
     if len(words) > len(players):
-        if not all(_is_device(word, graph) or exists(word) for word in words):
+        if not all(_is_device(word, graph) or _path_of(word) for word in words):
             raise _unknown(asked, graph)
         raise BallError(
             f"sensor:={asked} names {len(words)} sensors, and {graph.scene.name} has room for {len(players)}; "
@@ -40,15 +41,24 @@ def _choose(asked: str, graph: SceneGraph, player: LaunchContext) -> Sensor | No
         player.values[SENSOR.name] = word
         name = graph.devices[word]
         return name, declaration("sensor", name, where=graph.scene.path)
-    for name in graph.file_players if exists(asked) else ():
-        path = Path(asked).expanduser().absolute()
-        sensor = declaration("sensor", name, where=graph.scene.path)
-        if sensor.plays is None or sensor.plays(path):
-            player.values[SENSOR.name] = str(path)
-            return name, sensor
+    if path := _path_of(asked):
+        for name in graph.file_players:
+            sensor = declaration("sensor", name, where=graph.scene.path)
+            can_play = sensor.plays(path) if sensor.plays else exists(asked)
+            if can_play:
+                player.values[SENSOR.name] = str(path)
+                return name, sensor
     if asked in registry.names("sensor"):
         declaration("sensor", asked)  # If it is missing because it does not load, this says why.
     raise _unknown(asked, graph)
+
+
+def _path_of(asked: str) -> Path | None:
+    """Of a file that exists, or of a take such as `hero.fbx#Run` or `cmu:06_10`."""
+    file, _ = split_animation(asked)
+    if exists(file):
+        return Path(asked).expanduser().absolute()
+    return Path(asked) if asked.startswith(COLLECTIONS) else None
 
 
 def _unknown(asked: str, graph: SceneGraph) -> BallError:

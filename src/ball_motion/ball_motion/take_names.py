@@ -4,6 +4,8 @@ import os
 import re
 from pathlib import Path
 
+COLLECTIONS = ("cmu:", "pybullet:")
+"""What the name of a take begins with, where it is not that of a file."""
 _ENDING_AND_MARK = re.compile(r"\.(fbx|glb|gltf|vrm|vrma|bvh|amc|csv|json|txt)#", re.IGNORECASE)
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from ball_character import Argument, LaunchContext, NodeDeclaration
 from ball_motion.errors import BallError
+from ball_motion.take_names import COLLECTIONS, file_of
 
 ADDRESS = Argument("address", "", "Where the phone's page is served, and what its QR code says. Empty for the LAN's")
 PAGE_PORT = Argument("page_port", 8443, "The first port that the phone's page tries", within=(1024, 65535))
@@ -16,6 +17,17 @@ LEAP_URL = Argument(
 CAMERA_SOURCE = Argument("camera", "0", "A webcam's number, or a video file", per_player=True)
 HAND_MODEL = Argument(
     "hand_model", "", "MediaPipe's hand_landmarker.task. Empty for the one in ball's data folder", is_file=True
+)
+VMC_ADDRESS = Argument(
+    "vmc_address", "127.0.0.1", "This machine's address at which VMC is received. 0.0.0.0 opens it to the network"
+)
+VMC_PORT = Argument("vmc_port", 39539, "The UDP port at which VMC is received", within=(1024, 65535))
+SENSOR_KIND = Argument(
+    "sensor_kind", "suit", "With a take as the sensor: what is taken to have seen it", choices=("suit", "camera")
+)
+SENSOR_RATE = Argument("sensor_rate", 30.0, "With a take as the sensor: samples a second", within=(5.0, 120.0))
+SENSOR_NOISE = Argument(
+    "sensor_noise", 0.0, "With a take as the sensor: each coordinate's noise, in metres", within=(0.0, 0.2)
 )
 
 _LAST_PORT = 65535
@@ -36,6 +48,33 @@ def _check_hand_recording(launch: LaunchContext) -> None:
     read_hands(Path(launch.values["sensor"]))
 
 
+def _is_take(path: Path) -> bool:
+    """Any file counts, since the reader says best what is wrong with one."""
+    return file_of(path).exists() or str(path).startswith(COLLECTIONS)
+
+
+def _check_take(launch: LaunchContext) -> dict[str, int]:
+    from ball_motion.reading import read_take
+
+    name = launch.values["sensor"]
+    take = read_take(name)
+    if len(take) < 2:
+        raise BallError(f"{name}: it holds a pose, but no motion; give a take with an animation")
+    launch.warnings.extend(f"{name}: {warning}" for warning in take.warnings)
+    return own_seed(launch)
+
+
+def _check_vmc(launch: LaunchContext) -> dict[str, int]:
+    """Each further player's suit sends to the next port."""
+    from ball_sensors.vmc import open_port
+
+    port = launch.values.get(VMC_PORT.name, VMC_PORT.default) + launch.sensor_number
+    if port > _LAST_PORT:
+        raise BallError(f"vmc_port:= leaves no port for the suit of {launch.player}; give a lower one")
+    open_port(launch.values.get(VMC_ADDRESS.name, VMC_ADDRESS.default), port).close()
+    return {VMC_PORT.name: port}
+
+
 def _own_page(launch: LaunchContext) -> dict[str, Any]:
     """Each player's page has its own port, and says whose it is."""
     if not launch.player:
@@ -46,7 +85,7 @@ def _own_page(launch: LaunchContext) -> dict[str, Any]:
     return {"player": launch.player, PAGE_PORT.name: port}
 
 
-def _own_seed(launch: LaunchContext) -> dict[str, int]:
+def own_seed(launch: LaunchContext) -> dict[str, int]:
     """Two generated performers would otherwise move as one."""
     seed = (launch.values.get("seed", 0) + launch.sensor_number) % 2**63
     return {"seed": seed} if launch.sensor_number else {}
@@ -75,7 +114,7 @@ def _find_terminal(launch: LaunchContext) -> dict[str, str]:
 
 
 DEMO = NodeDeclaration(
-    "ball_sensors.nodes.player:Demo", niceness=8, takes=("seed", "twist_stamped"), check=_own_seed, feeds=_IMU
+    "ball_sensors.nodes.player:Demo", niceness=8, takes=("seed", "twist_stamped"), check=own_seed, feeds=_IMU
 )
 IMU_RECORDING = NodeDeclaration(
     "ball_sensors.nodes.player:Recording",
@@ -91,7 +130,7 @@ PHONE = NodeDeclaration("ball_sensors.nodes.phone:Phone", arguments=(ADDRESS, PA
 KEYBOARD = NodeDeclaration("ball_sensors.nodes.keyboard:Keyboard", check=_find_terminal, reads_terminal=True)
 
 DEMO_HANDS = NodeDeclaration(
-    "ball_sensors.nodes.hand_player:DemoHands", niceness=3, takes=("seed",), check=_own_seed, feeds=_HANDS
+    "ball_sensors.nodes.hand_player:DemoHands", niceness=3, takes=("seed",), check=own_seed, feeds=_HANDS
 )
 HAND_RECORDING = NodeDeclaration(
     "ball_sensors.nodes.hand_player:HandRecording",
@@ -106,6 +145,18 @@ CAMERA = NodeDeclaration(
     "ball_sensors.nodes.camera:Camera", arguments=(CAMERA_SOURCE, HAND_MODEL), check=_own_camera, feeds=_HANDS
 )
 POSE_HANDS = NodeDeclaration("ball_sensors.nodes.pose_hands:PoseHands", feeds=_HANDS)
+
+VMC = NodeDeclaration(
+    "ball_sensors.nodes.vmc:Vmc", arguments=(VMC_ADDRESS, VMC_PORT), check=_check_vmc, feeds=("tracked_body",)
+)
+TAKE_PLAYER = NodeDeclaration(
+    "ball_sensors.nodes.body_player:TakePlayer",
+    arguments=(SENSOR_KIND, SENSOR_RATE, SENSOR_NOISE, LOOP),
+    takes=("sensor", "seed"),
+    check=_check_take,
+    feeds=("tracked_body",),
+    plays=_is_take,
+)
 
 DEMO_TOUCHES = NodeDeclaration("ball_sensors.nodes.touch_sensors:DemoTouches", niceness=5, feeds=_TOUCHES)
 PAD = NodeDeclaration(

@@ -16,6 +16,7 @@ TYPES = {
     "command": "std_msgs/msg/String",
     "push": "ball_msgs/msg/Push",
     "tracked_hands": "ball_msgs/msg/TrackedHands",
+    "tracked_body": "ball_msgs/msg/TrackedBody",
     "touches": "ball_msgs/msg/Touches",
     "path": "nav_msgs/msg/Path",
     "goal_pose": "geometry_msgs/msg/PoseStamped",

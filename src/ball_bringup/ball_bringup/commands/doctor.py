@@ -29,6 +29,7 @@ _NEEDED = (
     "matplotlib.pyplot",
     "mcap",
     "pybullet",
+    "pythonosc",
     "rosbags.rosbag2",
     "scipy.spatial",
     "segno",

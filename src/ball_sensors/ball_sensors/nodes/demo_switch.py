@@ -1,7 +1,7 @@
 """What all demo sensors share: a switch, a state for viewers to show, and giving way to a person."""
 
 from action_msgs.msg import GoalStatusArray
-from ball_msgs.msg import Move, Push, Touches, TrackedHands
+from ball_msgs.msg import Move, Push, Touches, TrackedBody, TrackedHands
 from geometry_msgs.msg import PoseStamped, Twist, TwistStamped
 from nav_msgs.msg import Path
 from sensor_msgs.msg import Joy
@@ -43,6 +43,7 @@ class DemoSwitch:
             (Joy, "joy", self._hear_gamepad),
             (Touches, "touches", self._hear_touches),
             (TrackedHands, "tracked_hands", self._hear_hands),
+            (TrackedBody, "tracked_body", self._hear_body),
             (GoalStatusArray, "perform/_action/status", self._hear_goals),
         ):
             if topic != feeds:
@@ -90,6 +91,10 @@ class DemoSwitch:
 
     def _hear_hands(self, message: TrackedHands) -> None:
         if message.hands:
+            self.give_way()
+
+    def _hear_body(self, message: TrackedBody) -> None:
+        if message.names:
             self.give_way()
 
     def _hear_goals(self, message: GoalStatusArray) -> None:

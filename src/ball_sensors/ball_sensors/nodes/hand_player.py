@@ -9,11 +9,8 @@ from ball_sensors.juggler import juggling_hands
 from ball_sensors.leap import read_hands
 from ball_sensors.nodes.demo_switch import DemoSwitch
 from ball_sensors.nodes.hand_sensor import SILENCE, HandSensor
-from ball_sensors.nodes.player import SETTLE
+from ball_sensors.nodes.pacing import TICK_SECONDS, Pacer
 
-TICK_SECONDS = 1 / 120
-CLOCK_JUMP = 4 * SETTLE
-"""Nanoseconds. If the next frame is due further from now, playing has not begun or the clock has jumped."""
 LOOP_GAP_SECONDS = 0.02
 """From a looped recording's last frame to its first."""
 
@@ -21,33 +18,17 @@ LOOP_GAP_SECONDS = 0.02
 class HandPlayer(HandSensor):
     def play(self, frames: Iterator[tuple[float, list[Hand]]]) -> None:
         """Send each frame at its second, counted from when someone listens."""
-        self._start(frames)
+        self._pacer = Pacer(frames)
         self.create_timer(TICK_SECONDS, self._tick)
 
-    def _start(self, frames: Iterator[tuple[float, list[Hand]]]) -> None:
-        self._frames = frames
-        self._next = next(frames, None)
-        self._began = 0
-
-    def _stamp(self, seconds: float) -> int:
-        return self._began + round(1e9 * seconds)
-
     def _tick(self) -> None:
-        now = self.now()
-        if not self._next or not self.hands_publisher.get_subscription_count():
+        if self._pacer.has_ended or not self.hands_publisher.get_subscription_count():
             return
-        seconds, _ = self._next
-        if abs(self._stamp(seconds) - now) > CLOCK_JUMP:
-            self._began = now + SETTLE - round(1e9 * seconds)
-        while self._next:
-            seconds, hands = self._next
-            if self._stamp(seconds) > now:
-                return
-            self.send(hands, self._stamp(seconds))
-            self._next = next(self._frames, None)
-            if not self._next:
-                self.trouble = "the recording has ended"
-                self.get_logger().info(self.trouble)
+        for hands, stamp in self._pacer.due(self.now()):
+            self.send(hands, stamp)
+        if self._pacer.has_ended:
+            self.trouble = "the recording has ended"
+            self.get_logger().info(self.trouble)
 
 
 class HandRecording(HandPlayer):
@@ -77,7 +58,7 @@ class DemoHands(HandPlayer):
             return
         if self._was_quiet:
             self._was_quiet = False
-            self._start(juggling_hands(self._seed))  # The hands set out from rest again.
+            self._pacer = Pacer(juggling_hands(self._seed))  # The hands set out from rest again.
         super()._tick()
 
     def _report(self) -> None:

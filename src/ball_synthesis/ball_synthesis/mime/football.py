@@ -37,7 +37,7 @@ class _Kick:
     far_arm: Numbers
 
 
-_INSTEP = _Kick(
+INSTEP = _Kick(
     duration=0.8,
     toe_position=(0.58, -0.07, 0.195),
     foot_angles=(0, 0, -4),
@@ -97,7 +97,7 @@ KNEE = _Kick(
     near_arm=(-20, 30, 10, 56),
     far_arm=(16, 40, 10, 64),
 )
-_KICKS = (_INSTEP, _INSIDE, _OUTSIDE, _HEEL) * 2 + (KNEE,)
+_KICKS = (INSTEP, _INSIDE, _OUTSIDE, _HEEL) * 2 + (KNEE,)
 _ROUTINE = [(side, kick) for kick in _KICKS for side in "rl"]
 _BEAT_SECONDS = 0.92  # From the top of one kick to that of the next.
 _END_SECONDS = 0.75  # Before the first top, and after the last.
