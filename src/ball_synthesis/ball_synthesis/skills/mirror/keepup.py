@@ -1,0 +1,281 @@
+"""The mirror's sport `juggle`: each lift of a foot, a knee or the head keeps a football up.
+
+A flight is fixed as the ball leaves, so it is aimed a little after the stroke that the rhythm foretells. When the
+stroke shows, the touch is put at the point of that flight which suits it best, and the avatar's limb makes up the rest.
+Lengths that are named here are metres on the standard avatar.
+"""
+
+from dataclasses import dataclass
+from math import inf, sqrt
+
+from ball_motion import rotations as rot
+from ball_motion.rotations import Array
+from ball_motion.skeleton import SIDES, Skeleton
+from ball_motion.take import Take, from_floor, on_floor
+from ball_physics import flight
+from ball_physics.balls import FOOTBALL, Contact, Kind
+from ball_synthesis.skills.hands.settings import Tally
+from ball_synthesis.skills.mirror import keepup_touches as touches
+from ball_synthesis.skills.mirror.ball_play import BallPlay, Moment
+from ball_synthesis.skills.mirror.keepup_rhythm import KeepupRhythm
+from ball_synthesis.skills.mirror.keepup_strokes import LOWERED, Part, Stroke, StrokeWatch
+from ball_synthesis.skills.mirror.keepup_touches import FootTouch, HeadTouch, KneeTouch, Touch
+
+HEIGHTS = {Part.FOOT: (0.58, 0.28), Part.KNEE: (1.1, 0.84)}
+"""The highest and the lowest ball that a part plays."""
+AIMED_HEIGHTS = {Part.FOOT: 0.4, Part.KNEE: 0.97}
+AIMED_DISTANCES = {Part.FOOT: 0.55, Part.KNEE: 0.46}
+WIDEST_AIM = 0.35
+"""A ball that went further aside would come back through the body."""
+SHORTEST_FLIGHT = 0.42
+HEAD_FLIGHT = 0.72
+"""Seconds. A quicker ball to or from the head would not clear the face."""
+LONGEST_FLIGHT = 1.5
+HOP_SECONDS = 0.7
+HURRY_SECONDS = 0.2
+"""A stroke that is due sooner than a flight allows, by more than this, is passed over for the next."""
+NOTICE_SECONDS = {Part.FOOT: 0.1, Part.KNEE: 0.08}
+"""A leg that is already on its way needs this long to get to the ball."""
+EASY_SECONDS = 0.17
+"""A leg that starts this long before the touch is not hurried."""
+KEPT_SPIN = 0.4
+"""The share of the ball's spin that outlasts a touch."""
+HELPING_ASSIST = 0.5
+"""From this `assist` up, the avatar plays one ball for a person who is late, and flicks a low ball up to a header."""
+
+
+@dataclass(frozen=True)
+class _Forgiveness:
+    """A ball is aimed up to `margin` seconds late, and a leg waits up to `wait` seconds for it.
+
+    The foot goes up to `miss` metres from where the person has it, and the body up to `stretch` beyond its easy reach.
+    """
+
+    margin: float
+    wait: float
+    miss: float
+    stretch: float
+    helps: bool
+
+    @classmethod
+    def of(cls, assist: float) -> "_Forgiveness":
+        return cls(
+            margin=0.2 * assist,
+            wait=0.08 + 0.55 * assist,
+            miss=0.3 + 1.2 * assist,
+            stretch=0.05 + 0.2 * assist,
+            helps=assist >= HELPING_ASSIST,
+        )
+
+
+class Keepup(BallPlay):
+    ball = FOOTBALL
+
+    def __init__(self, skeleton: Skeleton, tally: Tally | None = None) -> None:
+        super().__init__(skeleton, tally)
+        self._watch = StrokeWatch(skeleton)
+        self._rhythm = KeepupRhythm()
+        self._forgiveness = _Forgiveness.of(0.0)
+        self._touches: list[Touch] = []
+        self._stroke: Stroke | None = None
+        """The newest stroke, until it has been played or missed."""
+        self._header: tuple[float, Array] | None = None
+        """The second at which the last planned flight comes to the head, and the ball's centre then."""
+        self._is_owed = False
+        """Whether the avatar has played a ball for which no stroke has come yet."""
+        self._repaid_until = -inf
+        """A stroke whose top is before this second belongs to a touch that is already planned."""
+
+    def _play(self, moment: Moment) -> Take:
+        self._forgiveness = _Forgiveness.of(moment.assist)
+        stroke = self._watch.step(moment.time, moment.pose)
+        if stroke and moment.is_seen:
+            self._note(stroke)
+        if not self.is_in_play:
+            self._start(moment)
+        elif moment.time >= self.plan[-1].time:
+            self._meet_flight(moment)
+
+        self._touches = [touch for touch in self._touches if touch.end > moment.time]
+        if not self._touches:
+            return moment.pose
+        pose = moment.pose.copy()
+        for touch in self._touches:
+            touch.apply(moment.time, pose)
+        return pose
+
+    def _note(self, stroke: Stroke) -> None:
+        self._rhythm.add(stroke)
+        self._is_owed = False
+        self._stroke = stroke if stroke.top > self._repaid_until else None
+        self._repaid_until = -inf
+
+    def _start(self, moment: Moment) -> None:
+        """Two strokes give the pace, and the ball hops up for the third, or from far off for the fourth."""
+        if not (self._stroke and self._stroke.is_settled):
+            return
+        self._stroke = None
+        if not self._rhythm.is_juggling:
+            return
+        for beats in (1, 2):
+            arrival = self._rhythm.last.top + beats * self._rhythm.beat + self._margin()
+            if self._call_ball(moment, self._aim_point(None), arrival, HOP_SECONDS):
+                self._header = None
+                self._is_owed = True  # The person must play the first touch.
+                return
+
+    def _meet_flight(self, moment: Moment) -> None:
+        """Plan the next touch if it is time to, or let the ball drop if it is too late."""
+        if not self._rhythm.is_set or self._watch.is_walking:
+            self._let_drop(moment)
+        elif self._header:
+            self._head(moment, *self._header)
+        elif self._stroke and self._stroke.part != Part.HEAD:
+            self._answer_lift(moment, self._stroke)
+        elif self._stroke:
+            self._set_up_header(moment)
+        elif self._window(Part.FOOT)[1] - moment.time <= EASY_SECONDS:
+            self._cover(moment)
+
+    def _answer_lift(self, moment: Moment, stroke: Stroke) -> None:
+        if stroke.part == Part.KNEE and self._lift(moment, stroke, Part.KNEE):
+            self._stroke = None
+            return
+        # Until the foot must set out, the stroke may yet turn out to be a knee's.
+        foot_time = max(self._window(Part.FOOT)[0], stroke.top)
+        if stroke.is_settled or min(foot_time, self._window(Part.FOOT)[1]) - moment.time <= EASY_SECONDS:
+            self._stroke = None
+            self._lift(moment, stroke, Part.FOOT)
+
+    def _lift(self, moment: Moment, stroke: Stroke, part: Part) -> bool:
+        """Play the ball with a part of the stroke's leg, as near to the stroke's top as the flight allows."""
+        first, last = self._window(part)
+        first = max(first, moment.time + NOTICE_SECONDS[part])
+        time = max(min(stroke.top, last), first)
+        if first >= last or time - stroke.top > self._forgiveness.wait:
+            return False
+        size = self.skeleton.scale
+        miss = abs(on_floor(self._centre_at(time)) - self._watch.in_world(stroke.toe * size))
+        if part == Part.FOOT and miss > self._forgiveness.miss * size:
+            return False
+        touch = self._leg_touch(moment, part, stroke.side, time)
+        if touch:
+            self._strike(touch, stroke.top)
+        return bool(touch)
+
+    def _set_up_header(self, moment: Moment) -> None:
+        """The person heads a ball that was sent to their feet, so a foot flicks it up to the head."""
+        first, last = self._window(Part.FOOT)
+        if first - moment.time > EASY_SECONDS:
+            return
+        self._stroke = None
+        time = max(first, min(moment.time + EASY_SECONDS, last))
+        if self._forgiveness.helps and time - moment.time >= NOTICE_SECONDS[Part.FOOT]:
+            touch = self._leg_touch(moment, Part.FOOT, self._free_side(), time)
+            if touch:
+                self._send_to_head(touch, time + HEAD_FLIGHT)
+
+    def _cover(self, moment: Moment) -> None:
+        """No stroke has shown. The avatar plays one ball in the hope that it is only late."""
+        last = self._window(Part.FOOT)[1]
+        if last - moment.time < NOTICE_SECONDS[Part.FOOT]:
+            self._let_drop(moment)
+        elif self._forgiveness.helps and moment.is_seen and not self._is_owed:
+            touch = self._leg_touch(moment, Part.FOOT, self._free_side(), last)
+            if touch:
+                self._strike_unasked(touch)
+                self._is_owed = True
+
+    def _head(self, moment: Moment, time: float, centre: Array) -> None:
+        """A ball that comes to the head is headed, whatever the person does, since it cannot pass through."""
+        if time - moment.time > HeadTouch.lead_seconds:
+            return
+        miss = abs(on_floor(centre - self._forehead()))
+        if miss > (touches.MOST_LEAN + self._forgiveness.stretch) * self.skeleton.scale:
+            self._let_drop(moment)
+            return
+        self._stroke = None
+        self._strike_unasked(HeadTouch(moment.time, time, centre, moment.pose, self._watch.heading))
+
+    def _leg_touch(self, moment: Moment, part: Part, side: str, time: float) -> Touch | None:
+        """None if the ball is out of reach."""
+        other_stands = self._watch.soles[1 - SIDES.index(side)] < LOWERED / 3
+        kind = KneeTouch if part == Part.KNEE else FootTouch
+        touch = kind(moment.time, time, self._centre_at(time), moment.pose, side, holds_other=other_stands)
+        slack = touches.KNEECAP if part == Part.KNEE else self._forgiveness.stretch
+        return touch if abs(touch.beyond) <= slack else None
+
+    def _free_side(self) -> str:
+        """The leg for a touch that the person has not chosen: one that is off the floor, or else the likelier."""
+        left, right = self._watch.soles
+        if abs(left - right) > LOWERED / 2:
+            return "l" if left > right else "r"
+        return self._rhythm.likely_side()
+
+    def _strike_unasked(self, touch: Touch) -> None:
+        """The touch stands for the person's next stroke, which is still to come."""
+        beat = self._rhythm.beat
+        top = max(self._rhythm.last.top + beat, touch.time - beat / 2)
+        self._repaid_until = max(top, touch.time) + beat / 2
+        self._strike(touch, max(top, touch.time), ahead=2)
+
+    def _strike(self, touch: Touch, top: float, ahead: int = 1) -> None:
+        """Send the ball on to the stroke that follows the one at the second `top`."""
+        foreseen = self._rhythm.foreseen(ahead)
+        is_header = bool(foreseen and foreseen.part == Part.HEAD)
+        shortest = HEAD_FLIGHT if is_header != isinstance(touch, HeadTouch) else SHORTEST_FLIGHT
+        arrival = top + self._rhythm.beat + (0.0 if is_header else self._margin())
+        arrival = touch.time + min(max(arrival - touch.time, shortest), LONGEST_FLIGHT)
+        if is_header:
+            self._send_to_head(touch, arrival)
+        else:
+            self._send(touch, self._aim_point(foreseen), arrival)
+            self._header = None
+
+    def _send_to_head(self, touch: Touch, arrival: float) -> None:
+        centre = self._forehead()
+        self._send(touch, centre, arrival)
+        self._header = arrival, centre
+
+    def _send(self, touch: Touch, target: Array, arrival: float) -> None:
+        last = self.plan[-1]
+        before, rotation = flight.arrival(last, touch.time)
+        after = flight.launch_velocity(touch.centre, target, arrival - touch.time)
+        strike = flight.solve_strike(self.ball, before, after, last.spin * KEPT_SPIN, rot.UP * touch.flick_speed)
+        contact = Contact(
+            Kind.STRIKE,
+            touch.time,
+            touch.joint,
+            touch.centre,
+            rotation,
+            velocity=after,
+            spin=strike.spin,
+            normal=strike.normal,
+            limb_velocity=strike.limb_velocity,
+        )
+        self._replan([last, contact])
+        self._touches.append(touch)
+
+    def _margin(self) -> float:
+        """Seconds by which the ball comes after the foretold stroke. A leg can wait, but cannot know beforehand."""
+        return min(self._rhythm.spread, self._forgiveness.margin)
+
+    def _aim_point(self, foreseen: Stroke | None) -> Array:
+        """Where the foreseen stroke plays. For any other, ahead of the middle, where both legs reach."""
+        part = foreseen.part if foreseen else Part.FOOT
+        left = min(max(foreseen.toe.imag, -WIDEST_AIM), WIDEST_AIM) if foreseen else 0.0
+        ahead = sqrt(AIMED_DISTANCES[part] ** 2 - (left / 2) ** 2)
+        size = self.skeleton.scale
+        return from_floor(self._watch.in_world(complex(ahead, left) * size)) + rot.UP * AIMED_HEIGHTS[part] * size
+
+    def _forehead(self) -> Array:
+        return from_floor(self._watch.place) + touches.forehead(self.skeleton, self._watch.heading)
+
+    def _window(self, part: Part) -> tuple[float, float]:
+        """The first and the last second at which the falling ball is at a height for a part."""
+        high, low = (flight.time_down_to(self.plan[-1], height * self.skeleton.scale) for height in HEIGHTS[part])
+        return high, low
+
+    def _centre_at(self, time: float) -> Array:
+        last = self.plan[-1]
+        return flight.fly(last.centre, last.velocity, time - last.time)
