@@ -8,6 +8,7 @@ import subprocess
 import sys
 import sysconfig
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -28,9 +29,11 @@ class InterfacesHook(BuildHookInterface):  # type: ignore[type-arg]
         installed = self.scratch / "install"
         prefix = _ros_prefix()
         _point_exports_at_this_python(prefix)
-        for package in INTERFACE_PACKAGES:
-            source = Path(self.root, package)
-            _build(source, self.scratch / source.name, installed, prefix)
+        sources = [Path(self.root, package) for package in INTERFACE_PACKAGES]
+        with ThreadPoolExecutor() as pool:
+            builds = [pool.submit(_build, source, self.scratch / source.name, installed, prefix) for source in sources]
+        for source, build in zip(sources, builds):
+            build.result()
             generated = next(installed.glob(f"**/*-packages/{source.name}"))
             for table in ("force_include", "force_include_editable"):
                 build_data[table][str(generated)] = source.name
@@ -75,9 +78,7 @@ def _build(source: Path, build: Path, installed: Path, prefix: Path) -> None:
         "-Wno-dev",
         "-DBUILD_TESTING=OFF",
         "-DCMAKE_BUILD_TYPE=Release",
-        # Each message has a source file in each library, and nearly all of its time goes to the same headers.
-        "-DCMAKE_UNITY_BUILD=ON",
-        "-DCMAKE_UNITY_BUILD_BATCH_SIZE=0",
+        f"-DCMAKE_PROJECT_INCLUDE={Path(__file__).with_name('quick_build.cmake')}",
         f"-DCMAKE_INSTALL_PREFIX={installed}",
         f"-DPython3_EXECUTABLE={sys.executable}",
     ]

@@ -12,14 +12,5 @@ file(GLOB interfaces CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" ms
 rosidl_generate_interfaces(${PROJECT_NAME} ${interfaces}
   DEPENDENCIES action_msgs builtin_interfaces geometry_msgs std_msgs)
 
-# The wheel compiles each library's sources as one file. Two kinds can't be joined: the C++ introspection uses
-# templates before it specialises them, and the type descriptions' names clash.
-if(CMAKE_UNITY_BUILD)
-  set_target_properties(${PROJECT_NAME}__rosidl_typesupport_introspection_cpp PROPERTIES UNITY_BUILD OFF)
-  get_target_property(descriptions ${PROJECT_NAME}__rosidl_generator_c SOURCES)
-  list(FILTER descriptions INCLUDE REGEX "__description[.]c$")
-  set_source_files_properties(${descriptions} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-endif()
-
 ament_export_dependencies(rosidl_default_runtime)
 ament_package()

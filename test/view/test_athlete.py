@@ -244,5 +244,5 @@ def test_the_script_only_warns_if_it_cannot_get_the_data(tmp_path, capsys):
     assert "warning" in said("false", retry=False)
     assert not said("echo", retry=False)
     assert "warning" not in said("echo", retry=True)
-    assert "--no-deps" in (tmp_path / ".venv/setup.log").read_text()
+    assert "--no-deps" in (tmp_path / ".venv/athlete.log").read_text()
     assert not said("false", retry=True)
