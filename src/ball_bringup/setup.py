@@ -26,6 +26,7 @@ setup(
         "ball.sensors": [
             "bag_sensor = ball_bringup.declarations:BAG_SENSOR",
             "demo_body = ball_bringup.declarations:DEMO_BODY",
+            "take_player = ball_bringup.declarations:TAKE_PLAYER",
         ],
     },
 )

@@ -27,7 +27,6 @@ setup(
             "pad = ball_sensors.declarations:PAD",
             "phone = ball_sensors.declarations:PHONE",
             "pose_hands = ball_sensors.declarations:POSE_HANDS",
-            "take_player = ball_sensors.declarations:TAKE_PLAYER",
             "vmc = ball_sensors.declarations:VMC",
             "wiimote = ball_sensors.declarations:WIIMOTE",
         ],

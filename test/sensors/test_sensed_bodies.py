@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 from ball_msgs.msg import TrackedBody as Message
 
-from ball_bringup.nodes.demo_body import endless_mime
 from ball_motion import rotations as rot
 from ball_motion.reading import read_take
 from ball_motion.sensed_takes import CAMERA_POINTS, LEG_POINTS, facing_camera, sensed
@@ -15,7 +14,7 @@ from ball_motion.skeleton import INDEX, both
 from ball_motion.tracked_body import POINT_INDEX
 from ball_ros.body_messages import decode_body, encode_body
 from ball_ros.errors import BadMessageError
-from ball_synthesis.mime.person import demo_take
+from ball_synthesis.mime.person import demo_take, endless_mime
 
 
 @pytest.fixture(scope="module")

@@ -4,7 +4,7 @@ import os
 import re
 from pathlib import Path
 
-COLLECTIONS = ("cmu:", "pybullet:")
+COLLECTIONS = ("builtin:", "cmu:", "pybullet:")
 """What the name of a take begins with, where it is not that of a file."""
 _ENDING_AND_MARK = re.compile(r"\.(fbx|glb|gltf|vrm|vrma|bvh|amc|csv|json|txt)#", re.IGNORECASE)
 

@@ -6,7 +6,6 @@ from typing import Any
 
 from ball_character import Argument, LaunchContext, NodeDeclaration
 from ball_motion.errors import BallError
-from ball_motion.take_names import COLLECTIONS, file_of
 
 ADDRESS = Argument("address", "", "Where the phone's page is served, and what its QR code says. Empty for the LAN's")
 PAGE_PORT = Argument("page_port", 8443, "The first port that the phone's page tries", within=(1024, 65535))
@@ -22,13 +21,6 @@ VMC_ADDRESS = Argument(
     "vmc_address", "127.0.0.1", "This machine's address at which VMC is received. 0.0.0.0 opens it to the network"
 )
 VMC_PORT = Argument("vmc_port", 39539, "The UDP port at which VMC is received", within=(1024, 65535))
-SENSOR_KIND = Argument(
-    "sensor_kind", "suit", "With a take as the sensor: what is taken to have seen it", choices=("suit", "camera")
-)
-SENSOR_RATE = Argument("sensor_rate", 30.0, "With a take as the sensor: samples a second", within=(5.0, 120.0))
-SENSOR_NOISE = Argument(
-    "sensor_noise", 0.0, "With a take as the sensor: each coordinate's noise, in metres", within=(0.0, 0.2)
-)
 
 _LAST_PORT = 65535
 _IMU = ("imu/data_raw",)
@@ -46,22 +38,6 @@ def _check_hand_recording(launch: LaunchContext) -> None:
     from ball_sensors.leap import read_hands
 
     read_hands(Path(launch.values["sensor"]))
-
-
-def _is_take(path: Path) -> bool:
-    """Any file counts, since the reader says best what is wrong with one."""
-    return file_of(path).exists() or str(path).startswith(COLLECTIONS)
-
-
-def _check_take(launch: LaunchContext) -> dict[str, int]:
-    from ball_motion.reading import read_take
-
-    name = launch.values["sensor"]
-    take = read_take(name)
-    if len(take) < 2:
-        raise BallError(f"{name}: it holds a pose, but no motion; give a take with an animation")
-    launch.warnings.extend(f"{name}: {warning}" for warning in take.warnings)
-    return own_seed(launch)
 
 
 def _check_vmc(launch: LaunchContext) -> dict[str, int]:
@@ -148,14 +124,6 @@ POSE_HANDS = NodeDeclaration("ball_sensors.nodes.pose_hands:PoseHands", feeds=_H
 
 VMC = NodeDeclaration(
     "ball_sensors.nodes.vmc:Vmc", arguments=(VMC_ADDRESS, VMC_PORT), check=_check_vmc, feeds=("tracked_body",)
-)
-TAKE_PLAYER = NodeDeclaration(
-    "ball_sensors.nodes.body_player:TakePlayer",
-    arguments=(SENSOR_KIND, SENSOR_RATE, SENSOR_NOISE, LOOP),
-    takes=("sensor", "seed"),
-    check=_check_take,
-    feeds=("tracked_body",),
-    plays=_is_take,
 )
 
 DEMO_TOUCHES = NodeDeclaration("ball_sensors.nodes.touch_sensors:DemoTouches", niceness=5, feeds=_TOUCHES)

@@ -1,37 +1,10 @@
 """The demo of the scene `mirror`. It is here because it needs both a sensor's base and our generated motion."""
 
-from collections.abc import Iterator
-from itertools import count
-
-from ball_motion.sensed_takes import sensed
-from ball_motion.tracked_body import TrackedBody
-from ball_motion.transition import inertialized
 from ball_sensors.nodes.body_player import BodyPlayer
 from ball_sensors.nodes.demo_switch import DemoSwitch
 from ball_sensors.nodes.hand_sensor import SILENCE
 from ball_sensors.nodes.pacing import Pacer
-from ball_synthesis.mime.person import demo_take
-
-CAMERA_RATE = 30.0
-CAMERA_NOISE = 0.01
-"""Metres: the standard deviation of each coordinate."""
-JOIN_HALF_LIFE = 0.15
-"""Seconds. It smooths the step from the rest that ends one mime to the rest that begins the next."""
-
-
-def endless_mime(sport: str, seed: int) -> Iterator[tuple[float, TrackedBody]]:
-    """Give one mime after another, no two alike, as a camera would see them."""
-    began = 0.0
-    ending = None
-    for own_seed in count(seed):
-        take = demo_take(sport, own_seed)
-        if ending is not None:
-            take = inertialized(take, ending, JOIN_HALF_LIFE)
-        ending = take[-2:]
-        frames = sensed(take, rate=CAMERA_RATE, noise=CAMERA_NOISE, seed=own_seed)
-        for seconds, body in frames:
-            yield began + seconds, body
-        began += len(frames) / CAMERA_RATE
+from ball_synthesis.mime.person import endless_mime
 
 
 class DemoBody(BodyPlayer):

@@ -4,17 +4,29 @@ The numbers are an animator's keys, set by eye. Positions are metres: x ahead, y
 `figure` takes them.
 """
 
+from collections.abc import Iterator
+from itertools import count
+
 import numpy as np
 
 from ball_motion import curves, ik
 from ball_motion import rotations as rot
 from ball_motion.errors import UnknownNameError
 from ball_motion.rotations import Array
+from ball_motion.sensed_takes import sensed
 from ball_motion.skeleton import SIDE_SIGN, SIDES, below
 from ball_motion.take import Take
+from ball_motion.tracked_body import TrackedBody
+from ball_motion.transition import inertialized
 from ball_synthesis.arms import relax_wrist
 from ball_synthesis.mime import figure
 from ball_synthesis.mime.football import INSTEP, KNEE, Juggler
+
+CAMERA_RATE = 30.0
+CAMERA_NOISE = 0.01
+"""Metres: the standard deviation of each coordinate."""
+JOIN_HALF_LIFE = 0.15
+"""Seconds. It smooths the step from the rest that ends one mime to the rest that begins the next."""
 
 _OPENING_SECONDS = 1.5
 _CLOSING_SECONDS = 3.0
@@ -46,8 +58,23 @@ def demo_take(sport: str, seed: int = 0) -> Take:
     return mimes[sport](np.random.default_rng(seed))
 
 
-def _beats(first: float, count: int, seconds: float, random: np.random.Generator) -> Array:
-    gaps = seconds * random.uniform(1 - _UNEVENNESS, 1 + _UNEVENNESS, count - 1)
+def endless_mime(sport: str, seed: int) -> Iterator[tuple[float, TrackedBody]]:
+    """Give one mime after another, no two alike, as a camera would see them."""
+    began = 0.0
+    ending = None
+    for own_seed in count(seed):
+        take = demo_take(sport, own_seed)
+        if ending is not None:
+            take = inertialized(take, ending, JOIN_HALF_LIFE)
+        ending = take[-2:]
+        frames = sensed(take, rate=CAMERA_RATE, noise=CAMERA_NOISE, seed=own_seed)
+        for seconds, body in frames:
+            yield began + seconds, body
+        began += len(frames) / CAMERA_RATE
+
+
+def _beats(first: float, beats: int, seconds: float, random: np.random.Generator) -> Array:
+    gaps = seconds * random.uniform(1 - _UNEVENNESS, 1 + _UNEVENNESS, beats - 1)
     return first + np.concatenate([[0], gaps.cumsum()])
 
 
