@@ -1,88 +1,90 @@
-"""The vectors between a camera's points that say how a body is posed, and the joints' rotations that follow.
+"""The joints' rotations, from the directions of the bones between a camera's points.
 
-Only their directions count, so the person may be of any size, and the avatar's bones keep their lengths.
+Only directions count, so the person may be of any size, and the avatar's bones keep their lengths.
 """
-
-from typing import NamedTuple
 
 import numpy as np
 
 from ball_motion import rotations as rot
+from ball_motion.following import signals
 from ball_motion.rotations import Array
 from ball_motion.skeleton import INDEX, JOINTS, SIDES, both
-from ball_motion.tracked_body import POINT_INDEX, POINTS
 
-
-class _Bone(NamedTuple):
-    """It runs from the middle of some points to the middle of others. `agility` is as the Filter's, in m^2/s^3."""
-
-    starts: str
-    ends: str
-    rest: tuple[float, float, float]
-    agility: float
-
-
+# Each bone runs from the middle of some signals to the middle of others. A signal that is a span needs no start.
 _TRUNK = {
-    "back": _Bone("l_hip r_hip", "l_shoulder r_shoulder", (0, 0, 0.49), 0.01),
-    "hips": _Bone("r_hip", "l_hip", (0, 0.18, 0), 0.003),
-    "shoulders": _Bone("r_shoulder", "l_shoulder", (0, 0.37, 0), 0.02),
-    "ears": _Bone("r_ear", "l_ear", (0, 0.15, 0), 0.002),
-    "face": _Bone("l_ear r_ear", "nose", (0.1, 0, 0), 0.001),
+    "back": ("l_hip r_hip", "l_shoulder r_shoulder"),
+    "hips": ("r_hip", "l_hip"),
+    "shoulders": ("r_shoulder", "l_shoulder"),
+    "neck": ("l_shoulder r_shoulder", "skull"),
+    "ears": ("", "ears"),
+    "face": ("", "face"),
 }
 _SIDED = {
-    "upper_arm": _Bone("{}_shoulder", "{}_elbow", (0, 0, -0.3), 0.1),
-    "thigh": _Bone("{}_hip", "{}_knee", (0, 0, -0.42), 0.1),
-    "forearm": _Bone("{}_elbow", "{}_wrist", (0, 0, -0.25), 0.2),
-    "shin": _Bone("{}_knee", "{}_ankle", (0, 0, -0.42), 0.1),
-    "hand": _Bone("{}_wrist", "{}_index {}_little", (0, 0, -0.08), 0.02),
-    "knuckles": _Bone("{}_little", "{}_index", (0.06, 0, 0), 0.001),
-    "foot": _Bone("{}_heel", "{}_tip", (0.2, 0, 0), 0.02),
+    "upper_arm": ("*_shoulder", "*_elbow"),
+    "thigh": ("*_hip", "*_knee"),
+    "forearm": ("*_elbow", "*_wrist"),
+    "shin": ("*_knee", "*_ankle"),
+    "hand": ("", "*_hand"),
+    "knuckles": ("", "*_knuckles"),
+    "foot": ("", "*_foot"),
 }
 _BONES = _TRUNK | {
-    f"{side}_{name}": bone._replace(starts=bone.starts.replace("{}", side), ends=bone.ends.replace("{}", side))
-    for name, bone in _SIDED.items()
+    f"{side}_{name}": (starts.replace("*", side), ends.replace("*", side))
+    for name, (starts, ends) in _SIDED.items()
     for side in SIDES
 }
 _ROW = {name: row for row, name in enumerate(_BONES)}
 
 
 def _middle(names: str) -> Array:
-    return np.eye(len(POINTS))[[POINT_INDEX[name] for name in names.split()]].mean(axis=0)
+    return np.isin(signals.NAMES, names.split()) / max(len(names.split()), 1)
 
 
 def _rows(first: str, last: str) -> slice:
     return slice(_ROW[f"l_{first}"], _ROW[f"r_{last}"] + 1)
 
 
-FROM_POINTS = np.array([_middle(bone.ends) - _middle(bone.starts) for bone in _BONES.values()])
-"""(bones, points): its product with the points is the bones."""
-REST = np.array([bone.rest for bone in _BONES.values()], dtype=float)
-AGILITY = np.array([bone.agility for bone in _BONES.values()])
+def _pair(part: str) -> slice:
+    """Return a part's left and right joint as a slice, which is quicker to index by than a list."""
+    left, right = both(part)
+    return slice(left, right + 1, right - left)
+
+
+_FROM_SIGNALS = np.array([_middle(ends) - _middle(starts) for starts, ends in _BONES.values()])
+_BONE_NEEDS = _FROM_SIGNALS != 0
 
 _NEEDS = {
     "neck": "ears face",
     "head": "ears face",
-    "shoulder": "{}_upper_arm",
-    "elbow": "{}_upper_arm {}_forearm",
-    "wrist": "{}_upper_arm {}_forearm {}_hand",
-    "hip": "{}_thigh",
-    "knee": "{}_thigh {}_shin",
-    "ankle": "{}_thigh {}_shin {}_foot",
-    "toe": "{}_thigh {}_shin {}_foot",
+    "shoulder": "*_upper_arm",
+    "elbow": "*_upper_arm *_forearm",
+    "wrist": "*_upper_arm *_forearm *_hand",
+    "hip": "*_thigh",
+    "knee": "*_thigh *_shin",
+    "ankle": "*_thigh *_shin *_foot",
+    "toe": "*_thigh *_shin *_foot",
 }
 
 
 def _needs(joint: str) -> Array:
     side, _, part = joint.rpartition("_")
-    return np.isin(list(_BONES), ["shoulders", *_NEEDS.get(part, "").replace("{}", side).split()])
+    return np.isin(list(_BONES), ["shoulders", *_NEEDS.get(part, "").replace("*", side).split()])
 
 
 _JOINT_NEEDS = np.array([_needs(joint) for joint in JOINTS])
 
-PELVIS_LEAN = 0.6
-"""The share of the back's lean that the pelvis has."""
-CHEST_LEAN = 1.2
-"""The chest leans further, which brings the shoulders to where they were seen."""
+# The axes of the pelvis, spine, chest, neck and head. Each y mixes the lines of the hips, the shoulders and the ears.
+# Short lines are unsteady, so they borrow from the shoulders'.
+_TRUNK_Y = np.array([[0.65, 0.35, 0], [0.35, 0.65, 0], [0, 1, 0], [0, 0.6, 0.4], [0, 0.2, 0.8]])
+# Each z mixes the vertical, the back, the neck and the crown. The back curves as the neck leans, and the mixes are
+# balanced so that the shoulders come to where they were seen.
+_TRUNK_Z = np.array(
+    [[0.3, 0.85, -0.15, 0], [0, 1.15, -0.15, 0], [-0.2, 0.95, 0.25, 0], [0, 0.2, 0.7, 0.1], [0, 0, 0.3, 0.7]]
+)
+NOSE_DIP = 0.14
+"""Radians by which a level face's nose is below its ears."""
+CLAVICLE_LIFT = 0.3
+"""Radians by which a collarbone rises as its arm goes from level to overhead."""
 SHOULDER_TILT = 0.7
 """The share of the shoulders' tilt against the back that the chest follows. The rest is a shrug."""
 PLAIN_BEND = 0.6
@@ -100,43 +102,39 @@ _HALF = 0.5**0.5
 _NEUTRAL_LIMBS = np.array([[_HALF, -_HALF], [-_HALF, -_HALF], [0, -1], [0, -1]])
 _NEUTRAL_HINGES = np.array([[_HALF, _HALF], [_HALF, -_HALF], [1, 0], [1, 0]])
 _LIMB_BASES = [INDEX["chest"]] * 2 + [INDEX["pelvis"]] * 2
-_CARRIED = [*both("clavicle"), *both("hand"), *both("toe")]
-_CARRIERS = [INDEX["chest"]] * 2 + both("wrist") + both("ankle")
+_CHEST = INDEX["chest"]
+_OUTWARD = np.array([[1.0], [-1.0]])
+_CLAVICLES, _ELBOWS, _WRISTS, _HANDS = (_pair(part) for part in ("clavicle", "elbow", "wrist", "hand"))
+_KNEES, _ANKLES, _TOES = (_pair(part) for part in ("knee", "ankle", "toe"))
 
 
-def seen_joints(seen_bones: Array) -> Array:
-    """Return the joints (joints,) whose rotations the bones that are seen (bones,) settle."""
-    return ~_JOINT_NEEDS.dot(~seen_bones)
+def rotations_of(values: Array, seen_signals: Array) -> tuple[Array, Array]:
+    """Return world rotations (poses, joints, 4) from the signals' `values` (poses, signals, 3).
 
-
-def rotations_of(bones: Array, seen: Array) -> Array:
-    """Return world rotations (poses, joints, 4) from bones (poses, bones, 3), of which some (bones,) are seen."""
-    directions = rot.unit(bones) * seen[:, None]
-    y = np.empty((len(bones), len(JOINTS), 3))
+    Also return the joints (joints,) that the `seen_signals` (signals,) settle. The others' rotations mean nothing.
+    """
+    is_missing = _BONE_NEEDS.dot(~seen_signals)
+    directions = rot.unit(_FROM_SIGNALS @ values)
+    directions[:, is_missing] = 0
+    y = np.empty((len(values), len(JOINTS), 3))
     z = np.empty_like(y)
     _aim_trunk(directions, y, z)
     _aim_limbs(directions, y, z)
     _aim_hands_and_feet(directions, y, z)
-    y[:, _CARRIED] = y[:, _CARRIERS]
-    z[:, _CARRIED] = z[:, _CARRIERS]
-    return rot.from_axes(z=z, y=y)
+    return rot.from_axes(z=z, y=y), ~_JOINT_NEEDS.dot(is_missing)
 
 
 def _aim_trunk(directions: Array, y: Array, z: Array) -> None:
     """Fill in the y and z axes from the pelvis to the head. With the hips out of view, the back is upright."""
-    back, hips, shoulders, ears, face = directions[:, : len(_TRUNK)].swapaxes(0, 1)
-    pelvis, spine, chest, neck, head = (INDEX[name] for name in ("pelvis", "spine", "chest", "neck", "head"))
-    lean = back - rot.UP if back.any() else back
-    y[:, pelvis] = 0.65 * hips + 0.35 * shoulders  # The hips are close together, so their line alone is unsteady.
-    z[:, pelvis] = rot.UP + PELVIS_LEAN * lean
-    upright = rot.UP + CHEST_LEAN * lean
-    y[:, chest] = shoulders
-    z[:, chest] = upright - SHOULDER_TILT * rot.dot(upright, shoulders)[:, None] * shoulders
-    y[:, head] = ears + 0.3 * shoulders
-    z[:, head] = rot.cross(face, ears) + 0.3 * z[:, chest]
-    for axes in (y, z):
-        axes[:, spine] = axes[:, pelvis] + axes[:, chest]
-        axes[:, neck] = axes[:, chest] + axes[:, head]
+    back, hips, shoulders, neck, ears, face = directions[:, : len(_TRUNK)].swapaxes(0, 1)
+    if not back.any():
+        back = back + rot.UP
+    if not neck.any():
+        neck = back
+    crown = rot.cross(face, ears) - NOSE_DIP * face
+    y[:, :5] = _TRUNK_Y @ np.stack([hips, shoulders, ears], axis=1)
+    z[:, :5] = _TRUNK_Z[:, 1:] @ np.stack([back, neck, crown], axis=1) + _TRUNK_Z[:, :1] * rot.UP
+    z[:, _CHEST] -= SHOULDER_TILT * rot.dot(z[:, _CHEST], shoulders)[:, None] * shoulders
 
 
 def _aim_limbs(directions: Array, y: Array, z: Array) -> None:
@@ -156,13 +154,17 @@ def _aim_limbs(directions: Array, y: Array, z: Array) -> None:
     z[:, _UPPER_JOINTS] = -upper
     z[:, _LOWER_JOINTS] = -lower
 
+    lifts = CLAVICLE_LIFT * np.maximum(rot.dot(upper[:, :2], base_z[:, :2]), 0)[..., None]
+    y[:, _CLAVICLES] = base_y[:, :2]
+    z[:, _CLAVICLES] = base_z[:, :2] - lifts * _OUTWARD * base_y[:, :2]
+
 
 def _aim_hands_and_feet(directions: Array, y: Array, z: Array) -> None:
-    wrists, elbows, ankles, knees = both("wrist"), both("elbow"), both("ankle"), both("knee")
-    hands = (1 - HAND_TRUST) * z[:, elbows] - HAND_TRUST * directions[:, _rows("hand", "hand")]
-    z[:, wrists] = hands
-    y[:, wrists] = rot.cross(hands, directions[:, _rows("knuckles", "knuckles")]) + 0.2 * y[:, elbows]
+    hands = (1 - HAND_TRUST) * z[:, _ELBOWS] - HAND_TRUST * directions[:, _rows("hand", "hand")]
+    palms = rot.cross(hands, directions[:, _rows("knuckles", "knuckles")])
+    z[:, _WRISTS] = z[:, _HANDS] = hands
+    y[:, _WRISTS] = y[:, _HANDS] = palms + (1 - HAND_TRUST) * y[:, _ELBOWS]
 
     feet = directions[:, _rows("foot", "foot")]
-    z[:, ankles] = rot.cross(feet, y[:, knees])
-    y[:, ankles] = rot.cross(z[:, ankles], feet)
+    z[:, _ANKLES] = z[:, _TOES] = rot.cross(feet, y[:, _KNEES])
+    y[:, _ANKLES] = y[:, _TOES] = rot.cross(z[:, _ANKLES], feet)

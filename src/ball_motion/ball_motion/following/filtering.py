@@ -1,45 +1,59 @@
-"""A Kalman filter that takes the jitter out of many signals at once, and predicts them so that they do not lag."""
+"""A Kalman filter that takes the jitter out of many signals at once, and predicts them so that they do not lag.
+
+Each signal moves at a rate that white noise pushes about. While its samples fall on all sides of the prediction, that
+push is taken to be slight, and the signal is smoothed hard. Once they fall to one side, it is followed at once.
+"""
+
+from math import exp
 
 import numpy as np
 
 from ball_motion import rotations as rot
 from ball_motion.rotations import Array
 
-FIRST_SPEED_VARIANCE = 1.0
-"""(units/s)^2 by which the rate of a signal that has just appeared is unknown."""
+CALM_AGILITY = 0.002
+"""units^2/s^3: the density of the push on a signal that does as predicted."""
+SURPRISE_AGILITY = 350.0
+"""1/s^3. The density grows by this times the fourth power of the mean surprise, over the noise's variance."""
+SURPRISE_SECONDS = 0.06
+"""The surprise is averaged over this long: about two of a camera's samples."""
+TOP_AGILITY = 200.0
+"""A greater density would follow no more closely."""
+TOP_SPEED = 12.0
+"""units/s. A sample that is further from the prediction than this allows is a glitch, and is drawn in."""
 NOISE_SECONDS = 1.0
 """The sensor's noise is averaged over this long."""
-FORGOTTEN_SECONDS = 0.2
+FORGOTTEN_SECONDS = 0.25
 """A signal that was not measured for this long is unseen, and starts afresh when it is measured again."""
-SPEED_AGILITY = 25.0
-"""1/s. The process noise grows by this times the squared speed, as the One Euro filter's cutoff grows with speed."""
-RATE_SECONDS = 0.4
-"""A rate is expected to die away over this long, since limbs swing to and fro."""
+_MEDIAN_OF_UNIT_NOISE = 0.6745
 
 
 class Filter:
-    """Each row of `values` (signals, parts) moves at its `rates`, pushed by white noise in acceleration.
+    """`values` and `rates` are (signals, parts). `rate_seconds` (signals,) is how long each one's rate tends to last.
 
-    `agility` (signals,) is that noise's density at rest, in units^2/s^3. The sensor's noise is learnt for each part,
-    since a camera's depth is noisier than the rest, and is never taken to be under `least_noise`, in units.
+    The sensor's `noise` (parts,) is learnt for each part, since a camera's depth is noisier than the rest. It is never
+    under `least_noise`, and each signal has `spreads` (signals,) times as much of it.
     """
 
-    def __init__(self, rest: Array, agility: Array, least_noise: float) -> None:
-        self.values = rest.copy()
-        self.rates = np.zeros_like(rest)
-        self.noise = np.full(rest.shape[1], least_noise)
-        self._agility = agility
+    def __init__(self, start: Array, *, rate_seconds: Array, least_noise: float, spreads: Array | float = 1.0) -> None:
+        self.values = start.copy()
+        self.rates = np.zeros_like(start)
+        self.noise = np.full(start.shape[1], least_noise)
+        self._rate_seconds = rate_seconds[:, None]
         self._least_noise = least_noise
-        self._covariance = np.zeros((3, *rest.shape))
-        """Of the value, of the value with the rate, and of the rate."""
-        self._measured_at = np.full(len(rest), -np.inf)
+        self._spreads = np.reshape(spreads, (-1, 1))
+        self._value_variance = np.zeros_like(start)
+        self._covariance = np.zeros_like(start)
+        self._rate_variance = np.zeros_like(start)
+        self._mean_surprise = np.zeros_like(start)
+        self._measured_at = np.full(len(start), -np.inf)
         self._time = -np.inf
         self._recent: list[tuple[float, Array, Array]] = []
         self._noise_count = 0
 
     def seen(self, time: float) -> Array:
         """Return which signals (signals,) were measured lately."""
-        return time - self._measured_at < FORGOTTEN_SECONDS
+        return self._measured_at > time - FORGOTTEN_SECONDS
 
     def predicted(self, time: float) -> Array:
         return self.values + self.rates * min(time - self._time, FORGOTTEN_SECONDS)
@@ -47,49 +61,58 @@ class Filter:
     def update(self, time: float, measured: Array, is_given: Array) -> None:
         """Take in finite `measured` (signals, parts), of which only the rows that `is_given` (signals,) count."""
         self._learn_noise(time, measured, is_given)
-        self._advance(min(time - self._time, FORGOTTEN_SECONDS))
+        dt = min(time - self._time, FORGOTTEN_SECONDS)
         self._time = time
+        noise_variance = (self._spreads * self.noise) ** 2
+        given = is_given[:, None]
 
-        value_variance, covariance, rate_variance = self._covariance
-        weight = is_given[:, None] / (value_variance + self.noise**2)
-        value_gain = value_variance * weight
-        rate_gain = covariance * weight
-        surprise = measured - self.values
+        self.values += self.rates * dt
+        furthest = TOP_SPEED * max(dt, 1 / 60)
+        surprise = np.minimum(np.maximum(measured - self.values, -furthest), furthest) * given
+        self._mean_surprise += (surprise - self._mean_surprise) * (1 - exp(-dt / SURPRISE_SECONDS))
+        squares = self._mean_surprise**2
+        # Each part is weighed against its own noise, so that a noisy depth does not loosen the others.
+        unrest = rot.dot(self._mean_surprise, self._mean_surprise) * rot.dot(squares, 1 / noise_variance)
+        self._grow_doubt(dt, np.minimum(CALM_AGILITY + SURPRISE_AGILITY * unrest, TOP_AGILITY)[:, None])
+
+        weight = given / (self._value_variance + noise_variance)
+        value_gain = self._value_variance * weight
+        rate_gain = self._covariance * weight
         self.values += value_gain * surprise
         self.rates += rate_gain * surprise
-        rate_variance -= rate_gain * covariance
-        self._covariance[:2] *= 1 - value_gain
+        self._rate_variance -= rate_gain * self._covariance
+        self._covariance -= value_gain * self._covariance
+        self._value_variance -= value_gain * self._value_variance
 
         is_new = is_given & ~self.seen(time)
         if is_new.any():
             self.values[is_new] = measured[is_new]
-            self.rates[is_new] = 0
-            value_variance[is_new] = self.noise**2
-            covariance[is_new] = 0
-            rate_variance[is_new] = FIRST_SPEED_VARIANCE
+            self._value_variance[is_new] = 1
+            for state in (self.rates, self._mean_surprise, self._covariance, self._rate_variance):
+                state[is_new] = 0
         self._measured_at[is_given] = time
 
-    def _advance(self, dt: float) -> None:
-        kept = np.exp(-dt / RATE_SECONDS)
-        density = self._agility + SPEED_AGILITY * rot.dot(self.rates, self.rates)
-        self.values += self.rates * dt
+    def _grow_doubt(self, dt: float, agility: Array) -> None:
+        kept = np.exp(-dt / self._rate_seconds)
+        pushed = agility * dt
+        carried = self._rate_variance * dt
         self.rates *= kept
-        carry = np.array([[1, 2 * dt, dt * dt], [0, kept, kept * dt], [0, 0, kept * kept]])
-        self._covariance = carry.dot(self._covariance.reshape(3, -1)).reshape(self._covariance.shape)
-        self._covariance += np.array([[dt**3 / 3], [dt**2 / 2], [dt]])[..., None] * density[:, None]
+        self._value_variance += (2 * self._covariance + carried + pushed * (dt / 3)) * dt
+        self._covariance = kept * (self._covariance + carried) + pushed * (dt / 2)
+        self._rate_variance = kept * kept * self._rate_variance + pushed
 
     def _learn_noise(self, time: float, measured: Array, is_given: Array) -> None:
-        """Most signals are nearly straight over three samples, so the median of how far they bend is the noise."""
-        self._recent = [*self._recent[-2:], (time, measured, is_given)]
+        """Most signals are nearly straight over three samples, so the median of how far they bend tells the noise."""
+        self._recent = [*self._recent[-2:], (time, measured / self._spreads, is_given)]
         if len(self._recent) < 3:
             return
-        (first_time, first, had_first), (middle_time, middle, had_middle), _ = self._recent
-        rows = is_given & had_first & had_middle
-        if not rows.any() or time - first_time > 2 * FORGOTTEN_SECONDS:
-            return
+        (first_time, first, had_first), (middle_time, middle, had_middle), (_, last, _) = self._recent
         share = (middle_time - first_time) / (time - first_time)
-        bends = np.sort(abs(first + share * (measured - first) - middle)[rows], axis=0)
-        median_of_unit_noise = 0.6745 * (1 + share**2 + (1 - share) ** 2) ** 0.5
-        noise = np.maximum(bends[len(bends) // 2] / median_of_unit_noise, self._least_noise)
+        bends = abs(first + share * (last - first) - middle)[is_given & had_first & had_middle]
+        if len(bends) == 0 or time - first_time > 2 * FORGOTTEN_SECONDS:
+            return
+        bends.sort(axis=0)
+        usual_bend = _MEDIAN_OF_UNIT_NOISE * (1 + share**2 + (1 - share) ** 2) ** 0.5
+        noise = np.maximum(bends[len(bends) // 2] / usual_bend, self._least_noise)
         self._noise_count += 1
         self.noise += (noise - self.noise) * max(1 / self._noise_count, (time - middle_time) / NOISE_SECONDS)

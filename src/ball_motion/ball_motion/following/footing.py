@@ -1,34 +1,101 @@
-"""The body on the floor: which feet stand, how the pelvis travels over them, and legs that reach them.
+"""The body on the floor: the pelvis travels, the feet are locked, and the legs reach from the one to the others."""
 
-This runs for every pose on its way from the sensor, so it works in plain numbers, with x + iy along the floor.
-"""
+from math import acos, exp, hypot, sqrt, tanh
 
 import numpy as np
 
-from ball_motion import feet
+from ball_motion.following import plain
+from ball_motion.following.foot import Foot
+from ball_motion.following.plain import Numbers
 from ball_motion.following.room import Pelvis
-from ball_motion.following.sources import AHEAD_SECONDS
+from ball_motion.following.travel import Travel
 from ball_motion.rotations import Array
-from ball_motion.skeleton import Skeleton
+from ball_motion.skeleton import INDEX, SIDES, Skeleton
 from ball_motion.take import Take
+
+POSE_FPS = 60.0
+EASY_REACH = 0.985
+FULL_REACH = 0.998
+"""Shares of a leg's length. A knee snaps as it straightens, so the reach between them is given up gradually."""
+DEEPEST_CROUCH = 0.08
+"""Metres that the pelvis may sink, so that a planted foot stays in reach."""
+SINKING_SECONDS = 0.03
+RISING_SECONDS = 0.2
+
+_LEGS = [[INDEX[f"{side}_{part}"] for part in ("hip", "knee", "ankle", "toe")] for side in SIDES]
+_ORIGINS = np.zeros((2, 3))
 
 
 class Footing:
     def __init__(self, skeleton: Skeleton) -> None:
         self._skeleton = skeleton
-        self.place = 0j
-        self.planted = np.ones(2)
-        self._anchors = [None, None]
+        self._feet = [Foot(skeleton, side) for side in SIDES]
+        self._travel: Travel | None = None
+        self._crouch = 0.0
+        self._thigh = skeleton.length("l_knee")
+        self._shin = skeleton.length("l_ankle")
+
+    @property
+    def place(self) -> complex:
+        return self._travel.place if self._travel else 0j
+
+    @property
+    def planted(self) -> Array:
+        return np.array([foot.firmness for foot in self._feet])
 
     def step(self, dt: float, rotations: Array, pelvis: Pelvis | None) -> Take:
-        take = Take(self._skeleton, np.zeros((2, 3)), rotations, 60.0)
-        positions = take.positions()
-        heights = feet.sole_heights(take, positions)[0]
-        toes = positions[:, feet.TOES, 0] + 1j * positions[:, feet.TOES, 1]
-        lower = heights.argmin()
+        """Return one frame from world `rotations` (2, joints, 4), now and a moment later, and any known `pelvis`."""
+        positions = self._skeleton.positions(_ORIGINS, rotations)
+        for foot, (_, _, ankle, toe) in zip(self._feet, _LEGS):
+            foot.sense(positions[:, toe].tolist(), rotations[:, ankle].tolist())
+        travel = self._travel = self._travel or Travel(-min(foot.sole for foot in self._feet))
         if pelvis:
-            self.place = pelvis.place
+            travel.follow_room(dt, pelvis, self._feet)
         else:
-            self.place -= (toes[1, lower] - toes[0, lower]) / AHEAD_SECONDS * dt
-        self.planted = (heights - heights.min() < 0.04) * 1.0
-        return Take(self._skeleton, np.array([[self.place.real, self.place.imag, -heights.min()]]), rotations[:1], 60.0)
+            travel.follow_feet(dt, self._feet)
+        for foot, other in zip(self._feet, self._feet[::-1]):
+            foot.judge(dt, travel.height, travel.velocity, other)
+            foot.lock(dt, travel.place, travel.height)
+
+        root = np.array([travel.place.real, travel.place.imag, travel.height])
+        hips = [positions[0, leg[0]] + root for leg in _LEGS]
+        lines = [(foot.ankle - hip).tolist() for foot, hip in zip(self._feet, hips)]
+        self._sink(dt, lines)
+        root[2] -= self._crouch
+
+        posed = rotations[:1].copy()
+        for foot, leg, (x, y, z) in zip(self._feet, _LEGS, lines):
+            thigh, shin, ankle, toe = posed[0, leg].tolist()
+            toe = foot.toe_rotation(plain.multiply(plain.inverse(ankle), toe))
+            posed[0, leg] = *self._reach(thigh, shin, (x, y, z + self._crouch)), foot.rotation, toe
+        return Take(self._skeleton, root[None], posed, POSE_FPS)
+
+    def _sink(self, dt: float, lines: list[Numbers]) -> None:
+        """`lines` run from each hip to where its ankle should be."""
+        longest = (EASY_REACH + FULL_REACH) / 2 * (self._thigh + self._shin)
+        needed = 0.0
+        for foot, (x, y, z) in zip(self._feet, lines):
+            needed = max(needed, foot.firmness * (-z - sqrt(max(longest**2 - x * x - y * y, 0))))
+        change = min(needed, DEEPEST_CROUCH) - self._crouch
+        self._crouch += change * (1 - exp(-dt / (SINKING_SECONDS if change > 0 else RISING_SECONDS)))
+
+    def _reach(self, thigh: Numbers, shin: Numbers, line: Numbers) -> tuple[Numbers, Numbers]:
+        """Return the bones' rotations that span a line: the knee bends about its hinge, and then the leg swings.
+
+        A leg that falls short lifts its foot, so that the foot does not slide.
+        """
+        upper, lower = self._thigh, self._shin
+        x, y, z = line
+        distance = hypot(x, y, z)
+        easy = EASY_REACH * (upper + lower)
+        room = (FULL_REACH - EASY_REACH) * (upper + lower)
+        span = distance if distance < easy else easy + room * tanh((distance - easy) / room)
+        upright = plain.ease(-2 * z / max(distance, 1e-9) - 0.5)
+        z -= upright * (z + sqrt(max(span**2 - x * x - y * y, 0)))
+
+        bend = acos(min(max((span**2 - upper**2 - lower**2) / (2 * upper * lower), -0.9), 1))
+        shin = plain.multiply(thigh, plain.about_y(bend))
+        to_knee = plain.rotate(thigh, (0, 0, -upper))
+        to_ankle = plain.rotate(shin, (0, 0, -lower))
+        swing = plain.between([a + b for a, b in zip(to_knee, to_ankle)], (x, y, z))
+        return plain.multiply(swing, thigh), plain.multiply(swing, shin)

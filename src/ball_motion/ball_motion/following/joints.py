@@ -13,13 +13,14 @@ from ball_motion.following.sources import AHEAD_SECONDS, Sighting
 from ball_motion.rotations import Array
 from ball_motion.skeleton import INDEX, JOINTS, PARENTS, both, to_local
 
-FOLLOWING_HALF_LIFE = 0.018
-"""Seconds in which half of a sample's correction is made: short, but enough to hide the steps of a 30 Hz camera."""
+CLEAN_HALF_LIFE = 0.018
+ROUGH_HALF_LIFE = 0.032
+"""Seconds in which half of a sample's correction is made, for a sensor with no noise and for a rough one."""
 EASING_HALF_LIFE = 0.2
 """The same for a joint that has just been lost or found."""
 FINDING_SECONDS = 0.2
 """A joint that is found again goes from the one half-life to the other with this time constant."""
-COASTING_SECONDS = 0.12
+COASTING_SECONDS = 0.2
 """With no new sample, a joint's rate dies away with this time constant."""
 RANGE_SLACK = np.radians(10)
 """Supple people go this far past the usual ranges. Knees and elbows get none of it backwards."""
@@ -82,6 +83,7 @@ class Joints:
 
     def __init__(self) -> None:
         self.seen = np.zeros(len(JOINTS), dtype=bool)
+        self._half_life = ROUGH_HALF_LIFE
         self._target = _REST.copy()
         self._target_rate = np.zeros_like(_REST)
         self._offset = np.zeros_like(_REST)
@@ -94,7 +96,7 @@ class Joints:
         self._target += self._target_rate * (COASTING_SECONDS * (1 - kept))
         self._target_rate *= kept
 
-        damping = 2 * log(2) / (FOLLOWING_HALF_LIFE + (EASING_HALF_LIFE - FOLLOWING_HALF_LIFE) * self._easing)
+        damping = 2 * log(2) / (self._half_life + (EASING_HALF_LIFE - self._half_life) * self._easing)
         decay = np.exp(-damping * dt)
         drift = (self._offset_rate + self._offset * damping) * dt
         self._offset = (self._offset + drift) * decay
@@ -107,6 +109,7 @@ class Joints:
         local = rot.from_rotvec(np.minimum(np.maximum(vectors, _LOWEST), _HIGHEST))
         if not sighting.seen.all():
             local = np.where(sighting.seen[:, None], local, self._resting(local[0, _PELVIS], sighting.seen))
+        self._half_life = CLEAN_HALF_LIFE + (ROUGH_HALF_LIFE - CLEAN_HALF_LIFE) * sighting.roughness
         self._retarget(local, sighting.seen)
 
     def rest(self) -> None:

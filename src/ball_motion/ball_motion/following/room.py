@@ -11,8 +11,8 @@ from ball_motion.rotations import Array
 from ball_motion.skeleton import Skeleton, both
 from ball_motion.tracked_body import TrackedBody
 
-AGILITY = 0.3
-"""m^2/s^3, as the Filter's."""
+RATE_SECONDS = np.array([1.0])
+"""A body keeps its speed for about this long."""
 LEAST_NOISE = 0.001
 """Metres."""
 SIZE_SAMPLES = 300
@@ -42,7 +42,7 @@ class Room:
         self._leg_length = skeleton.leg_length
         self._person_leg_length = skeleton.leg_length
         self._size_count = 0
-        self._pelvis = Filter(np.zeros((1, 3)), np.array([AGILITY]), LEAST_NOISE)
+        self._pelvis = Filter(np.zeros((1, 3)), rate_seconds=RATE_SECONDS, least_noise=LEAST_NOISE)
         self._origin: tuple[complex, complex] | None = None
         """Where the person was in the room when they appeared, and where the avatar was."""
 
@@ -57,7 +57,7 @@ class Room:
         else:
             return
         if not self._pelvis.seen(time)[0] or abs(pelvis - self._pelvis.predicted(time)).max() > LONGEST_STRIDE:
-            self._pelvis = Filter(pelvis, np.array([AGILITY]), LEAST_NOISE)
+            self._pelvis = Filter(pelvis, rate_seconds=RATE_SECONDS, least_noise=LEAST_NOISE)
             self._origin = None
         self._pelvis.update(time, pelvis, np.array([True]))
 

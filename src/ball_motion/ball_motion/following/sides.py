@@ -3,7 +3,7 @@
 import numpy as np
 
 from ball_motion import rotations as rot
-from ball_motion.following.bones import FROM_POINTS
+from ball_motion.following.signals import FROM_POINTS, NEEDS
 from ball_motion.rotations import Array
 from ball_motion.skeleton import opposite
 from ball_motion.tracked_body import POINT_INDEX, POINTS
@@ -30,15 +30,14 @@ _ORDERS = np.array(
     ]
 )
 _HANDICAPS = np.array([PLAINLY_BETTER] + [1.0] * (len(_ORDERS) - 1))
-_NEEDS = FROM_POINTS.T != 0
 
 
 def unswapped(points: Array, is_trusted: Array, predicted: Array, seen: Array) -> tuple[Array, Array]:
     """Return `points` (points, 3) and `is_trusted` (points,) with the sides that best go on from the last samples.
 
-    `predicted` (bones, 3) is where the bones that were `seen` (bones,) should be by now.
+    `predicted` (signals, 3) is where the signals that were `seen` (signals,) should be by now.
     """
-    counts = seen & ~(~is_trusted[_ORDERS]).dot(_NEEDS)
+    counts = seen & ~(~is_trusted[_ORDERS]).dot(NEEDS.T)
     misses = FROM_POINTS @ points[_ORDERS] - predicted
     costs = (rot.dot(misses, misses) * counts).sum(axis=1) + 1e-3
     order = _ORDERS[(_HANDICAPS * costs / (counts.sum(axis=1) + 1e-3)).argmin()]

@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ball_motion import rotations as rot
-from ball_motion.following import bones
+from ball_motion.following import bones, signals
 from ball_motion.following.filtering import Filter
 from ball_motion.following.sides import unswapped
 from ball_motion.rotations import Array
-from ball_motion.skeleton import JOINTS, PARENTS
+from ball_motion.skeleton import JOINTS, PARENTS, both
 from ball_motion.tracked_body import TrackedBody
 
 AHEAD_SECONDS = 0.02
@@ -21,8 +21,15 @@ FURTHEST_POINT = 1000.0
 LEAST_CAMERA_NOISE = 0.004
 """Metres."""
 LEAST_SUIT_NOISE = 0.001
-SUIT_AGILITY = 0.5
-"""Both are of a quaternion's parts, each of which is half an angle in radians."""
+"""In a quaternion's parts, each of which is half an angle in radians."""
+SUIT_RATE_SECONDS = 0.3
+ROUGH_NOISE = 0.02
+"""Metres, or a quaternion's parts. A sensor with this much noise has a `roughness` of 1, and is smoothed the most."""
+LEAD_SECONDS = 0.025
+"""A rough camera's motion is predicted this far ahead, to make up for the smoothing."""
+
+_HIPS = both("hip")
+_NOW_AND_AHEAD = np.array([0, AHEAD_SECONDS])[:, None, None]
 
 
 class Sighting(NamedTuple):
@@ -30,6 +37,7 @@ class Sighting(NamedTuple):
 
     rotations: Array
     seen: Array
+    roughness: float
 
 
 def trusted_points(body: TrackedBody) -> tuple[Array, Array]:
@@ -38,35 +46,47 @@ def trusted_points(body: TrackedBody) -> tuple[Array, Array]:
     return np.where(is_trusted[:, None], body.positions, 0.0), is_trusted
 
 
-def _now_and_ahead(signals: Filter) -> Array:
-    return np.array([signals.values, signals.values + AHEAD_SECONDS * signals.rates])
-
-
 class Camera:
     def __init__(self) -> None:
-        self._bones = Filter(bones.REST, bones.AGILITY, LEAST_CAMERA_NOISE)
-        self._needs = bones.FROM_POINTS != 0
+        self._filter = Filter(
+            np.zeros((len(signals.NAMES), 3)),
+            rate_seconds=signals.RATE_SECONDS,
+            least_noise=LEAST_CAMERA_NOISE,
+            spreads=signals.SPREADS,
+        )
 
     def sight(self, time: float, body: TrackedBody) -> Sighting:
-        points, is_trusted = unswapped(*trusted_points(body), self._bones.predicted(time), self._bones.seen(time))
-        self._bones.update(time, bones.FROM_POINTS.dot(points), ~self._needs.dot(~is_trusted))
-        seen = self._bones.seen(time)
-        return Sighting(bones.rotations_of(_now_and_ahead(self._bones), seen), bones.seen_joints(seen))
+        points, is_trusted = trusted_points(body)
+        if body.is_placed:
+            points -= points[_HIPS].mean(axis=0)
+            is_trusted &= is_trusted[_HIPS].all()
+        points, is_trusted = unswapped(points, is_trusted, self._filter.predicted(time), self._filter.seen(time))
+        self._filter.update(time, signals.FROM_POINTS.dot(points), ~signals.NEEDS.dot(~is_trusted))
+
+        roughness = min(float(self._filter.noise.mean()) / ROUGH_NOISE, 1)
+        squared_speeds = rot.dot(self._filter.rates, self._filter.rates)
+        trust = squared_speeds / (squared_speeds + (roughness * signals.PLAIN_SPEEDS) ** 2)
+        leads = LEAD_SECONDS * roughness + _NOW_AND_AHEAD
+        values = self._filter.values + leads * (trust[:, None] * self._filter.rates)
+        return Sighting(*bones.rotations_of(values, self._filter.seen(time)), roughness)
 
 
 class Suit:
     def __init__(self) -> None:
-        rest = np.tile(rot.IDENTITY, (len(JOINTS), 1))
-        self._rotations = Filter(rest, np.full(len(JOINTS), SUIT_AGILITY), LEAST_SUIT_NOISE)
+        self._filter = Filter(
+            np.tile(rot.IDENTITY, (len(JOINTS), 1)),
+            rate_seconds=np.full(len(JOINTS), SUIT_RATE_SECONDS),
+            least_noise=LEAST_SUIT_NOISE,
+        )
 
     def sight(self, time: float, body: TrackedBody) -> Sighting:
         assert body.rotations is not None
         is_given = abs(rot.norm(body.rotations) - 1) < 0.5
         measured = np.where(is_given[:, None], body.rotations, rot.IDENTITY)
-        measured *= np.copysign(1.0, rot.dot(measured, self._rotations.values))[:, None]
-        self._rotations.update(time, measured, is_given)
-        seen = self._rotations.seen(time)
-        rotations = rot.unit(_now_and_ahead(self._rotations))
+        measured *= np.copysign(1.0, rot.dot(measured, self._filter.values))[:, None]
+        self._filter.update(time, measured, is_given)
+        seen = self._filter.seen(time)
+        rotations = rot.unit(self._filter.values + _NOW_AND_AHEAD * self._filter.rates)
         for joint in np.flatnonzero(~seen):  # So that a joint beyond one that the suit lacks is still right.
             rotations[:, joint] = rotations[:, PARENTS[joint]]
-        return Sighting(rotations, seen & seen[0])
+        return Sighting(rotations, seen & seen[0], min(float(self._filter.noise.mean()) / ROUGH_NOISE, 1))
