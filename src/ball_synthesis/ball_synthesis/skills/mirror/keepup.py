@@ -7,8 +7,10 @@ Lengths that are named here are metres on the standard avatar.
 
 from dataclasses import dataclass
 from math import inf, sqrt
+from typing import NamedTuple
 
 from ball_motion import rotations as rot
+from ball_motion.mass import GRAVITY
 from ball_motion.rotations import Array
 from ball_motion.skeleton import SIDES, Skeleton
 from ball_motion.take import Take, from_floor, on_floor
@@ -21,23 +23,30 @@ from ball_synthesis.skills.mirror.keepup_rhythm import KeepupRhythm
 from ball_synthesis.skills.mirror.keepup_strokes import LOWERED, Part, Stroke, StrokeWatch
 from ball_synthesis.skills.mirror.keepup_touches import FootTouch, HeadTouch, KneeTouch, Touch
 
-HEIGHTS = {Part.FOOT: (0.58, 0.28), Part.KNEE: (1.1, 0.84)}
+HEIGHTS = {Part.FOOT: (0.54, 0.28), Part.KNEE: (1.1, 0.8)}
 """The highest and the lowest ball that a part plays."""
 AIMED_HEIGHTS = {Part.FOOT: 0.4, Part.KNEE: 0.97}
-AIMED_DISTANCES = {Part.FOOT: 0.55, Part.KNEE: 0.46}
+AIMED_DISTANCES = {Part.FOOT: 0.58, Part.KNEE: 0.48}
 WIDEST_AIM = 0.35
 """A ball that went further aside would come back through the body."""
 SHORTEST_FLIGHT = 0.42
 HEAD_FLIGHT = 0.72
 """Seconds. A quicker ball to or from the head would not clear the face."""
 LONGEST_FLIGHT = 1.5
+LEAST_MARGIN = 0.04
+"""Seconds. Even a steady person's stroke is seen a little early or late."""
+KNEE_SECONDS = 0.12
+FREQUENT_SHARE = 0.25
+"""A ball passes the knee about so many seconds before the foot. One who plays this share by knee gets it that late."""
 HOP_SECONDS = 0.7
-HURRY_SECONDS = 0.2
-"""A stroke that is due sooner than a flight allows, by more than this, is passed over for the next."""
-NOTICE_SECONDS = {Part.FOOT: 0.1, Part.KNEE: 0.08}
+NOTICE_SECONDS = {Part.FOOT: 0.1, Part.KNEE: 0.06}
 """A leg that is already on its way needs this long to get to the ball."""
-EASY_SECONDS = 0.17
+EASY_SECONDS = 0.15
 """A leg that starts this long before the touch is not hurried."""
+WEIGHT_SHIFT = 0.04
+"""A foot that is this much further from under the pelvis than the other is about to lift."""
+GLANCE_SECONDS = 0.008
+"""A ball that will be in a thigh within about half a step is struck now."""
 KEPT_SPIN = 0.4
 """The share of the ball's spin that outlasts a touch."""
 HELPING_ASSIST = 0.5
@@ -60,12 +69,20 @@ class _Forgiveness:
     @classmethod
     def of(cls, assist: float) -> "_Forgiveness":
         return cls(
-            margin=0.2 * assist,
+            margin=0.25 * assist,
             wait=0.08 + 0.55 * assist,
             miss=0.3 + 1.2 * assist,
             stretch=0.05 + 0.2 * assist,
             helps=assist >= HELPING_ASSIST,
         )
+
+
+class _Meeting(NamedTuple):
+    """The second at which a joint meets the ball, and the ball's centre (3,) then."""
+
+    joint: str
+    time: float
+    centre: Array
 
 
 class Keepup(BallPlay):
@@ -79,8 +96,8 @@ class Keepup(BallPlay):
         self._touches: list[Touch] = []
         self._stroke: Stroke | None = None
         """The newest stroke, until it has been played or missed."""
-        self._header: tuple[float, Array] | None = None
-        """The second at which the last planned flight comes to the head, and the ball's centre then."""
+        self._header: _Meeting | None = None
+        """Where the last planned flight ends, if that is at the head."""
         self._is_owed = False
         """Whether the avatar has played a ball for which no stroke has come yet."""
         self._repaid_until = -inf
@@ -90,25 +107,29 @@ class Keepup(BallPlay):
         self._forgiveness = _Forgiveness.of(moment.assist)
         stroke = self._watch.step(moment.time, moment.pose)
         if stroke and moment.is_seen:
-            self._note(stroke)
+            self._note(moment, stroke)
         if not self.is_in_play:
             self._start(moment)
         elif moment.time >= self.plan[-1].time:
             self._meet_flight(moment)
 
         self._touches = [touch for touch in self._touches if touch.end > moment.time]
-        if not self._touches:
-            return moment.pose
-        pose = moment.pose.copy()
+        pose = moment.pose.copy() if self._touches else moment.pose
         for touch in self._touches:
             touch.apply(moment.time, pose)
+        if self.is_in_play and self._rhythm.is_set:
+            self._glance_off_thigh(moment, pose)
         return pose
 
-    def _note(self, stroke: Stroke) -> None:
+    def _note(self, moment: Moment, stroke: Stroke) -> None:
         self._rhythm.add(stroke)
         self._is_owed = False
-        self._stroke = stroke if stroke.top > self._repaid_until else None
+        is_played = stroke.top <= self._repaid_until
         self._repaid_until = -inf
+        self._stroke = None if is_played else stroke
+        if is_played and self.is_in_play and self._rhythm.is_set and self.plan[-1].time > moment.time:
+            coming = self.plan[-1]
+            self._strike(_Meeting(coming.joint, coming.time, coming.centre), stroke.top)
 
     def _start(self, moment: Moment) -> None:
         """Two strokes give the pace, and the ball hops up for the third, or from far off for the fourth."""
@@ -126,10 +147,10 @@ class Keepup(BallPlay):
 
     def _meet_flight(self, moment: Moment) -> None:
         """Plan the next touch if it is time to, or let the ball drop if it is too late."""
-        if not self._rhythm.is_set or self._watch.is_walking:
+        if not self._rhythm.is_set:
             self._let_drop(moment)
         elif self._header:
-            self._head(moment, *self._header)
+            self._head(moment, self._header)
         elif self._stroke and self._stroke.part != Part.HEAD:
             self._answer_lift(moment, self._stroke)
         elif self._stroke:
@@ -160,7 +181,7 @@ class Keepup(BallPlay):
             return False
         touch = self._leg_touch(moment, part, stroke.side, time)
         if touch:
-            self._strike(touch, stroke.top)
+            self._strike(self._begin(touch), stroke.top)
         return bool(touch)
 
     def _set_up_header(self, moment: Moment) -> None:
@@ -171,31 +192,44 @@ class Keepup(BallPlay):
         self._stroke = None
         time = max(first, min(moment.time + EASY_SECONDS, last))
         if self._forgiveness.helps and time - moment.time >= NOTICE_SECONDS[Part.FOOT]:
-            touch = self._leg_touch(moment, Part.FOOT, self._free_side(), time)
+            touch = self._leg_touch(moment, Part.FOOT, self._free_side(moment.pose), time)
             if touch:
-                self._send_to_head(touch, time + HEAD_FLIGHT)
+                self._send_to_head(self._begin(touch), time + HEAD_FLIGHT)
 
     def _cover(self, moment: Moment) -> None:
         """No stroke has shown. The avatar plays one ball in the hope that it is only late."""
         last = self._window(Part.FOOT)[1]
         if last - moment.time < NOTICE_SECONDS[Part.FOOT]:
             self._let_drop(moment)
-        elif self._forgiveness.helps and moment.is_seen and not self._is_owed:
-            touch = self._leg_touch(moment, Part.FOOT, self._free_side(), last)
+        elif self._forgiveness.helps and moment.is_seen and not (self._is_owed or self._watch.is_walking):
+            touch = self._leg_touch(moment, Part.FOOT, self._free_side(moment.pose), last)
             if touch:
                 self._strike_unasked(touch)
                 self._is_owed = True
 
-    def _head(self, moment: Moment, time: float, centre: Array) -> None:
+    def _head(self, moment: Moment, header: _Meeting) -> None:
         """A ball that comes to the head is headed, whatever the person does, since it cannot pass through."""
-        if time - moment.time > HeadTouch.lead_seconds:
+        if header.time - moment.time > HeadTouch.lead_seconds:
             return
-        miss = abs(on_floor(centre - self._forehead()))
+        miss = abs(on_floor(header.centre - self._forehead()))
         if miss > (touches.MOST_LEAN + self._forgiveness.stretch) * self.skeleton.scale:
             self._let_drop(moment)
             return
         self._stroke = None
-        self._strike_unasked(HeadTouch(moment.time, time, centre, moment.pose, self._watch.heading))
+        self._strike_unasked(HeadTouch(moment.time, header.time, header.centre, moment.pose, self._watch.heading))
+
+    def _glance_off_thigh(self, moment: Moment, pose: Take) -> None:
+        """A knee that came up too late to be planned for still plays a falling ball that it runs into."""
+        last = self._flight_before(moment.time)
+        is_falling = last.velocity[2] < GRAVITY * (moment.time - last.time)
+        has_stroke = abs(self._rhythm.last.top - moment.time) < self._rhythm.beat / 2
+        is_planned = self.plan[-1].time > moment.time and self.plan[-1].joint.endswith("knee")
+        if not (is_falling and has_stroke) or is_planned:
+            return
+        side = touches.thigh_under(pose, self._centre_at(moment.time + GLANCE_SECONDS))
+        if side:
+            self._stroke = None
+            self._strike(_Meeting(f"{side}_knee", moment.time, self._centre_at(moment.time)), self._rhythm.last.top)
 
     def _leg_touch(self, moment: Moment, part: Part, side: str, time: float) -> Touch | None:
         """None if the ball is out of reach."""
@@ -205,10 +239,13 @@ class Keepup(BallPlay):
         slack = touches.KNEECAP if part == Part.KNEE else self._forgiveness.stretch
         return touch if abs(touch.beyond) <= slack else None
 
-    def _free_side(self) -> str:
-        """The leg for a touch that the person has not chosen: one that is off the floor, or else the likelier."""
+    def _free_side(self, pose: Take) -> str:
+        """The leg for a touch that the person has not chosen: one that is off the floor or bears no weight."""
         left, right = self._watch.soles
         if abs(left - right) > LOWERED / 2:
+            return "l" if left > right else "r"
+        left, right = (abs(on_floor(pose.position(f"{side}_toe") - pose.root)[0]) for side in SIDES)
+        if abs(left - right) > WEIGHT_SHIFT:
             return "l" if left > right else "r"
         return self._rhythm.likely_side()
 
@@ -217,13 +254,17 @@ class Keepup(BallPlay):
         beat = self._rhythm.beat
         top = max(self._rhythm.last.top + beat, touch.time - beat / 2)
         self._repaid_until = max(top, touch.time) + beat / 2
-        self._strike(touch, max(top, touch.time), ahead=2)
+        self._strike(self._begin(touch), max(top, touch.time), ahead=2)
 
-    def _strike(self, touch: Touch, top: float, ahead: int = 1) -> None:
+    def _begin(self, touch: Touch) -> _Meeting:
+        self._touches.append(touch)
+        return _Meeting(touch.joint, touch.time, touch.centre)
+
+    def _strike(self, touch: _Meeting, top: float, ahead: int = 1) -> None:
         """Send the ball on to the stroke that follows the one at the second `top`."""
         foreseen = self._rhythm.foreseen(ahead)
         is_header = bool(foreseen and foreseen.part == Part.HEAD)
-        shortest = HEAD_FLIGHT if is_header != isinstance(touch, HeadTouch) else SHORTEST_FLIGHT
+        shortest = HEAD_FLIGHT if is_header != (touch.joint == "head") else SHORTEST_FLIGHT
         arrival = top + self._rhythm.beat + (0.0 if is_header else self._margin())
         arrival = touch.time + min(max(arrival - touch.time, shortest), LONGEST_FLIGHT)
         if is_header:
@@ -232,16 +273,16 @@ class Keepup(BallPlay):
             self._send(touch, self._aim_point(foreseen), arrival)
             self._header = None
 
-    def _send_to_head(self, touch: Touch, arrival: float) -> None:
+    def _send_to_head(self, touch: _Meeting, arrival: float) -> None:
         centre = self._forehead()
         self._send(touch, centre, arrival)
-        self._header = arrival, centre
+        self._header = _Meeting("head", arrival, centre)
 
-    def _send(self, touch: Touch, target: Array, arrival: float) -> None:
-        last = self.plan[-1]
+    def _send(self, touch: _Meeting, target: Array, arrival: float) -> None:
+        last = self._flight_before(touch.time)
         before, rotation = flight.arrival(last, touch.time)
         after = flight.launch_velocity(touch.centre, target, arrival - touch.time)
-        strike = flight.solve_strike(self.ball, before, after, last.spin * KEPT_SPIN, rot.UP * touch.flick_speed)
+        strike = flight.solve_strike(self.ball, before, after, last.spin * KEPT_SPIN, rot.UP * Touch.flick_speed)
         contact = Contact(
             Kind.STRIKE,
             touch.time,
@@ -254,11 +295,11 @@ class Keepup(BallPlay):
             limb_velocity=strike.limb_velocity,
         )
         self._replan([last, contact])
-        self._touches.append(touch)
 
     def _margin(self) -> float:
         """Seconds by which the ball comes after the foretold stroke. A leg can wait, but cannot know beforehand."""
-        return min(self._rhythm.spread, self._forgiveness.margin)
+        for_knees = KNEE_SECONDS * min(self._rhythm.share_of(Part.KNEE) / FREQUENT_SHARE, 1.0)
+        return min(self._rhythm.spread + LEAST_MARGIN + for_knees, self._forgiveness.margin)
 
     def _aim_point(self, foreseen: Stroke | None) -> Array:
         """Where the foreseen stroke plays. For any other, ahead of the middle, where both legs reach."""
@@ -277,5 +318,9 @@ class Keepup(BallPlay):
         return high, low
 
     def _centre_at(self, time: float) -> Array:
-        last = self.plan[-1]
+        last = self._flight_before(time)
         return flight.fly(last.centre, last.velocity, time - last.time)
+
+    def _flight_before(self, time: float) -> Contact:
+        """The plan holds the contact from which the ball flies, and at most one more."""
+        return self.plan[-1] if self.plan[-1].time < time else self.plan[0]

@@ -17,6 +17,8 @@ LIFTED = 0.1
 LOWERED = 0.06
 LIFT_SECONDS = 0.11
 """From there to the top of the stroke."""
+LANDING_SECONDS = 0.28
+"""A foot that is up again sooner than this after its top has only bounced."""
 PAST_TOP = 0.03
 """A sole that has sunk by this much is on its way down."""
 KNEE_DROP = 0.17
@@ -33,7 +35,7 @@ FACE_CREDIT = 0.08
 """A face that is turned straight up would count for this much of the dip, and one turned down against it."""
 CLEAR_FACE = 0.2
 """The sine of the face's elevation in a clear header. A squat has a level face."""
-DIP_SECONDS = 0.27
+DIP_SECONDS = 0.34
 """From the dip to the touch."""
 
 SHORTEST_BEAT = 0.3
@@ -42,8 +44,9 @@ SETTLING_SECONDS = 0.3
 """The stance follows the pelvis this slowly, which takes out the sway of a stroke."""
 SINKING_SECONDS = 4.0
 """The standing height follows a sinking pelvis this slowly."""
-WALKING_SPEED = 0.55
-"""m/s of the stance, above which a lifted foot is only a step."""
+WALKING_SPEED = 0.45
+WALKING_SECONDS = 0.7
+"""The m/s of the stance, averaged over about this long, above which a lifted foot is only a step."""
 
 
 class Part(Enum):
@@ -114,7 +117,7 @@ class StrokeWatch:
         step = (complex(x, y) - self.place) * share
         self.place += step
         if seconds > 0:
-            self._velocity += (step / seconds - self._velocity) * share
+            self._velocity += (step / seconds - self._velocity) * (1 - exp(-seconds / WALKING_SECONDS))
         self.heading += phase(rect(1, float(rot.heading(pose.rotations[0, 0])) - self.heading)) * share
         if height < self._standing_height:
             share = 1 - exp(-seconds / SINKING_SECONDS)
@@ -132,8 +135,7 @@ class StrokeWatch:
             stroke.is_settled = True
         elif sole > stroke.height and not stroke.is_settled:
             self._fill_in(stroke, sole, joints)
-        # A foot that is kept off the floor strikes again when it has sunk and risen.
-        if sole < LOWERED:
+        if sole < LOWERED and time > stroke.top + LANDING_SECONDS:
             del self._lifts[side]
         return None
 
@@ -159,7 +161,7 @@ class StrokeWatch:
             self._header.is_settled = self._header.is_clear or time > self._header.top
             if dip < LEAST_DIP and time > self._header.top:
                 self._header = None
-        elif dip + FACE_CREDIT * face > DIPPED and not self._lifts:
+        elif dip + FACE_CREDIT * face > DIPPED and max(self.soles) < LIFTED:
             self._header = Stroke(Part.HEAD, "", time + DIP_SECONDS, self.place)
             return self._header
         return None

@@ -19,7 +19,7 @@ from ball_motion.skeleton import INDEX, JOINTS, SIDES, TOE_HEIGHT, Skeleton, bel
 from ball_motion.take import Take
 from ball_physics.balls import FOOTBALL
 
-FOOT_DISTANCE = 0.57
+FOOT_DISTANCE = 0.62
 """Along the floor, from the hip to a ball that falls past the knee onto the foot."""
 KNEE_DISTANCE = 0.43
 KNEECAP = 0.08
@@ -32,6 +32,8 @@ SINK_PER_LEAN = 0.2
 STRETCH = 0.96
 """The share of its length to which a leg reaches out."""
 THIGH_RADIUS = 0.06
+ON_TOP = 0.4
+"""The sine of the least elevation at which a ball is on top of a thigh, and not beside it."""
 SHIN_TILT = radians(15)
 """Under a raised knee, the shin hangs back by this much, and the foot points down by FOOT_DROOP."""
 FOOT_DROOP = radians(35)
@@ -216,6 +218,20 @@ class HeadTouch(Touch):
         shift = (self._head + flick - pose.position("head")[0]) * weight
         pose.root[0] += shift
         ik.reach_legs(pose, (joints[_ANKLES] - joints[_HIPS] - shift)[None])
+
+
+def thigh_under(pose: Take, centre: Array) -> str:
+    """The side of the thigh on top of which a ball at `centre` (3,) lies, if there is one."""
+    joints = pose.positions()[0]
+    for side in SIDES:
+        hip = joints[INDEX[f"{side}_hip"]]
+        thigh = joints[INDEX[f"{side}_knee"]] - hip
+        along = min((centre - hip) @ thigh / (thigh @ thigh), 1.0)
+        away = centre - hip - along * thigh
+        distance = float(rot.norm(away))
+        if distance < FOOTBALL.radius + THIGH_RADIUS * pose.skeleton.scale and away[2] > ON_TOP * distance:
+            return side
+    return ""
 
 
 def forehead(skeleton: Skeleton, heading: float) -> Array:
