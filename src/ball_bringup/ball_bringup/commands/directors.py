@@ -3,18 +3,25 @@
 from argparse import Namespace
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import takewhile
 from math import ceil
 from pathlib import Path
 from typing import Any
 
+from ball_bringup.cli import warn
 from ball_bringup.commands.options import warn_unused
 from ball_character import Request, Show, World, load_scene
 from ball_character.names import resolve
 from ball_character.show import Step
+from ball_character.state import FPS
 from ball_motion.errors import BallError
 from ball_motion.formats.path import read_path
+from ball_motion.reading import find_takes
+from ball_motion.take import Take
 from ball_synthesis.looping.rounds import SEARCH_SECONDS
 from ball_synthesis.performing import Director
+from ball_synthesis.takes import load_source, warnings_of
 
 LONGEST_PATH_SECONDS = 36_000.0
 Direction = tuple[list[str], Director | None]
@@ -35,7 +42,7 @@ class Script:
     """`direct` gives the moves, and what asks for them unless all are asked for at once. `options` go to the skills.
 
     `uses` and `ignores` are the options of the command that have, or lack, an effect though its arguments say
-    otherwise.
+    otherwise. `usual_seconds` is how long it plays unless the command says.
     """
 
     direct: Callable[[World, Namespace], Direction] = _ask_at_once
@@ -43,8 +50,11 @@ class Script:
     uses: tuple[str, ...] = ()
     ignores: tuple[str, ...] = ()
     follows_path: bool = False
+    usual_seconds: float | None = None
 
     def seconds(self, options: Namespace) -> float:
+        if self.usual_seconds and "seconds" not in options.given:
+            return self.usual_seconds
         is_open_ended = self.follows_path or ("show" in options.given and "seconds" not in options.given)
         return LONGEST_PATH_SECONDS if is_open_ended else options.seconds
 
@@ -72,6 +82,8 @@ def script_for(options: Namespace) -> Script:
         warn_unused(options, ["bones"], "with --contacts, which names the joints")
     if name == "hands" and options.motion:
         raise BallError("hands plays no takes; to add balls to a take, use `ball infer --sport hands`")
+    if name == "mirror":
+        return _mirror_script(options)
     if options.show and name != "push":
         return Script(options={"pattern": options.pattern} if name == "hands" else {}, ignores=("moves", "power"))
     return {
@@ -160,6 +172,44 @@ def _over_equal_times(world: World, options: Namespace) -> Direction:
         return [replace(request, time=start + request.time) for request in director(world) for start in starts]
 
     return [], over_and_over
+
+
+def _mirror_script(options: Namespace) -> Script:
+    """The person is a take, as a suit gives it, or else the one of the `demo` sensor."""
+    if options.loop or options.show:
+        option = "--loop" if options.loop else "--show"
+        raise BallError(f"mirror plays only what a person does, so it cannot take {option}; leave that out")
+    ignores = ("moves", "power", "idle")
+    names = find_takes(options.motion)
+    if not names:
+        return Script(_by_demo_person, {"idle": "play"}, ignores=ignores)
+    if names[1:]:
+        raise BallError(f"{names[1]}: mirror follows one take; give only one")
+    take = load_source(names[0], rig_map=None if options.rig else options.map, source_fps=options.source_fps).take
+    for warning in warnings_of([take]):
+        warn(warning)
+    return Script(
+        partial(_by_take, take),
+        {"idle": "play"},
+        uses=("motion",),
+        ignores=(*ignores, "seed"),
+        usual_seconds=len(take) / take.fps,
+    )
+
+
+def _by_take(take: Take, world: World, options: Namespace) -> Direction:
+    from ball_motion.sensed_takes import sensed
+    from ball_synthesis.skills.mirror.directing import by_person
+
+    return [], by_person(sensed(take, kind="suit", rate=FPS))
+
+
+def _by_demo_person(world: World, options: Namespace) -> Direction:
+    from ball_synthesis.mime.person import endless_mime
+    from ball_synthesis.skills.mirror.directing import by_person
+
+    samples = endless_mime(_skills(world)[0].options["sport"], options.seed)
+    return [], by_person(takewhile(lambda sample: sample[0] <= options.seconds, samples))
 
 
 def _by_fingers(world: World, options: Namespace) -> Direction:

@@ -56,13 +56,15 @@ SKILL_OPTIONS = (
     "tempo",
     "drag",
     "accuracy",
+    "sport",
+    "assist",
 )
 """Each goes to the scene's argument of the same name, if it has one."""
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("scene", help=f"one of {', '.join(_scene_names())}, or a scene's YAML file")
-    seconds = "default: 10. A show, a path or a stunt takes as long as it needs"
+    seconds = "default: 10. A show, a path, a stunt or a mirrored take lasts as long as it needs"
     parser.add_argument("--seconds", type=within(float, 0.05, 36000), default=10.0, help=seconds)
     parser.add_argument("--moves", default="", metavar="A,B", help="moves to play first, in order")
     parser.add_argument("--show", type=Path, metavar="YAML", help="a show: players, props, and moves on cue")
@@ -88,6 +90,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--ball-at", metavar="X,Y", help="play: where the ball lies, in metres")
     parser.add_argument("--pattern", default="3", help="hands: a siteswap, such as 531")
     parser.add_argument("--spacing", type=within(float, 0.2, 0.8), help="hands: in metres")
+    parser.add_argument("--sport", choices=("none", "dribble", "juggle"), help="mirror: the ball that the mime plays")
+    parser.add_argument("--assist", type=within(float, 0, 1), help="mirror: how large a miss is forgiven")
     parser.add_argument("--path", type=Path, metavar="CSV", help="walk or dribble: x and y, in metres")
     parser.add_argument("--run", action="store_true", help="walk: run instead")
     parser.add_argument("--impulse", type=checked(_vector), default="-50,0,0", metavar="X,Y,Z", help="push: in N s")

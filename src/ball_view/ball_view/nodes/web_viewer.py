@@ -129,13 +129,17 @@ class WebViewer(Watcher):
         player = self.chosen
         self._page.show_alerts(self.alerts())
         self._moves.offer_controls(self.director.controls)
-        self._moves.offer(player.state.moves, enabled=self.director.has_animator)
+        advice = mirror_advice(player.state, player.tally)
+        self._mirror.show(mirror_counts(player.state, player.tally), advice)
+        only_mirrors = bool(advice) and len(player.state.moves) == 1
+        self._moves.offer(player.state.moves, enabled=self.director.has_animator and not only_mirrors)
         if self.keepup.state:
             self._moves.hide_queue()
             self._keepup.show(keepup_facts(self.keepup.state), has_balance=bool(player.balance.stage))
+        elif only_mirrors:
+            self._moves.hide_queue()
         else:
             self._moves.show_queue(player.state.move, player.state.next_move, player.queue.moves)
-        self._mirror.show(mirror_counts(player.state, player.tally), mirror_advice(player.state, player.tally))
         with self._server.atomic():
             self._draw(poses, self.robot.pose())
 

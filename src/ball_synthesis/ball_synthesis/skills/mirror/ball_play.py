@@ -80,13 +80,16 @@ class BallPlay(ABC):
     def _call_ball(self, moment: Moment, centre: Array, arrival: float, flight_seconds: float) -> Contact | None:
         """Have the loose ball hop from the floor, so that it flies through `centre` at the second `arrival`.
 
-        The flight is as near to `flight_seconds` as can be. Gives the hop, which is now the plan, and may lie in the
-        future. Gives None if the ball cannot be there in time: ask again, for a later stroke.
+        The flight is as near to `flight_seconds` as can be. Gives the hop, which now ends the plan, and may lie in the
+        future. Gives None if the ball cannot be there in time: ask again for a later stroke, and it will be nearer.
         """
-        hop = loose_ball.hop(moment.ball, moment.time, centre, arrival, flight_seconds)
-        if hop:
-            self._replan([hop])
-        return hop
+        call = loose_ball.Call(moment.time, moment.pose, centre, arrival, flight_seconds)
+        hops = loose_ball.hops_to(moment.ball, call)
+        if hops:
+            self._replan(hops)
+            return hops[-1]
+        self._new_plan = loose_ball.leap_nearer(moment.ball, call) or self._new_plan
+        return None
 
     def _let_drop(self, moment: Moment) -> None:
         """Leave the ball to free physics, as it is moving now."""

@@ -13,17 +13,18 @@ from ball_physics.balls import Kind
 from ball_synthesis.skills.hands.settings import Tally
 from ball_synthesis.skills.mirror.ball_play import BallPlay, Moment
 from ball_synthesis.skills.mirror.dribble import Dribble
+from ball_synthesis.skills.mirror.keepup import Keepup
 
 MIRROR = "mirror"
 REST = "rest"
 """The move that viewers are told of while nobody is seen."""
 NO_SPORT = "none"
-SPORTS: dict[str, type[BallPlay]] = {"dribble": Dribble}
+SPORTS: dict[str, type[BallPlay]] = {"dribble": Dribble, "juggle": Keepup}
 SPORT = Argument("sport", NO_SPORT, "The ball that your mime plays", choices=(NO_SPORT, "dribble", "juggle"))
 ASSIST = Argument("assist", 0.7, "How large a miss is forgiven, from 0 to 1", within=(0.0, 1.0), live=True)
 
 BALL_PLACE = 0.9 - 1.1j
-"""Metres ahead and to the left of the avatar at which the ball first lies: in sight, and out of a walker's way."""
+"""Where the ball first lies, in metres: ahead and to the avatar's right, which is in sight and out of a walker's way."""
 FRESH_SECONDS = 0.004
 """A sample that is younger than this is taken to be of the step's own moment."""
 
@@ -39,13 +40,12 @@ class Mirror(Skill):
         super().__init__(options, skeleton)
         self._sport = SPORTS.get(self.options["sport"])
         self.ball = self._sport.ball if self._sport else None
-        if self._sport is None and self.options["assist"] != ASSIST.default:
-            self.warnings.append("assist has no effect without a ball; choose the sport dribble or juggle")
         self.reset()
 
     def reset(self) -> None:
         self._tally = Tally()
         self._told_tally: Tally | None = None
+        self._has_warned = False
 
     def begin(self, world: WorldState) -> bool:
         self._start(Placement(world.home, world.home_heading), None, world.time)
@@ -64,6 +64,9 @@ class Mirror(Skill):
         self._unanswered = []
         if self._play:
             self._play_ball(self._play, intent, followed.is_seen, world)
+        elif self.options[ASSIST.name] != ASSIST.default and not self._has_warned:
+            self._has_warned = True
+            intent.warnings = ["assist has no effect without a ball; choose the sport dribble or juggle"]
         intent.activity = Activity(MIRROR if followed.is_seen else REST, self.options["sport"], source="body")
         return intent
 
