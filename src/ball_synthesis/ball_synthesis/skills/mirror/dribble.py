@@ -9,12 +9,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ball_motion import rotations as rot
+from ball_motion.mass import GRAVITY
 from ball_motion.rotations import Array
 from ball_motion.skeleton import INDEX, SIDE_SIGN, Skeleton
 from ball_motion.take import Take
 from ball_physics import flight
 from ball_physics.balls import BASKETBALL, Contact, Kind
-from ball_physics.plan import follow, free_motion, with_free_bounces
+from ball_physics.plan import follow
 from ball_synthesis.skills.hands.settings import Tally
 from ball_synthesis.skills.mirror import dribble_aim
 from ball_synthesis.skills.mirror.ball_play import BallPlay, Moment
@@ -22,24 +23,23 @@ from ball_synthesis.skills.mirror.dribble_arm import Arm
 from ball_synthesis.skills.mirror.dribble_strokes import SHORTEST_PERIOD, Fall, Person, Rhythm
 
 # Each pair is the value with no assist, and with all of it.
-REACH_METRES = (0.1, 0.55)  # How far a hand goes from the person's to take the ball.
+REACH_METRES = (0.1, 0.8)  # How far a hand goes from the person's to take the ball.
 HOLD_SECONDS = (0.5, 1.5)  # How long a hand waits for the push.
 
 # The catch.
 REACH_SECONDS = 0.25  # A hand sets out this long before it meets the ball.
 HAND_COASTS = 0.1  # Seconds for which a hand is expected to keep its speed.
-WAITING_COST = 0.35  # Metres of reach that are worth meeting the ball a second sooner.
+OFF_BEAT_COST = 0.5  # Metres of reach that are worth meeting the ball a second nearer to when it is due.
 OTHER_HAND_COST = (
     0.1  # Metres by which the other hand must be nearer, to take the ball from the one that it is meant for.
 )
-RISE_WORTH = 0.6  # Metres of reach, for each metre that a hand has risen: that one is about to push.
-GRASP_METRES = 0.09  # The fingers take a ball that is this near its place in the palm,
+HEIGHT_WORTH = 0.6  # Metres of reach, for each metre that a hand is higher: that one is about to push.
+GRASP_METRES = 0.13  # The fingers take a ball that is this near its place in the palm,
 GRASP_SECONDS = 0.12  # and draw it in within this time.
 CUSHION_SHARE = 0.5  # Of the ball's speed against the hand, that the hand gives way with,
 CUSHION_SPEED = 1.5  # up to these m/s.
 FALLING_SPEED = 1.5  # m/s. A ball that falls faster than this is not caught from above.
 LOWEST_CATCH = 0.25  # Metres from the floor to the ball's centre.
-FLIGHT_SECONDS = 1.3  # A ball that nobody has taken so long after it left is let go. It has bounced twice by then.
 FLIGHT_STEP = 1 / 120
 HOLDING_STIFFNESS = 18.0  # 1/s, with which a hand that has the ball goes back to the person's,
 FREE_STIFFNESS = 12.0  # and one that has not.
@@ -48,35 +48,41 @@ FREE_STIFFNESS = 12.0  # and one that has not.
 SHORTEST_HOLD = 0.05  # Seconds.
 RELEASE_SHARE = 0.4  # The ball leaves after this share of the way from the top to a hanging arm's hand,
 LATEST_RELEASE = 0.15  # or after so many metres,
-SLOWING_SHARE = 0.85  # or when the hand has slowed to this share of its top speed.
+RELEASE_SPEED = 0.4  # if the hand still falls at these m/s.
 FLIGHT_SHARE = 0.65  # Of the period, for which the ball is out of the hand.
 CATCH_UNDER_TOP = 0.05  # Metres. A hand takes the ball on its way up.
+HABIT_SHARE = 0.4  # Of the way that a hand's usual place moves toward that of its last push.
+LONGEST_FLIGHT = 0.45
 CROSSING_SECONDS = 0.2  # A push is a crossover if the hand would pass the body's middle within this time,
 CROSSING_SPEED = 0.6  # at these m/s or more.
 OTHER_HAND_LEAD = 0.08  # Metres more that the free hand must fall than the one with the ball, to push for it.
 
 # The start and the end.
 CALL_SHARE = 0.7  # Of the period, after which a called ball arrives.
+LATE_CALL_SHARE = 0.95  # Or this, if it cannot be there so soon.
 RESTART_SECONDS = 3.0  # Within this time of a drop, one clear push brings the ball back.
 DOUBT_SECONDS = 4.0  # The dribble is over if no push has been clear for this long, as when the person only runs.
 
 
 @dataclass(frozen=True, eq=False)
 class _Flight:
-    """The `centres` (n, 3) at those `times` (n,) of a free flight at which a hand could take the ball."""
+    """The way up from a `bounce`: the `centres` (n, 3) at those `times` (n,) at which a hand could take the ball.
 
-    contacts: list[Contact]
+    It was aimed to be taken at the second `due`.
+    """
+
+    bounce: Contact
+    due: float
     times: Array
     centres: Array
 
     @classmethod
-    def after(cls, launch: Contact) -> "_Flight":
-        contacts = with_free_bounces(BASKETBALL, [launch], launch.time + FLIGHT_SECONDS)
-        bounced = next(contact.time for contact in contacts if contact.kind == Kind.BOUNCE)
-        times = np.arange(bounced, launch.time + FLIGHT_SECONDS, FLIGHT_STEP)
-        centres, _, velocities, _ = free_motion(contacts, times)
-        can_take = (velocities[:, 2] > -FALLING_SPEED) & (centres[:, 2] > LOWEST_CATCH)
-        return cls(contacts, times[can_take], centres[can_take])
+    def after(cls, bounce: Contact, due: float) -> "_Flight":
+        longest = max((bounce.velocity[2] + FALLING_SPEED) / GRAVITY, due - bounce.time + GRASP_SECONDS)
+        since = np.arange(0, longest, FLIGHT_STEP)
+        centres = flight.fly(bounce.centre, bounce.velocity, since)
+        can_take = centres[:, 2] > LOWEST_CATCH
+        return cls(bounce, due, bounce.time + since[can_take], centres[can_take])
 
 
 class Dribble(BallPlay):
@@ -93,15 +99,20 @@ class Dribble(BallPlay):
         self._flight: _Flight | None = None
         self._dropped_at = -np.inf
         self._clear_at = -np.inf
+        self._released_at = -np.inf
+        self._wanted_until = -np.inf
+        self._wait = 0.0
+        self._gap = np.inf
+        """Seconds until the reaching hand is to meet the ball, and the metres that it lacked at the last step."""
         self._tops: dict[str, tuple[complex, float]] = {}
         """Where each hand had the ball as its last push began: as the body sees it, and how high."""
 
     def _play(self, moment: Moment) -> Take:
         dt = self._person.watch(moment.time, moment.pose)
-        if any(hand.fall and hand.fall.is_clear for hand in self._person.hands.values()):
-            self._clear_at = moment.time
+        self._note_clear_pushes(moment.time)
         if not self.is_in_play:
-            self._await_start(moment)
+            if moment.time < self._wanted_until:
+                self._call(moment)
         elif not moment.is_seen or moment.time - self._clear_at > DOUBT_SECONDS:
             self._drop(moment)
 
@@ -112,7 +123,7 @@ class Dribble(BallPlay):
             busy = self._arm
             busy.settle(dribble_aim.way_out(moment.pose, busy.spot(self._person.facing)), HOLDING_STIFFNESS, dt)
         pose = moment.pose.copy()
-        for arm in self._arms.values():
+        for arm in (self._other(self._arm), self._arm):
             if arm is not busy:
                 arm.settle(0.0, FREE_STIFFNESS, dt)
             arm.turn(dt, onto_ball=self.is_in_play and arm is self._arm)
@@ -124,24 +135,33 @@ class Dribble(BallPlay):
             self._await_push(moment, pose)
         return pose
 
-    def _await_start(self, moment: Moment) -> None:
-        """Two clear pushes in a rhythm call the ball, to be in the hand for the third."""
+    def _note_clear_pushes(self, time: float) -> None:
+        """Two in a rhythm call the ball, to be in the hand for the third."""
         for arm in self._arms.values():
             fall = arm.hand.fall
-            if not (fall and fall.is_clear) or fall.is_played or moment.time - self._rhythm.time < SHORTEST_PERIOD:
+            if not (fall and fall.is_clear):
                 continue
-            follows = self._note_push(moment.time, arm, fall)
-            if follows or moment.time - self._dropped_at < RESTART_SECONDS:
-                self._call(moment, self._other(arm) if self._rhythm.alternates else arm)
+            self._clear_at = time
+            is_held = self.is_in_play and not self._flight
+            is_echo = self.is_in_play and arm is not self._arm
+            if not (fall.is_noted or is_held or is_echo or time - self._rhythm.time < SHORTEST_PERIOD):
+                follows = self._note_push(time, arm, fall)
+                if follows or time - self._dropped_at < RESTART_SECONDS:
+                    self._wanted_until = time + CALL_SHARE * self._rhythm.period
 
-    def _call(self, moment: Moment, arm: Arm) -> None:
-        period = self._rhythm.period
-        for seconds in (CALL_SHARE * period, (1 + CALL_SHARE) * period):
-            centre = self._expected_catch(moment.pose, arm, seconds)
-            hop = self._call_ball(moment, centre, moment.time + seconds, CALL_SHARE * period)
+    def _call(self, moment: Moment) -> None:
+        rhythm = self._rhythm
+        arm = self._arms[rhythm.side]
+        if rhythm.alternates:
+            arm = self._other(arm)
+        for periods in (CALL_SHARE, LATE_CALL_SHARE, 1 + CALL_SHARE):
+            due = rhythm.time + periods * rhythm.period
+            centre = self._expected_catch(moment.pose, arm, due - moment.time)
+            hop = self._call_ball(moment, centre, due, CALL_SHARE * rhythm.period)
             if hop:
                 self._arm = arm
-                self._flight = _Flight.after(hop)
+                self._flight = _Flight.after(hop, due)
+                self._wanted_until = -np.inf
                 return
 
     def _reach(self, moment: Moment, free: _Flight, dt: float) -> Arm | None:
@@ -159,9 +179,9 @@ class Dribble(BallPlay):
         for arm in self._arms.values():
             spots = arm.spot(self._person.facing) + np.outer(waits, travel)
             misses = free.centres[first:] - spots - np.outer(coasting, arm.hand.velocity - travel)
-            costs = rot.norm(misses) + WAITING_COST * waits
+            costs = rot.norm(misses) + OFF_BEAT_COST * abs(free.times[first:] - free.due)
             best = costs.argmin()
-            cost = costs[best] - RISE_WORTH * arm.hand.rise + (0 if arm is self._arm else OTHER_HAND_COST)
+            cost = costs[best] - HEIGHT_WORTH * arm.hand.sample.height + (0 if arm is self._arm else OTHER_HAND_COST)
             meetings.append((cost, arm, misses[best], waits[best]))
         _, arm, miss, wait = min(meetings, key=lambda meeting: meeting[0])
         reach = _assisted(REACH_METRES, moment.assist) * self.skeleton.scale
@@ -176,17 +196,18 @@ class Dribble(BallPlay):
     def _try_catch(self, moment: Moment, free: _Flight, pose: Take, dt: float) -> None:
         arm = self._arm
         joint = arm.hand.joint
-        last = [contact for contact in free.contacts if contact.time <= moment.time][-1:]
-        if not last or last[0].kind != Kind.BOUNCE:
+        if moment.time < free.bounce.time + SHORTEST_HOLD:
             return
-        centre = flight.fly(last[0].centre, last[0].velocity, moment.time - last[0].time)
+        centre = flight.fly(free.bounce.centre, free.bounce.velocity, moment.time - free.bounce.time)
         turn = pose.rotations[0, INDEX[joint]]
         grip = rot.unrotate(turn, centre - pose.position(joint)[0])
-        gap = rot.norm(grip - arm.grip)
+        gap = float(rot.norm(grip - arm.grip))
         is_touching = rot.norm(grip) < rot.norm(arm.grip) + 0.01
-        if gap > GRASP_METRES or not (is_touching or self._wait < dt):
+        is_nearest = self._wait < dt or (gap > self._gap and self._wait < GRASP_SECONDS)
+        self._gap = gap
+        if gap > GRASP_METRES or not (is_touching or is_nearest):
             return
-        velocity, rotation = flight.arrival(last[0], moment.time)
+        velocity, rotation = flight.arrival(free.bounce, moment.time)
         hand_velocity = arm.hand.velocity + arm.rate
         cushion = CUSHION_SHARE * (velocity - hand_velocity)
         arm.rate += cushion * CUSHION_SPEED / max(float(rot.norm(cushion)), CUSHION_SPEED)
@@ -210,17 +231,19 @@ class Dribble(BallPlay):
         if held > _assisted(HOLD_SECONDS, moment.assist):
             self._drop(moment)
             return
-        if held < SHORTEST_HOLD or moment.time - self._rhythm.time < SHORTEST_PERIOD:
+        if held < SHORTEST_HOLD or moment.time - self._released_at < SHORTEST_PERIOD:
             return
         own = self._arm.hand.fall
         other = self._other(self._arm)
         if own and self._lets_go(self._arm, own):
+            own.is_played = True
             self._note_push(moment.time, self._arm, own)
             self._release(moment, pose, other if self._crosses(self._arm) else self._arm)
         elif (fall := other.hand.fall) and fall.is_clear and not fall.is_played:
             # The person has changed hands without our seeing it, so the ball is sent across.
             if fall.depth > (own.depth if own else 0) + OTHER_HAND_LEAD:
                 alternated = self._rhythm.alternates
+                fall.is_played = True
                 self._note_push(moment.time, other, fall)
                 self._release(moment, pose, self._arm if alternated and self._rhythm.alternates else other)
 
@@ -229,8 +252,8 @@ class Dribble(BallPlay):
         if not fall.is_push or fall.is_played:
             return False
         arm_length = self.skeleton.length("l_elbow") + self.skeleton.length("l_wrist")
-        is_halfway = fall.depth > min(RELEASE_SHARE * (arm_length - fall.top.hangs), LATEST_RELEASE)
-        return is_halfway or -arm.hand.velocity[2] < SLOWING_SHARE * fall.speed
+        halfway = min(RELEASE_SHARE * (arm_length - fall.top.hangs), LATEST_RELEASE * self.skeleton.scale)
+        return fall.depth > halfway and -arm.hand.velocity[2] > RELEASE_SPEED
 
     def _crosses(self, arm: Arm) -> bool:
         person = self._person
@@ -244,7 +267,7 @@ class Dribble(BallPlay):
         track = follow(self.ball, self.plan, np.array([moment.time]), pose).track
         start = track.centres[0]
         start[2] = max(start[2], self.ball.radius + 0.01)
-        seconds = FLIGHT_SHARE * self._rhythm.period
+        seconds = min(FLIGHT_SHARE * self._rhythm.period, LONGEST_FLIGHT)
         seconds = min(seconds, dribble_aim.rising_seconds(start[2], self._expected_catch(pose, catcher, seconds)[2]))
         end = self._expected_catch(pose, catcher, seconds)
         velocity, spin = dribble_aim.aim(pose, self._person.travel, start, end, seconds)
@@ -262,13 +285,19 @@ class Dribble(BallPlay):
             grip=grip,
         )
         self._arm = catcher
-        self._flight = _Flight.after(release)
-        self._replan(self._flight.contacts[:2])
+        bounce = flight.bounce(self.ball, release, flight.landing_time(self.ball, release))
+        self._flight = _Flight.after(bounce, moment.time + seconds)
+        self._released_at = moment.time
+        self._replan([release, bounce])
 
     def _note_push(self, time: float, arm: Arm, fall: Fall) -> bool:
-        fall.is_played = True
-        top = fall.start + arm.spot(self._person.facing) - arm.hand.wrist
-        self._tops[arm.hand.side] = self._person.seen(arm.spot(self._person.facing)), float(top[2])
+        if fall.is_noted:
+            return False
+        fall.is_noted = True
+        spot = arm.spot(self._person.facing)
+        seen = self._person.seen(spot)
+        usual, _ = self._tops.get(arm.hand.side, (seen, 0.0))
+        self._tops[arm.hand.side] = usual + (seen - usual) * HABIT_SHARE, float(spot[2]) + fall.depth
         return self._rhythm.note(time, arm.hand.side)
 
     def _expected_catch(self, pose: Take, arm: Arm, seconds: float) -> Array:

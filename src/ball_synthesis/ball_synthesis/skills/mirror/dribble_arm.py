@@ -1,6 +1,6 @@
 """What the avatar's arm adds to the person's: a palm that lies on the ball, and a small reach."""
 
-from math import asin, atan2, cos, exp, radians, sin
+from math import asin, atan2, cos, dist, exp, radians, sin, tanh
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from ball_motion import curves, ik
 from ball_motion import rotations as rot
 from ball_motion.body import PALM_RADIUS, palm_normal
 from ball_motion.rotations import UP, Array
-from ball_motion.skeleton import INDEX, SIDE_SIGN, Skeleton
+from ball_motion.skeleton import INDEX, SIDE_SIGN, Skeleton, both
 from ball_motion.take import Take
 from ball_physics.balls import BASKETBALL
 from ball_synthesis.skills.mirror.dribble_strokes import Hand
@@ -19,15 +19,21 @@ WRIST_FOLLOW = 0.4
 """The fingers dip by this share of the forearm's slope, which makes the wrist's snap,"""
 FINGERS_UP = radians(8)
 """from this far above level."""
-FORWARD_BIAS = 0.45
-"""Fingers point along the forearm, and this much ahead, which decides where the forearm hangs straight down."""
+FORWARD_BIAS = 1.2
+"""Fingers point along the forearm, and this much ahead. It is over 1, so that no forearm spins them round."""
 TURN_SECONDS = 0.2
 """The palm takes this long to turn onto the ball, and to turn back."""
 TOP_ACCELERATION = 70.0
 """m/s^2 that a reach may add to the hand."""
 SHORTEST_STEERING = 0.04
 """Seconds. A reach that aimed at any nearer moment would only chase the camera's noise."""
-UNSEEN_METRES = 1e-4
+EASY_LENGTH = 0.93
+"""Beyond this share of the arm's length, the trunk leans."""
+LEAN_ONSET = 0.04
+FURTHEST_LEAN = 0.25
+"""Metres. A lean sets in smoothly over the first, and moves the shoulder by less than the second."""
+UNSEEN_METRES = 1e-3
+_TRUNK = [INDEX["spine"], INDEX["chest"], INDEX["neck"], *both("clavicle")]
 
 
 class Arm:
@@ -40,11 +46,12 @@ class Arm:
         self.shift = np.zeros(3)
         self.rate = np.zeros(3)
         self._wrist_to_ball = skeleton.offsets[INDEX[hand.joint]] + self.grip
+        self.easy_length = EASY_LENGTH * (skeleton.length(f"{hand.side}_elbow") + skeleton.length(f"{hand.side}_wrist"))
         self._turned = 0.0
 
     def palm(self, facing: complex) -> Array:
         """The rotation matrix of a hand that lies on top of a ball. A camera sees a palm too poorly to be followed."""
-        x, y, z = self.hand.forearm.tolist()
+        x, y, z = rot.unit(self.hand.forearm + self.shift / self.easy_length).tolist()
         yaw = atan2(y + FORWARD_BIAS * facing.imag, x + FORWARD_BIAS * facing.real)
         pitch = FINGERS_UP + WRIST_FOLLOW * asin(min(max(z, -1.0), 1.0))
         sign = SIDE_SIGN[self.hand.side]
@@ -80,7 +87,7 @@ class Arm:
     def apply(self, pose: Take, facing: complex) -> None:
         """Edit a one-frame take in place."""
         if abs(self.shift).max() > UNSEEN_METRES:
-            ik.reach(pose, self.hand.joint, (self.hand.wrist + self.shift)[None])
+            self._reach(pose)
         if not self._turned:
             return
         joints = [INDEX[f"{self.hand.side}_wrist"], INDEX[self.hand.joint]]
@@ -88,3 +95,20 @@ class Arm:
         if self._turned < 1:
             palm = rot.blend(pose.rotations[0, joints], palm, curves.ease(self._turned))
         pose.rotations[0, joints] = palm
+
+    def _reach(self, pose: Take) -> None:
+        """What the arm is too short for, the trunk makes up by leaning."""
+        side = self.hand.side
+        spine, shoulder, wrist = pose.positions()[
+            0, [INDEX["spine"], INDEX[f"{side}_shoulder"], INDEX[f"{side}_wrist"]]
+        ]
+        target = wrist + self.shift
+        line = target - shoulder
+        lacking = dist(target, shoulder) - max(self.easy_length, dist(wrist, shoulder))
+        if lacking > 0:
+            lever = shoulder - spine
+            eased = lacking**2 / (lacking + LEAN_ONSET)
+            axis = rot.cross(lever, rot.unit(line)) / (lever @ lever)
+            lean = rot.from_rotvec(axis * FURTHEST_LEAN * tanh(eased / FURTHEST_LEAN))
+            pose.rotations[0, _TRUNK] = rot.multiply(lean, pose.rotations[0, _TRUNK])
+        ik.reach(pose, self.hand.joint, target[None])

@@ -17,13 +17,18 @@ from ball_motion.take import Take
 HAND_SMOOTHING = 0.03
 """Seconds over which a hand's velocity is averaged. Any longer, and a push would be seen late."""
 BODY_SMOOTHING = 0.12
-"""Seconds over which the body's travel and heading are averaged, so that a step's sway is left out."""
-FALLING_SPEED = 0.2
-"""m/s. A hand that sinks faster than this is in a fall."""
+"""Seconds over which the body's heading is averaged, and its travel twice over, so that a step's sway is left out."""
+TOP_SECONDS = 0.3
+"""A fall begins at the hand's highest place within this time,"""
+FALL_DEPTH = 0.05
+"""once it is this far below it,"""
+SINKING_SPEED = 0.2
+FALL_PAUSE = 0.22
+"""and ends when it has risen as far again, or has sunk by less than those m/s for so many seconds."""
 
 # What makes a fall a push, once the ball is in play.
 PUSH_SPEED = 0.7  # m/s.
-PUSH_DEPTH = 0.07
+PUSH_DEPTH = 0.09
 OWN_SHARE = 0.35  # Of the fall, that the arm makes and not the trunk.
 
 # What makes a push so clear that it may start a ball.
@@ -46,6 +51,7 @@ REMEMBERED_PUSHES = 4
 class _Sample:
     """A hand's `height` over the floor, and how far it `hangs` under its shoulder and is `ahead` of the pelvis."""
 
+    time: float = 0.0
     height: float = 0.0
     hangs: float = 0.0
     ahead: float = 0.0
@@ -53,17 +59,17 @@ class _Sample:
 
 @dataclass
 class Fall:
-    """A hand's way down, so far. `top` and `other_top` are both hands as it began, and `start` is its wrist then."""
+    """A hand's way down, so far. `top` and `other_top` are both hands as it began."""
 
     top: _Sample
     other_top: _Sample
-    start: Array
+    bottom: _Sample
     speed: float = 0.0
     depth: float = 0.0
     is_push: bool = False
     is_clear: bool = False
+    is_noted: bool = False
     is_played: bool = False
-    has_called: bool = False
 
 
 class Hand:
@@ -78,28 +84,32 @@ class Hand:
         self.velocity = np.zeros(3)
         self.sample = _Sample()
         self.fall: Fall | None = None
-        self.rise = 0.0
-        """Metres that it has come up of late."""
-        self._top = self.sample, self.sample, self.wrist
-        self._bottom = np.inf
+        self._recent: deque[tuple[_Sample, _Sample]] = deque()
+        """This hand and the other, since the last fall."""
 
     def follow_fall(self, other: "Hand", scale: float) -> None:
-        speed = -float(self.velocity[2])
-        if speed < FALLING_SPEED:
-            self._bottom = min(self._bottom, self.sample.height)
-            self.rise = self.sample.height - self._bottom
-            self._top = self.sample, other.sample, self.wrist
-            self.fall = None
-            return
-        fall = self.fall = self.fall or Fall(*self._top)
-        fall.speed = max(fall.speed, speed)
-        fall.depth = fall.top.height - self.sample.height
-        own_depth = self.sample.hangs - fall.top.hangs
-        is_low = self.sample.hangs > 0
-        if is_low and fall.speed > PUSH_SPEED and fall.depth > PUSH_DEPTH * scale:
-            fall.is_push |= own_depth > OWN_SHARE * fall.depth
-        if fall.depth > PUSH_DEPTH * scale:
-            self._bottom = self.sample.height
+        now = self.sample
+        if self.fall:
+            has_risen = now.height - self.fall.bottom.height > FALL_DEPTH * scale
+            if has_risen or now.time - self.fall.bottom.time > FALL_PAUSE:
+                self.fall = None
+        if not self.fall:
+            self._recent.append((now, other.sample))
+            while self._recent[0][0].time < now.time - TOP_SECONDS:
+                self._recent.popleft()
+            top, other_top = max(self._recent, key=lambda both: both[0].height)
+            if top.height - now.height < FALL_DEPTH * scale:
+                return
+            self.fall = Fall(top, other_top, now)
+            self._recent.clear()
+
+        fall = self.fall
+        if now.height < fall.bottom.height - SINKING_SPEED * (now.time - fall.bottom.time):
+            fall.bottom = now
+        fall.speed = max(fall.speed, -float(self.velocity[2]))
+        fall.depth = fall.top.height - now.height
+        if now.hangs > 0 and fall.speed > PUSH_SPEED and fall.depth > PUSH_DEPTH * scale:
+            fall.is_push |= now.hangs - fall.top.hangs > OWN_SHARE * fall.depth
         fall.is_clear = fall.is_push and self._is_clear(fall, other, scale)
 
     def _is_clear(self, fall: Fall, other: "Hand", scale: float) -> bool:
@@ -125,6 +135,7 @@ class Person:
         self.place = np.zeros(3)
         self.travel = np.zeros(3)
         self.facing = 1 + 0j
+        self._pace = np.zeros(3)
         self._time: float | None = None
 
     def other(self, hand: Hand) -> Hand:
@@ -139,7 +150,8 @@ class Person:
         facing = complex(across[1], -across[0])
         if dt > 0:
             share = 1 - exp(-dt / BODY_SMOOTHING)
-            self.travel = self.travel + ((place - self.place) / dt - self.travel) * share
+            self._pace = self._pace + ((place - self.place) / dt - self._pace) * share
+            self.travel = self.travel + (self._pace - self.travel) * share
             facing = self.facing + (facing / (abs(facing) or 1) - self.facing) * share
         self.facing = facing / abs(facing) if facing else self.facing
         self.place = place
@@ -153,7 +165,7 @@ class Person:
             hand.forearm = (wrist - joints[INDEX[f"{side}_elbow"]]) / pose.skeleton.length(f"{side}_wrist")
             height = float(wrist[2] + hand.forearm[2] * pose.skeleton.length(hand.joint))
             hangs = float(joints[INDEX[f"{side}_shoulder"], 2]) - height
-            hand.sample = _Sample(height, hangs, self.seen(wrist).real)
+            hand.sample = _Sample(time, height, hangs, self.seen(wrist).real)
         for hand in self.hands.values():
             hand.follow_fall(self.other(hand), pose.skeleton.scale)
         return dt
@@ -184,7 +196,9 @@ class Rhythm:
 
     def note(self, time: float, side: str) -> bool:
         """Gives whether the push follows on from the last."""
-        follows = SHORTEST_PERIOD <= time - self.time <= LONGEST_PERIOD
+        if time - self.time < SHORTEST_PERIOD:
+            return False
+        follows = time - self.time <= LONGEST_PERIOD
         if follows:
             self._periods.append(time - self.time)
         self.alternates = follows and side != self.side
