@@ -28,6 +28,7 @@ setup(
             "phone = ball_sensors.declarations:PHONE",
             "pose_hands = ball_sensors.declarations:POSE_HANDS",
             "vmc = ball_sensors.declarations:VMC",
+            "webcam = ball_sensors.declarations:WEBCAM",
             "wiimote = ball_sensors.declarations:WIIMOTE",
         ],
     },

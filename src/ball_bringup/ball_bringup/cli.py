@@ -24,7 +24,7 @@ COMMANDS = {
     "graph": "build a motion graph, say what it holds, and plot it",
     "bag": "say what a bag holds, or repair a cut one",
     "doctor": "say what is installed, what is plugged in, and what to do next",
-    "convert": "write a take or a bag in another format",
+    "convert": "write a take, a bag or a video of a person in another format",
 }
 
 

@@ -35,11 +35,14 @@ RIG_READERS: dict[str, Callable[[Path], Rig]] = {
 DOCUMENT_SUFFIXES = (".fbx", ".glb", ".gltf", ".vrm", ".vrma")
 """These are read as glTF. They may hold meshes, and any number of named animations."""
 SUFFIXES = (*RIG_READERS, *DOCUMENT_SUFFIXES, ".csv")
+VIDEO_SUFFIXES = (".3gp", ".avi", ".m4v", ".mkv", ".mov", ".mp4", ".webm")
+"""`ball convert` makes a take of the person in one."""
 LOWEST_FPS = 0.5
 HIGHEST_FPS = 10_000
 _ADVICE = {
     ".blend": "Blender's own files are not read; use File > Export > glTF 2.0 there, and give the .glb",
     ".asf": "an ASF file holds only a skeleton; give the .amc motion beside it",
+    **dict.fromkeys(VIDEO_SUFFIXES, "a video is no take yet; make one with `ball convert VIDEO -o take.bvh`"),
 }
 # Other things have these endings too, so in a folder they count only if their start holds this.
 _TELLTALES = {".json": b'"Frames"', ".txt": b'"Frames"', ".csv": b"pelvis_x"}

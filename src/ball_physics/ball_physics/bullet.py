@@ -1,24 +1,18 @@
 """A PyBullet world with a floor, and no window."""
 
-import os
 import weakref
 from functools import cache, partial
 from typing import Any
 
 from ball_motion.mass import GRAVITY
+from ball_motion.stderr import silenced_stderr
 
 
 @cache
 def _pybullet() -> Any:
     """Import PyBullet, without the build time that it prints."""
-    stderr = os.dup(2)
-    try:
-        with open(os.devnull, "w") as nowhere:  # noqa: PTH123
-            os.dup2(nowhere.fileno(), 2)
-            import pybullet
-    finally:
-        os.dup2(stderr, 2)
-        os.close(stderr)
+    with silenced_stderr():
+        import pybullet
     return pybullet
 
 

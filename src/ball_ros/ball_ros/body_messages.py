@@ -48,7 +48,7 @@ def decode_body(message: TrackedBodyMessage) -> TrackedBody:
         raise BadMessageError("it must hold four orientations (x, y, z, w) for each name, or none")
 
     points = np.frombuffer(message.positions).reshape(count, 3)
-    sureness = np.frombuffer(message.confidences) if message.confidences else np.ones(count)
+    sureness = np.frombuffer(message.confidences) if len(message.confidences) else np.ones(count)
     is_given = np.isfinite(points).all(axis=1) & (sureness > 0)
     if not is_given.any():
         return TrackedBody.nobody()
@@ -62,7 +62,7 @@ def decode_body(message: TrackedBodyMessage) -> TrackedBody:
     confidences = np.zeros(len(POINTS))
     confidences[given] = np.minimum(sureness[is_given], 1)
     rotations = None
-    if message.orientations:
+    if len(message.orientations):
         rotations = _joint_rotations(given, np.frombuffer(message.orientations).reshape(count, 4)[is_given])
     return TrackedBody(positions, confidences, rotations, message.placed)
 

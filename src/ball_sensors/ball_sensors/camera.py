@@ -1,7 +1,6 @@
 """Hands in a camera's pictures, by MediaPipe's hand landmarker."""
 
 from collections.abc import Iterator
-from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +10,8 @@ from ball_motion import rotations as rot
 from ball_motion.errors import BallError
 from ball_motion.hands import Hand
 from ball_motion.rotations import Array
+from ball_motion.stderr import silenced_stderr
+from ball_sensors.footage import Footage, missing_extra
 
 MODEL_ADDRESS = (
     "https://storage.googleapis.com/mediapipe-models/hand_landmarker/hand_landmarker/float16/1/hand_landmarker.task"
@@ -22,8 +23,6 @@ REST_DISTANCE = 0.6
 """Metres from the camera at which hands are taken to rest."""
 DEPTH_TRUST = 0.4
 """Distance is judged from the hand's size, which is noisy."""
-USUAL_FPS = 30
-"""For a source that does not state its rate."""
 
 # MediaPipe's numbers for its landmarks.
 _WRIST = 0
@@ -57,34 +56,27 @@ def watch(source: str, model: Path) -> Iterator[tuple[float, list[Hand]]]:
             f"{model}: MediaPipe's hand model is not there; download {MODEL_ADDRESS} to it, or give hand_model:="
         )
     try:
-        import cv2
         import mediapipe
         from mediapipe.tasks.python import BaseOptions, vision
     except ImportError as error:
-        raise BallError(f"the camera needs MediaPipe ({error}); install ball's extra `camera`") from None
-    is_webcam = source.isdigit()
-    capture = cv2.VideoCapture(int(source) if is_webcam else source)
-    if not capture.isOpened():
-        raise BallError(f"camera:={source} cannot be opened; give a webcam's number, or a video file")
+        raise missing_extra(error) from None
+    footage = Footage(source, name=f"camera:={source}")
     options = vision.HandLandmarkerOptions(
         BaseOptions(model_asset_path=str(model)), vision.RunningMode.VIDEO, num_hands=2
     )
     try:
-        landmarker = vision.HandLandmarker.create_from_options(options)
+        with silenced_stderr():  # It logs dozens of lines.
+            landmarker = vision.HandLandmarker.create_from_options(options)
     except (RuntimeError, ValueError):
         raise BallError(f"{model}: not a hand landmarker that MediaPipe can load; download {MODEL_ADDRESS}") from None
 
     def frames() -> Iterator[tuple[float, list[Hand]]]:
-        step = 1 / (capture.get(cv2.CAP_PROP_FPS) or USUAL_FPS)
-        for number in count(1):
-            has_picture, pixels = capture.read()
-            if not has_picture:
-                break
-            height, width, _ = pixels.shape
-            image = mediapipe.Image(mediapipe.ImageFormat.SRGB, cv2.cvtColor(pixels, cv2.COLOR_BGR2RGB))
-            found = landmarker.detect_for_video(image, round(1000 * number * step))
-            seconds = 0.0 if is_webcam else number * step
-            yield seconds, _hands_in(found, width / height)
+        milliseconds = -1
+        for seconds, picture in footage:
+            height, width, _ = picture.shape
+            milliseconds = max(round(1000 * seconds), milliseconds + 1)  # It refuses the same one twice.
+            found = landmarker.detect_for_video(mediapipe.Image(mediapipe.ImageFormat.SRGB, picture), milliseconds)
+            yield 0.0 if footage.is_live else seconds, _hands_in(found, width / height)
         landmarker.close()
 
     return frames()

@@ -17,6 +17,9 @@ CAMERA_SOURCE = Argument("camera", "0", "A webcam's number, or a video file", pe
 HAND_MODEL = Argument(
     "hand_model", "", "MediaPipe's hand_landmarker.task. Empty for the one in ball's data folder", is_file=True
 )
+POSE_MODEL = Argument(
+    "pose_model", "", "MediaPipe's pose_landmarker_full.task. Empty for the one in ball's data folder", is_file=True
+)
 VMC_ADDRESS = Argument(
     "vmc_address", "127.0.0.1", "This machine's address at which VMC is received. 0.0.0.0 opens it to the network"
 )
@@ -76,6 +79,13 @@ def _own_camera(launch: LaunchContext) -> dict[str, str]:
     return {CAMERA_SOURCE.name: str(launch.sensor_number)} if launch.sensor_number and not is_given else {}
 
 
+def _check_webcam(launch: LaunchContext) -> dict[str, str]:
+    from ball_sensors.pose_camera import find_model
+
+    find_model(launch.values.get(POSE_MODEL.name, ""))
+    return _own_camera(launch)
+
+
 def _check_leap(launch: LaunchContext) -> None:
     if launch.sensor_number and LEAP_URL.name not in launch.values:
         launch.warnings.append("two players follow the same Leap Motion; give each its own as leap_url:=URL,URL")
@@ -122,6 +132,12 @@ CAMERA = NodeDeclaration(
 )
 POSE_HANDS = NodeDeclaration("ball_sensors.nodes.pose_hands:PoseHands", feeds=_HANDS)
 
+WEBCAM = NodeDeclaration(
+    "ball_sensors.nodes.webcam:Webcam",
+    arguments=(CAMERA_SOURCE, POSE_MODEL, LOOP),
+    check=_check_webcam,
+    feeds=("tracked_body",),
+)
 VMC = NodeDeclaration(
     "ball_sensors.nodes.vmc:Vmc", arguments=(VMC_ADDRESS, VMC_PORT), check=_check_vmc, feeds=("tracked_body",)
 )

@@ -1,4 +1,4 @@
-"""`ball convert`: write a take or a bag in another format."""
+"""`ball convert`: write a take, a bag or a video of a person in another format."""
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
@@ -13,6 +13,8 @@ from ball_bringup.outputs import check_bag_input, check_output, reserved
 from ball_bringup.scenes import print_warnings
 from ball_motion.errors import UnknownNameError
 from ball_motion.performance import Performance
+from ball_motion.reading import VIDEO_SUFFIXES
+from ball_motion.tracked_takes import Sample, tracked_take
 from ball_synthesis.takes import load_source
 from ball_view.character_glb import write_own_take
 
@@ -22,12 +24,18 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_rate(parser)
     add_output(parser)
     parser.add_argument("--player", metavar="NAME", help="put this player first. A .bvh holds only the first")
+    parser.add_argument(
+        "--pose-model",
+        default="",
+        metavar="TASK",
+        help="MediaPipe's model, for a video. Default: in ball's data folder",
+    )
 
 
 def run(options: Namespace) -> None:
     check_output(options.output, ball_only=options.ball_only)
     with reserved(options.output, in_place=options.output if is_in_place(options) else None):
-        performance, glb = (_from_bag(options), None) if is_bag(Path(options.take)) else _from_take(options)
+        performance, glb = _read(options)
     if options.player is not None:
         players = [performance.player, *performance.others]
         if options.player not in players:
@@ -36,13 +44,39 @@ def run(options: Namespace) -> None:
     write_output(performance, options, glb=glb)
 
 
+def _read(options: Namespace) -> tuple[Performance, Callable[[Path], None] | None]:
+    path = Path(options.take)
+    if path.suffix.lower() in VIDEO_SUFFIXES:
+        return _from_video(options), None
+    warn_unused(options, ["pose_model"], "on anything but a video")
+    return (_from_bag(options), None) if is_bag(path) else _from_take(options)
+
+
+def _from_video(options: Namespace) -> Performance:
+    from ball_bringup.videos import bodies_in_video
+
+    warn_unused(options, ["map"], "on a video, which has no rig")
+    samples = bodies_in_video(Path(options.take), model=options.pose_model, true_fps=options.source_fps)
+    return _followed(samples, options)
+
+
+def _followed(samples: list[Sample], options: Namespace) -> Performance:
+    take = tracked_take(samples, options.take)
+    print_warnings([take])
+    return Performance(take.resampled(options.fps) if options.fps else take)
+
+
 def _from_bag(options: Namespace) -> Performance:
     from ball_bringup.bags.contents import performance_of
     from ball_bringup.bags.reading import Bag
+    from ball_bringup.bags.tracked_bodies import bodies_in_bag, has_only_bodies
 
     check_bag_input(Path(options.take))
     warn_unused(options, ["map", "source_fps"], "on a bag, whose poses are the avatar's and carry their times")
-    return performance_of(Bag(options.take), options.fps)
+    bag = Bag(options.take)
+    if has_only_bodies(bag):
+        return _followed(bodies_in_bag(bag), options)
+    return performance_of(bag, options.fps)
 
 
 def _from_take(options: Namespace) -> tuple[Performance, Callable[[Path], None] | None]:

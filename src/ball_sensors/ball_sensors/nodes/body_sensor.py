@@ -5,7 +5,7 @@ from ball_msgs.msg import TrackedBody as TrackedBodyMessage
 from ball_motion.tracked_body import TrackedBody
 from ball_ros import qos
 from ball_ros.body_messages import encode_body
-from ball_ros.node import BallNode
+from ball_ros.node import RECORDER, BallNode
 from ball_sensors.nodes.hand_sensor import SILENCE
 
 
@@ -30,6 +30,11 @@ class BodySensor(BallNode):
         self.body_publisher.publish(message)
         self._sent_at = self.now()
         self._point_count = len(message.names)
+
+    def has_listener(self) -> bool:
+        """The recorder does not count, or a short take could be over before the animator has started."""
+        listeners = self.get_subscriptions_info_by_topic(self.body_publisher.topic_name)
+        return any(listener.node_name != f"_{RECORDER}" for listener in listeners)
 
     def _report(self) -> None:
         if self.now() - self._sent_at < SILENCE:

@@ -1,0 +1,28 @@
+"""The athlete, filmed as a webcam would film a person."""
+
+from unittest.mock import patch
+
+import numpy as np
+
+from ball_motion.performance import Performance
+from ball_view import backdrop, camera
+from ball_view.picture_files import VIDEO, save_film
+from ball_view.pictures import camera_track
+from ball_view.render import render_all
+
+SIZE = 480, 480
+FOCAL_LENGTH = 1.15
+"""In picture heights: a webcam's wide lens, which stands about 2.8 m away."""
+SPAN = 2.4
+"""Metres that the picture's height shows at the person."""
+CAMERA_HEIGHT = 1.0
+FOLLOWING_LAG = 0.3
+"""Seconds. The camera slides along with a take that travels, and never turns."""
+
+
+def film(take, path, size=SIZE):
+    """Write each frame of the take, seen by a level camera that looks along -x."""
+    track = camera_track(take.root, FOLLOWING_LAG * take.fps)
+    cameras = [camera.Camera(np.array([x, y, CAMERA_HEIGHT]), SPAN, azimuth=0.0, elevation=0.0) for x, y, _ in track]
+    with patch.object(camera, "FOCAL_LENGTH", FOCAL_LENGTH), patch.object(backdrop, "FOCAL_LENGTH", FOCAL_LENGTH):
+        save_film(render_all(Performance(take), range(len(take)), cameras, size), VIDEO, size, take.fps, path)
