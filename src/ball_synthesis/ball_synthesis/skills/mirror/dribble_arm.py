@@ -46,12 +46,12 @@ class Arm:
         self.shift = np.zeros(3)
         self.rate = np.zeros(3)
         self._wrist_to_ball = skeleton.offsets[INDEX[hand.joint]] + self.grip
-        self.easy_length = EASY_LENGTH * (skeleton.length(f"{hand.side}_elbow") + skeleton.length(f"{hand.side}_wrist"))
+        self.length = skeleton.length(f"{hand.side}_elbow") + skeleton.length(f"{hand.side}_wrist")
         self._turned = 0.0
 
     def palm(self, facing: complex) -> Array:
         """The rotation matrix of a hand that lies on top of a ball. A camera sees a palm too poorly to be followed."""
-        x, y, z = rot.unit(self.hand.forearm + self.shift / self.easy_length).tolist()
+        x, y, z = rot.unit(self.hand.forearm + self.shift / self.length).tolist()
         yaw = atan2(y + FORWARD_BIAS * facing.imag, x + FORWARD_BIAS * facing.real)
         pitch = FINGERS_UP + WRIST_FOLLOW * asin(min(max(z, -1.0), 1.0))
         sign = SIDE_SIGN[self.hand.side]
@@ -104,7 +104,7 @@ class Arm:
         ]
         target = wrist + self.shift
         line = target - shoulder
-        lacking = dist(target, shoulder) - max(self.easy_length, dist(wrist, shoulder))
+        lacking = dist(target, shoulder) - max(EASY_LENGTH * self.length, dist(wrist, shoulder))
         if lacking > 0:
             lever = shoulder - spine
             eased = lacking**2 / (lacking + LEAN_ONSET)

@@ -40,6 +40,13 @@ CLEAR_OVER_SHOULDER = 0.2  # A hand that starts any higher is coming down from o
 ARM_SWING_SHARE = 0.45  # An arm swings if the other one makes this share of the opposite movement.
 BOTH_ARMS_SHARE = 0.8  # Both arms are let fall if the other one makes this share of the same movement.
 
+# What makes a clear push plain: it is nothing else that arms do.
+PLAIN_SECONDS = 0.35  # From the top. An arm that is only lowered takes longer.
+PLAIN_SLANT = 1.0  # Metres that the hand may go back for each that it goes down, since a punch is drawn back.
+FREE_HAND_HANGS = 0.42  # Under its shoulder. A runner and a boxer carry the other hand higher.
+
+SHORTEST_CHANGE = 0.5
+"""Seconds from a push to one of the other hand. A runner's arms change sooner."""
 SHORTEST_PERIOD = 0.3
 LONGEST_PERIOD = 1.35
 USUAL_PERIOD = 0.75
@@ -68,6 +75,7 @@ class Fall:
     depth: float = 0.0
     is_push: bool = False
     is_clear: bool = False
+    is_plain: bool = False
     is_noted: bool = False
     is_played: bool = False
 
@@ -110,7 +118,11 @@ class Hand:
         fall.depth = fall.top.height - now.height
         if now.hangs > 0 and fall.speed > PUSH_SPEED and fall.depth > PUSH_DEPTH * scale:
             fall.is_push |= now.hangs - fall.top.hangs > OWN_SHARE * fall.depth
-        fall.is_clear = fall.is_push and self._is_clear(fall, other, scale)
+        if fall.is_push and not fall.is_clear and self._is_clear(fall, other, scale):
+            fall.is_clear = True
+            is_brisk = now.time - fall.top.time < PLAIN_SECONDS
+            is_downward = fall.top.ahead - now.ahead < PLAIN_SLANT * fall.depth
+            fall.is_plain = is_brisk and is_downward and other.sample.hangs > FREE_HAND_HANGS * scale
 
     def _is_clear(self, fall: Fall, other: "Hand", scale: float) -> bool:
         own_depth = self.sample.hangs - fall.top.hangs
@@ -174,34 +186,48 @@ class Person:
         """A point as metres ahead + i metres to the left of the body."""
         return complex(point[0] - self.place[0], point[1] - self.place[1]) / self.facing
 
-    def placed(self, seen: complex, height: float, seconds: float) -> Array:
-        """Undo `seen`, for where the body will be after so many seconds."""
+    def placed(self, seen: complex, height: float) -> Array:
+        """Undo `seen`."""
         level = seen * self.facing
-        return self.place + self.travel * seconds + [level.real, level.imag, height]
+        return self.place + np.array([level.real, level.imag, height])
 
 
 class Rhythm:
-    """The last few pushes. The next is expected a `period` after the last."""
+    """The last few pushes. The next is expected a `period` after the last, which was at `time` by the hand `side`."""
 
     def __init__(self) -> None:
         self.time = -np.inf
         self.side = ""
-        self.alternates = False
-        """Whether the last two pushes were by different hands."""
+        self._run: deque[tuple[str, Fall]] = deque(maxlen=REMEMBERED_PUSHES)
+        """The pushes that have followed on from each other."""
         self._periods: deque[float] = deque(maxlen=REMEMBERED_PUSHES - 1)
 
     @property
     def period(self) -> float:
         return median(self._periods) if self._periods else USUAL_PERIOD
 
-    def note(self, time: float, side: str) -> bool:
-        """Gives whether the push follows on from the last."""
-        if time - self.time < SHORTEST_PERIOD:
-            return False
-        follows = time - self.time <= LONGEST_PERIOD
-        if follows:
-            self._periods.append(time - self.time)
-        self.alternates = follows and side != self.side
+    @property
+    def alternates(self) -> bool:
+        """Whether the last two pushes were by different hands."""
+        return len(self._run) > 1 and self._run[-2][0] != self.side
+
+    @property
+    def is_dribble(self) -> bool:
+        """Two plain pushes make one. So do three clear ones of the same hand, whatever the other hand does."""
+        run = list(self._run)
+        if len(run) >= 3 and all(side == self.side and fall.is_clear for side, fall in run[-3:]):
+            return True
+        are_plain = len(run) >= 2 and all(fall.is_plain for _, fall in run[-2:])
+        return are_plain and not (self.alternates and self._periods[-1] < SHORTEST_CHANGE)
+
+    def note(self, time: float, side: str, fall: Fall) -> None:
+        gap = time - self.time
+        if gap < SHORTEST_PERIOD:
+            return
+        if gap <= LONGEST_PERIOD:
+            self._periods.append(gap)
+        else:
+            self._run.clear()
+        self._run.append((side, fall))
         self.time = time
         self.side = side
-        return follows
