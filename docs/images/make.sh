@@ -30,6 +30,10 @@ make() {
     hands)
         ball synth hands --pattern 441 --seconds 5.7 --loop --build woman "${small[@]}" -o hands.gif
         ;;
+    mirror)
+        ball synth mirror --sport dribble --seconds 6 "${small[@]}" -o mirror.gif
+        trim mirror.gif 1.6 6
+        ;;
     walk)
         printf 'x,y\n0,0\n1.8,0\n1.8,-1.8\n' >"$scratch/corner.csv"
         ball synth walk --path "$scratch/corner.csv" --size 300x300 --fps 20 -o walk.gif
@@ -71,7 +75,7 @@ make() {
     esac
 }
 
-[ $# -gt 0 ] || set -- juggle dribble hands walk spar stunt push puppet touch passing layup shot keepup_g1 keepup_panda
+[ $# -gt 0 ] || set -- juggle dribble hands mirror walk spar stunt push puppet touch passing layup shot keepup_g1 keepup_panda
 for name in "$@"; do
     make "$name"
     trim "$name.gif" 0 60

@@ -17,8 +17,6 @@ from ball_synthesis.skills.mirror.ball_play import BallPlay
 from ball_synthesis.tracker_pace import TrackerPace
 from miming import played
 
-WANTED_AT = np.array([0.45, 0.0, 0.5])
-
 
 @pytest.fixture(scope="module")
 def dribbling():
@@ -29,13 +27,14 @@ class Calling(BallPlay):
     """Twice a second it calls the ball to a place before the knees, until that comes; and there it lets it drop."""
 
     ball = FOOTBALL
+    wanted_at = np.array([0.45, 0.0, 0.5])
     next_call = 0.1
     arrival = None
 
     def _play(self, moment):
         if self.arrival is None and moment.time >= self.next_call:
             self.next_call += 0.5
-            if self._call_ball(moment, WANTED_AT, moment.time + 0.9, 0.55):
+            if self._call_ball(moment, self.wanted_at, moment.time + 0.9, 0.55):
                 self.arrival = moment.time + 0.9
         if self.arrival and moment.time >= self.arrival:
             self._let_drop(moment)
@@ -49,7 +48,7 @@ def test_a_called_ball_comes_from_anywhere_in_free_flights_and_round_the_body(pl
     performance = run(scene.world({"sport": "juggle"}), seconds=4.2 if abs(place) > 9 else 1.4)["player"]
     (ball,) = performance.balls
 
-    misses = np.linalg.norm(ball.centres - WANTED_AT, axis=1)
+    misses = np.linalg.norm(ball.centres - Calling.wanted_at, axis=1)
     assert misses.min() < 0.01
     assert np.linalg.norm(np.diff(ball.centres, axis=0), axis=1).max() * 60 <= 10.5
     is_free = np.convolve(ball.contacts == "", np.ones(3), "valid") == 3
@@ -59,10 +58,18 @@ def test_a_called_ball_comes_from_anywhere_in_free_flights_and_round_the_body(pl
     assert body.gaps(body.axes(performance.take[coming]), ball.centres[coming])[0].min() >= ball.radius
 
 
+def test_a_dropped_ball_that_hits_the_thigh_is_marked_by_the_nearer_joint(monkeypatch):
+    monkeypatch.setitem(skill.SPORTS, "juggle", Calling)
+    monkeypatch.setattr(Calling, "wanted_at", np.array([0.25, 0.1, 0.66]))
+    scene = replace(load_scene("mirror"), balls=(("football", 1.8 + 0.1j),))
+    (ball,) = run(scene.world({"sport": "juggle"}), seconds=1.1)["player"].balls
+    assert set(ball.contacts) == {"", "floor", "l_knee"}
+
+
 def test_a_pose_depends_on_no_later_sample(dribbling):
-    samples = sensed(dribbling[:240], noise=0.02)
+    samples = sensed(dribbling[:300], noise=0.02)
     whole = played(samples, "dribble").performance
-    cut = played(samples[:100], "dribble").performance
+    cut = played(samples[:130], "dribble").performance
     frames = len(cut.take)
     assert np.array_equal(whole.take.rotations[:frames], cut.take.rotations)
     assert np.allclose(whole.balls[0].centres[:frames], cut.balls[0].centres)
@@ -82,8 +89,8 @@ def test_a_push_takes_the_ball_and_the_person_is_followed_again_from_where_the_b
 def test_the_avatar_and_its_ball_start_where_the_scene_puts_the_player(dribbling):
     scene = load_scene("mirror")
     moved = replace(scene, players=(replace(scene.players[0], place=3 + 2j, heading=np.pi / 2),))
-    inputs = [Input("tracked_body", body, time=time) for time, body in sensed(dribbling[:240])]
-    here, there = (run(each.world({"sport": "dribble"}), inputs, 4)["player"] for each in (scene, moved))
+    inputs = [Input("tracked_body", body, time=time) for time, body in sensed(dribbling[:270])]
+    here, there = (run(each.world({"sport": "dribble"}), inputs, 4.5)["player"] for each in (scene, moved))
     assert np.allclose(here.take.placed(np.pi / 2, 3 + 2j).positions(), there.take.positions(), atol=0.01)
     assert "r_hand" in there.balls[0].contacts
 

@@ -9,6 +9,8 @@ from ball_character.balls import BallState
 from ball_motion import rotations as rot
 from ball_motion.body import body_of
 from ball_motion.props import StageProp
+from ball_motion.rotations import Array
+from ball_motion.skeleton import SIDES
 from ball_motion.take import Take
 from ball_physics.balls import Contact
 from ball_physics.loose import LooseBalls
@@ -20,6 +22,9 @@ MARGIN = 0.12
 """Metres that a fast limb goes in a tick."""
 FELT_SPEED = 0.03
 """m/s. A touch that changes a ball's velocity by less is only a resting contact."""
+
+_LONG_BONES = (("hip", "knee"), ("knee", "ankle"), ("shoulder", "elbow"), ("elbow", "wrist"))
+_FAR_ENDS = {f"{side}_{near}": f"{side}_{far}" for side in SIDES for near, far in _LONG_BONES}
 
 
 class Hit(NamedTuple):
@@ -54,8 +59,16 @@ class Impacts:
             starts = [(state.ball, state.centre, state.rotation, state.velocity, state.spin) for state in near]
             for state, hit in zip(near, self._simulations[name].hits(starts, before[name], pose, seconds, FELT_SPEED)):
                 if hit and (hit[0] or state.number not in hits):
-                    hits[state.number] = Hit(free_contact(state.ball, time, *hit), name if hit[0] else "")
+                    joint = _nearer_end(hit[0], hit[1], pose)
+                    hits[state.number] = Hit(free_contact(state.ball, time, joint, *hit[1:]), name if joint else "")
         return hits
+
+
+def _nearer_end(joint: str, centre: Array, pose: Take) -> str:
+    """A hit on a long bone goes by the joint at its nearer end, so that one just above the knee is the knee's."""
+    if joint not in _FAR_ENDS:
+        return joint
+    return min(joint, _FAR_ENDS[joint], key=lambda end: float(rot.norm(pose.position(end)[0] - centre)))
 
 
 def _nears_body(state: BallState, pose: Take, seconds: float) -> bool:

@@ -7,6 +7,7 @@ every flight between them is free.
 from cmath import rect
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from math import radians, sqrt
 
 import numpy as np
@@ -29,6 +30,8 @@ GENTLE_SPEED = 4.0
 SHORTEST_HOP_SECONDS = 0.15
 LAST_SECONDS = 0.1
 """For so long before it arrives, a ball may be near the body, since a limb is about to meet it."""
+BODY_MARGIN = 0.03
+"""Metres by which the ball should miss the body, which moves a little meanwhile."""
 STOP_METRES = 0.9
 """From the pelvis to where the ball bounces on its way round the body."""
 STOP_YAWS = tuple(radians(degrees) for degrees in (0, 45, -45, 80, -80))
@@ -63,11 +66,10 @@ def hops_to(loose: BallState, call: Call) -> list[Contact]:
     straight = next(filter(None, (_hop(start, call.centre, call.arrival) for start in by_fitness)), None)
     if straight is None:
         return []
-    is_gentle = abs(on_floor(straight.velocity)) <= GENTLE_SPEED
-    if is_gentle and _is_clear(loose, call.pose, [straight], call.arrival):
+    clash = partial(_clash, loose, call)
+    if abs(on_floor(straight.velocity)) <= GENTLE_SPEED and not clash([straight]):
         return [straight]
-    ways = _ways_by_a_stop(loose, on_the_floor[0], call)
-    return next((hops for hops in ways if _is_clear(loose, call.pose, hops, call.arrival)), [straight])
+    return min([*_ways_by_a_stop(loose, on_the_floor[0], call), [straight]], key=clash)
 
 
 def leap_nearer(loose: BallState, call: Call) -> list[Contact]:
@@ -134,8 +136,9 @@ def _ways_by_a_stop(loose: BallState, start: Contact, call: Call) -> Iterator[li
             yield [first, second]
 
 
-def _is_clear(loose: BallState, pose: Take, hops: list[Contact], arrival: float) -> bool:
-    """Whether the ball keeps out of the body as it now stands."""
-    centres = free_motion(hops, np.linspace(hops[0].time, arrival - LAST_SECONDS, 32))[0]
-    body = body_of(pose.skeleton)
-    return bool(body.gaps(body.axes(pose)[0], centres)[0].min() >= loose.ball.radius)
+def _clash(loose: BallState, call: Call, hops: list[Contact]) -> float:
+    """How far the ball goes into the body as that now stands, and its margin, in metres summed along the way."""
+    centres = free_motion(hops, np.linspace(hops[0].time, call.arrival - LAST_SECONDS, 24))[0]
+    body = body_of(call.pose.skeleton)
+    gaps = body.gaps(body.axes(call.pose)[0], centres)[0].min(axis=1)
+    return float(np.maximum(loose.ball.radius + BODY_MARGIN - gaps, 0).sum())

@@ -24,7 +24,7 @@ SPORT = Argument("sport", NO_SPORT, "The ball that your mime plays", choices=(NO
 ASSIST = Argument("assist", 0.7, "How large a miss is forgiven, from 0 to 1", within=(0.0, 1.0), live=True)
 
 BALL_PLACE = 0.9 - 1.1j
-"""Where the ball first lies, in metres: ahead and to the avatar's right, which is in sight and out of a walker's way."""
+"""Where the ball first lies, in metres: ahead and to the avatar's right, in sight and out of a walker's way."""
 FRESH_SECONDS = 0.004
 """A sample that is younger than this is taken to be of the step's own moment."""
 
