@@ -13,9 +13,8 @@ from ball_sensors.pose_camera import PoseTracker, find_model
 
 PRIVACY = "the video stays on this machine, but MediaPipe sends usage metrics to Google"
 LEAST_READ_SHARE = 0.9
-"""Of the length that a file states. One that was trimmed on a phone can state a little more than it shows."""
-LEAST_MISSING = 0.5
-"""Seconds."""
+LEAST_MISSING = 1.5
+"""A file is cut short if less than that share is read, and so many seconds are missing. Trimming hides some."""
 
 
 def bodies_in_video(path: Path, *, model: str = "", true_fps: float | None = None) -> list[Sample]:
@@ -37,7 +36,10 @@ def bodies_in_video(path: Path, *, model: str = "", true_fps: float | None = Non
 
     read = samples[-1][0] if samples else 0.0
     if read < min(LEAST_READ_SHARE * footage.stated_seconds, footage.stated_seconds - LEAST_MISSING):
-        warn(f"{path}: only {read:.1f} s of its {footage.stated_seconds:.1f} s can be read; copy it again")
+        warn(
+            f"{path}: only {read:.1f} s of its {footage.stated_seconds:.1f} s can be read; "
+            "unless you trimmed it, copy it again"
+        )
     return samples
 
 

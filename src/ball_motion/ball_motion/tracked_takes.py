@@ -26,8 +26,9 @@ NOTABLE_SECONDS = 0.5
 """A shorter absence gets no warning."""
 LONGEST_ABSENCE = 5.0
 """Seconds. A longer one is cut to this, since the avatar only stands meanwhile."""
-LEAST_LEG_SHARE = 0.5
-"""Legs that are seen in a smaller share of the samples get a warning."""
+LYING_TILT = np.radians(65)
+LYING_SHARE = 0.5
+"""A back that tilts further in a larger share of the samples was probably filmed with the camera on its side."""
 
 
 def tracked_take(samples: Sequence[Sample], name: str) -> Take:
@@ -39,10 +40,8 @@ def tracked_take(samples: Sequence[Sample], name: str) -> Take:
     times = np.array([seconds for seconds, _ in seen])
     if not seen or times[-1] - times[0] < SHORTEST_SECONDS:
         raise BallError(f"{name}: nobody is seen in it; record one person, upright, well lit and in full view")
-    warnings = _absences(times, samples[0][0], samples[-1][0])
     bodies = [body for _, body in seen]
-    if np.mean([body.confidences[both("ankle")].max() >= LEAST_CONFIDENCE for body in bodies]) < LEAST_LEG_SHARE:
-        warnings.append("the legs are mostly out of view, and just stand; record the whole body for their motion")
+    warnings = _absences(times, samples[0][0], samples[-1][0]) + _doubts(bodies)
 
     shortened = np.concatenate([[0], np.cumsum(np.diff(times).clip(0, LONGEST_ABSENCE))])
     take = _followed(shortened.tolist(), bodies)
@@ -66,6 +65,18 @@ def _absences(seen_at: Array, start: float, end: float) -> list[str]:
             f"nobody is in view for {steps[longest]:.1f} s from {seen_at[longest] - start:.1f} s{others}; "
             f"the avatar rests meanwhile{cut}"
         )
+    return warnings
+
+
+def _doubts(bodies: list[TrackedBody]) -> list[str]:
+    warnings = []
+    ankle_confidences = np.array([body.confidences[both("ankle")].max() for body in bodies])
+    if np.median(ankle_confidences) < LEAST_CONFIDENCE:
+        warnings.append("the legs are mostly out of view, and just stand; record the whole body for their motion")
+    positions = np.array([body.positions for body in bodies])
+    backs = rot.unit((positions[:, both("shoulder")] - positions[:, both("hip")]).sum(axis=1))
+    if np.mean(backs[:, 2] < np.cos(LYING_TILT)) > LYING_SHARE:
+        warnings.append("the person is mostly on their side or upside down; if the picture is, turn it upright first")
     return warnings
 
 

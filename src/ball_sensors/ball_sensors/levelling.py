@@ -22,8 +22,8 @@ STEEPEST_TILT = np.radians(45)
 """A body that leans more is lying or tumbling."""
 STANDING_REACH = 0.8
 """The share of its length that a leg spans when it is stood on. A seated person's spans 0.7."""
-LIFTED_HEIGHT = 0.1
-"""Metres. A foot that is higher than the other by this much bears about a quarter of the weight."""
+LIFTED_HEIGHT = 0.3
+"""Metres above the other foot. Less may be a long stride that a tilt makes look like a step up."""
 MASS_SHARES = {"shoulder": 0.35, "hip": 0.45, "knee": 0.2}
 
 _SHOULDERS, _HIPS, _KNEES, _ANKLES, _TIPS = (
@@ -46,13 +46,13 @@ class Level:
     def upright(self, seconds: float, body: TrackedBody) -> TrackedBody:
         step = min(seconds - self._time, LONGEST_STEP)
         self._time = seconds
-        if (line := _standing_line(body)) is not None:
+        if (line := _standing_line(body, self._up)) is not None:
             self._watched = min(self._watched + step, MEMORY_SECONDS)
             self._up = rot.unit(self._up + (line - self._up) * step / self._watched)
         return replace(body, positions=rot.rotate(rot.between(self._up, rot.UP), body.positions))
 
 
-def _standing_line(body: TrackedBody) -> Array | None:
+def _standing_line(body: TrackedBody, up: Array) -> Array | None:
     """Return the direction from the feet to the centre of mass, or None unless the person is seen to stand."""
     if body.confidences[_NEEDED].min() < SEEN:
         return None
@@ -65,7 +65,8 @@ def _standing_line(body: TrackedBody) -> Array | None:
         for part, share in MASS_SHARES.items()
         for side in SIDES
     )
-    loads = np.exp(-ankles[:, 2] / LIFTED_HEIGHT)
-    support = np.average((ankles + tips) / 2, axis=0, weights=loads)
+    heights = ankles @ up
+    is_down = heights < heights.min() + LIFTED_HEIGHT
+    support = (ankles + tips)[is_down].mean(axis=0) / 2
     line = rot.unit(centre - support)
     return line if line[2] > np.cos(STEEPEST_TILT) else None
