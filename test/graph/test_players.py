@@ -14,10 +14,11 @@ from tf2_msgs.msg import TFMessage
 from ball_motion.skeleton import INDEX
 from ball_ros import qos
 from ball_ros.convert import to_array
+from lengths import length
 from live import PATIENCE, free_port, stamp_of
 from rallying import write_gesture
 
-RALLY_SECONDS = 60
+RALLY_SECONDS = length(sample=15, full=60)
 GESTURE_SECONDS = 6.0
 THREE = """
 format: 1
@@ -45,8 +46,9 @@ def perform(graph, topic, name, **fields):
     return ended.result().result
 
 
+@pytest.mark.long_run
 @pytest.mark.realtime
-def test_two_sensor_streams_keep_a_rally_for_a_minute(graph):
+def test_two_sensor_streams_keep_a_rally_going(graph):
     """One player draws the gesture for a pass and the other that for a lob, so each move shows whose it was."""
     prefixes = {"pass": "", "lob": "two/"}
     gestures = {move: graph.record(Gesture, f"{prefix}gesture") for move, prefix in prefixes.items()}

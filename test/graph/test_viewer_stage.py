@@ -16,10 +16,11 @@ from ball_ros.convert import to_array
 from ball_view.web.lens import FIELD_OF_VIEW, HOLD_SECONDS, Lens, field_for
 from ball_view.web.viser_race import guard_buffers
 from in_view import LANDSCAPE, LAPTOP, PORTRAIT, Pointer, body_pixels, open_viewer, pixel_of, resize, shares_in_view
+from lengths import length
 from live import free_port
 from pages import text_field
 
-THROWS = 10
+THROWS = length(sample=3, full=10)
 MOST_FLICKS = 60
 """On a busy machine, some flicks arrive as a slow lift."""
 THROW_SECONDS = 2
@@ -36,6 +37,7 @@ def pointers(page):
         yield Pointer(page, is_finger=size is PORTRAIT)
 
 
+@pytest.mark.long_run
 def test_each_handle_throws_with_its_own_hand_and_a_high_pattern_stays_in_view(graph, browser):
     def held(hand):
         return sum(ball.contact == hand for ball in states[-1].balls)

@@ -21,6 +21,7 @@ from ball_synthesis.skills.basketball.dribbling import Dribbling
 from ball_synthesis.skills.clips.sequencer import Sequencer, kind_of
 from ball_synthesis.skills.clips.timeline import AREA
 from ball_synthesis.skills.football.juggling import Juggling
+from lengths import length
 from lifelike import assert_lifelike
 from soundness import assert_sound
 
@@ -80,9 +81,11 @@ def test_every_contact_obeys_physics(library):
             assert rot.unit(contact.velocity - before) @ contact.normal > 0.99
 
 
-def test_two_minutes_are_sound_by_the_yardstick(library, ball, data, tmp_path):
+@pytest.mark.long_run
+def test_idle_play_is_sound_by_the_yardstick(library, ball, data, tmp_path):
+    seconds = length(sample=30, full=120)
     source = library.clips[0].take.name
-    assert ball("synth", library.sport, "--motion", source, "--seconds", 120, "-o", tmp_path / "t.csv")[0] == 0
+    assert ball("synth", library.sport, "--motion", source, "--seconds", seconds, "-o", tmp_path / "t.csv")[0] == 0
     figures = {}
     for measure in ("body", "ball"):
         figures |= json.loads(

@@ -25,6 +25,7 @@ from ball_sensors.leap import read_hands
 from ball_synthesis import juggle_pattern
 from ball_synthesis.skills.hands import siteswap
 from ball_synthesis.skills.hands.settings import Tally
+from lengths import length
 from lifelike import assert_lifelike
 from soundness import assert_sound
 
@@ -97,11 +98,13 @@ def test_patterns_are_switched_live_and_no_ball_jumps():
     )
 
 
+@pytest.mark.long_run
 @pytest.mark.parametrize(("spacing", "height"), [(0.25, 0.3), (0.7, 1.2)])
 def test_assisted_play_catches_through_noise_and_drop_outs(spacing, height):
     frames = juggling_hands(1, noise=0.005, jitter=0.1, gaps=0.3)
-    play, palms, _ = played(frames, seconds=50, spacing=spacing, height=height)
-    assert play.tally.catches > 70
+    seconds = length(sample=20, full=50)
+    play, palms, _ = played(frames, seconds=seconds, spacing=spacing, height=height)
+    assert play.tally.catches > 1.4 * seconds
     assert play.tally.drops <= 1
     assert np.linalg.norm(np.diff(palms, axis=0), axis=2).max() < 0.11
 

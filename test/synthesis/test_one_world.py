@@ -11,6 +11,7 @@ from ball_motion import rotations as rot
 from ball_motion.body import body_of
 from ball_physics import BASKETBALL, FOOTBALL
 from ball_synthesis.blending import jolts
+from lengths import length
 from lifelike import assert_lifelike
 from soundness import assert_sound
 
@@ -135,14 +136,16 @@ def random_events(random, seconds, moves):
     return events
 
 
-def test_ten_minutes_of_random_events_end_every_request_and_no_pose_jumps():
+@pytest.mark.long_run
+def test_random_events_end_every_request_and_no_pose_jumps():
+    seconds = length(sample=120, full=600)
     world, random = play_world(5, 2 + 0j), np.random.default_rng(5)
-    events = random_events(random, 600, skills_of_play().moves)
-    performance = run(world, events, 660)["player"]
+    events = random_events(random, seconds, skills_of_play().moves)
+    performance = run(world, events, seconds + 60)["player"]
     requests = [event for event in events if isinstance(event, Request)]
     assert sorted(map(id, requests)) == sorted(id(outcome.request) for outcome in world.outcomes)
     assert {outcome.status for outcome in world.outcomes} == set(Status)
-    assert sum(outcome.status == Status.PLAYED for outcome in world.outcomes) > 40
+    assert sum(outcome.status == Status.PLAYED for outcome in world.outcomes) > seconds / 15
     assert largest_jump(performance.take.positions()) < 0.05
     assert_no_ball_jumps(performance)
 

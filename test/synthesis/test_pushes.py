@@ -18,6 +18,7 @@ from ball_synthesis.skills.recovery.blows import blow
 from ball_synthesis.skills.recovery.reactions import Reactions
 from ball_synthesis.skills.recovery.responder import Responder
 from ball_synthesis.skills.recovery.skill import Recovery
+from lengths import length
 from lifelike import assert_lifelike, pelvis_bob
 from soundness import assert_sound
 from standing import STANDING, push_faults, pushed, random_push_faults, settled, stands_up_to
@@ -32,8 +33,9 @@ def hit(size, angle, seconds, joint="chest"):
     return pushed(recovery(), [Push(joint, impulse, time=0.1)], seconds)
 
 
-def test_simulation_alone_stands_for_a_minute():
-    balancer = settled(60)
+@pytest.mark.long_run
+def test_simulation_alone_stays_standing():
+    balancer = settled(length(sample=10, full=60))
     assert rot.norm((balancer.centre - balancer.middle)[:2]) < 0.02
     assert balancer.centre[2] > 0.9
 
