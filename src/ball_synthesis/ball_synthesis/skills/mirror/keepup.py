@@ -19,14 +19,15 @@ from ball_physics.balls import FOOTBALL, Contact, Kind
 from ball_synthesis.skills.hands.settings import Tally
 from ball_synthesis.skills.mirror import keepup_touches as touches
 from ball_synthesis.skills.mirror.ball_play import BallPlay, Moment
+from ball_synthesis.skills.mirror.keepup_dodging import Dodging
 from ball_synthesis.skills.mirror.keepup_rhythm import KeepupRhythm
 from ball_synthesis.skills.mirror.keepup_strokes import LOWERED, Part, Stroke, StrokeWatch
 from ball_synthesis.skills.mirror.keepup_touches import FootTouch, HeadTouch, KneeTouch, Touch
 
-HEIGHTS = {Part.FOOT: (0.54, 0.28), Part.KNEE: (1.1, 0.8)}
+HEIGHTS = {Part.FOOT: (0.52, 0.28), Part.KNEE: (1.1, 0.8)}
 """The highest and the lowest ball that a part plays."""
 AIMED_HEIGHTS = {Part.FOOT: 0.4, Part.KNEE: 0.97}
-AIMED_DISTANCES = {Part.FOOT: 0.58, Part.KNEE: 0.48}
+AIMED_DISTANCES = {Part.FOOT: 0.58, Part.KNEE: 0.5}
 WIDEST_AIM = 0.35
 """A ball that went further aside would come back through the body."""
 SHORTEST_FLIGHT = 0.42
@@ -91,6 +92,7 @@ class Keepup(BallPlay):
     def __init__(self, skeleton: Skeleton, tally: Tally | None = None) -> None:
         super().__init__(skeleton, tally)
         self._watch = StrokeWatch(skeleton)
+        self._dodging = Dodging()
         self._rhythm = KeepupRhythm()
         self._forgiveness = _Forgiveness.of(0.0)
         self._touches: list[Touch] = []
@@ -114,11 +116,14 @@ class Keepup(BallPlay):
             self._meet_flight(moment)
 
         self._touches = [touch for touch in self._touches if touch.end > moment.time]
-        pose = moment.pose.copy() if self._touches else moment.pose
+        pose = moment.pose.copy()
+        self._dodging.apply(pose, self._watch.heading)
         for touch in self._touches:
             touch.apply(moment.time, pose)
         if self.is_in_play and self._rhythm.is_set:
             self._glance_off_thigh(moment, pose)
+        is_flying = self.is_in_play and moment.time >= self.plan[0].time
+        self._dodging.watch(moment.time, pose, self._centre_at(moment.time) if is_flying else None)
         return pose
 
     def _note(self, moment: Moment, stroke: Stroke) -> None:
@@ -140,7 +145,7 @@ class Keepup(BallPlay):
             return
         for beats in (1, 2):
             arrival = self._rhythm.last.top + beats * self._rhythm.beat + self._margin()
-            if self._call_ball(moment, self._aim_point(None), arrival, HOP_SECONDS):
+            if self._call_ball(moment, self._aim_point(None, arrival), arrival, HOP_SECONDS):
                 self._header = None
                 self._is_owed = True  # The person must play the first touch.
                 return
@@ -187,6 +192,7 @@ class Keepup(BallPlay):
     def _set_up_header(self, moment: Moment) -> None:
         """The person heads a ball that was sent to their feet, so a foot flicks it up to the head."""
         first, last = self._window(Part.FOOT)
+        first = (first + last) / 2  # From higher up, the ball would go back through the knee.
         if first - moment.time > EASY_SECONDS:
             return
         self._stroke = None
@@ -270,11 +276,11 @@ class Keepup(BallPlay):
         if is_header:
             self._send_to_head(touch, arrival)
         else:
-            self._send(touch, self._aim_point(foreseen), arrival)
+            self._send(touch, self._aim_point(foreseen, arrival), arrival)
             self._header = None
 
     def _send_to_head(self, touch: _Meeting, arrival: float) -> None:
-        centre = self._forehead()
+        centre = self._forehead() + from_floor(self._watch.drift(arrival))
         self._send(touch, centre, arrival)
         self._header = _Meeting("head", arrival, centre)
 
@@ -301,13 +307,14 @@ class Keepup(BallPlay):
         for_knees = KNEE_SECONDS * min(self._rhythm.share_of(Part.KNEE) / FREQUENT_SHARE, 1.0)
         return min(self._rhythm.spread + LEAST_MARGIN + for_knees, self._forgiveness.margin)
 
-    def _aim_point(self, foreseen: Stroke | None) -> Array:
+    def _aim_point(self, foreseen: Stroke | None, arrival: float) -> Array:
         """Where the foreseen stroke plays. For any other, ahead of the middle, where both legs reach."""
         part = foreseen.part if foreseen else Part.FOOT
         left = min(max(foreseen.toe.imag, -WIDEST_AIM), WIDEST_AIM) if foreseen else 0.0
         ahead = sqrt(AIMED_DISTANCES[part] ** 2 - (left / 2) ** 2)
         size = self.skeleton.scale
-        return from_floor(self._watch.in_world(complex(ahead, left) * size)) + rot.UP * AIMED_HEIGHTS[part] * size
+        place = self._watch.in_world(complex(ahead, left) * size) + self._watch.drift(arrival)
+        return from_floor(place) + rot.UP * AIMED_HEIGHTS[part] * size
 
     def _forehead(self) -> Array:
         return from_floor(self._watch.place) + touches.forehead(self.skeleton, self._watch.heading)

@@ -21,12 +21,15 @@ LANDING_SECONDS = 0.28
 """A foot that is up again sooner than this after its top has only bounced."""
 PAST_TOP = 0.03
 """A sole that has sunk by this much is on its way down."""
-KNEE_DROP = 0.17
+KNEE_DROP = 0.15
 """A knee plays if it is less far below its hip, ahead of it, and with the foot hanging behind it."""
+KNEE_SOLE = 0.16
 KNEE_AHEAD = 0.32
 SHIN_BEHIND = 0.04
-CLEAR_REACH = 0.3
-"""A clear stroke takes the toe this far from under the pelvis, ahead or aside. A runner's foot is highest behind."""
+HALF_STANCE = 0.1
+CLEAR_REACH = 0.22
+CLEAR_HEIGHT = 0.2
+"""A clear stroke takes the toe this far ahead or aside, or this high and not behind, where a runner's is highest."""
 
 DIPPED = 0.085
 """A pelvis that has sunk by this much is loading a header."""
@@ -42,6 +45,8 @@ SHORTEST_BEAT = 0.3
 """Seconds. Nobody strikes twice in less."""
 SETTLING_SECONDS = 0.3
 """The stance follows the pelvis this slowly, which takes out the sway of a stroke."""
+DRIFTING_SECONDS = 3.0
+"""The drift is averaged over a few strokes."""
 SINKING_SECONDS = 4.0
 """The standing height follows a sinking pelvis this slowly."""
 WALKING_SPEED = 0.45
@@ -82,6 +87,7 @@ class StrokeWatch:
         self.heading = 0.0
         self.soles = [0.0, 0.0]
         self._velocity = 0j
+        self._drift = 0j
         self._standing_height = 0.0
         self._time = -inf
         self._last_top = -inf
@@ -95,6 +101,10 @@ class StrokeWatch:
     def in_world(self, offset: complex) -> complex:
         """The place that is so many metres ahead + i * left of the stance."""
         return self.place + offset * rect(1, self.heading)
+
+    def drift(self, second: float) -> complex:
+        """How far the stance will have moved by a second, as x + iy. Few people stay on one spot."""
+        return self._drift * (second - self._time + SETTLING_SECONDS)
 
     def step(self, time: float, pose: Take) -> Stroke | None:
         """Gives a stroke at the step at which it begins."""
@@ -118,6 +128,7 @@ class StrokeWatch:
         self.place += step
         if seconds > 0:
             self._velocity += (step / seconds - self._velocity) * (1 - exp(-seconds / WALKING_SECONDS))
+            self._drift += (step / seconds - self._drift) * (1 - exp(-seconds / DRIFTING_SECONDS))
         self.heading += phase(rect(1, float(rot.heading(pose.rotations[0, 0])) - self.heading)) * share
         if height < self._standing_height:
             share = 1 - exp(-seconds / SINKING_SECONDS)
@@ -146,10 +157,12 @@ class StrokeWatch:
         thigh = complex(*(knee - hip)[:2]) * into_stance
         shin = complex(*(ankle - knee)[:2]) * into_stance
         is_raised = hip[2] - knee[2] < KNEE_DROP * self._size and thigh.real > KNEE_AHEAD
-        stroke.part = Part.KNEE if is_raised and shin.real < -SHIN_BEHIND else Part.FOOT
+        is_hanging = sole > KNEE_SOLE and shin.real < -SHIN_BEHIND
+        stroke.part = Part.KNEE if is_raised and is_hanging else Part.FOOT
         stroke.height = sole
         stroke.toe = (complex(*toe[:2]) - self.place) * into_stance
-        stroke.is_clear = max(stroke.toe.real, abs(stroke.toe.imag)) > CLEAR_REACH or stroke.part == Part.KNEE
+        is_out = max(stroke.toe.real, abs(stroke.toe.imag) - HALF_STANCE) > CLEAR_REACH
+        stroke.is_clear = is_out or (sole > CLEAR_HEIGHT and stroke.toe.real > 0)
 
     def _watch_head(self, time: float, pose: Take) -> Stroke | None:
         dip = (self._standing_height - pose.root[0, 2]) / self._size

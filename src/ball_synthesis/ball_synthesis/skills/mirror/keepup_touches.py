@@ -19,12 +19,12 @@ from ball_motion.skeleton import INDEX, JOINTS, SIDES, TOE_HEIGHT, Skeleton, bel
 from ball_motion.take import Take
 from ball_physics.balls import FOOTBALL
 
-FOOT_DISTANCE = 0.62
+FOOT_DISTANCE = 0.64
 """Along the floor, from the hip to a ball that falls past the knee onto the foot."""
-KNEE_DISTANCE = 0.43
-KNEECAP = 0.08
+KNEE_DISTANCE = 0.45
+KNEECAP = 0.09
 """A ball that is further off, or nearer, by up to this much can still be played by the knee."""
-MOST_LEAN = 0.12
+MOST_LEAN = 0.14
 """The hips move by up to this much to make that distance."""
 HIGHEST_HIP = 0.875
 """A higher hip would pull the standing foot off the floor."""
