@@ -82,7 +82,7 @@ def sensed(
 
     confidences = np.zeros(positions.shape[:2])
     confidences[:, list(INDEX.values()) if is_suit else CAMERA_POINTS] = 1
-    confidences[np.ix_(_during(legless, sampled.times), LEG_POINTS)] = 0
+    confidences[np.ix_(_during(legless, sampled.times), np.array(LEG_POINTS))] = 0
     is_swapped = _during(swapped, sampled.times)
     positions[is_swapped] = positions[is_swapped][:, _OPPOSITES]
     positions[confidences == 0] = np.nan

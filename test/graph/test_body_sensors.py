@@ -1,13 +1,16 @@
-"""A sender on loopback, and the real VMC node."""
+"""The real VMC node with a sender on loopback, and a take that is played and recorded."""
 
 import socket
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 from ball_msgs.msg import TrackedBody
 
 import vmc_sender as sender
+from ball_bringup.bags.inputs import inputs_in
+from ball_bringup.bags.reading import Bag, stamp_of
 from ball_motion import rotations as rot
 from ball_motion.reading import read_take
 from ball_motion.skeleton import JOINTS
@@ -56,3 +59,19 @@ def test_a_take_comes_through_within_a_centimetre_and_bad_packets_leave_it_runni
     for warning in ("not OSC", "'Tail'", "not finite"):
         assert graph.output.count(warning) == 1
     graph.ends_cleanly()
+
+
+@pytest.mark.realtime
+def test_a_take_is_played_at_its_pace_into_a_bag_that_can_be_the_sensor(graph):
+    truth = read_take("pybullet:walk").resampled(30).positions()
+    graph.launch("mirror", "sensor:=pybullet:walk", "record:=bag", "nodes:=sensor,recorder")
+    graph.record(TrackedBody, "tracked_body")  # It waits for a listener besides the recorder.
+    graph.printed("the take has ended")
+    graph.ends_cleanly()
+
+    bag = Bag(graph.folder / "bag")
+    assert inputs_in(bag, ["tracked_body"], "") == {"/avatar/tracked_body": "tracked_body"}
+    *bodies, last = (message for _, _, message in bag.messages("/avatar/tracked_body"))
+    assert np.reshape([body.positions for body in bodies], truth.shape) == pytest.approx(truth)
+    assert np.diff([stamp_of(body) for body in bodies]) == pytest.approx(1e9 / 30)
+    assert not len(last.names)
