@@ -136,17 +136,18 @@ class Dribble(BallPlay):
         is_held = self.is_in_play and not self._catch
         for arm in self._arms.values():
             fall = arm.hand.fall
-            if not (fall and fall.is_clear):
+            if not (fall and (fall.is_clear or fall.is_lone)):
                 continue
             self._clear_at = max(self._clear_at, fall.top.time)
             is_echo = time - self._rhythm.time < SHORTEST_PERIOD or (self.is_in_play and arm is not self._arm)
-            if fall.is_noted or is_held or is_echo:
+            if not (is_held or is_echo):
+                self._note_push(time, arm, fall)
+            if fall.is_played or not self._rhythm.ends_with(fall):
                 continue
-            self._note_push(time, arm, fall)
-            goes_on = self.is_in_play or time - self._dropped_at < RESTART_SECONDS
+            goes_on = self.is_in_play or (fall.is_clear and time - self._dropped_at < RESTART_SECONDS)
             is_newcomer = time - self._found_at < NEWCOMER_SECONDS
             if self._rhythm.is_dribble or goes_on or (fall.is_plain and is_newcomer):
-                self._wanted_until = time + CALL_PERIODS[0] * self._rhythm.period
+                self._wanted_until = self._rhythm.time + CALL_PERIODS[0] * self._rhythm.period
 
     def _note_push(self, time: float, arm: Arm, fall: Fall) -> None:
         if fall.is_noted:
@@ -185,11 +186,14 @@ class Dribble(BallPlay):
         other = self._other(self._arm)
         if own and self._lets_go(self._arm, own):
             self._release(time, pose, self._arm, own)
-        elif (fall := other.hand.fall) and fall.is_clear and self._lets_go(other, fall):
-            # The person has changed hands unforeseen. The ball still bounces, and is sent where they now want it.
-            if fall.depth > (own.depth if own else 0) + OTHER_HAND_LEAD:
-                self._arm.rate = self._arm.rate - PUSHING_FOR_SPEED * rot.UP
-                self._release(time, pose, other, fall)
+            return
+        fall = other.hand.fall
+        if not (fall and fall.is_clear and self._lets_go(other, fall)):
+            return
+        # The person has changed hands unforeseen. The ball still bounces, and is sent where they now want it.
+        if fall.depth > (own.depth if own else 0) + OTHER_HAND_LEAD:
+            self._arm.rate = self._arm.rate - PUSHING_FOR_SPEED * rot.UP
+            self._release(time, pose, other, fall)
 
     def _lets_go(self, arm: Arm, fall: Fall) -> bool:
         """A ball leaves a hand at its fastest, which is about half way down."""

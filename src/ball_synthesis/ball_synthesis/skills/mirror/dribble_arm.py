@@ -21,7 +21,7 @@ FINGERS_UP = radians(8)
 """from this far above level."""
 FORWARD_BIAS = 1.2
 """Fingers point along the forearm, and this much ahead. It is over 1, so that no forearm spins them round."""
-TURN_SECONDS = 0.2
+TURN_SECONDS = 0.22
 """The palm takes this long to turn onto the ball, and to turn back."""
 TOP_ACCELERATION = 70.0
 """m/s^2 that a reach may add to the hand."""
@@ -48,6 +48,7 @@ class Arm:
         self._wrist_to_ball = skeleton.offsets[INDEX[hand.joint]] + self.grip
         self.length = skeleton.length(f"{hand.side}_elbow") + skeleton.length(f"{hand.side}_wrist")
         self._turned = 0.0
+        self._turn = rot.IDENTITY
 
     def palm(self, facing: complex) -> Array:
         """The rotation matrix of a hand that lies on top of a ball. A camera sees a palm too poorly to be followed."""
@@ -81,6 +82,8 @@ class Arm:
         self.rate = (self.rate - pull * stiffness * dt) * kept
 
     def turn(self, dt: float, *, onto_ball: bool) -> None:
+        if self._turned in (0, 1):
+            self._turn = rot.IDENTITY
         change = dt / TURN_SECONDS
         self._turned = min(self._turned + change, 1.0) if onto_ball else max(self._turned - change, 0.0)
 
@@ -93,8 +96,15 @@ class Arm:
         joints = [INDEX[f"{self.hand.side}_wrist"], INDEX[self.hand.joint]]
         palm = rot.from_matrix(self.palm(facing))
         if self._turned < 1:
-            palm = rot.blend(pose.rotations[0, joints], palm, curves.ease(self._turned))
+            palm = self._part_way(pose.rotations[0, joints[0]], palm)
         pose.rotations[0, joints] = palm
+
+    def _part_way(self, own: Array, palm: Array) -> Array:
+        """A turn of about half a circle keeps going the way that it began, though the other way becomes shorter."""
+        turn = rot.multiply(palm, rot.inverse(own))
+        self._turn = turn if turn @ self._turn >= 0 else -turn
+        share = curves.ease(self._turned)
+        return rot.multiply(rot.unit(rot.IDENTITY * (1 - share) + self._turn * share), own)
 
     def _reach(self, pose: Take) -> None:
         """What the arm is too short for, the trunk makes up by leaning."""

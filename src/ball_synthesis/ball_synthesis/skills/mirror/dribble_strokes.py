@@ -5,7 +5,7 @@ Lengths are metres on the standard avatar, which are multiplied by the skeleton'
 
 from collections import deque
 from dataclasses import dataclass
-from math import exp
+from math import exp, hypot
 from statistics import median
 
 import numpy as np
@@ -45,6 +45,11 @@ PLAIN_SECONDS = 0.35  # From the top. An arm that is only lowered takes longer.
 PLAIN_SLANT = 1.0  # Metres that the hand may go back for each that it goes down, since a punch is drawn back.
 FREE_HAND_HANGS = 0.42  # Under its shoulder. A runner and a boxer carry the other hand higher.
 
+# What makes a small or high push count, though it is not clear: the other hand keeps still.
+STILL_SHARE = 0.4  # Of the pushing hand's fall, that the other may move.
+LONE_UNDER_SHOULDER = 0.22
+EVEN_RATIO = 1.4  # Of the longer period to the shorter, in a run of such pushes.
+
 SHORTEST_CHANGE = 0.5
 """Seconds from a push to one of the other hand. A runner's arms change sooner."""
 SHORTEST_PERIOD = 0.3
@@ -76,6 +81,7 @@ class Fall:
     is_push: bool = False
     is_clear: bool = False
     is_plain: bool = False
+    is_lone: bool = False
     is_noted: bool = False
     is_played: bool = False
 
@@ -120,9 +126,15 @@ class Hand:
             fall.is_push |= now.hangs - fall.top.hangs > OWN_SHARE * fall.depth
         if fall.is_push and not fall.is_clear and self._is_clear(fall, other, scale):
             fall.is_clear = True
-            is_brisk = now.time - fall.top.time < PLAIN_SECONDS
-            is_downward = fall.top.ahead - now.ahead < PLAIN_SLANT * fall.depth
-            fall.is_plain = is_brisk and is_downward and other.sample.hangs > FREE_HAND_HANGS * scale
+            other_hangs = max(other.sample.hangs, fall.other_top.hangs)
+            fall.is_plain = self._is_brisk(fall) and other_hangs > FREE_HAND_HANGS * scale
+        if fall.is_push and now.hangs > LONE_UNDER_SHOULDER * scale and self._is_brisk(fall):
+            moved = hypot(other.sample.hangs - fall.other_top.hangs, other.sample.ahead - fall.other_top.ahead)
+            fall.is_lone |= moved < STILL_SHARE * (now.hangs - fall.top.hangs)
+
+    def _is_brisk(self, fall: Fall) -> bool:
+        is_downward = fall.top.ahead - self.sample.ahead < PLAIN_SLANT * fall.depth
+        return is_downward and self.sample.time - fall.top.time < PLAIN_SECONDS
 
     def _is_clear(self, fall: Fall, other: "Hand", scale: float) -> bool:
         own_depth = self.sample.hangs - fall.top.hangs
@@ -131,7 +143,8 @@ class Hand:
         )
         is_low = self.sample.hangs > CLEAR_UNDER_SHOULDER * scale and fall.top.hangs > -CLEAR_OVER_SHOULDER * scale
         other_depth = other.sample.hangs - fall.other_top.hangs
-        is_alone = -ARM_SWING_SHARE * own_depth < other_depth < BOTH_ARMS_SHARE * own_depth
+        other_rises = other_depth < -ARM_SWING_SHARE * own_depth and other.sample.hangs < CLEAR_UNDER_SHOULDER * scale
+        is_alone = other_depth < BOTH_ARMS_SHARE * own_depth and not other_rises
         # A runner's hand falls as it swings back, while the other swings forward.
         back_swing = fall.top.ahead - self.sample.ahead
         other_swing = other.sample.ahead - fall.other_top.ahead
@@ -213,12 +226,17 @@ class Rhythm:
 
     @property
     def is_dribble(self) -> bool:
-        """Two plain pushes make one. So do three clear ones of the same hand, whatever the other hand does."""
+        """Two plain pushes make one. So do three of one hand at an even pace, wherever the other is held."""
         run = list(self._run)
-        if len(run) >= 3 and all(side == self.side and fall.is_clear for side, fall in run[-3:]):
-            return True
+        if len(run) >= 3 and all(side == self.side for side, _ in run[-3:]):
+            shorter, longer = sorted(list(self._periods)[-2:])
+            if longer < EVEN_RATIO * shorter and all(fall.is_lone or fall.is_plain for _, fall in run[-3:]):
+                return True
         are_plain = len(run) >= 2 and all(fall.is_plain for _, fall in run[-2:])
         return are_plain and not (self.alternates and self._periods[-1] < SHORTEST_CHANGE)
+
+    def ends_with(self, fall: Fall) -> bool:
+        return bool(self._run) and self._run[-1][1] is fall
 
     def note(self, time: float, side: str, fall: Fall) -> None:
         gap = time - self.time
