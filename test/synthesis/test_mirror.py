@@ -104,10 +104,10 @@ def test_the_request_mirror_is_played_at_once():
 def test_ticks_fill_a_slow_trackers_gaps_but_give_way_to_a_sample_that_is_due():
     pace = TrackerPace(rate=60)
     ms = 1_000_000
-    assert not pace.is_sample_due(0)
+    assert not pace.is_near_sample(0)
     assert all(pace.answers(now * ms) for now in (0, 33, 66, 100))
     assert not pace.answers(101 * ms)
-    assert [pace.is_sample_due(now * ms) for now in (117, 133, 150)] == [False, True, False]
+    assert [pace.is_near_sample(now * ms) for now in (104, 117, 133, 150)] == [True, False, True, False]
 
 
 def test_synth_mirrors_a_take_for_as_long_as_it_lasts(tmp_path, ball):

@@ -9,7 +9,7 @@ GAP_WEIGHT = 0.2
 
 
 class TrackerPace:
-    """Ticks fill the gaps of a slow tracker, but keep out of the way of a sample that is due. Times are nanoseconds."""
+    """Ticks fill the gaps of a slow tracker, but keep out of the way of its samples. Times are nanoseconds."""
 
     def __init__(self, rate: float) -> None:
         self._half_tick = 0.5e9 / rate
@@ -26,6 +26,9 @@ class TrackerPace:
         self._answered = now
         return True
 
-    def is_sample_due(self, now: int) -> bool:
-        """Whether one should come within half a tick of now, so that a pose made now would only delay its answer."""
-        return self._answered is not None and abs(self._answered + self._gap - now) < self._half_tick
+    def is_near_sample(self, now: int) -> bool:
+        """Whether one was answered within half a tick, or is due within that. A pose made now would only delay it."""
+        if self._answered is None:
+            return False
+        since = now - self._answered
+        return 0 <= since < self._half_tick or abs(since - self._gap) < self._half_tick

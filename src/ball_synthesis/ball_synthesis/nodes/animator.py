@@ -74,7 +74,7 @@ class Animator(BallNode):
         for path in filter(None, self.parameter("waits_for", "", "Nodes that must hear the scene begin").split(",")):
             player, slash, name = path.rpartition("/")
             self.wait_for_listener(name, f"{player}{slash}animator_state")
-        self._ticks = self.create_timer(1 / self._rate, self._tick)
+        self.create_timer(1 / self._rate, self._tick)
         super().spin()
 
     def destroy_node(self) -> None:
@@ -122,7 +122,7 @@ class Animator(BallNode):
 
     def _tick(self) -> None:
         """While a tracker's samples come, they set the pace."""
-        if self._pace.is_sample_due(self.now()) and not self._has_skipped_tick:
+        if self._pace.is_near_sample(self.now()):
             self._has_skipped_tick = True
         else:
             self._show(self.now())
@@ -130,7 +130,6 @@ class Animator(BallNode):
     def _answer(self) -> None:
         now = self.now()
         if self._world.is_prompt and self._pace.answers(now):
-            self._ticks.reset()
             self._show(now)
 
     def _show(self, now: int) -> None:
@@ -142,7 +141,7 @@ class Animator(BallNode):
         before = clock.time
         if clock.advance(now) and not clock.is_paused:
             self._forget()
-        is_held_back = clock.is_paused or self._has_skipped_tick
+        is_held_back = clock.is_paused or (self._has_skipped_tick and clock.time - before > 1 / self._rate)
         self._health.count_pose(1 / self._rate if is_held_back else clock.time - before)
         self._has_skipped_tick = False
         self._played += clock.time - before
