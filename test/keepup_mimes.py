@@ -67,3 +67,21 @@ def longest_run(performance):
         run = 0 if joint == FLOOR else run + 1
         best = max(best, run)
     return best
+
+
+def is_sound_ball(performance):
+    """Whether it falls freely between its contacts, keeps above the floor, and is near each joint that touches it."""
+    take, ball = performance.take, performance.balls[0]
+    free = np.convolve(ball.contacts == "", np.ones(5), "same")[1:-1] > 4
+    falling = np.diff(ball.centres, 2, axis=0)[free] * take.fps**2
+    gaps = [
+        np.linalg.norm(ball.centres - take.position(joint), axis=1)[ball.contacts == joint].max()
+        for joint in set(ball.contacts) - {"", FLOOR}
+    ]
+    return bool(
+        np.linalg.norm(falling - [0, 0, -9.81], axis=1).max(initial=0) <= 0.2
+        and np.linalg.norm(np.diff(ball.centres, axis=0), axis=1).max() * take.fps <= 15
+        and ball.centres[:, 2].min() >= ball.radius - 0.01
+        and max(gaps, default=0) <= 0.3
+        and free.mean() >= 0.25
+    )

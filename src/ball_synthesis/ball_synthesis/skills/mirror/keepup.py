@@ -10,7 +10,6 @@ from math import inf, sqrt
 from typing import NamedTuple
 
 from ball_motion import rotations as rot
-from ball_motion.mass import GRAVITY
 from ball_motion.rotations import Array
 from ball_motion.skeleton import SIDES, Skeleton
 from ball_motion.take import Take, from_floor, on_floor
@@ -40,14 +39,16 @@ KNEE_SECONDS = 0.12
 FREQUENT_SHARE = 0.25
 """A ball passes the knee about so many seconds before the foot. One who plays this share by knee gets it that late."""
 HOP_SECONDS = 0.7
-NOTICE_SECONDS = {Part.FOOT: 0.1, Part.KNEE: 0.06}
+MOST_WAITED_BEATS = 2
+NOTICE_SECONDS = {Part.FOOT: 0.11, Part.KNEE: 0.085}
 """A leg that is already on its way needs this long to get to the ball."""
-EASY_SECONDS = 0.15
+EASY_SECONDS = 0.16
 """A leg that starts this long before the touch is not hurried."""
 WEIGHT_SHIFT = 0.04
 """A foot that is this much further from under the pelvis than the other is about to lift."""
+HIGHEST_THIGH = 1.3
 GLANCE_SECONDS = 0.008
-"""A ball that will be in a thigh within about half a step is struck now."""
+"""A ball that is lower, and will be in a thigh within about half a step, is struck now."""
 KEPT_SPIN = 0.4
 """The share of the ball's spin that outlasts a touch."""
 HELPING_ASSIST = 0.5
@@ -96,6 +97,8 @@ class Keepup(BallPlay):
         self._rhythm = KeepupRhythm()
         self._forgiveness = _Forgiveness.of(0.0)
         self._touches: list[Touch] = []
+        self._shown: tuple[float, Take] | None = None
+        """The last step's second and pose, until the dodging has seen them."""
         self._stroke: Stroke | None = None
         """The newest stroke, until it has been played or missed."""
         self._header: _Meeting | None = None
@@ -106,6 +109,7 @@ class Keepup(BallPlay):
         """A stroke whose top is before this second belongs to a touch that is already planned."""
 
     def _play(self, moment: Moment) -> Take:
+        self.prepare()
         self._forgiveness = _Forgiveness.of(moment.assist)
         stroke = self._watch.step(moment.time, moment.pose)
         if stroke and moment.is_seen:
@@ -122,9 +126,15 @@ class Keepup(BallPlay):
             touch.apply(moment.time, pose)
         if self.is_in_play and self._rhythm.is_set:
             self._glance_off_thigh(moment, pose)
-        is_flying = self.is_in_play and moment.time >= self.plan[0].time
-        self._dodging.watch(moment.time, pose, self._centre_at(moment.time) if is_flying else None)
+        self._shown = moment.time, pose
         return pose
+
+    def prepare(self) -> None:
+        if self._shown:
+            time, pose = self._shown
+            self._shown = None
+            is_flying = self.is_in_play and time >= self.plan[0].time
+            self._dodging.watch(time, pose, self._centre_at(time) if is_flying else None)
 
     def _note(self, moment: Moment, stroke: Stroke) -> None:
         self._rhythm.add(stroke)
@@ -137,13 +147,13 @@ class Keepup(BallPlay):
             self._strike(_Meeting(coming.joint, coming.time, coming.centre), stroke.top)
 
     def _start(self, moment: Moment) -> None:
-        """Two strokes give the pace, and the ball hops up for the third, or from far off for the fourth."""
+        """Two strokes give the pace, and the ball hops up for the third, or if it cannot for the fourth."""
         if not (self._stroke and self._stroke.is_settled):
             return
         self._stroke = None
         if not self._rhythm.is_juggling:
             return
-        for beats in (1, 2):
+        for beats in range(1, MOST_WAITED_BEATS + 1):
             arrival = self._rhythm.last.top + beats * self._rhythm.beat + self._margin()
             if self._call_ball(moment, self._aim_point(None, arrival), arrival, HOP_SECONDS):
                 self._header = None
@@ -211,11 +221,14 @@ class Keepup(BallPlay):
             touch = self._leg_touch(moment, Part.FOOT, self._free_side(moment.pose), last)
             if touch:
                 self._strike_unasked(touch)
-                self._is_owed = True
 
     def _head(self, moment: Moment, header: _Meeting) -> None:
-        """A ball that comes to the head is headed, whatever the person does, since it cannot pass through."""
+        """A ball that comes to the head is headed, whichever part the person plays with."""
         if header.time - moment.time > HeadTouch.lead_seconds:
+            return
+        if self._is_owed:
+            if header.time - moment.time < HeadTouch.easing_seconds:
+                self._let_drop(moment)
             return
         miss = abs(on_floor(header.centre - self._forehead()))
         if miss > (touches.MOST_LEAN + self._forgiveness.stretch) * self.skeleton.scale:
@@ -227,7 +240,7 @@ class Keepup(BallPlay):
     def _glance_off_thigh(self, moment: Moment, pose: Take) -> None:
         """A knee that came up too late to be planned for still plays a falling ball that it runs into."""
         last = self._flight_before(moment.time)
-        is_falling = last.velocity[2] < GRAVITY * (moment.time - last.time)
+        is_falling = moment.time > flight.time_down_to(last, HIGHEST_THIGH * self.skeleton.scale)
         has_stroke = abs(self._rhythm.last.top - moment.time) < self._rhythm.beat / 2
         is_planned = self.plan[-1].time > moment.time and self.plan[-1].joint.endswith("knee")
         if not (is_falling and has_stroke) or is_planned:
@@ -257,10 +270,11 @@ class Keepup(BallPlay):
 
     def _strike_unasked(self, touch: Touch) -> None:
         """The touch stands for the person's next stroke, which is still to come."""
+        self._is_owed = True
         beat = self._rhythm.beat
-        top = max(self._rhythm.last.top + beat, touch.time - beat / 2)
-        self._repaid_until = max(top, touch.time) + beat / 2
-        self._strike(self._begin(touch), max(top, touch.time), ahead=2)
+        top = max(self._rhythm.last.top + beat, touch.time)
+        self._repaid_until = top + beat / 2
+        self._strike(self._begin(touch), top, ahead=2)
 
     def _begin(self, touch: Touch) -> _Meeting:
         self._touches.append(touch)
@@ -329,5 +343,5 @@ class Keepup(BallPlay):
         return flight.fly(last.centre, last.velocity, time - last.time)
 
     def _flight_before(self, time: float) -> Contact:
-        """The plan holds the contact from which the ball flies, and at most one more."""
-        return self.plan[-1] if self.plan[-1].time < time else self.plan[0]
+        """The contact from which the ball is flying at a second."""
+        return next((contact for contact in reversed(self.plan) if contact.time < time), self.plan[0])

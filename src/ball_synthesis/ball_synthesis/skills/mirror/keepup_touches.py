@@ -37,7 +37,7 @@ ON_TOP = 0.4
 SHIN_TILT = radians(15)
 """Under a raised knee, the shin hangs back by this much, and the foot points down by FOOT_DROOP."""
 FOOT_DROOP = radians(35)
-HEADER_PITCHES = {"spine": -3, "chest": -7, "neck": -24, "head": -42}
+HEADER_PITCHES = {"spine": -3, "chest": -7, "neck": -28, "head": -54}
 """Degrees forward. The back is arched, and the forehead is on top."""
 HEADER_PELVIS = 0.855
 
@@ -48,7 +48,9 @@ _ARMS = np.concatenate([below(f"{side}_clavicle") for side in SIDES])
 
 
 def _ease(share: float) -> float:
-    return float(curves.ease(share))
+    """`curves.ease` for one number, at a tenth of its cost."""
+    share = min(max(share, 0.0), 1.0)
+    return share * share * (3 - 2 * share)
 
 
 class Touch(ABC):
