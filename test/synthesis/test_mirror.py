@@ -86,13 +86,15 @@ def test_a_push_takes_the_ball_and_the_person_is_followed_again_from_where_the_b
     assert mimed.tally["catches"] > mimed.tally["run"] >= 2
 
 
-def test_the_avatar_and_its_ball_start_where_the_scene_puts_the_player(dribbling):
+def test_two_people_each_have_a_place_and_a_ball_of_their_own(dribbling):
     scene = load_scene("mirror")
-    moved = replace(scene, players=(replace(scene.players[0], place=3 + 2j, heading=np.pi / 2),))
-    inputs = [Input("tracked_body", body, time=time) for time, body in sensed(dribbling[:270])]
-    here, there = (run(each.world({"sport": "dribble"}), inputs, 4.5)["player"] for each in (scene, moved))
-    assert np.allclose(here.take.placed(np.pi / 2, 3 + 2j).positions(), there.take.positions(), atol=0.01)
-    assert "r_hand" in there.balls[0].contacts
+    second = replace(scene.players[0], name="two", place=3 + 2j, heading=np.pi / 2)
+    world = replace(scene, players=(*scene.players, second)).world({"sport": "dribble"})
+    samples = sensed(dribbling[:270])
+    inputs = [Input("tracked_body", body, time=time, who=who) for time, body in samples for who in world.characters]
+    both = run(world, inputs, 4.5)["player"]
+    assert np.allclose(both.take.placed(np.pi / 2, 3 + 2j).positions(), both.others["two"].positions(), atol=0.01)
+    assert [set(ball.contacts) - {"", "floor"} for ball in both.balls] == [{"r_hand"}, {"two/r_hand"}]
 
 
 def test_the_request_mirror_is_played_at_once():

@@ -1,4 +1,4 @@
-# How juggling by hand has gone.
+# How juggling by hand has gone. In the scene mirror, each touch of the ball counts as a throw and a catch.
 std_msgs/Header header
 
 uint32 throws

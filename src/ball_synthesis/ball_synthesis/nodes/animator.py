@@ -46,7 +46,6 @@ class Animator(BallNode):
 
         self._scene_clock = SceneClock(1 / self._rate)
         self._pace = TrackerPace(self._rate)
-        self._has_skipped_tick = False
         self._played = 0.0
         self._health = Health(self, self._rate)
         self._scene_topics = SceneTopics(self, self._scene_clock, self._world)
@@ -123,7 +122,7 @@ class Animator(BallNode):
     def _tick(self) -> None:
         """While a tracker's samples come, they set the pace."""
         if self._pace.is_near_sample(self.now()):
-            self._has_skipped_tick = True
+            self._health.count_skipped_tick()
         else:
             self._show(self.now())
 
@@ -141,9 +140,7 @@ class Animator(BallNode):
         before = clock.time
         if clock.advance(now) and not clock.is_paused:
             self._forget()
-        is_held_back = clock.is_paused or (self._has_skipped_tick and clock.time - before > 1 / self._rate)
-        self._health.count_pose(1 / self._rate if is_held_back else clock.time - before)
-        self._has_skipped_tick = False
+        self._health.count_pose(1 / self._rate if clock.is_paused else clock.time - before)
         self._played += clock.time - before
 
         for player in self._players:

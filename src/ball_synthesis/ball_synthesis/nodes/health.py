@@ -21,6 +21,7 @@ class Health:
         self._node = node
         self._rate = rate
         self._steps: list[float] = []
+        self._skipped_ticks = 0
         self._instance = secrets.token_hex(4)
         self._twin_heard = 0
         self._slow_reports = 0
@@ -29,6 +30,10 @@ class Health:
 
     def count_pose(self, seconds_since_last: float) -> None:
         self._steps.append(seconds_since_last)
+
+    def count_skipped_tick(self) -> None:
+        """One that came on time, but gave way to a tracker's sample. It does not put the animator behind."""
+        self._skipped_ticks += 1
 
     def _look_for_twin(self, message: DiagnosticArray) -> None:
         """By its reports, and not by the graph's list of nodes, where one that was killed lingers."""
@@ -41,11 +46,14 @@ class Health:
     def _report(self) -> None:
         steps = self._steps
         self._steps = []
+        skipped_ticks = self._skipped_ticks
+        self._skipped_ticks = 0
         if sum(steps) <= 0:
             return
         rate = len(steps) / sum(steps)
         late = max(max(steps) - 1 / self._rate, 0)
-        self._slow_reports = 0 if rate > SLOWEST_SHARE * self._rate else self._slow_reports + 1
+        keeps_up = rate + skipped_ticks / sum(steps) > SLOWEST_SHARE * self._rate
+        self._slow_reports = 0 if keeps_up else self._slow_reports + 1
         if self._twin_heard and abs(self._node.now() - self._twin_heard) < TWIN_NANOSECONDS:
             summary = TWIN
         else:

@@ -38,7 +38,7 @@ class Mirror(Skill):
 
     def __init__(self, options: Mapping[str, Any] | None = None, skeleton: Skeleton | None = None) -> None:
         super().__init__(options, skeleton)
-        self._sport = SPORTS.get(self.options["sport"])
+        self._sport = SPORTS.get(self.options[SPORT.name])
         self.ball = self._sport.ball if self._sport else None
         self.reset()
 
@@ -46,6 +46,7 @@ class Mirror(Skill):
         self._tally = Tally()
         self._told_tally: Tally | None = None
         self._has_warned = False
+        self._ball_number: int | None = None
 
     def begin(self, world: WorldState) -> bool:
         self._start(Placement(world.home, world.home_heading), None, world.time)
@@ -58,17 +59,21 @@ class Mirror(Skill):
 
     def step(self, time: float, inputs: Inputs, world: WorldState) -> Intent:
         followed = self._follow(time, inputs.samples)
-        intent = Intent(self._placement.take(followed.pose), followed.planted, prompt=True, done=inputs.leave)
-        intent.taken = inputs.requests
-        intent.played = [*self._unanswered, *inputs.requests]
+        followed = followed._replace(pose=self._placement.take(followed.pose))
+        intent = self._play_ball(self._play, time, followed, world) if self._play else Intent(followed.pose)
+        played = [*self._unanswered, *inputs.requests]
         self._unanswered = []
-        if self._play:
-            self._play_ball(self._play, intent, followed.is_seen, world)
-        elif self.options[ASSIST.name] != ASSIST.default and not self._has_warned:
-            self._has_warned = True
-            intent.warnings = ["assist has no effect without a ball; choose the sport dribble or juggle"]
-        intent.activity = Activity(MIRROR if followed.is_seen else REST, self.options["sport"], source="body")
-        return intent
+        return replace(
+            intent,
+            planted=followed.planted,
+            activity=Activity(MIRROR if followed.is_seen else REST, self.options[SPORT.name], source="body"),
+            taken=inputs.requests,
+            played=played,
+            done=inputs.leave,
+            reports=self._tally_report(),
+            warnings=self._new_warnings(),
+            prompt=True,
+        )
 
     def prepare(self) -> None:
         if self._play:
@@ -93,17 +98,30 @@ class Mirror(Skill):
         self._followed_until = time
         return self._follower.step(time, None)
 
-    def _play_ball(self, play: BallPlay, intent: Intent, is_seen: bool, world: WorldState) -> None:
-        balls = world.balls_for_me(play.ball.kind)
-        if balls:
-            assert intent.planted is not None
-            moment = Moment(world.time, intent.pose, intent.planted, is_seen, self.options["assist"], balls[0])
-            intent.pose, plan = play.step(moment)
-            if plan:
-                intent.contacts = {balls[0].number: plan}
-        elif not any(state.ball == play.ball for state in world.balls):
+    def _play_ball(self, play: BallPlay, time: float, followed: Followed, world: WorldState) -> Intent:
+        """It keeps to one ball: the nearest that it may have, or else a new one. So two people each have their own."""
+        if self._ball_number is None:
+            usable = world.balls_for_me(play.ball.kind)
+            self._ball_number = usable[0].number if usable else len(world.balls)
+        if self._ball_number == len(world.balls):
             place = self._placement.place + BALL_PLACE * rect(1, self._placement.heading)
-            intent.contacts = {len(world.balls): [replace(lying(play.ball, place, world.time), kind=Kind.SERVE)]}
-        if self._tally != self._told_tally:
-            self._told_tally = replace(self._tally)
-            intent.reports = {"tally": asdict(self._tally)}
+            laid_down = replace(lying(play.ball, place, time), kind=Kind.SERVE)
+            return Intent(followed.pose, contacts={self._ball_number: [laid_down]})
+        ball = world.balls[self._ball_number]
+        if ball.holder not in ("", world.me):
+            return Intent(followed.pose)
+        assist = self.options[ASSIST.name]
+        pose, plan = play.step(Moment(time, followed.pose, followed.planted, followed.is_seen, assist, ball))
+        return Intent(pose, contacts={ball.number: plan} if plan else {})
+
+    def _tally_report(self) -> dict[str, Any]:
+        if self._play is None or self._tally == self._told_tally:
+            return {}
+        self._told_tally = replace(self._tally)
+        return {"tally": asdict(self._tally)}
+
+    def _new_warnings(self) -> list[str]:
+        if self._play or self._has_warned or self.options[ASSIST.name] == ASSIST.default:
+            return []
+        self._has_warned = True
+        return ["assist has no effect without a ball; choose the sport dribble or juggle"]
