@@ -20,6 +20,7 @@ import numpy as np
 from ball_bringup.videos import bodies_in_video
 from ball_motion import Take, read_take
 from ball_motion.sensed_takes import facing_camera
+from ball_motion.tracked_takes import tracked_take
 from dribble_scores import answers, bounces_of, is_sound, pushes_of, was_started
 from filming import LIMBS, film, limb_errors
 from miming import played
@@ -37,14 +38,18 @@ TAKES = (
     ("10_03", "kick", 0.1, 3.0),
     ("135_04", "karate", 2.0, 6.0),
 )
-"""Each with the seconds that are filmed. No film of these was used in tuning."""
+"""Each with the seconds that are filmed. No film of these seconds was used in tuning."""
 
 
 def dribble_report(take: Take, samples: list) -> str:
     mime = played(samples, "dribble", extra_seconds=LAST_FALL_SECONDS)
     found = answers(pushes_of(take), bounces_of(mime))
     soundness = "sound" if is_sound(mime.performance) else "unsound"
-    return f"a {soundness} ball bounces on {sum(map(bool, found))} of {len(found)} pushes after the first two"
+    converted = answers(pushes_of(take), pushes_of(tracked_take(samples, take.name)))
+    return (
+        f"of {len(found)} pushes after the first two, a {soundness} ball bounces on {sum(map(bool, found))}, "
+        f"and `analyze` finds {sum(map(bool, converted))} in the converted take"
+    )
 
 
 def main(model: str, data: Path, films: Path) -> None:

@@ -21,6 +21,7 @@ from ball_motion.tracked_body import TrackedBody
 from ball_motion.tracked_takes import tracked_take
 from ball_ros.body_messages import encode_body
 from ball_synthesis.takes import load_source
+from dribble_scores import pushes_of
 from filming import film, limb_errors, pose_model
 
 KIND = "ball_msgs/msg/TrackedBody"
@@ -86,6 +87,12 @@ def test_a_doubtful_recording_gets_a_warning_and_an_empty_one_is_refused(dribble
     assert "on their side" in tracked_take(sideways, "a.mov").warnings[0]
     with pytest.raises(BallError, match=r"a\.mov: nobody is seen"):
         tracked_take(sensed(dribble, lost=[(0.1, 9)]), "a.mov")
+
+
+def test_a_dribble_that_a_camera_saw_in_jerks_keeps_its_pushes(dribble):
+    samples = sensed(dribble)
+    jerky = [(seconds, samples[number // 5 * 5][1]) for number, (seconds, _) in enumerate(samples)]
+    assert len(pushes_of(tracked_take(jerky, "a.mov"))) == len(pushes_of(dribble)) == 3
 
 
 def refusal(capsys, *words):

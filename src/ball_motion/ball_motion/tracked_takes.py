@@ -10,7 +10,7 @@ from ball_motion.errors import BallError
 from ball_motion.following import Follower
 from ball_motion.following.sources import LEAST_CONFIDENCE
 from ball_motion.rotations import Array
-from ball_motion.skeleton import Skeleton, both
+from ball_motion.skeleton import INDEX, Skeleton, both
 from ball_motion.take import Take, join, on_floor
 from ball_motion.tracked_body import TrackedBody
 
@@ -26,9 +26,17 @@ NOTABLE_SECONDS = 0.5
 """A shorter absence gets no warning."""
 LONGEST_ABSENCE = 5.0
 """Seconds. A longer one is cut to this, since the avatar only stands meanwhile."""
+CAMERA_SMOOTHING = 0.04
+"""Seconds. A camera's filters hold a hand back and then let it catch up, which `analyze` would take for a glitch."""
 LYING_TILT = np.radians(65)
 LYING_SHARE = 0.5
 """A back that tilts further in a larger share of the samples was probably filmed with the camera on its side."""
+
+_UPPER_BODY = [
+    *(INDEX[joint] for joint in ("spine", "chest", "neck", "head")),
+    *(index for part in ("clavicle", "shoulder", "elbow", "wrist", "hand") for index in both(part)),
+]
+"""Smoothing the legs would make planted feet slide."""
 
 
 def tracked_take(samples: Sequence[Sample], name: str) -> Take:
@@ -45,6 +53,8 @@ def tracked_take(samples: Sequence[Sample], name: str) -> Take:
 
     shortened = np.concatenate([[0], np.cumsum(np.diff(times).clip(0, LONGEST_ABSENCE))])
     take = _followed(shortened.tolist(), bodies)
+    if bodies[0].rotations is None:
+        take.rotations[:, _UPPER_BODY] = take.smoothed(CAMERA_SMOOTHING).rotations[:, _UPPER_BODY]
     yaw = -float(rot.heading(take.rotations[0, 0]))
     take = take.placed(yaw, -complex(on_floor(take.root[0])) * np.exp(1j * yaw))
     return replace(take, name=name, warnings=tuple(warnings))

@@ -77,7 +77,8 @@ def watch(source: str, model: Path) -> Iterator[tuple[float, list[Hand]]]:
             milliseconds = max(round(1000 * seconds), milliseconds + 1)  # It refuses the same one twice.
             found = landmarker.detect_for_video(mediapipe.Image(mediapipe.ImageFormat.SRGB, picture), milliseconds)
             yield 0.0 if footage.is_live else seconds, _hands_in(found, width / height)
-        landmarker.close()
+        with silenced_stderr():
+            landmarker.close()
 
     return frames()
 

@@ -100,7 +100,7 @@ def _confidences(landmarks: Landmarks) -> Array:
 
     Where both are hidden, as by a desk, it does not.
     """
-    is_inside = (abs(landmarks.picture - 0.5) <= 0.5).all(axis=1)
+    is_inside = abs(landmarks.picture - 0.5).max(axis=1) <= 0.5
     visibility = landmarks.visibility * is_inside
     least = np.where(visibility[_OPPOSITES] >= SEEN, SEEN, 0.0)
     return np.maximum(visibility[_THEIRS], least) * is_inside[_THEIRS]
