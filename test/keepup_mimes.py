@@ -17,8 +17,8 @@ MIXED = ("instep", "instep", "instep", "inside", "knee", "knee", "head")
 FIRST_SECOND = 1.2
 
 
-def mime_of(strokes, seconds, seed=0):
-    """`strokes` are names such as "r_instep" or "head", and `seconds` the moments of their tops."""
+def mime_of(strokes, seconds, seed=0, *, hover=0.0):
+    """`strokes` are such as "r_instep" or "head", with their tops at `seconds`. The right foot may `hover` (m)."""
     times = np.arange(0, seconds[-1] + 1.0, 1 / figure.FPS)
     juggler = keepup_tricks._Trickster(times, np.random.default_rng(seed))
     for stroke, second in zip(strokes, seconds):
@@ -27,6 +27,7 @@ def mime_of(strokes, seconds, seed=0):
         else:
             side, kick = stroke.split("_")
             juggler.add_kick(KICKS[kick], side, second)
+    juggler.toes["r"][:, 2] += hover * curves.ease((times - seconds[0]) / 0.2)
     return juggler.take("keep-ups")
 
 

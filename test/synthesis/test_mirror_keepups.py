@@ -87,6 +87,14 @@ def test_getting_about_is_not_taken_for_keepups(data, name):
         assert not rhythm.is_juggling
 
 
+def test_a_foot_that_is_kept_off_the_floor_strikes_each_time_it_rises():
+    seconds = 0.6 + 0.7 * np.arange(5)
+    take = mime_of(["r_instep"] * 5, seconds, hover=0.12)
+    follower, watch = Follower(take.skeleton), StrokeWatch(take.skeleton)
+    strokes = [watch.step(second, follower.step(second, body).pose) for second, body in sensed(take, noise=0.02)]
+    assert [stroke.top for stroke in strokes if stroke] == pytest.approx(seconds, abs=0.12)
+
+
 def test_a_pattern_is_foreseen_once_it_has_come_round():
     pattern = [(Part.FOOT, "r"), (Part.KNEE, "l"), (Part.HEAD, "")]
     rhythm = KeepupRhythm()

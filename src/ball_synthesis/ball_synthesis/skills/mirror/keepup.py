@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from math import inf, sqrt
 from typing import NamedTuple
 
+from ball_character.state import TICK
 from ball_motion import rotations as rot
 from ball_motion.rotations import Array
 from ball_motion.skeleton import SIDES, Skeleton
@@ -27,6 +28,8 @@ HEIGHTS = {Part.FOOT: (0.52, 0.28), Part.KNEE: (1.1, 0.8)}
 """The highest and the lowest ball that a part plays."""
 AIMED_HEIGHTS = {Part.FOOT: 0.4, Part.KNEE: 0.97}
 AIMED_DISTANCES = {Part.FOOT: 0.58, Part.KNEE: 0.5}
+HEADER_STEP = 0.07
+"""The hips go this far forward under a header, to balance the arch of the back."""
 WIDEST_AIM = 0.35
 """A ball that went further aside would come back through the body."""
 SHORTEST_FLIGHT = 0.42
@@ -210,7 +213,7 @@ class Keepup(BallPlay):
         if self._forgiveness.helps and time - moment.time >= NOTICE_SECONDS[Part.FOOT]:
             touch = self._leg_touch(moment, Part.FOOT, self._free_side(moment.pose), time)
             if touch:
-                self._send_to_head(self._begin(touch), time + HEAD_FLIGHT)
+                self._send_to_head(self._begin(touch), touch.time + HEAD_FLIGHT)
 
     def _cover(self, moment: Moment) -> None:
         """No stroke has shown. The avatar plays one ball in the hope that it is only late."""
@@ -253,6 +256,7 @@ class Keepup(BallPlay):
     def _leg_touch(self, moment: Moment, part: Part, side: str, time: float) -> Touch | None:
         """None if the ball is out of reach."""
         other_stands = self._watch.soles[1 - SIDES.index(side)] < LOWERED / 3
+        time = _on_a_tick(time)
         kind = KneeTouch if part == Part.KNEE else FootTouch
         touch = kind(moment.time, time, self._centre_at(time), moment.pose, side, holds_other=other_stands)
         slack = touches.KNEECAP if part == Part.KNEE else self._forgiveness.stretch
@@ -294,6 +298,7 @@ class Keepup(BallPlay):
             self._header = None
 
     def _send_to_head(self, touch: _Meeting, arrival: float) -> None:
+        arrival = _on_a_tick(arrival)
         centre = self._forehead() + from_floor(self._watch.drift(arrival))
         self._send(touch, centre, arrival)
         self._header = _Meeting("head", arrival, centre)
@@ -331,7 +336,9 @@ class Keepup(BallPlay):
         return from_floor(place) + rot.UP * AIMED_HEIGHTS[part] * size
 
     def _forehead(self) -> Array:
-        return from_floor(self._watch.place) + touches.forehead(self.skeleton, self._watch.heading)
+        return from_floor(self._watch.in_world(HEADER_STEP * self.skeleton.scale)) + touches.forehead(
+            self.skeleton, self._watch.heading
+        )
 
     def _window(self, part: Part) -> tuple[float, float]:
         """The first and the last second at which the falling ball is at a height for a part."""
@@ -345,3 +352,8 @@ class Keepup(BallPlay):
     def _flight_before(self, time: float) -> Contact:
         """The contact from which the ball is flying at a second."""
         return next((contact for contact in reversed(self.plan) if contact.time < time), self.plan[0])
+
+
+def _on_a_tick(second: float) -> float:
+    """A touch between two of the world's poses would never be seen to meet the ball."""
+    return round(second / TICK) * TICK

@@ -15,6 +15,8 @@ from ball_motion.take import Take
 LIFTED = 0.1
 """A sole that is higher has begun a stroke. A walker's clears the floor by less, and so does a camera's noise."""
 LOWERED = 0.06
+LIFTED_AGAIN = 0.09
+"""A foot that is kept off the floor begins another stroke when it has risen by this much."""
 LIFT_SECONDS = 0.11
 """From there to the top of the stroke."""
 LANDING_SECONDS = 0.28
@@ -92,6 +94,8 @@ class StrokeWatch:
         self._time = -inf
         self._last_top = -inf
         self._lifts: dict[str, Stroke] = {}
+        self._troughs = dict.fromkeys(SIDES, inf)
+        """The lowest that each sole has been since the top of its last lift."""
         self._header: Stroke | None = None
 
     @property
@@ -136,14 +140,16 @@ class StrokeWatch:
 
     def _watch_leg(self, time: float, side: str, sole: float, joints: Array) -> Stroke | None:
         stroke = self._lifts.get(side)
-        if stroke is None:
+        if stroke is None or (time > stroke.top + LANDING_SECONDS and sole > self._troughs[side] + LIFTED_AGAIN):
             if sole - min(self.soles) < LIFTED:
                 return None
+            self._troughs[side] = inf
             stroke = self._lifts[side] = Stroke(Part.FOOT, side, time + LIFT_SECONDS, self.place)
             self._fill_in(stroke, sole, joints)
             return stroke
         if sole < stroke.height - PAST_TOP or time > stroke.top + LIFT_SECONDS:
             stroke.is_settled = True
+            self._troughs[side] = min(self._troughs[side], sole)
         elif sole > stroke.height and not stroke.is_settled:
             self._fill_in(stroke, sole, joints)
         if sole < LOWERED and time > stroke.top + LANDING_SECONDS:
