@@ -91,6 +91,8 @@ PLAIN_BEND = 0.6
 """The sine of the bend from which a knee or an elbow shows its hinge plainly through the noise."""
 HAND_TRUST = 0.7
 """How much a hand's few, close points count against its forearm's direction."""
+FOOT_TRUST = 0.7
+"""The share of a foot's turn out of the knee's plane that is believed."""
 _UPPER_BONES = _rows("upper_arm", "thigh")
 _LOWER_BONES = _rows("forearm", "shin")
 _UPPER_JOINTS = both("shoulder") + both("hip")
@@ -121,7 +123,7 @@ def rotations_of(values: Array, seen_signals: Array) -> tuple[Array, Array]:
     _aim_trunk(directions, y, z)
     _aim_limbs(directions, y, z)
     _aim_hands_and_feet(directions, y, z)
-    return rot.from_axes(z=z, y=y), ~_JOINT_NEEDS.dot(is_missing)
+    return _from_axes(y, z), ~_JOINT_NEEDS.dot(is_missing)
 
 
 def _aim_trunk(directions: Array, y: Array, z: Array) -> None:
@@ -166,5 +168,28 @@ def _aim_hands_and_feet(directions: Array, y: Array, z: Array) -> None:
     y[:, _WRISTS] = y[:, _HANDS] = palms + (1 - HAND_TRUST) * y[:, _ELBOWS]
 
     feet = directions[:, _rows("foot", "foot")]
+    feet = feet - (1 - FOOT_TRUST) * rot.dot(feet, y[:, _KNEES])[..., None] * rot.unit(y[:, _KNEES])
     z[:, _ANKLES] = z[:, _TOES] = rot.cross(feet, y[:, _KNEES])
     y[:, _ANKLES] = y[:, _TOES] = rot.cross(z[:, _ANKLES], feet)
+
+
+def _outer_table() -> Array:
+    """Return the table (9, 16) that takes a rotation's three axes to 4 q q^T, less the identity."""
+    pairs = rot.unit(np.eye(4)[:, None] + np.eye(4)).reshape(-1, 4)
+    axes = rot.to_matrix(pairs).swapaxes(1, 2).reshape(-1, 9)
+    outer = 4 * pairs[:, :, None] * pairs[:, None] - np.eye(4)
+    return np.linalg.lstsq(axes, outer.reshape(-1, 16))[0]
+
+
+_OUTER_TABLE = _outer_table()
+_OUTER_BASE = np.eye(4).ravel()
+
+
+def _from_axes(y: Array, z: Array) -> Array:
+    """Do `rotations.from_axes` in a third of the time, for so few frames."""
+    flat_z = rot.unit(z.reshape(-1, 3))
+    flat_x = rot.unit(rot.cross(y.reshape(-1, 3), flat_z))
+    axes = np.concatenate([flat_x, rot.cross(flat_z, flat_x), flat_z], axis=1)
+    outer = axes.dot(_OUTER_TABLE) + _OUTER_BASE
+    best_rows = outer[:, ::5].argmax(axis=1) + np.arange(0, 4 * len(outer), 4)
+    return rot.unit(outer.reshape(-1, 4).take(best_rows, axis=0)).reshape(len(z), -1, 4)

@@ -11,9 +11,9 @@ import numpy as np
 from ball_motion import rotations as rot
 from ball_motion.rotations import Array
 
-CALM_AGILITY = 0.002
+CALM_AGILITY = 0.02
 """units^2/s^3: the density of the push on a signal that does as predicted."""
-SURPRISE_AGILITY = 350.0
+SURPRISE_AGILITY = 800.0
 """1/s^3. The density grows by this times the fourth power of the mean surprise, over the noise's variance."""
 SURPRISE_SECONDS = 0.06
 """The surprise is averaged over this long: about two of a camera's samples."""

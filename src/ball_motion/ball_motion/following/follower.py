@@ -49,10 +49,9 @@ class Follower:
         dt = min(time - last, LONGEST_STEP)
         if body is not None:
             self._take_in(time, dt, body)
-        else:
-            if self._joints.seen.any() and time - self._sampled_at > SILENT_SECONDS:
-                self._joints.rest()
-            self._joints.advance(dt)
+        elif self._joints.seen.any() and time - self._sampled_at > SILENT_SECONDS:
+            self._joints.rest()
+        self._joints.advance(dt)
 
         is_seen = bool(self._joints.seen.any())
         pelvis = self._room.pelvis(time, self._footing.place)
@@ -60,12 +59,11 @@ class Follower:
         return Followed(pose, self._footing.planted, is_seen)
 
     def _take_in(self, time: float, dt: float, body: TrackedBody) -> None:
-        self._joints.advance(dt)
         self._sampled_at = max(time, self._sampled_at + SHORTEST_GAP)
         source = self._camera if body.rotations is None else self._suit
         sighting = source.sight(self._sampled_at, body)
         if sighting.seen.any():
-            self._joints.aim(sighting)
+            self._joints.aim(sighting, dt)
         elif self._joints.seen.any():
             self._joints.rest()
         if body.is_placed:

@@ -10,32 +10,34 @@ from ball_motion.feet import HEEL_LENGTH, TOE_LENGTH
 from ball_motion.following import plain
 from ball_motion.following.plain import Numbers, ease
 from ball_motion.following.sources import AHEAD_SECONDS
+from ball_motion.foot_lock import CATCH_UP_PER_SECOND, SWING_CLEARANCE
 from ball_motion.skeleton import INDEX, TOE_HEIGHT, Skeleton
 
 LOOSE_HEIGHT = 0.05
-LOOSE_SPEED = 0.8
-"""A foot that is this many metres up, or moves at this many m/s, has a `looseness` of 1."""
+LOOSE_SPEED = 0.7
+LOOSE_CLIMB = 1.0
+"""A foot that is this many metres up, or moves or rises at this many m/s, has a `looseness` of 1."""
 LANDING_LOOSENESS = 1.0
-LIFTING_LOOSENESS = 1.4
+LIFTING_LOOSENESS = 2.0
 """A foot lands below the one and lifts above the other. The band between them keeps noise from making it tap."""
-LANDING_SECONDS = 0.07
-LIFTING_SECONDS = 0.06
+LANDING_SECONDS = 0.065
+LIFTING_SECONDS = 0.09
 SHORTEST_SWING = 0.1
 """Seconds."""
-CATCH_UP_PER_SECOND = 13.0
-"""The share of its gap that a swinging foot closes in a second."""
-WIDEST_GAP = 0.15
-LASTING_GAP = 0.07
+WIDEST_GAP = 0.12
+LASTING_GAP = 0.08
 LASTING_SECONDS = 0.4
 """A foot steps at once for the widest gap, in metres, and for the narrower one if that is its mean over this long."""
 STEP_SECONDS = 0.22
-CLEARANCE = 0.035
 CLEARANCE_SPEED = 0.35
-"""A foot that moves at this many m/s is kept the whole clearance, in metres, above the floor."""
+"""A foot that moves at this many m/s is kept the whole SWING_CLEARANCE above the floor."""
+CLEARANCE_SECONDS = 0.02
 YAW_PLAY = 0.3
 """Radians that a planted foot's heading may be off before it pivots."""
 FLAT_PITCH = 0.3
 """Radians of pitch within which a planted foot is drawn flat."""
+MOST_TOE_BEND = 1.2
+"""Radians."""
 
 _LEFT = (0.0, 1.0, 0.0)
 
@@ -55,6 +57,7 @@ class Foot:
         self.sole = 0.0
         self.sole_rate = 0.0
         """The height of the person's sole against the pelvis, and its m/s."""
+        self.speed = 0.0
         self.looseness = 0.0
 
         self.is_planted = True
@@ -83,10 +86,11 @@ class Foot:
         self.sole = now[2] - self._toe_over_sole(rotations[0])
         self.sole_rate = (ahead[2] - self._toe_over_sole(rotations[1]) - self.sole) / AHEAD_SECONDS
 
-    def judge(self, dt: float, height: float, velocity: complex, other: "Foot") -> None:
+    def judge(self, dt: float, height: float, climb: float, velocity: complex, other: "Foot") -> None:
         """Decide whether the foot stands, given the pelvis's height and velocity."""
         lift = max(height + self.sole, 0) / (LOOSE_HEIGHT * self._scale)
-        self.looseness = hypot(lift, abs(velocity + self._toe_velocity) / LOOSE_SPEED)
+        self.speed = abs(velocity + self._toe_velocity)
+        self.looseness = hypot(lift, self.speed / LOOSE_SPEED, max(climb + self.sole_rate, 0) / LOOSE_CLIMB)
         self._lasting_gap += (self.gap - self._lasting_gap) * (1 - exp(-dt / LASTING_SECONDS))
         self._swing_left -= dt
         if not self.is_planted:
@@ -110,9 +114,10 @@ class Foot:
         self.gap = wanted - self._place
 
         if dt > 0:
-            clearance = CLEARANCE * ease(abs(self._place - last) / dt / CLEARANCE_SPEED)
-            self._clearance += (clearance - self._clearance) * (1 - exp(-dt / 0.02))
-        sole = freedom * max(height + self.sole, self._clearance)
+            clearance = SWING_CLEARANCE * ease(abs(self._place - last) / dt / CLEARANCE_SPEED)
+            self._clearance += (clearance - self._clearance) * (1 - exp(-dt / CLEARANCE_SECONDS))
+        # A foot leaves the floor before it moves along it, and stops before it is down.
+        sole = freedom * (2 - freedom) * max(height + self.sole, self._clearance)
         if self.firmness > 0:
             self.rotation = plain.blend(self.rotation, self._standing_rotation(), self.firmness)
         else:
@@ -124,9 +129,9 @@ class Foot:
     def toe_rotation(self, local: Numbers) -> Numbers:
         """Return the toes' world rotation from the person's against the ankle, lifted where they meet the floor."""
         rotation = plain.multiply(self.rotation, plain.blend(local, (0.0, 0.0, 0.0, 1.0), self.firmness))
-        allowed_dip = min(max(self._toe_height - TOE_HEIGHT, 0) / TOE_LENGTH, 2)
+        allowed_dip = max(self._toe_height - TOE_HEIGHT, 0) / TOE_LENGTH
         excess = max(_pitch(rotation) - allowed_dip, 0) * ease(2 - allowed_dip)
-        return plain.multiply(rotation, plain.about_y(-min(excess, 1.3)))
+        return plain.multiply(rotation, plain.about_y(-min(excess, MOST_TOE_BEND)))
 
     def _needs_step(self, other: "Foot") -> bool:
         if abs(self.gap) > WIDEST_GAP * self._scale and self.looseness >= other.looseness:

@@ -1,6 +1,6 @@
 """The body on the floor: the pelvis travels, the feet are locked, and the legs reach from the one to the others."""
 
-from math import acos, exp, hypot, sqrt, tanh
+from math import acos, exp, hypot, radians, sqrt, tanh
 
 import numpy as np
 
@@ -19,8 +19,11 @@ FULL_REACH = 0.998
 """Shares of a leg's length. A knee snaps as it straightens, so the reach between them is given up gradually."""
 DEEPEST_CROUCH = 0.08
 """Metres that the pelvis may sink, so that a planted foot stays in reach."""
+BEARING_LOOSENESS = 1.2
+"""It does not sink for a foot that is this loose, and so is about to lift."""
 SINKING_SECONDS = 0.03
-RISING_SECONDS = 0.2
+RISING_SECONDS = 0.18
+MOST_KNEE_BEND = radians(150)
 
 _LEGS = [[INDEX[f"{side}_{part}"] for part in ("hip", "knee", "ankle", "toe")] for side in SIDES]
 _ORIGINS = np.zeros((2, 3))
@@ -54,7 +57,7 @@ class Footing:
         else:
             travel.follow_feet(dt, self._feet)
         for foot, other in zip(self._feet, self._feet[::-1]):
-            foot.judge(dt, travel.height, travel.velocity, other)
+            foot.judge(dt, travel.height, travel.climb, travel.velocity, other)
             foot.lock(dt, travel.place, travel.height)
 
         root = np.array([travel.place.real, travel.place.imag, travel.height])
@@ -75,7 +78,8 @@ class Footing:
         longest = (EASY_REACH + FULL_REACH) / 2 * (self._thigh + self._shin)
         needed = 0.0
         for foot, (x, y, z) in zip(self._feet, lines):
-            needed = max(needed, foot.firmness * (-z - sqrt(max(longest**2 - x * x - y * y, 0))))
+            bearing = foot.firmness * (1 - plain.ease(foot.looseness / BEARING_LOOSENESS))
+            needed = max(needed, bearing * (-z - sqrt(max(longest**2 - x * x - y * y, 0))))
         change = min(needed, DEEPEST_CROUCH) - self._crouch
         self._crouch += change * (1 - exp(-dt / (SINKING_SECONDS if change > 0 else RISING_SECONDS)))
 
@@ -93,7 +97,7 @@ class Footing:
         upright = plain.ease(-2 * z / max(distance, 1e-9) - 0.5)
         z -= upright * (z + sqrt(max(span**2 - x * x - y * y, 0)))
 
-        bend = acos(min(max((span**2 - upper**2 - lower**2) / (2 * upper * lower), -0.9), 1))
+        bend = min(acos(max((span**2 - upper**2 - lower**2) / (2 * upper * lower), -1)), MOST_KNEE_BEND)
         shin = plain.multiply(thigh, plain.about_y(bend))
         to_knee = plain.rotate(thigh, (0, 0, -upper))
         to_ankle = plain.rotate(shin, (0, 0, -lower))

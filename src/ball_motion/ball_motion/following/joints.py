@@ -1,6 +1,6 @@
 """The joints' motion between samples: each goes on at its rate, within its range, or eases to rest when unseen.
 
-A new sample never moves a joint at once. What it corrects is inertialized, as in `ball_motion.transition`.
+What a new sample corrects is inertialized, as in `ball_motion.transition`.
 """
 
 from math import exp, log
@@ -13,15 +13,19 @@ from ball_motion.following.sources import AHEAD_SECONDS, Sighting
 from ball_motion.rotations import Array
 from ball_motion.skeleton import INDEX, JOINTS, PARENTS, both, to_local
 
-CLEAN_HALF_LIFE = 0.018
-ROUGH_HALF_LIFE = 0.032
+CLEAN_HALF_LIFE = 0.026
+ROUGH_HALF_LIFE = 0.038
 """Seconds in which half of a sample's correction is made, for a sensor with no noise and for a rough one."""
 EASING_HALF_LIFE = 0.2
 """The same for a joint that has just been lost or found."""
-FINDING_SECONDS = 0.2
+FINDING_SECONDS = 0.13
 """A joint that is found again goes from the one half-life to the other with this time constant."""
 COASTING_SECONDS = 0.2
 """With no new sample, a joint's rate dies away with this time constant."""
+SHARPEST_CORRECTION = 350.0
+"""rad/s^2. A large correction, such as of a sensor's glitch, takes as long as this demands."""
+TOP_RATE = 16.0
+"""rad/s. No joint is predicted to go on faster."""
 RANGE_SLACK = np.radians(10)
 """Supple people go this far past the usual ranges. Knees and elbows get none of it backwards."""
 
@@ -84,6 +88,7 @@ class Joints:
     def __init__(self) -> None:
         self.seen = np.zeros(len(JOINTS), dtype=bool)
         self._half_life = ROUGH_HALF_LIFE
+        self._top_damping = np.full((len(JOINTS), 1), np.inf)
         self._target = _REST.copy()
         self._target_rate = np.zeros_like(_REST)
         self._offset = np.zeros_like(_REST)
@@ -97,24 +102,25 @@ class Joints:
         self._target_rate *= kept
 
         damping = 2 * log(2) / (self._half_life + (EASING_HALF_LIFE - self._half_life) * self._easing)
+        damping = np.minimum(damping, self._top_damping)
         decay = np.exp(-damping * dt)
         drift = (self._offset_rate + self._offset * damping) * dt
         self._offset = (self._offset + drift) * decay
         self._offset_rate = (self._offset_rate - drift * damping) * decay
-        self._easing[self.seen] *= exp(-dt / FINDING_SECONDS)
+        self._easing *= np.where(self.seen, exp(-dt / FINDING_SECONDS), 1.0)[:, None]
 
-    def aim(self, sighting: Sighting) -> None:
-        """Head for what was seen, and for rest in the joints that were not."""
+    def aim(self, sighting: Sighting, ahead: float) -> None:
+        """Head for what was seen `ahead` seconds from now, and for rest in the joints that were not seen."""
         vectors = rot.to_rotvec(to_local(sighting.rotations))
         local = rot.from_rotvec(np.minimum(np.maximum(vectors, _LOWEST), _HIGHEST))
         if not sighting.seen.all():
             local = np.where(sighting.seen[:, None], local, self._resting(local[0, _PELVIS], sighting.seen))
         self._half_life = CLEAN_HALF_LIFE + (ROUGH_HALF_LIFE - CLEAN_HALF_LIFE) * sighting.roughness
-        self._retarget(local, sighting.seen)
+        self._retarget(local, sighting.seen, ahead)
 
     def rest(self) -> None:
         seen = np.zeros_like(self.seen)
-        self._retarget(np.array([self._resting(rot.IDENTITY, seen)] * 2), seen)
+        self._retarget(np.array([self._resting(rot.IDENTITY, seen)] * 2), seen, 0.0)
 
     def rotations(self) -> Array:
         """Return world rotations (2, joints, 4), now and AHEAD_SECONDS later."""
@@ -131,14 +137,17 @@ class Joints:
             local[_PELVIS] = rot.about(rot.UP, rot.heading(rot.unit(self._target[_PELVIS])))
         return local
 
-    def _retarget(self, local: Array, seen: Array) -> None:
+    def _retarget(self, local: Array, seen: Array, ahead: float) -> None:
+        """A quaternion's change is half of the angle that it turns by."""
         shown = self._target + self._offset
         shown_rate = self._target_rate + self._offset_rate
-        now, ahead = local * np.copysign(1.0, rot.dot(local, shown))[..., None]
-        ahead *= np.copysign(1.0, rot.dot(now, ahead))[:, None]
-        self._target = now
-        self._target_rate = (ahead - now) / AHEAD_SECONDS
-        self._offset = shown - now
+        first, second = local
+        first = first * np.copysign(1.0, rot.dot(first, shown))[:, None]
+        rate = (second * np.copysign(1.0, rot.dot(first, second))[:, None] - first) / AHEAD_SECONDS
+        self._target_rate = rate / np.maximum(2 * rot.norm(rate) / TOP_RATE, 1)[:, None]
+        self._target = first - self._target_rate * ahead
+        self._offset = shown - self._target
         self._offset_rate = shown_rate - self._target_rate
+        self._top_damping = np.sqrt(SHARPEST_CORRECTION / (2 * rot.norm(self._offset) + 1e-9))[:, None]
         self._easing[~seen] = 1
         self.seen = seen

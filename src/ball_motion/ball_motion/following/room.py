@@ -6,7 +6,7 @@ import numpy as np
 
 from ball_motion import rotations as rot
 from ball_motion.following.filtering import Filter
-from ball_motion.following.sources import trusted_points
+from ball_motion.following.sources import roughness_of, trusted_points
 from ball_motion.rotations import Array
 from ball_motion.skeleton import Skeleton, both
 from ball_motion.tracked_body import TrackedBody
@@ -33,6 +33,7 @@ class Pelvis(NamedTuple):
     velocity: complex
     height: float
     climb: float
+    roughness: float
 
 
 class Room:
@@ -50,10 +51,10 @@ class Room:
         points, is_trusted = trusted_points(body)
         if is_trusted[_LEGS].all():
             self._measure_legs(points[_LEGS])
-        if is_trusted[0]:
-            pelvis = points[:1]
-        elif is_trusted[_HIPS].all():
+        if is_trusted[_HIPS].all():
             pelvis = points[_HIPS].mean(axis=0, keepdims=True)
+        elif is_trusted[0]:
+            pelvis = points[:1]
         else:
             return
         if not self._pelvis.seen(time)[0] or abs(pelvis - self._pelvis.predicted(time)).max() > LONGEST_STRIDE:
@@ -70,7 +71,8 @@ class Room:
         x_rate, y_rate, climb = (scale * self._pelvis.rates[0]).tolist()
         self._origin = self._origin or (complex(x, y), avatar_place)
         in_room, in_world = self._origin
-        return Pelvis(in_world + scale * (complex(x, y) - in_room), complex(x_rate, y_rate), scale * height, climb)
+        place = in_world + scale * (complex(x, y) - in_room)
+        return Pelvis(place, complex(x_rate, y_rate), scale * height, climb, roughness_of(self._pelvis))
 
     def _measure_legs(self, legs: Array) -> None:
         length = float(rot.norm(legs[1:] - legs[:-1]).sum()) / 2

@@ -21,21 +21,21 @@ class _Signal(NamedTuple):
     ends: str
     starts: str = ""
     rate_seconds: float = 0.1
-    plain_speed: float = 0.15
+    plain_speed: float = 0.12
 
 
 _MIDDLE = {
-    "skull": _Signal("l_ear r_ear", rate_seconds=0.3, plain_speed=0.25),
+    "skull": _Signal("l_ear r_ear", rate_seconds=0.3, plain_speed=0.15),
     "ears": _Signal("l_ear", "r_ear"),
     "face": _Signal("nose", "l_ear r_ear"),
 }
 _SIDED = {
     "shoulder": _Signal("*_shoulder", rate_seconds=0.15),
-    "elbow": _Signal("*_elbow", rate_seconds=0.35, plain_speed=0.5),
-    "wrist": _Signal("*_wrist", rate_seconds=0.6, plain_speed=0.6),
+    "elbow": _Signal("*_elbow", rate_seconds=0.35, plain_speed=0.3),
+    "wrist": _Signal("*_wrist", rate_seconds=0.6, plain_speed=0.35),
     "hip": _Signal("*_hip"),
-    "knee": _Signal("*_knee", rate_seconds=0.2, plain_speed=0.45),
-    "ankle": _Signal("*_ankle", rate_seconds=0.25, plain_speed=0.4),
+    "knee": _Signal("*_knee", rate_seconds=0.2, plain_speed=0.25),
+    "ankle": _Signal("*_ankle", rate_seconds=0.25, plain_speed=0.25),
     "hand": _Signal("*_index *_little", "*_wrist", rate_seconds=0.03, plain_speed=1.0),
     "knuckles": _Signal("*_index", "*_little", rate_seconds=0.02, plain_speed=1.0),
     "foot": _Signal("*_tip", "*_heel", rate_seconds=0.04, plain_speed=1.0),
