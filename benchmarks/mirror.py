@@ -1,7 +1,7 @@
 """From `tracked_body` to `joint_states`, beside a bare relay of as many hops, for each sport.
 
-The person is the demo's, seen by a camera at 30 Hz. Each pass is measured in turn with the relay, so that both feel the
-same load. The scene ticks only twice a second in the last pass: a wait for a tick would there take 250 ms.
+The person is the demo's, seen by a camera at 30 Hz. Run it on a quiet machine. In the last pass the scene ticks only
+twice a second, so that a wait for a tick would take 250 ms.
 """
 
 import os

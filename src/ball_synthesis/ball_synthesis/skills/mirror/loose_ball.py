@@ -111,8 +111,8 @@ def _floor_contacts(loose: BallState, first: float, last: float, wished: float) 
         times += [rolls_from, max(wished, rolls_from)]
     centres, rotations, velocities, spins = free_motion(contacts, np.array(times))
     return [
-        Contact(Kind.BOUNCE, time, FLOOR, *state, normal=rot.UP)
-        for time, *state in zip(times, centres, rotations, velocities, spins)
+        Contact(Kind.BOUNCE, time, FLOOR, centre, rotation, velocity, spin, normal=rot.UP)
+        for time, centre, rotation, velocity, spin in zip(times, centres, rotations, velocities, spins)
     ]
 
 

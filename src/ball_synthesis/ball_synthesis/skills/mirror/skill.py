@@ -46,14 +46,15 @@ class Mirror(Skill):
         self._tally = Tally()
         self._told_tally: Tally | None = None
         self._has_warned = False
+        self._unanswered: list[Request] = []
         self._ball_number: int | None = None
 
     def begin(self, world: WorldState) -> bool:
-        self._start(Placement(world.home, world.home_heading), None, world.time)
+        self._start(Placement(world.home, world.home_heading), None)
         return True
 
     def enter(self, body: BodyState, request: Request | None, world: WorldState) -> None:
-        self._start(Placement(body.place, world.home_heading), request, world.time)
+        self._start(Placement(body.place, world.home_heading), request)
         if self._tally.run:
             self._tally.count_drop()
 
@@ -79,24 +80,21 @@ class Mirror(Skill):
         if self._play:
             self._play.prepare()
 
-    def _start(self, placement: Placement, request: Request | None, time: float) -> None:
+    def _start(self, placement: Placement, request: Request | None) -> None:
         self._placement = placement
         self._follower = Follower(self.skeleton)
-        self._followed_until = time
         self._play = self._sport(self.skeleton, self._tally) if self._sport else None
         self._unanswered = [request] if request else []
 
     def _follow(self, time: float, samples: Sequence[Input]) -> Followed:
-        """The filter gets each sample at its own second, where that is not already past."""
+        """The filter gets each sample at its own second. One that is fresh saves a step."""
+        fresh = None
+        if samples and time - samples[-1].time < FRESH_SECONDS:
+            fresh = samples[-1].value
+            samples = samples[:-1]
         for sample in samples:
-            if sample is samples[-1] and time - max(sample.time, self._followed_until) < FRESH_SECONDS:
-                self._followed_until = time
-                return self._follower.step(time, sample.value)
-            if sample.time > self._followed_until or sample is samples[-1]:
-                self._followed_until = max(sample.time, self._followed_until + FRESH_SECONDS / 2)
-                self._follower.step(self._followed_until, sample.value)
-        self._followed_until = time
-        return self._follower.step(time, None)
+            self._follower.step(sample.time, sample.value)
+        return self._follower.step(time, fresh)
 
     def _play_ball(self, play: BallPlay, time: float, followed: Followed, world: WorldState) -> Intent:
         """It keeps to one ball: the nearest that it may have, or else a new one. So two people each have their own."""
