@@ -4,12 +4,18 @@ import numpy as np
 import pytest
 from ball_msgs.msg import TrackedBody
 
+from ball_motion import rotations as rot
 from ball_motion.sensed_takes import sensed
 from ball_motion.skeleton import both
 from ball_ros.body_messages import decode_body
 from ball_synthesis.takes import load_source
-from filming import film, pose_model
+from filming import LIMBS, film, pose_model
 from live import stamp_of
+
+
+def mean_limbs(bodies):
+    points = np.mean([body.positions for body in bodies], axis=0)
+    return rot.unit(np.array([points[both(end)] - points[both(start)] for start, end in LIMBS.values()]))
 
 
 @pytest.mark.realtime
@@ -23,9 +29,8 @@ def test_a_video_is_followed_again_and_again(graph, tmp_path):
     graph.until(lambda: stamp_of(messages[-1]) - stamp_of(messages[0]) > 3e9 * take.times[-1])
 
     assert (np.diff([stamp_of(message) for message in messages]) > 0).all()
-    seen = np.mean([decode_body(message).positions[both("wrist")] for message in messages if message.names], axis=0)
-    true = np.mean([body.positions[both("wrist")] for _, body in sensed(take)], axis=0)
-    assert seen[:, 1:] == pytest.approx(true[:, 1:], abs=0.12)
-    assert seen[:, 0] == pytest.approx(true[:, 0], abs=0.25)  # The model only guesses at depth.
+    seen = mean_limbs([decode_body(message) for message in messages if message.names])
+    true = mean_limbs([body for _, body in sensed(take)])
+    assert np.degrees(np.median(np.arccos(rot.dot(seen, true)))) < 20
     assert graph.output.count("sends usage metrics to Google") == 1
     graph.ends_cleanly()
