@@ -46,14 +46,16 @@ CATCH_UNDER_TOP = 0.1  # Metres. A hand takes the ball on its way up,
 LOWEST_AIM = 0.4  # with its centre at least this far over the floor.
 HABIT_SHARE = 0.4  # Of the way that a hand's usual place moves toward that of its last push.
 CROSSING_SPEEDS = (0.6, 1.7)  # m/s toward the other hand. A slower push stays on its side, and a faster one crosses.
-ALTERNATING_ODDS = 0.4  # Added to a crossover's odds, if the last push was one.
+ALTERNATING_ODDS = 0.4  # Added to a crossover's odds, for each that has just been made in a row,
+ONE_HANDED_ODDS = 0.2  # and taken from them, if one hand has made the last three.
 CROSSING_AHEAD = 0.35  # Metres in front of the body at which either hand can take the ball.
 
 # The start and the end.
 CALL_PERIODS = (0.7, 0.95, 1.7)  # After a push, a called ball arrives at the first of these that it can.
 CALL_RETRY_SECONDS = 0.1  # A ball that cannot come yet is asked again this often.
 RESTART_SECONDS = 3.0  # Within this time of a drop, one clear push brings the ball back.
-NEWCOMER_SECONDS = 1.25  # Of someone who is found in mid-dribble a push was missed, so one plain push will do.
+SETTLING_SECONDS = 0.3  # The avatar takes this long to come into the pose of a person who has just been found.
+NEWCOMER_SECONDS = 1.05  # Of someone who is found in mid-dribble a push was missed, so one more may be enough.
 DOUBT_SECONDS = 4.0  # The dribble is over if no push has been clear for this long, as when the person only runs.
 
 
@@ -121,7 +123,8 @@ class Dribble(BallPlay):
             self._arm = self._catch.arm
             is_busy = self._catch.is_reaching
         elif self.is_in_play:
-            self._arm.settle(dribble_aim.way_out(moment.pose, self._arm.spot(facing)), HOLDING_STIFFNESS, dt)
+            shift = dribble_aim.held_shift(moment.pose, self._arm.spot(facing), self._arm.shift)
+            self._arm.settle(shift, HOLDING_STIFFNESS, dt)
 
         pose = moment.pose.copy()
         for arm in (self._other(self._arm), self._arm):  # The ball's comes last, so that no lean moves it again.
@@ -140,13 +143,15 @@ class Dribble(BallPlay):
                 continue
             self._clear_at = max(self._clear_at, fall.top.time)
             is_echo = time - self._rhythm.time < SHORTEST_PERIOD or (self.is_in_play and arm is not self._arm)
-            if not (is_held or is_echo):
+            if not (fall.is_noted or is_held) and (not is_echo or self._rhythm.is_outdone_by(fall)):
                 self._note_push(time, arm, fall)
+                if self._catch:
+                    self._catch.arm, _ = self._expected_arm(arm)
             if fall.is_played or not self._rhythm.ends_with(fall):
                 continue
             goes_on = self.is_in_play or (fall.is_clear and time - self._dropped_at < RESTART_SECONDS)
-            is_newcomer = time - self._found_at < NEWCOMER_SECONDS
-            if self._rhythm.is_dribble or goes_on or (fall.is_plain and is_newcomer):
+            is_newcomer = SETTLING_SECONDS < fall.top.time - self._found_at < NEWCOMER_SECONDS
+            if self._rhythm.is_dribble or goes_on or (fall.is_unmistakable and is_newcomer):
                 self._wanted_until = self._rhythm.time + CALL_PERIODS[0] * self._rhythm.period
 
     def _note_push(self, time: float, arm: Arm, fall: Fall) -> None:
@@ -164,7 +169,10 @@ class Dribble(BallPlay):
 
         toward_other = rot.unit((self._person.other(hand).wrist - hand.wrist) * dribble_aim.LEVEL)
         odds = float(np.interp((hand.velocity - self._person.travel) @ toward_other, CROSSING_SPEEDS, [0, 1]))
-        self._crossing_odds = min(odds + ALTERNATING_ODDS, 1.0) if self._rhythm.alternates else odds
+        odds += ALTERNATING_ODDS * self._rhythm.changes
+        if self._rhythm.keeps_hand:
+            odds -= ONE_HANDED_ODDS
+        self._crossing_odds = min(max(odds, 0.0), 1.0)
 
     def _call(self, moment: Moment) -> None:
         self._called_at = moment.time
@@ -244,7 +252,7 @@ class Dribble(BallPlay):
         _, sureness = self._expected_arm(pusher)
         seen += (1 - sureness) * max(CROSSING_AHEAD - seen.real, 0)
         centre = self._person.placed(seen, max(self._top - CATCH_UNDER_TOP, LOWEST_AIM))
-        return centre + dribble_aim.way_out(pose, centre)
+        return centre + dribble_aim.way_out(pose, centre[None])[0]
 
     def _other(self, arm: Arm) -> Arm:
         return self._arms[self._person.other(arm.hand).side]

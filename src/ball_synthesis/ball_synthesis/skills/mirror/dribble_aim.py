@@ -18,6 +18,8 @@ LEVEL = np.array([1.0, 1.0, 0.0])
 
 HELD_MARGIN = 0.04
 """Metres that a held ball keeps from the body, since the arm takes a moment to make way."""
+SKIRTING_GAIN = 3.0
+"""How much harder the body turns a carried ball away than the person's hand draws it on."""
 FLYING_MARGIN = 0.07
 """Metres that a flight keeps from where the body is expected, since it cannot be changed later."""
 STRIDE_SECONDS = 0.25
@@ -44,13 +46,19 @@ def _solid(pose: Take) -> Body:
     return part_of(pose.skeleton, _SOLID)
 
 
-def way_out(pose: Take, centre: Array) -> Array:
-    """The level shift that takes a held ball out of the trunk and the legs."""
+def way_out(pose: Take, centres: Array) -> Array:
+    """The level shifts (n, 3) that take held balls at `centres` (n, 3) out of the trunk and the legs."""
     body = _solid(pose)
-    gaps, nearest = body.gaps(body.axes(pose)[0], centre)
-    deepest = gaps.argmin()
-    depth = BASKETBALL.radius + HELD_MARGIN - gaps[deepest]
-    return rot.unit((centre - nearest[deepest]) * LEVEL) * depth if depth > 0 else np.zeros(3)
+    gaps, nearest = body.gaps(body.axes(pose)[0], centres)
+    depths = np.maximum(BASKETBALL.radius + HELD_MARGIN - gaps.min(axis=1), 0)
+    outward = centres - nearest[np.arange(len(centres)), gaps.argmin(axis=1)]
+    return rot.unit(outward * LEVEL) * depths[:, None]
+
+
+def held_shift(pose: Take, spot: Array, shift: Array) -> Array:
+    """The shift toward which a hand should carry the ball from a present one: back to its `spot`, round the body."""
+    at_spot, on_the_way = way_out(pose, np.array([spot, spot + shift]))
+    return at_spot + SKIRTING_GAIN * on_the_way
 
 
 def rising_seconds(start_height: float, end_height: float) -> float:

@@ -29,7 +29,7 @@ RISING_SHARE = 0.7  # One that is below the ball rises by this share of the gap 
 # What chooses a meeting. Each is worth so many metres of reach.
 OFF_BEAT_COST = 1.5  # For each second from when the ball is due.
 HEIGHT_WORTH = 1.2  # For each metre that a hand is higher, or is about to be: that one will push.
-OTHER_HAND_COSTS = (0.05, 0.2)  # For the hand that the ball was not aimed at, in doubt and when sure.
+OTHER_HAND_COSTS = (0.05, 0.3)  # For the hand that the ball was not aimed at, in doubt and when sure.
 
 # The catch.
 GRASP_METRES = 0.13  # The fingers take a ball that is this near its place in the palm,

@@ -5,8 +5,10 @@ Lengths are metres on the standard avatar, which are multiplied by the skeleton'
 
 from collections import deque
 from dataclasses import dataclass
+from itertools import pairwise, takewhile
 from math import exp, hypot
 from statistics import median
+from typing import NamedTuple
 
 import numpy as np
 
@@ -43,7 +45,9 @@ BOTH_ARMS_SHARE = 0.8  # Both arms are let fall if the other one makes this shar
 # What makes a clear push plain: it is nothing else that arms do.
 PLAIN_SECONDS = 0.35  # From the top. An arm that is only lowered takes longer.
 PLAIN_SLANT = 1.0  # Metres that the hand may go back for each that it goes down, since a punch is drawn back.
+PLAIN_SWING = 0.07  # The other hand swings forward by less than this, if this one goes back at all.
 FREE_HAND_HANGS = 0.42  # Under its shoulder. A runner and a boxer carry the other hand higher.
+FREE_HAND_RESTS = 0.48  # With the other hand so low, a push is unmistakable.
 
 # What makes a small or high push count, though it is not clear: the other hand keeps still.
 STILL_SHARE = 0.4  # Of the pushing hand's fall, that the other may move.
@@ -71,7 +75,10 @@ class _Sample:
 
 @dataclass
 class Fall:
-    """A hand's way down, so far. `top` and `other_top` are both hands as it began."""
+    """A hand's way down, so far. `top` and `other_top` are both hands as it began.
+
+    It is graded as it goes, by the figures above. It `is_noted` in the rhythm, and `is_played` once it has sent a ball.
+    """
 
     top: _Sample
     other_top: _Sample
@@ -81,6 +88,7 @@ class Fall:
     is_push: bool = False
     is_clear: bool = False
     is_plain: bool = False
+    is_unmistakable: bool = False
     is_lone: bool = False
     is_noted: bool = False
     is_played: bool = False
@@ -126,8 +134,10 @@ class Hand:
             fall.is_push |= now.hangs - fall.top.hangs > OWN_SHARE * fall.depth
         if fall.is_push and not fall.is_clear and self._is_clear(fall, other, scale):
             fall.is_clear = True
-            other_hangs = max(other.sample.hangs, fall.other_top.hangs)
-            fall.is_plain = self._is_brisk(fall) and other_hangs > FREE_HAND_HANGS * scale
+            free_hand_hangs = (other.sample.hangs + fall.other_top.hangs) / 2 / scale
+            strides = now.ahead < fall.top.ahead and other.sample.ahead - fall.other_top.ahead > PLAIN_SWING * scale
+            fall.is_plain = self._is_brisk(fall) and free_hand_hangs > FREE_HAND_HANGS and not strides
+            fall.is_unmistakable = fall.is_plain and free_hand_hangs > FREE_HAND_RESTS
         if fall.is_push and now.hangs > LONE_UNDER_SHOULDER * scale and self._is_brisk(fall):
             moved = hypot(other.sample.hangs - fall.other_top.hangs, other.sample.ahead - fall.other_top.ahead)
             fall.is_lone |= moved < STILL_SHARE * (now.hangs - fall.top.hangs)
@@ -205,47 +215,60 @@ class Person:
         return self.place + np.array([level.real, level.imag, height])
 
 
+class _Push(NamedTuple):
+    time: float
+    side: str
+    fall: Fall
+
+
 class Rhythm:
     """The last few pushes. The next is expected a `period` after the last, which was at `time` by the hand `side`."""
 
     def __init__(self) -> None:
         self.time = -np.inf
         self.side = ""
-        self._run: deque[tuple[str, Fall]] = deque(maxlen=REMEMBERED_PUSHES)
+        self.period = USUAL_PERIOD
+        self._run: list[_Push] = []
         """The pushes that have followed on from each other."""
-        self._periods: deque[float] = deque(maxlen=REMEMBERED_PUSHES - 1)
 
     @property
-    def period(self) -> float:
-        return median(self._periods) if self._periods else USUAL_PERIOD
+    def changes(self) -> int:
+        """How many times in a row the latest pushes have changed hands."""
+        latest_first = pairwise(reversed(self._run))
+        return len(list(takewhile(lambda pair: pair[0].side != pair[1].side, latest_first)))
 
     @property
-    def alternates(self) -> bool:
-        """Whether the last two pushes were by different hands."""
-        return len(self._run) > 1 and self._run[-2][0] != self.side
+    def keeps_hand(self) -> bool:
+        """Whether the last three pushes were by one hand."""
+        return len(self._run) >= 3 and all(push.side == self.side for push in self._run[-3:])
 
     @property
     def is_dribble(self) -> bool:
         """Two plain pushes make one. So do three of one hand at an even pace, wherever the other is held."""
-        run = list(self._run)
-        if len(run) >= 3 and all(side == self.side for side, _ in run[-3:]):
-            shorter, longer = sorted(list(self._periods)[-2:])
-            if longer < EVEN_RATIO * shorter and all(fall.is_lone or fall.is_plain for _, fall in run[-3:]):
+        if self.keeps_hand and all(push.fall.is_lone or push.fall.is_plain for push in self._run[-3:]):
+            shorter, longer = sorted(self._gaps()[-2:])
+            if longer < EVEN_RATIO * shorter:
                 return True
-        are_plain = len(run) >= 2 and all(fall.is_plain for _, fall in run[-2:])
-        return are_plain and not (self.alternates and self._periods[-1] < SHORTEST_CHANGE)
+        are_plain = len(self._run) >= 2 and all(push.fall.is_plain for push in self._run[-2:])
+        return are_plain and not (self.changes and self._gaps()[-1] < SHORTEST_CHANGE)
 
     def ends_with(self, fall: Fall) -> bool:
-        return bool(self._run) and self._run[-1][1] is fall
+        return bool(self._run) and self._run[-1].fall is fall
+
+    def is_outdone_by(self, fall: Fall) -> bool:
+        """Whether a fall is plain where the last push was not, as when that one only lowered an arm."""
+        return fall.is_plain and bool(self._run) and not self._run[-1].fall.is_plain
 
     def note(self, time: float, side: str, fall: Fall) -> None:
-        gap = time - self.time
-        if gap < SHORTEST_PERIOD:
-            return
-        if gap <= LONGEST_PERIOD:
-            self._periods.append(gap)
-        else:
-            self._run.clear()
-        self._run.append((side, fall))
+        """A push that comes too soon after the last takes its place."""
+        earlier = [push for push in self._run if time - push.time >= SHORTEST_PERIOD]
+        if earlier and time - earlier[-1].time > LONGEST_PERIOD:
+            earlier = []
+        self._run = [*earlier, _Push(time, side, fall)][-REMEMBERED_PUSHES:]
         self.time = time
         self.side = side
+        if earlier:
+            self.period = median(self._gaps())
+
+    def _gaps(self) -> list[float]:
+        return [later.time - push.time for push, later in pairwise(self._run)]
