@@ -29,6 +29,8 @@ LASTING_GAP = 0.08
 LASTING_SECONDS = 0.4
 """A foot steps at once for the widest gap, in metres, and for the narrower one if that is its mean over this long."""
 STEP_SECONDS = 0.22
+FOOTPRINT_REACH = 0.27
+"""Metres within which a foot is drawn back to where it lifted, so that kicks on the spot do not walk the body off."""
 CLEARANCE_SPEED = 0.35
 """A foot that moves at this many m/s is kept the whole SWING_CLEARANCE above the floor."""
 CLEARANCE_SECONDS = 0.02
@@ -68,6 +70,8 @@ class Foot:
         self._lasting_gap = 0j
         self._swing_left = 0.0
         self._place: complex | None = None
+        self._miss = 0j
+        self._footprint: complex | None = None
         self._yaw: float | None = None
         self._clearance = 0.0
 
@@ -97,8 +101,10 @@ class Foot:
             self.is_planted = self._swing_left <= 0 and self.looseness < LANDING_LOOSENESS
         elif self.looseness > LIFTING_LOOSENESS:
             self._lift(SHORTEST_SWING)
+            self._footprint = self._place
         elif self._needs_step(other):
             self._lift(STEP_SECONDS)
+            self._footprint = None
         change = dt / LANDING_SECONDS if self.is_planted else -dt / LIFTING_SECONDS
         self._landed = min(max(self._landed + change, 0.0), 1.0)
         self.firmness = ease(self._landed)
@@ -109,8 +115,9 @@ class Foot:
         wanted = place + self._toe
         last = wanted if self._place is None else self._place
         freedom = 1 - self.firmness
-        gap = self.gap * exp(-CATCH_UP_PER_SECOND * freedom * dt)
-        self._place = last + freedom * (wanted - gap - last)
+        aim = self._drawn_to_footprint(wanted)
+        self._place = last + freedom * (aim - self._miss * exp(-CATCH_UP_PER_SECOND * freedom * dt) - last)
+        self._miss = aim - self._place
         self.gap = wanted - self._place
 
         if dt > 0:
@@ -138,6 +145,12 @@ class Foot:
             return True
         is_further = abs(self._lasting_gap) >= abs(other._lasting_gap)
         return other.firmness == 1 and other.is_planted and is_further and abs(self._lasting_gap) > LASTING_GAP
+
+    def _drawn_to_footprint(self, wanted: complex) -> complex:
+        if self._footprint is None:
+            return wanted
+        stride = wanted - self._footprint
+        return self._footprint + stride * ease(abs(stride) / (FOOTPRINT_REACH * self._scale))
 
     def _lift(self, seconds: float) -> None:
         self.is_planted = False

@@ -30,6 +30,8 @@ _ORIGINS = np.zeros((2, 3))
 
 
 class Footing:
+    """It keeps the state of the feet and the pelvis from one pose to the next."""
+
     def __init__(self, skeleton: Skeleton) -> None:
         self._skeleton = skeleton
         self._feet = [Foot(skeleton, side) for side in SIDES]

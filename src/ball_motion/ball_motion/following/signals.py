@@ -16,12 +16,14 @@ class _Signal(NamedTuple):
     """The middle of the points `ends`, less that of any `starts`.
 
     Its rate tends to last `rate_seconds`, and is trusted from about `plain_speed` m/s, below which it may be noise.
+    With a rough camera it is predicted `lead_seconds` ahead, to make up for the smoothing.
     """
 
     ends: str
     starts: str = ""
     rate_seconds: float = 0.1
     plain_speed: float = 0.12
+    lead_seconds: float = 0.03
 
 
 _MIDDLE = {
@@ -34,8 +36,9 @@ _SIDED = {
     "elbow": _Signal("*_elbow", rate_seconds=0.35, plain_speed=0.3),
     "wrist": _Signal("*_wrist", rate_seconds=0.6, plain_speed=0.35),
     "hip": _Signal("*_hip"),
-    "knee": _Signal("*_knee", rate_seconds=0.2, plain_speed=0.25),
-    "ankle": _Signal("*_ankle", rate_seconds=0.25, plain_speed=0.25),
+    # Legs stop dead as they land. If they were predicted as boldly as arms, they would land beyond their spot.
+    "knee": _Signal("*_knee", plain_speed=0.25, lead_seconds=0.012),
+    "ankle": _Signal("*_ankle", plain_speed=0.25, lead_seconds=0.012),
     "hand": _Signal("*_index *_little", "*_wrist", rate_seconds=0.03, plain_speed=1.0),
     "knuckles": _Signal("*_index", "*_little", rate_seconds=0.02, plain_speed=1.0),
     "foot": _Signal("*_tip", "*_heel", rate_seconds=0.04, plain_speed=1.0),
@@ -58,5 +61,6 @@ FROM_POINTS = np.array([_middle(signal.ends) - _middle(signal.starts) for signal
 NEEDS = FROM_POINTS != 0
 RATE_SECONDS = np.array([signal.rate_seconds for signal in _SIGNALS.values()])
 PLAIN_SPEEDS = np.array([signal.plain_speed for signal in _SIGNALS.values()])
+LEAD_SECONDS = np.array([signal.lead_seconds for signal in _SIGNALS.values()])
 SPREADS = np.linalg.norm(FROM_POINTS, axis=1)
 """Each signal's noise, against one point's."""

@@ -27,8 +27,6 @@ LONGEST_SUIT_SWAP = 2.0
 """Seconds. A suit that has had its sides the other way for longer is believed."""
 ROUGH_NOISE = 0.02
 """Metres, or a quaternion's parts. A sensor with this much noise has a `roughness` of 1, and is smoothed the most."""
-LEAD_SECONDS = 0.03
-"""A rough camera's motion is predicted this far ahead, to make up for the smoothing."""
 
 _HIPS = both("hip")
 _NOW_AND_AHEAD = np.array([0, AHEAD_SECONDS])[:, None, None]
@@ -74,7 +72,7 @@ class Camera:
         roughness = roughness_of(self._filter)
         squared_speeds = rot.dot(self._filter.rates, self._filter.rates)
         trust = squared_speeds / (squared_speeds + (roughness * signals.PLAIN_SPEEDS) ** 2)
-        leads = LEAD_SECONDS * roughness + _NOW_AND_AHEAD
+        leads = signals.LEAD_SECONDS[:, None] * roughness + _NOW_AND_AHEAD
         values = self._filter.values + leads * (trust[:, None] * self._filter.rates)
         return Sighting(*bones.rotations_of(values, self._filter.seen(time)), roughness)
 
