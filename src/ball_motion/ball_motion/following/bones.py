@@ -44,6 +44,10 @@ def _rows(first: str, last: str) -> slice:
     return slice(_ROW[f"l_{first}"], _ROW[f"r_{last}"] + 1)
 
 
+def _mixes(*shares: dict[str, float]) -> Array:
+    return np.array([[share.get(bone, 0.0) for bone in _TRUNK] for share in shares])
+
+
 def _pair(part: str) -> slice:
     """Return a part's left and right joint as a slice, which is quicker to index by than a list."""
     left, right = both(part)
@@ -73,14 +77,25 @@ def _needs(joint: str) -> Array:
 
 _JOINT_NEEDS = np.array([_needs(joint) for joint in JOINTS])
 
-# The axes of the pelvis, spine, chest, neck and head. Each y mixes the lines of the hips, the shoulders and the ears.
-# Short lines are unsteady, so they borrow from the shoulders'.
-_TRUNK_Y = np.array([[0.65, 0.35, 0], [0.35, 0.65, 0], [0, 1, 0], [0, 0.6, 0.4], [0, 0.2, 0.8]])
-# Each z mixes the vertical, the back, the neck and the crown. The back curves as the neck leans, and the mixes are
-# balanced so that the shoulders come to where they were seen.
-_TRUNK_Z = np.array(
-    [[0.3, 0.85, -0.15, 0], [0, 1.15, -0.15, 0], [-0.2, 0.95, 0.25, 0], [0, 0.2, 0.7, 0.1], [0, 0, 0.3, 0.7]]
+# The y and z axes of the pelvis, spine, chest, neck and head are mixes of the trunk's bones, with the crown for the
+# face. Short lines are unsteady, so they borrow from the shoulders'. The back curves as the neck leans, and its mixes
+# are balanced so that the shoulders come to where they were seen.
+_TRUNK_Y = _mixes(
+    {"hips": 0.65, "shoulders": 0.35},
+    {"hips": 0.35, "shoulders": 0.65},
+    {"shoulders": 1.0},
+    {"shoulders": 0.6, "ears": 0.4},
+    {"shoulders": 0.2, "ears": 0.8},
 )
+_TRUNK_Z = _mixes(
+    {"back": 0.85, "neck": -0.15},
+    {"back": 1.15, "neck": -0.15},
+    {"back": 0.95, "neck": 0.25},
+    {"back": 0.2, "neck": 0.7, "face": 0.1},
+    {"neck": 0.3, "face": 0.7},
+)
+_TRUNK_UP = (1 - _TRUNK_Z.sum(axis=1, keepdims=True)) * rot.UP
+"""The vertical makes each mix up to one."""
 NOSE_DIP = 0.14
 """Radians by which a level face's nose is below its ears."""
 CLAVICLE_LIFT = 0.3
@@ -95,15 +110,15 @@ FOOT_TRUST = 0.7
 """The share of a foot's turn out of the knee's plane that is believed."""
 _UPPER_BONES = _rows("upper_arm", "thigh")
 _LOWER_BONES = _rows("forearm", "shin")
-_UPPER_JOINTS = both("shoulder") + both("hip")
-_LOWER_JOINTS = both("elbow") + both("knee")
+_UPPER_JOINTS = np.array(both("shoulder") + both("hip"))
+_LOWER_JOINTS = np.array(both("elbow") + both("knee"))
 _FLEXION = np.array([[-1.0], [-1.0], [1.0], [1.0]])
 """The sign of the turn about y that flexes each elbow and knee."""
 # Each limb's direction in the middle of its range, and its hinge there, as shares of the trunk's y and z axes.
 _HALF = 0.5**0.5
 _NEUTRAL_LIMBS = np.array([[_HALF, -_HALF], [-_HALF, -_HALF], [0, -1], [0, -1]])
 _NEUTRAL_HINGES = np.array([[_HALF, _HALF], [_HALF, -_HALF], [1, 0], [1, 0]])
-_LIMB_BASES = [INDEX["chest"]] * 2 + [INDEX["pelvis"]] * 2
+_LIMB_BASES = np.array([INDEX["chest"]] * 2 + [INDEX["pelvis"]] * 2)
 _CHEST = INDEX["chest"]
 _OUTWARD = np.array([[1.0], [-1.0]])
 _CLAVICLES, _ELBOWS, _WRISTS, _HANDS = (_pair(part) for part in ("clavicle", "elbow", "wrist", "hand"))
@@ -120,31 +135,33 @@ def rotations_of(values: Array, seen_signals: Array) -> tuple[Array, Array]:
     directions[:, is_missing] = 0
     y = np.empty((len(values), len(JOINTS), 3))
     z = np.empty_like(y)
-    _aim_trunk(directions, y, z)
+    _aim_trunk(directions, is_missing, y, z)
     _aim_limbs(directions, y, z)
     _aim_hands_and_feet(directions, y, z)
     return _from_axes(y, z), ~_JOINT_NEEDS.dot(is_missing)
 
 
-def _aim_trunk(directions: Array, y: Array, z: Array) -> None:
+def _aim_trunk(directions: Array, is_missing: Array, y: Array, z: Array) -> None:
     """Fill in the y and z axes from the pelvis to the head. With the hips out of view, the back is upright."""
-    back, hips, shoulders, neck, ears, face = directions[:, : len(_TRUNK)].swapaxes(0, 1)
-    if not back.any():
-        back = back + rot.UP
-    if not neck.any():
-        neck = back
-    crown = rot.cross(face, ears) - NOSE_DIP * face
-    y[:, :5] = _TRUNK_Y @ np.stack([hips, shoulders, ears], axis=1)
-    z[:, :5] = _TRUNK_Z[:, 1:] @ np.stack([back, neck, crown], axis=1) + _TRUNK_Z[:, :1] * rot.UP
-    z[:, _CHEST] -= SHOULDER_TILT * rot.dot(z[:, _CHEST], shoulders)[:, None] * shoulders
+    trunk = directions[:, : len(_TRUNK)].copy()
+    back, _, shoulders, neck, ears, face = trunk.swapaxes(0, 1)
+    if is_missing[_ROW["back"]]:
+        back[:] = rot.UP
+    if is_missing[_ROW["neck"]]:
+        neck[:] = back
+    face[:] = rot.cross(face, ears) - NOSE_DIP * face  # It now points to the crown.
+    y[:, : len(_TRUNK_Y)] = _TRUNK_Y @ trunk
+    z[:, : len(_TRUNK_Z)] = _TRUNK_Z @ trunk + _TRUNK_UP
+    chest = z[:, _CHEST]
+    chest -= SHOULDER_TILT * rot.dot(chest, shoulders)[:, None] * shoulders
 
 
 def _aim_limbs(directions: Array, y: Array, z: Array) -> None:
     """A bent limb shows its hinge. A straight one has the hinge that it would if it had swung there with no twist."""
     upper = directions[:, _UPPER_BONES]
     lower = directions[:, _LOWER_BONES]
-    base_z = rot.unit(z[:, _LIMB_BASES])
-    base_y = rot.unit(rot.reject(y[:, _LIMB_BASES], base_z))
+    base_z = rot.unit(z.take(_LIMB_BASES, axis=1))
+    base_y = rot.unit(rot.reject(y.take(_LIMB_BASES, axis=1), base_z))
     neutral = _NEUTRAL_LIMBS[:, :1] * base_y + _NEUTRAL_LIMBS[:, 1:] * base_z
     untwisted = _NEUTRAL_HINGES[:, :1] * base_y + _NEUTRAL_HINGES[:, 1:] * base_z
     untwisted -= (rot.dot(untwisted, upper) / (1.001 + rot.dot(neutral, upper)))[..., None] * (neutral + upper)

@@ -10,24 +10,23 @@ from ball_motion.feet import HEEL_LENGTH, TOE_LENGTH
 from ball_motion.following import plain
 from ball_motion.following.plain import Numbers, ease
 from ball_motion.following.sources import AHEAD_SECONDS
-from ball_motion.foot_lock import CATCH_UP_PER_SECOND, SWING_CLEARANCE
+from ball_motion.foot_lock import CATCH_UP_PER_SECOND, SWING_CLEARANCE, WIDEST_GAP
 from ball_motion.skeleton import INDEX, TOE_HEIGHT, Skeleton
 
 LOOSE_HEIGHT = 0.05
 LOOSE_SPEED = 0.7
 LOOSE_CLIMB = 1.0
 """A foot that is this many metres up, or moves or rises at this many m/s, has a `looseness` of 1."""
-LANDING_LOOSENESS = 1.0
-LIFTING_LOOSENESS = 2.0
+LANDING_LOOSENESS = 1.65
+LIFTING_LOOSENESS = 2.3
 """A foot lands below the one and lifts above the other. The band between them keeps noise from making it tap."""
 LANDING_SECONDS = 0.065
 LIFTING_SECONDS = 0.09
 SHORTEST_SWING = 0.1
 """Seconds."""
-WIDEST_GAP = 0.12
 LASTING_GAP = 0.08
 LASTING_SECONDS = 0.4
-"""A foot steps at once for the widest gap, in metres, and for the narrower one if that is its mean over this long."""
+"""A foot steps at once for the WIDEST_GAP, and for this narrower one, in metres, if it lasts this long."""
 STEP_SECONDS = 0.22
 FOOTPRINT_REACH = 0.27
 """Metres within which a foot is drawn back to where it lifted, so that kicks on the spot do not walk the body off."""

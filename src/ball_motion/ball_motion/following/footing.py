@@ -1,6 +1,6 @@
 """The body on the floor: the pelvis travels, the feet are locked, and the legs reach from the one to the others."""
 
-from math import acos, exp, hypot, radians, sqrt, tanh
+from math import acos, cos, exp, hypot, radians, sin, sqrt, tanh
 
 import numpy as np
 
@@ -50,9 +50,10 @@ class Footing:
 
     def step(self, dt: float, rotations: Array, pelvis: Pelvis | None) -> Take:
         """Return one frame from world `rotations` (2, joints, 4), now and a moment later, and any known `pelvis`."""
-        positions = self._skeleton.positions(_ORIGINS, rotations)
+        positions = self._skeleton.positions(_ORIGINS, rotations).tolist()
+        now, ahead = rotations.tolist()
         for foot, (_, _, ankle, toe) in zip(self._feet, _LEGS):
-            foot.sense(positions[:, toe].tolist(), rotations[:, ankle].tolist())
+            foot.sense([positions[0][toe], positions[1][toe]], [now[ankle], ahead[ankle]])
         travel = self._travel = self._travel or Travel(-min(foot.sole for foot in self._feet))
         if pelvis:
             travel.follow_room(dt, pelvis, self._feet)
@@ -62,18 +63,21 @@ class Footing:
             foot.judge(dt, travel.height, travel.climb, travel.velocity, other)
             foot.lock(dt, travel.place, travel.height)
 
-        root = np.array([travel.place.real, travel.place.imag, travel.height])
-        hips = [positions[0, leg[0]] + root for leg in _LEGS]
-        lines = [(foot.ankle - hip).tolist() for foot, hip in zip(self._feet, hips)]
+        place = travel.place
+        hips = [positions[0][leg[0]] for leg in _LEGS]
+        lines: list[Numbers] = [
+            (foot.ankle[0] - place.real - x, foot.ankle[1] - place.imag - y, foot.ankle[2] - travel.height - z)
+            for foot, (x, y, z) in zip(self._feet, hips)
+        ]
         self._sink(dt, lines)
-        root[2] -= self._crouch
 
         posed = rotations[:1].copy()
-        for foot, leg, (x, y, z) in zip(self._feet, _LEGS, lines):
-            thigh, shin, ankle, toe = posed[0, leg].tolist()
-            toe = foot.toe_rotation(plain.multiply(plain.inverse(ankle), toe))
-            posed[0, leg] = *self._reach(thigh, shin, (x, y, z + self._crouch)), foot.rotation, toe
-        return Take(self._skeleton, root[None], posed, POSE_FPS)
+        for foot, (hip, _, ankle, toe), (x, y, z) in zip(self._feet, _LEGS, lines):
+            bones = self._reach(now[hip], (x, y, z + self._crouch))
+            toes = foot.toe_rotation(plain.multiply(plain.inverse(now[ankle]), now[toe]))
+            posed[0, hip : toe + 1] = *bones, foot.rotation, toes
+        root = np.array([[place.real, place.imag, travel.height - self._crouch]])
+        return Take(self._skeleton, root, posed, POSE_FPS)
 
     def _sink(self, dt: float, lines: list[Numbers]) -> None:
         """`lines` run from each hip to where its ankle should be."""
@@ -85,7 +89,7 @@ class Footing:
         change = min(needed, DEEPEST_CROUCH) - self._crouch
         self._crouch += change * (1 - exp(-dt / (SINKING_SECONDS if change > 0 else RISING_SECONDS)))
 
-    def _reach(self, thigh: Numbers, shin: Numbers, line: Numbers) -> tuple[Numbers, Numbers]:
+    def _reach(self, thigh: Numbers, line: Numbers) -> tuple[Numbers, Numbers]:
         """Return the bones' rotations that span a line: the knee bends about its hinge, and then the leg swings.
 
         A leg that falls short lifts its foot, so that the foot does not slide.
@@ -101,7 +105,6 @@ class Footing:
 
         bend = min(acos(max((span**2 - upper**2 - lower**2) / (2 * upper * lower), -1)), MOST_KNEE_BEND)
         shin = plain.multiply(thigh, plain.about_y(bend))
-        to_knee = plain.rotate(thigh, (0, 0, -upper))
-        to_ankle = plain.rotate(shin, (0, 0, -lower))
-        swing = plain.between([a + b for a, b in zip(to_knee, to_ankle)], (x, y, z))
+        spanned = plain.rotate(thigh, (-lower * sin(bend), 0, -upper - lower * cos(bend)))
+        swing = plain.between(spanned, (x, y, z))
         return plain.multiply(swing, thigh), plain.multiply(swing, shin)

@@ -16,8 +16,8 @@ from ball_motion.skeleton import INDEX, JOINTS, PARENTS, both, to_local
 CLEAN_HALF_LIFE = 0.026
 ROUGH_HALF_LIFE = 0.038
 """Seconds in which half of a sample's correction is made, for a sensor with no noise and for a rough one."""
-EASING_HALF_LIFE = 0.2
-"""The same for a joint that has just been lost or found."""
+EASING_HALF_LIFE = 0.16
+"""Seconds that are added for a joint that has just been lost or found."""
 FINDING_SECONDS = 0.13
 """A joint that is found again goes from the one half-life to the other with this time constant."""
 COASTING_SECONDS = 0.2
@@ -101,13 +101,13 @@ class Joints:
         self._target += self._target_rate * (COASTING_SECONDS * (1 - kept))
         self._target_rate *= kept
 
-        damping = 2 * log(2) / (self._half_life + (EASING_HALF_LIFE - self._half_life) * self._easing)
-        damping = np.minimum(damping, self._top_damping)
+        damping = np.minimum(2 * log(2) / (self._half_life + EASING_HALF_LIFE * self._easing), self._top_damping)
         decay = np.exp(-damping * dt)
         drift = (self._offset_rate + self._offset * damping) * dt
         self._offset = (self._offset + drift) * decay
         self._offset_rate = (self._offset_rate - drift * damping) * decay
-        self._easing *= np.where(self.seen, exp(-dt / FINDING_SECONDS), 1.0)[:, None]
+        self._easing *= exp(-dt / FINDING_SECONDS)
+        self._easing[~self.seen] = 1
 
     def aim(self, sighting: Sighting, ahead: float) -> None:
         """Head for what was seen `ahead` seconds from now, and for rest in the joints that were not seen."""

@@ -8,8 +8,9 @@ Numbers = Sequence[float]
 
 def ease(share: float) -> float:
     """Rise smoothly from 0 to 1 as the share does, and stay there."""
-    share = min(max(share, 0.0), 1.0)
-    return share * share * (3 - 2 * share)
+    if share <= 0:
+        return 0.0
+    return share * share * (3 - 2 * share) if share < 1 else 1.0
 
 
 def dot(a: Numbers, b: Numbers) -> float:
@@ -33,13 +34,12 @@ def multiply(a: Numbers, b: Numbers) -> Numbers:
 
 
 def rotate(q: Numbers, vector: Numbers) -> Numbers:
-    once = cross(q, vector)
-    twice = cross(q, once)
-    return (
-        vector[0] + 2 * (q[3] * once[0] + twice[0]),
-        vector[1] + 2 * (q[3] * once[1] + twice[1]),
-        vector[2] + 2 * (q[3] * once[2] + twice[2]),
-    )
+    x, y, z, w = q
+    vx, vy, vz = vector
+    tx = 2 * (y * vz - z * vy)
+    ty = 2 * (z * vx - x * vz)
+    tz = 2 * (x * vy - y * vx)
+    return vx + w * tx + y * tz - z * ty, vy + w * ty + z * tx - x * tz, vz + w * tz + x * ty - y * tx
 
 
 def inverse(q: Numbers) -> Numbers:
@@ -56,13 +56,19 @@ def about_z(angle: float) -> Numbers:
 
 def between(a: Numbers, b: Numbers) -> Numbers:
     """Return the shortest rotation from direction a to direction b."""
-    return _unit(*cross(a, b), sqrt(dot(a, a) * dot(b, b)) + dot(a, b) + 1e-12)
+    x, y, z = cross(a, b)
+    return _unit(x, y, z, sqrt(dot(a, a) * dot(b, b)) + dot(a, b) + 1e-12)
 
 
 def blend(a: Numbers, b: Numbers, weight: float) -> Numbers:
     """Blend from a at weight 0 to b at 1 along the shorter arc."""
     kept = 1 - weight if dot(a, b) + a[3] * b[3] >= 0 else weight - 1
-    return _unit(*(kept * old + weight * new for old, new in zip(a, b)))
+    return _unit(
+        kept * a[0] + weight * b[0],
+        kept * a[1] + weight * b[1],
+        kept * a[2] + weight * b[2],
+        kept * a[3] + weight * b[3],
+    )
 
 
 def _unit(x: float, y: float, z: float, w: float) -> Numbers:
