@@ -55,9 +55,9 @@ def test_a_real_walk_travels_by_its_footfalls(data, name):
     assert assert_followed(followed(sensed(person, noise=NOISE)), person)["travel_m"] > 2
 
 
-def test_a_still_person_barely_trembles_and_never_steps():
-    person = mime("dribble")[[0] * 3 * FPS]
-    positions = followed(sensed(person, noise=NOISE)).positions()[FPS + FPS // 2 :]
+def test_a_still_person_barely_trembles_and_keeps_both_feet_in_place():
+    person = mime("dribble")[[0] * 4 * FPS]
+    positions = followed(sensed(person, noise=NOISE)).positions()[2 * FPS :]  # It first steps into the stance.
     assert np.diff(positions[::2], axis=0).std() < 0.2 * NOISE * 2**0.5
     assert np.ptp(positions[:, both("toe"), :2], axis=0).max() < 0.005
 

@@ -20,8 +20,8 @@ LOOSE_CLIMB = 1.0
 LANDING_LOOSENESS = 1.65
 LIFTING_LOOSENESS = 2.3
 """A foot lands below the one and lifts above the other. The band between them keeps noise from making it tap."""
-LANDING_SECONDS = 0.065
-LIFTING_SECONDS = 0.09
+LANDING_SECONDS = 0.08
+LIFTING_SECONDS = 0.12
 SHORTEST_SWING = 0.1
 """Seconds."""
 LASTING_GAP = 0.08
