@@ -36,14 +36,14 @@ SHORTEST_FLIGHT = 0.42
 HEAD_FLIGHT = 0.72
 """Seconds. A quicker ball to or from the head would not clear the face."""
 LONGEST_FLIGHT = 1.5
-LEAST_MARGIN = 0.04
+LEAST_MARGIN = 0.07
 """Seconds. Even a steady person's stroke is seen a little early or late."""
 KNEE_SECONDS = 0.12
-FREQUENT_SHARE = 0.25
+FREQUENT_SHARE = 0.15
 """A ball passes the knee about so many seconds before the foot. One who plays this share by knee gets it that late."""
 HOP_SECONDS = 0.7
 MOST_WAITED_BEATS = 2
-NOTICE_SECONDS = {Part.FOOT: 0.11, Part.KNEE: 0.085}
+NOTICE_SECONDS = {Part.FOOT: 0.11, Part.KNEE: 0.08}
 """A leg that is already on its way needs this long to get to the ball."""
 EASY_SECONDS = 0.16
 """A leg that starts this long before the touch is not hurried."""
