@@ -84,11 +84,11 @@ def test_crossovers_in_a_row_go_from_hand_to_hand():
 
 def test_assist_forgives_a_person_who_strays():
     take, pushes = pumping("rrrrr", first=1.0, rest=0)
-    take.root[:, 1] += 0.15 * np.sin(2 * np.pi * take.times / 1.6)
+    take.root[:, 1] += 0.3 * np.sin(2 * np.pi * take.times / 1.6)
     helped, unhelped = (mimed(take, "dribble", kind="suit", options={"assist": assist}) for assist in (1.0, 0.0))
     assert helped.tally["drops"] == 0
     assert hands_that_answer(helped, pushes) == "rrr"
-    assert unhelped.tally["drops"] > 0
+    assert "-" in hands_that_answer(unhelped, pushes)
 
 
 def test_the_ball_drops_when_the_person_is_lost():

@@ -19,7 +19,11 @@ from ball_motion.take import Take
 HAND_SMOOTHING = 0.03
 """Seconds over which a hand's velocity is averaged. Any longer, and a push would be seen late."""
 BODY_SMOOTHING = 0.12
-"""Seconds over which the body's heading is averaged, and its travel twice over, so that a step's sway is left out."""
+"""Seconds over which the body's heading and pace are averaged, so that a step's sway is left out."""
+KEPT_PACE = 0.75
+"""Over a ball's flight, a dribbler is expected to keep this share of their pace,"""
+PACE_TREND = 0.7
+"""and to gain this share of what they have just gained."""
 TOP_SECONDS = 0.3
 """A fall begins at the hand's highest place within this time,"""
 FALL_DEPTH = 0.05
@@ -163,7 +167,7 @@ class Hand:
 
 
 class Person:
-    """The two `hands`, and the body's `place` and `travel` in the world. `facing` is a unit x + iy."""
+    """The two `hands`, and the body's `place` and expected `travel` in the world. `facing` is a unit x + iy."""
 
     def __init__(self) -> None:
         self.hands = {side: Hand(side) for side in SIDES}
@@ -171,6 +175,7 @@ class Person:
         self.travel = np.zeros(3)
         self.facing = 1 + 0j
         self._pace = np.zeros(3)
+        self._earlier_pace = np.zeros(3)
         self._time: float | None = None
 
     def other(self, hand: Hand) -> Hand:
@@ -186,7 +191,8 @@ class Person:
         if dt > 0:
             share = 1 - exp(-dt / BODY_SMOOTHING)
             self._pace = self._pace + ((place - self.place) / dt - self._pace) * share
-            self.travel = self.travel + (self._pace - self.travel) * share
+            self._earlier_pace = self._earlier_pace + (self._pace - self._earlier_pace) * share
+            self.travel = KEPT_PACE * self._pace + PACE_TREND * (self._pace - self._earlier_pace)
             facing = self.facing + (facing / (abs(facing) or 1) - self.facing) * share
         self.facing = facing / abs(facing) if facing else self.facing
         self.place = place
