@@ -28,6 +28,7 @@ RISING_SHARE = 0.7  # One that is below the ball rises by this share of the gap 
 
 # What chooses a meeting. Each is worth so many metres of reach.
 OFF_BEAT_COST = 1.5  # For each second from when the ball is due.
+OUT_OF_REACH_COST = 3.0  # For each metre that the hand would still lack.
 HEIGHT_WORTH = 1.2  # For each metre that a hand is higher, or is about to be: that one will push.
 OTHER_HAND_COSTS = (0.05, 0.3)  # For the hand that the ball was not aimed at, in doubt and when sure.
 
@@ -80,7 +81,8 @@ class Catch:
         waits = self._times[first:] - time
         if waits[0] > REACH_SECONDS:
             return
-        meeting = min((self._meeting(person, arm, first, waits) for arm in arms), key=lambda meeting: meeting.cost)
+        meetings = [self._meeting(person, arm, first, waits, furthest) for arm in arms]
+        meeting = min(meetings, key=lambda meeting: meeting.cost)
         if meeting.wait > REACH_SECONDS:
             return
         self.is_reaching = True
@@ -88,13 +90,15 @@ class Catch:
         self._wait = meeting.wait
         self.arm.steer(_capped(meeting.miss, furthest), meeting.wait, dt)
 
-    def _meeting(self, person: Person, arm: Arm, first: int, waits: Array) -> _Meeting:
+    def _meeting(self, person: Person, arm: Arm, first: int, waits: Array, furthest: float) -> _Meeting:
         hand = arm.hand
         coasting = COASTING_SECONDS * (1 - np.exp(-waits / COASTING_SECONDS))
         spots = arm.spot(person.facing) + waits[:, None] * person.travel
         misses = self._centres[first:] - spots - coasting[:, None] * (hand.velocity - person.travel)
         misses[:, 2] -= RISING_SHARE * np.maximum(misses[:, 2], 0) * np.minimum(waits / REACH_SECONDS, 1)
-        costs = rot.norm(misses) + OFF_BEAT_COST * abs(self._times[first:] - self._due)
+        distances = rot.norm(misses)
+        costs = distances + OUT_OF_REACH_COST * np.maximum(distances - furthest, 0)
+        costs += OFF_BEAT_COST * abs(self._times[first:] - self._due)
         best = costs.argmin()
         cost = costs[best] - HEIGHT_WORTH * (hand.sample.height + COASTING_SECONDS * hand.velocity[2])
         if arm is not self.arm:
