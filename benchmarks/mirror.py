@@ -25,7 +25,7 @@ from ball_synthesis.mime.person import demo_take
 from live import Graph, stamp_of
 
 RATE = 30.0
-SAMPLES = 360
+SAMPLES = 300
 PASSES = {"none": ("none", 60), "dribble": ("dribble", 60), "juggle": ("juggle", 60), "2 ticks a second": ("none", 2)}
 RELAY = """
 import sys, rclpy
