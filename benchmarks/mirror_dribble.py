@@ -46,7 +46,7 @@ def score(take: Take, seed: int, options: dict) -> Counter:
     bounces = bounces_of(mime)
     found = answers(pushes, bounces)
     contacts = mime.performance.balls[0].contacts
-    since_first = contacts[round(60 * bounces[0][0]) :] if bounces else contacts[:0]
+    since_first = contacts[np.argmax(contacts == "") :]  # Since the ball first left the floor.
     return Counter(
         runs=1,
         sound=int(is_sound(mime.performance)),
