@@ -14,7 +14,7 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "test"))
 
 import numpy as np
 
-from ball_motion.athlete.baking import bake
+from ball_motion.athlete.baking import bake, baked
 from ball_motion.athlete.builds import BUILDS
 from ball_motion.athlete.makehuman import data_folder
 from ball_motion.athlete.skinning import athlete
@@ -54,7 +54,12 @@ def main(seeds: int) -> None:
     for build in BUILDS:
         began = time.process_time()
         bake(data_folder(), build)
-        print(f"baking the {build}: {time.process_time() - began:.2f} s of CPU")
+        baking = time.process_time() - began
+        baked(data_folder(), build)  # This fills the cache on disk.
+        baked.cache_clear()
+        began = time.process_time()
+        baked(data_folder(), build)
+        print(f"baking the {build}: {baking:.2f} s of CPU; from the cache: {time.process_time() - began:.2f} s")
     with tempfile.TemporaryDirectory() as folder:
         for name, words in PLAYS.items():
             seedings = [()] if name == "hands" else [("--seed", seed) for seed in range(seeds)]  # It has no chance.

@@ -6,6 +6,7 @@ Each is written by a process of its own. CPU time and memory include ffmpeg's, a
 import multiprocessing
 import os
 import resource
+import sys
 import tempfile
 from pathlib import Path
 
@@ -40,7 +41,8 @@ def measure(name: str, size: tuple[int, int] | None, seconds: float) -> None:
         spent = cpu_seconds() - start
     own, ffmpeg = (resource.getrusage(who).ru_maxrss >> 10 for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
     print(
-        f"{name:10} {frames:4} frames: {1000 * spent / frames:4.0f} ms of CPU each, {own} MB and ffmpeg's {ffmpeg} MB"
+        f"{name:10} {frames:4} frames: {1000 * spent / frames:4.0f} ms of CPU each, "
+        f"or {spent / seconds:.1f} s for a second of motion; {own} MB and ffmpeg's {ffmpeg} MB"
     )
 
 
@@ -49,3 +51,5 @@ if __name__ == "__main__":
         process = multiprocessing.Process(target=measure, args=case)
         process.start()
         process.join()
+        if process.exitcode:
+            sys.exit(f"{case[0]} was not written")

@@ -11,6 +11,7 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 sys.path.append(str(Path(__file__).parents[1] / "test"))
 
 import numpy as np
+from floors import beside_a_frame
 
 from ball_motion import rotations as rot
 from ball_motion.hand_acting import LiveFingers, fingers_of
@@ -40,7 +41,7 @@ def largest_step(performance: Performance) -> float:
     return float(np.degrees(rot.norm(rot.to_rotvec(rot.multiply(fingers[1:], rot.inverse(fingers[:-1]))))).max())
 
 
-def live_milliseconds(performance: Performance) -> float:
+def live_seconds(performance: Performance) -> float:
     take = performance.take
     velocities = [np.gradient(ball.centres, axis=0) * take.fps for ball in performance.balls]
     live = LiveFingers()
@@ -48,14 +49,14 @@ def live_milliseconds(performance: Performance) -> float:
     for frame, second in enumerate(take.times):
         balls = [(ball.centres[frame], rates[frame], ball.radius) for ball, rates in zip(performance.balls, velocities)]
         live.step(second, take[frame : frame + 1], balls)
-    return 1000 * (time.process_time() - start) / len(take)
+    return (time.process_time() - start) / len(take)
 
 
 def main(seeds: int) -> None:
     for name, words in SCENES.items():
         performances = [generated(words, seed) for seed in range(seeds)]
         line = f"{name}: at most {max(map(largest_step, performances)):.0f} degrees a frame"
-        line += f", {live_milliseconds(performances[0]):.2f} ms of CPU a live pose"
+        line += f", a live pose in {beside_a_frame(live_seconds(performances[0]))}"
         if len(gaps := 1000 * np.concatenate([finger_gaps(each) for each in performances])):
             line += f", fingers {np.median(gaps):.1f} mm from a held ball (median), and {gaps.min():.1f} mm at least"
         print(line)

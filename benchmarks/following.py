@@ -9,6 +9,7 @@ import time
 from pathlib import Path
 
 import numpy as np
+from floors import beside_a_frame
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "test"))
 from ball_motion.following import Follower
@@ -22,7 +23,7 @@ LONGEST_SECONDS = 15
 
 
 def step_costs(samples):
-    """Milliseconds of CPU for a step with a sample, and for one without."""
+    """Seconds of CPU for a step with a sample, and for one without."""
     follower = Follower(Skeleton.standard())
     costs = []
     for seconds, body in samples:
@@ -31,7 +32,7 @@ def step_costs(samples):
         middle = time.thread_time()
         follower.step(seconds + 1 / FPS, None)
         costs.append([middle - start, time.thread_time() - middle])
-    return 1000 * np.median(costs, axis=0)
+    return np.median(costs, axis=0)
 
 
 parser = argparse.ArgumentParser(description=__doc__)
@@ -54,4 +55,5 @@ for name, take in takes.items():
     print(f"{name:12}", *(f"{value:13.2f}" for value in rows[-1]), flush=True)
 for name, summary in (("median", np.nanmedian), ("largest", np.nanmax)):
     print(f"{name:12}", *(f"{value:13.2f}" for value in summary(rows, axis=0)))
-print("A step takes {:.2f} ms with a sample, and {:.2f} ms without.".format(*step_costs(samples)))
+with_sample, without = map(beside_a_frame, step_costs(samples))
+print(f"A step takes {with_sample} with a sample, and {without} without.")

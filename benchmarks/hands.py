@@ -14,6 +14,7 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "test"))
 
 import numpy as np
 from ball_msgs.msg import TrackedHands
+from floors import beside_a_frame
 from sensor_msgs.msg import JointState
 
 from ball_analysis.hands.cycles import USUAL, CycleStore
@@ -62,9 +63,8 @@ def latency() -> None:
             graph.close()
     print(f"tracked_hands to joint_states: {ours:.2f} ms; a bare relay: {floor:.2f} ms ({ours / floor:.1f} x)")
     store = CycleStore.load()
-    print(
-        f"a search of {len(store.cycles)} clips: {min(timeit.repeat(lambda: store.nearest(USUAL), number=1000)):.2f} ms"
-    )
+    search = min(timeit.repeat(lambda: store.nearest(USUAL), number=1000)) / 1000
+    print(f"a search of {len(store.cycles)} clips: {beside_a_frame(search)}")
 
 
 def catches(throws: int) -> None:

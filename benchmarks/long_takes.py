@@ -12,6 +12,8 @@ from pathlib import Path
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
+from floors import beside_real_time
+
 from ball_synthesis.skills.locomotion.loading import load_graph
 
 FPS = 120
@@ -35,12 +37,13 @@ def write_long(source: Path, minutes: float, path: Path) -> None:
         file.writelines(rows[frame % len(rows)] + "\n" for frame in range(count))
 
 
-def convert(source: Path, output: Path) -> None:
+def convert(source: Path, output: Path, minutes: float) -> None:
     child = subprocess.Popen([sys.executable, "-m", "ball_bringup", "convert", source, "-o", output])
     _, status, usage = os.wait4(child.pid, 0)
     assert status == 0
     gigabytes = usage.ru_maxrss * 1024 / 1e9
-    print(f"{source.suffix} to {output.suffix}: {gigabytes:.2f} GB, {usage.ru_utime:.0f} s", flush=True)
+    spent = beside_real_time(usage.ru_utime, 60 * minutes)
+    print(f"{source.suffix} to {output.suffix}: {gigabytes:.2f} GB, {spent}", flush=True)
 
 
 def main() -> None:
@@ -51,12 +54,12 @@ def main() -> None:
         os.environ["XDG_CACHE_HOME"] = name
         write_long(source, minutes, folder / "long.bvh")
         for given, output in CONVERSIONS:
-            convert(folder / given, folder / output)
+            convert(folder / given, folder / output, minutes)
         for share in (1 / 16, 1 / 8, 1 / 4):
             write_long(source, minutes * share, folder / "long.bvh")
             began = time.process_time()
             load_graph("walk", [folder / "long.bvh"])
-            print(f"a graph from {minutes * share:.1f} minutes: {time.process_time() - began:.1f} s", flush=True)
+            print(f"a graph: {beside_real_time(time.process_time() - began, 60 * minutes * share)}", flush=True)
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 import time
 
 import numpy as np
+from floors import beside_a_frame
 
 from ball_character import Character, Request, World
 from ball_motion import props
@@ -40,15 +41,16 @@ def shots(ball, prop, aim, *, drag: bool) -> None:
         began = time.process_time()
         plan = rebounds.to_rest(ball, [free_contact(ball, 0.0, "", start, rot.IDENTITY, velocity, NO_SPIN)])
         scored += first_score(ball, plan, 0.0, [prop]) is not None
-        costs.append(1e3 * (time.process_time() - began))
+        costs.append(time.process_time() - began)
         ahead, left, _ = prop.own(plan[-1].centre + plan[-1].velocity * ROLL_SECONDS)
         kept += -props.GOAL_DEPTH < ahead < 0 and abs(left) < props.GOAL_WIDTH / 2
     in_net = f", {kept} rest in it" if prop is GOAL else ""
-    print(f"{prop.kind}, drag {drag}: {scored} of {SEEDS} score{in_net}; a plan takes {np.median(costs):.1f} ms")
+    planning = beside_a_frame(np.median(costs))
+    print(f"{prop.kind}, drag {drag}: {scored} of {SEEDS} score{in_net}; a plan takes {planning}")
 
 
 def tick_cost(players: int) -> float:
-    """Milliseconds of CPU a tick, at the best of three, with each player walking a lane of its own."""
+    """Seconds of CPU a tick, at the best of three, with each player walking a lane of its own."""
     characters = [
         Character(f"p{index}", [Locomotion()], travel=Footwork(), place=3j * index) for index in range(players)
     ]
@@ -60,7 +62,7 @@ def tick_cost(players: int) -> float:
         began = time.process_time()
         for tick in range(480):
             world.step(tick / 60)
-        costs.append(1e3 * (time.process_time() - began) / 480)
+        costs.append((time.process_time() - began) / 480)
     return min(costs)
 
 
@@ -70,7 +72,7 @@ def main() -> None:
         shots(BASKETBALL, HOOP, at_hoop, drag=drag)
     costs = {players: tick_cost(players) for players in (1, 2, 4, 8, 22)}
     for players, cost in costs.items():
-        print(f"{players} walking: {cost:.2f} ms a tick, {cost / costs[1]:.2f} times one")
+        print(f"{players} walking: a tick takes {beside_a_frame(cost)}, {cost / costs[1]:.2f} times one")
 
 
 if __name__ == "__main__":

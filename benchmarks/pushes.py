@@ -13,6 +13,7 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 sys.path.insert(0, str(Path(__file__).parents[1] / "test"))
 
 import numpy as np
+from floors import beside_a_frame
 from matplotlib.figure import Figure
 
 from ball_synthesis.skills.recovery.skill import Recovery
@@ -45,7 +46,7 @@ def main(plot: str) -> None:
     balancer.advance(balancer.body.time + 10)
     print(f"the simulation runs at {10 / (time.process_time() - began):.1f} x real time")
     seconds = min(timeit.repeat(lambda: stagger(STANDING[[0, 0]], 1 + 0.3j), number=1, repeat=20))
-    print(f"planning the steps takes {1000 * seconds:.1f} ms")
+    print(f"planning the steps takes {beside_a_frame(seconds)}")
 
 
 if __name__ == "__main__":

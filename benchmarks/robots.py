@@ -185,7 +185,8 @@ def main() -> None:
     take = perform(load_library("dribble"), 15).take
     began = time.process_time()
     retargeter.whole(take)
-    print(f"retargeting a dribble: {len(take) / (time.process_time() - began):.0f} frames/s")
+    rate = len(take) / (time.process_time() - began)
+    print(f"retargeting a dribble: {rate:.0f} frames/s ({rate / take.fps:.0f} x real time)")
 
     dribble = retargeted(retargeter, body, take)
     print("the IK alone, on the robot's own dribble:")

@@ -4,6 +4,7 @@ import re
 from time import process_time
 
 import numpy as np
+from floors import beside_a_frame, beside_real_time
 
 from ball_character import Show, direct_show, load_scene, run
 from ball_character.cues import contact_time
@@ -44,7 +45,8 @@ def cues():
             except BallError as error:
                 advised += 1
                 misses.append(miss_of(scene, first, move, float(re.findall(r"at: ([\d.]+)", str(error))[0]), seed))
-        print(f"{move} after {first}: worst miss {1000 * max(misses):.1f} ms; {advised} of {len(SEEDS)} were advised")
+        worst = beside_a_frame(max(misses))
+        print(f"{move} after {first}: worst miss {worst}; {advised} of {len(SEEDS)} were advised")
 
 
 def loops():
@@ -61,7 +63,7 @@ def loops():
         print(
             f"{scene}: a seam is at most {max(ratios):.2f} of the same joint's or ball's largest other step; "
             f"{lengths.count(LOOP_SECONDS)} of {len(SEEDS)} last {LOOP_SECONDS:g} s; "
-            f"{(process_time() - began) / len(SEEDS):.1f} s of CPU each"
+            f"{beside_real_time(process_time() - began, sum(lengths))}"
         )
 
 

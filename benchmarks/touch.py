@@ -10,6 +10,7 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 sys.path.insert(0, str(Path(__file__).parents[1] / "test"))
 
 import numpy as np
+from floors import beside_a_frame
 
 from ball_motion.fingers import HANDLES, Finger
 from ball_synthesis.skills.touch.models import load_models
@@ -19,7 +20,9 @@ from touching import CAMERA, action_choices
 with tempfile.TemporaryDirectory() as os.environ["XDG_CACHE_HOME"]:
     began = time.process_time()
     models = load_models()
-    print(f"training: {time.process_time() - began:.1f} s")
+    trained = time.process_time()
+    load_models()
+    print(f"training: {trained - began:.2f} s; from the cache: {time.process_time() - trained:.2f} s")
 play = Performer(models)
 seconds = []
 for now in np.arange(300) / 60:
@@ -34,7 +37,7 @@ for now in np.arange(300) / 60:
     began = time.process_time()
     play.pose(now)
     seconds.append(time.process_time() - began)
-print(f"a solve with five fingers: {1e3 * np.median(seconds):.1f} ms")
+print(f"a solve with five fingers: {beside_a_frame(np.median(seconds))}")
 print(
     "strokes that choose their action: {:.1%}; slow drags that start one: {:.1%}".format(*action_choices(models, 400))
 )

@@ -1,4 +1,7 @@
-"""`walking.py TAKES COPIES PATH...`: building the graph, planning each path, and how soon an action shows."""
+"""`walking.py TAKES COPIES PATH...`: building the graph, planning each path, and how soon an action shows.
+
+A PATH is a drawn path's file, or a folder of them.
+"""
 
 import os
 import resource
@@ -10,11 +13,13 @@ from pathlib import Path
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 import numpy as np
+from floors import beside_real_time
 
 from ball_character import Request, load_scene, run
 from ball_motion.formats.path import read_path
 from ball_synthesis.skills.locomotion.loading import load_graph
 from ball_synthesis.skills.locomotion.motion_graph import MotionGraph
+from ball_synthesis.skills.locomotion.track import FPS
 from ball_synthesis.skills.locomotion.walker import Walker
 
 
@@ -36,15 +41,20 @@ def main(takes: str, copies: str, *paths: str) -> None:
     if int(copies) > 1:
         graph = MotionGraph([take.smoothed(0.002 * n) for n in range(int(copies)) for take in graph.takes], hands=0.1)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-    print(f"{len(graph.rows)} frames: {time.process_time() - began:.1f} s, {peak:.0f} MB")
-    for path in paths:
-        points = read_path(Path(path)) @ [1, 1j]
+    building = beside_real_time(time.process_time() - began, len(graph.rows) / FPS)
+    print(f"a graph of {len(graph.rows)} frames: {building}, {peak:.0f} MB")
+    files = [file for path in map(Path, paths) for file in (sorted(path.iterdir()) if path.is_dir() else [path])]
+    for file in files:
+        points = read_path(file) @ [1, 1j]
         walker = Walker(graph, place=points[0])
         began = time.process_time()
         walker.follow(points)
+        frames = 0
         while walker.journey:
             walker.step()
-        print(f"{abs(np.diff(points)).sum():.0f} m: planned and animated in {time.process_time() - began:.2f} s")
+            frames += 1
+        spent = beside_real_time(time.process_time() - began, frames / FPS)
+        print(f"{abs(np.diff(points)).sum():.0f} m: planned and animated in {spent}")
     print(f"an action shows within {np.percentile(response_seconds(), 95):.2f} s (95th percentile)")
 
 

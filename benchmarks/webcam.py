@@ -78,7 +78,7 @@ def main(model: str, data: Path, films: Path) -> None:
     errors = np.concatenate(all_errors)
     each = ", ".join(f"{limb} {np.median(errors[:, index]):.1f}" for index, limb in enumerate(LIMBS))
     print(f"median {np.median(errors):.1f} degrees ({each}), and nine in ten within {np.percentile(errors, 90):.0f}")
-    print(f"{1000 * watching_seconds / len(errors):.0f} ms of CPU a picture")
+    print(f"{1000 * watching_seconds / len(errors):.0f} ms of CPU a picture, where one lasts {1000 / FPS:.0f} ms")
 
 
 if __name__ == "__main__":
