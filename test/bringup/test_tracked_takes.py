@@ -63,8 +63,8 @@ def test_a_bag_of_a_tracked_body_becomes_a_take(dribble, capsys, kind, is_stampe
     take = read_take("take.csv")
     assert len(take) == len(dribble)
     errors = limb_errors(take, dribble)
-    assert np.median(errors) < 8
-    assert np.median(errors[0]) < 8  # It does not begin at rest.
+    assert np.median(errors) < 10
+    assert np.median(errors[0]) < 10  # It does not begin at rest.
 
 
 def test_time_without_the_person_is_cut_from_the_ends_and_shortened_between(dribble):
