@@ -225,11 +225,18 @@ def _unused_arguments(launch: LaunchContext, nodes: list[NodePlan]) -> list[str]
     used -= launch.ignored
     if network.middleware(os.environ) == network.ZENOH:
         used.discard("network")
-    return [
-        f"{name}:={text} has no effect on {launch.scene.name} as it is launched here"
-        for name, text in launch.given.items()
-        if name not in used and (name, text) != (SENSOR.name, SENSOR.default)
-    ]
+    warnings = []
+    for name, text in launch.given.items():
+        if name in used or (name, text) == (SENSOR.name, SENSOR.default):
+            continue
+        if name == "record" and any(node.parameters.get("recorded") for node in nodes):
+            warnings.append(
+                f"record:={text} writes no bag here, since nodes:= leaves out the recorder. These nodes first wait for "
+                "one that is launched elsewhere; add recorder to nodes:= to record here"
+            )
+        else:
+            warnings.append(f"{name}:={text} has no effect on {launch.scene.name} as it is launched here")
+    return warnings
 
 
 def _environment(choice: str | None) -> dict[str, str]:
