@@ -7,6 +7,7 @@ import numpy as np
 
 from ball_motion.errors import BallError
 from ball_motion.rotations import Array
+from ball_robots.braking import acceleration_limits
 from ball_robots.controllers import SOLE_CONTROLLER, controllers_in_use, joints_to_command
 from ball_robots.keepup.signals import Trajectory
 from ball_robots.lag import TRACKING_DELAY, USUAL_LAG_LIMIT, LagWatch
@@ -14,7 +15,6 @@ from ball_robots.pursuit import LEAD, JointLimits, Pursuit
 from ball_robots.reference import Reference
 from ball_robots.retargeter import Retargeter
 from ball_robots.robot_file import Overrides
-from ball_robots.solver import acceleration_limits
 from ball_robots.way_check import WayCheck
 
 COMMAND_RATE = 50.0

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ball_motion.rotations import Array
+from ball_robots.braking import speed_bounds
 from ball_robots.keepup.signals import Trajectory
-from ball_robots.solver import speed_bounds
 
 LEAD = 0.1
 """Seconds in which the controller is to reach each point. Over five periods it smooths out uneven arrivals."""

@@ -10,10 +10,12 @@ from ball_motion.skeleton import INDEX
 from ball_motion.take import Take
 from ball_motion.urdf import Urdf
 from ball_robots.arm_rest import ArmShape, find_rest, usual_workspace
+from ball_robots.braking import approach
 from ball_robots.hull_guards import HullGuards
+from ball_robots.kinematic_model import rotation_errors
 from ball_robots.limbs import without_lift_or_jaw
 from ball_robots.robot_file import Overrides
-from ball_robots.solver import Site, Solver, approach, rotation_errors
+from ball_robots.solver import Site, Solver
 from ball_robots.tree import Tree
 
 USUAL_REACH = np.array([0.35, 0.0, -0.33])

@@ -1,28 +1,24 @@
 """Differential IK: one quadratic programme a frame, on Pinocchio's Jacobians and DAQP, the solver under mink and pink.
 
 Neither of those bounds acceleration together with the distance needed to stop, nor guards capsules on a plain URDF.
-Pinocchio and DAQP come with the extra `robot`, so they are imported only when they are needed.
 """
 
 import copy
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from functools import cache
-from typing import Any, NamedTuple
-from xml.etree import ElementTree as xml
+from typing import NamedTuple
 
 import numpy as np
 
 from ball_motion import rotations as rot
 from ball_motion.rotations import Array
 from ball_motion.urdf import Urdf
+from ball_robots.braking import BOTH_WAYS, BRAKING_SHARE, acceleration_limits, clip, speed_bounds
+from ball_robots.kinematic_model import build_model, load_pinocchio, moved_pose
+from ball_robots.quadratic_programme import QuadraticProgramme
 
-SECONDS_TO_SPEED = 0.07
-"""A joint with no stated acceleration takes this long to reach its top speed."""
 SPEED_SHARE = 0.999
 """The share of its top speed that a joint uses, so that rounding never takes it over."""
-BRAKING_SHARE = 0.7
-"""The share of its acceleration with which a joint plans to stop at the end of its range."""
 LONGEST_FREE_STEP = 0.15
 """Radians. While speed is not limited, a longer step would leave the range in which the Jacobians hold."""
 LONGEST_BASE_STEP = 1.0
@@ -35,52 +31,10 @@ STEERING_SECONDS = 0.04
 """The time constant with which steered joints close the last of the way, so that they arrive gently."""
 STEERING_SPEED = 8.0
 """Rad/s. A steered joint goes no faster than a person's arm swings, whatever its motor could do."""
-_NO_BOUND = 1e3
-_SOFT_CONSTRAINT = 8  # DAQP's flag for a constraint that gives way when all cannot be met.
 _BASE_FREEDOMS = 6
 _TRAVEL, _SPIN = slice(0, 3), slice(3, 6)  # Among the unknowns of a floating robot.
-_BOTH_WAYS = np.array([[-1.0], [1.0]])
 # (v @ _SKEW).reshape(3, 3) is the matrix of the cross product with v.
 _SKEW = np.cross(np.eye(3)[:, None], np.eye(3)).transpose(0, 2, 1).reshape(3, 9)
-
-
-def acceleration_limits(top_speeds: Array, stated: float) -> Array:
-    """Return each joint's limit in rad/s^2. It is the `stated` one, unless that is zero."""
-    return np.full(len(top_speeds), stated) if stated else top_speeds / SECONDS_TO_SPEED
-
-
-def speed_bounds(
-    angles: Array, speeds: Array, seconds: float, limits: Array, top_speeds: Array, acceleration: Array
-) -> Array:
-    """Return the least and most speed (2, joints) for the next step, such that each joint can stop within `limits`.
-
-    Where they conflict, a joint's range and top speed come before its acceleration, and that before braking in time.
-    """
-    # In these arrays the first row is toward the lower limit, and the second toward the upper.
-    room = np.maximum((limits - angles) * _BOTH_WAYS, 0)
-    legal = np.minimum(room / seconds, top_speeds)
-    change = acceleration * seconds
-    # This is v^2 = 2 a d, corrected for braking in whole steps.
-    stoppable = np.sqrt(2 * BRAKING_SHARE * acceleration * room + change**2 / 4) - change / 2
-    safe = np.minimum(stoppable, legal)
-
-    slowest = speeds - change
-    fastest = speeds + change
-    least = np.minimum(np.maximum(-safe[0], slowest), fastest)
-    most = np.maximum(np.minimum(safe[1], fastest), slowest)
-    return _clip(np.array([least, most]), -legal[0], legal[1])
-
-
-def _clip(values: Array, lower: Array, upper: Array) -> Array:
-    """This is `np.clip`, whose checks cost more than its work on arrays this small."""
-    return np.minimum(np.maximum(values, lower), upper)
-
-
-@cache
-def _pinocchio() -> Any:
-    import pinocchio
-
-    return pinocchio
 
 
 @dataclass(frozen=True, eq=False)
@@ -132,7 +86,7 @@ class Solver:
         self._top_speeds = np.array([urdf.moving[index].speed for index in self.free]) * SPEED_SHARE
         self.acceleration = acceleration_limits(self._top_speeds, acceleration)
 
-        self._model = _build_model(urdf, floats)
+        self._model = build_model(urdf, floats)
         self._data = self._model.createData()
         self._jacobians: tuple[Array, Array] | None = None
         self._map_joints()
@@ -161,7 +115,7 @@ class Solver:
     def _map_sites(self, sites: Sequence[Site]) -> None:
         """Find the model's joint that each site is fixed to, and the Jacobian's columns that move it."""
         model = self._model
-        frames = [model.frames[model.getFrameId(site.link, _pinocchio().BODY)] for site in sites]
+        frames = [model.frames[model.getFrameId(site.link, load_pinocchio().BODY)] for site in sites]
         # Pinocchio 2, the last that runs on the numpy of ROS 2 Jazzy, calls it `parent`.
         parents = [frame.parentJoint if hasattr(frame, "parentJoint") else frame.parent for frame in frames]
         self._carriers, self._carrier_of_site = np.unique(parents, return_inverse=True)
@@ -258,7 +212,7 @@ class Solver:
         else:
             joint_bounds = (self.limits - self.angles).clip(-LONGEST_FREE_STEP, LONGEST_FREE_STEP)
         bounds = np.empty((2, base + len(self.free)))
-        bounds[:, :base] = _BOTH_WAYS * LONGEST_BASE_STEP
+        bounds[:, :base] = BOTH_WAYS * LONGEST_BASE_STEP
         bounds[:, base:] = joint_bounds
 
         hessian = rows.T @ rows
@@ -270,7 +224,7 @@ class Solver:
             diagonal[base + steering.joints] += STEERING_COST
             gradient[base + steering.joints] -= STEERING_COST * self._steered_step(steering, seconds)
 
-        problem = _Problem(hessian, gradient, guards, least)
+        problem = QuadraticProgramme(hessian, gradient, guards, least)
         if base and limited:
             change = self._solve_floating(problem, bounds, seconds, base_acceleration)
         else:
@@ -289,15 +243,15 @@ class Solver:
         base = self._base_size
         joint_rows = rows[:, base:]
         hessian = joint_rows.T @ joint_rows + damping * np.eye(len(self.free))
-        change = _Problem(hessian, -wanted @ joint_rows, guards[:, base:], least).solve(self._spare)
+        change = QuadraticProgramme(hessian, -wanted @ joint_rows, guards[:, base:], least).solve(self._spare)
         self._spare = self._spare - change
         self.speeds = self.speeds + change / seconds
         self._move(np.concatenate([np.zeros(base), change]))
 
-    def _solve_floating(self, problem: "_Problem", bounds: Array, seconds: float, acceleration: float) -> Array:
+    def _solve_floating(self, problem: QuadraticProgramme, bounds: Array, seconds: float, acceleration: float) -> Array:
         """Solve a step in which the base keeps to its own limits of acceleration, and note the base's new velocity."""
-        base_to_world = _pinocchio().Quaternion(self.base[3:]).matrix()
-        bounds[:, _SPIN] = (self._base_spin + _BOTH_WAYS * BASE_SPIN_ACCELERATION * seconds) * seconds
+        base_to_world = load_pinocchio().Quaternion(self.base[3:]).matrix()
+        bounds[:, _SPIN] = (self._base_spin + BOTH_WAYS * BASE_SPIN_ACCELERATION * seconds) * seconds
         change = problem.solve(bounds)
         coasting = self._base_velocity @ base_to_world * seconds
         push = change[_TRAVEL] - coasting
@@ -312,8 +266,8 @@ class Solver:
 
     def _move(self, change: Array) -> None:
         if self._base_size:
-            self.base = _moved(self.base, change[_TRAVEL], change[_SPIN])
-        self.angles = _clip(self.angles + change[self._base_size :], self.limits[0], self.limits[1])
+            self.base = moved_pose(self.base, change[_TRAVEL], change[_SPIN])
+        self.angles = clip(self.angles + change[self._base_size :], self.limits[0], self.limits[1])
         self._update_sites()
 
     def _steered_step(self, steering: Steering, seconds: float) -> Array:
@@ -332,7 +286,7 @@ class Solver:
         configuration = self._free_to_model @ self.angles + self._model_offsets
         if self._base_size:
             configuration = np.concatenate([self.base, configuration])
-        _pinocchio().computeJointJacobians(self._model, self._data, configuration)
+        load_pinocchio().computeJointJacobians(self._model, self._data, configuration)
         placements = self._data.oMi
         carrier_to_world = np.array([placements[joint].homogeneous for joint in self._carriers.tolist()])
         site_to_world = carrier_to_world.take(self._carrier_of_site, axis=0) @ self._site_to_carrier
@@ -340,81 +294,3 @@ class Solver:
         self.rotations = site_to_world[:, :3, :3]
         self._unshifted_positions = self.positions  # The Jacobian was made here, and `shift` does not renew it.
         self._jacobians = None
-
-
-class _Problem(NamedTuple):
-    """To minimise `x @ hessian @ x / 2 + gradient @ x`, with `guards @ x >= least` where that can be."""
-
-    hessian: Array
-    gradient: Array
-    guards: Array
-    least: Array
-
-    def solve(self, bounds: Array) -> Array:
-        """Return the best x within hard bounds (2, unknowns). If the search fails, it is the shortest x in them."""
-        import daqp
-
-        size = len(self.gradient)
-        lower, upper = np.empty((2, size + len(self.least)))
-        lower[:size], upper[:size] = bounds
-        lower[size:] = self.least
-        upper[size:] = _NO_BOUND
-        kinds = np.zeros(len(lower), dtype=np.int32)
-        kinds[size:] = _SOFT_CONSTRAINT
-        guards = np.ascontiguousarray(self.guards)
-        solution, _, status, _ = daqp.solve(self.hessian, self.gradient, guards, upper, lower, kinds)
-        if status < 1 or not np.isfinite(solution).all():
-            solution = np.zeros(size)
-        return _clip(solution, bounds[0], bounds[1])
-
-
-def _moved(pose: Array, travel: Array, turn: Array) -> Array:
-    """Return a position and quaternion (7,) after a straight move and a rotation vector, both in its own frame."""
-    pinocchio = _pinocchio()
-    moved = pinocchio.SE3ToXYZQUAT(pinocchio.XYZQUATToSE3(pose) * pinocchio.SE3(pinocchio.exp3(turn), travel))
-    moved[3:] /= np.sqrt(moved[3:] @ moved[3:])
-    return moved
-
-
-def rotation_errors(wanted: Array, rotations: Array) -> Array:
-    """Return the rotation vectors (n, 3), in the world, that take matrices (n, 3, 3) to those wanted."""
-    log = _pinocchio().log3
-    return np.array([log(gap) for gap in wanted @ rotations.swapaxes(1, 2)])
-
-
-def approach(errors: Array, target_steps: Array, seconds: float, braking: float | Array) -> Array:
-    """Return how far (n, 3) to go in one step after targets that have just moved by `target_steps`.
-
-    Each keeps pace with its target, and closes the rest of its error no faster than it can brake.
-    """
-    lag = errors - target_steps
-    share = np.minimum(seconds * np.sqrt(2 * braking / (rot.norm(lag) + 1e-9)), 1)
-    return target_steps + lag * share[:, None]
-
-
-def _build_model(urdf: Urdf, floats: bool) -> Any:
-    pinocchio = _pinocchio()
-    text = _kinematic_xml(urdf)
-    if floats:
-        return pinocchio.buildModelFromXML(text, pinocchio.JointModelFreeFlyer())
-    return pinocchio.buildModelFromXML(text)
-
-
-def _kinematic_xml(urdf: Urdf) -> str:
-    """Return the same tree, with nothing in it that Pinocchio's parser might refuse or model otherwise."""
-
-    def words(numbers: Array) -> str:
-        return " ".join(map(str, numbers.tolist()))
-
-    robot = xml.Element("robot", name="robot")
-    for link in (urdf.root, *urdf.above):
-        xml.SubElement(robot, "link", name=link)
-    for joint in urdf.joints:
-        roll_pitch_yaw = rot.to_euler("zyx", rot.from_matrix(joint.origin[:3, :3]))[::-1]
-        element = xml.SubElement(robot, "joint", name=joint.name, type=joint.kind.replace("continuous", "revolute"))
-        xml.SubElement(element, "parent", link=joint.parent)
-        xml.SubElement(element, "child", link=joint.child)
-        xml.SubElement(element, "origin", xyz=words(joint.origin[:3, 3]), rpy=words(roll_pitch_yaw))
-        xml.SubElement(element, "axis", xyz=words(joint.axis))
-        xml.SubElement(element, "limit", effort="1", velocity="1")
-    return xml.tostring(robot, encoding="unicode")

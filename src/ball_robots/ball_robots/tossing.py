@@ -15,8 +15,8 @@ from ball_motion import rotations as rot
 from ball_motion.mass import GRAVITY
 from ball_motion.rotations import Array
 from ball_physics import flight
+from ball_robots.braking import approach
 from ball_robots.single_arm import SingleArm
-from ball_robots.solver import approach
 from ball_robots.toss_place import STROKE_LENGTH, find_toss_place
 
 STROKE_ACCELERATION = 12.0

@@ -11,11 +11,13 @@ from ball_motion.skeleton import INDEX, SIDES, both
 from ball_motion.take import Take
 from ball_motion.urdf import Urdf
 from ball_robots.anatomy import Anatomy
+from ball_robots.braking import approach
 from ball_robots.hull_guards import HullGuards
 from ball_robots.jams import Jams
+from ball_robots.kinematic_model import rotation_errors
 from ball_robots.robot_file import Overrides
 from ball_robots.sites import BodySites
-from ball_robots.solver import Solver, approach, rotation_errors
+from ball_robots.solver import Solver
 from ball_robots.tree import Tree
 
 SPANS = (("elbow", "forearm", 20.0), ("shoulder", "elbow", 1.5), ("shoulder", "hand", 3.0))

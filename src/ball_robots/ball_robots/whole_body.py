@@ -10,10 +10,12 @@ import numpy as np
 from ball_motion import rotations as rot
 from ball_motion.rotations import Array
 from ball_motion.skeleton import SIDES
+from ball_robots.braking import approach
 from ball_robots.collisions import Collisions
 from ball_robots.floor_guards import FloorGuards
 from ball_robots.jams import Jams
-from ball_robots.solver import Solver, approach, rotation_errors
+from ball_robots.kinematic_model import rotation_errors
+from ball_robots.solver import Solver
 
 # The cost of an error of a metre, or of a radian. A planted foot comes first, and the pelvis gives way to it.
 # A forearm's site is measured from its elbow, so that its task is one of direction.

@@ -4,9 +4,9 @@ import daqp
 import numpy as np
 
 from ball_motion.rotations import Array
+from ball_robots.braking import acceleration_limits
 from ball_robots.keepup.control.model import Model
 from ball_robots.keepup.cubic import Cubic
-from ball_robots.solver import acceleration_limits
 
 LIMIT_SHARE = 0.75
 """Of each joint's top speed and acceleration, that a trajectory may use."""
