@@ -139,6 +139,7 @@ class Character:
         if intent.asks:
             intent.asks = [replace(ask, is_urgent=True) for ask in intent.asks]
 
+        own_pose = intent.pose
         if skill is self.travel and self._carrying_for:
             intent.pose = with_balls_carried(intent.pose, world, world.time - self._busy_at)
         if self._join:
@@ -148,7 +149,8 @@ class Character:
         if self.response and skill is not self.response and (flinch := self.response.overlay(world.time, intent.pose)):
             intent.pose = flinch.pose
             intent.reports = {**intent.reports, **flinch.reports}
-        intent.pose = self._bearing.apply(world.time, intent.pose)
+        is_checked = intent.is_checked and intent.pose is own_pose
+        intent.pose = self._bearing.apply(world.time, intent.pose, is_checked=is_checked)
         return intent
 
     def _begin(self, world: WorldState) -> None:

@@ -108,6 +108,8 @@ class Intent:
     They go to the head of the queue.
     `landed` gives the second of a request's contact, by the tick on which it is played at the latest. With `hands_over`
     as well as `done`, the balls stay in play, and the following skill is entered on the next tick.
+
+    `is_checked` saves time for a skill that has asked `bearing.needs_no_care` of many poses at once: this one passed.
     """
 
     pose: Take
@@ -126,6 +128,7 @@ class Intent:
     asks: Sequence[Request] = ()
     landed: Sequence[tuple[Request, float]] = ()
     hands_over: bool = False
+    is_checked: bool = False
 
 
 class Skill(ABC):

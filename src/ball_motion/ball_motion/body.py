@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ball_motion import rotations as rot
+from ball_motion.fixed_points import FixedPoints
 from ball_motion.rotations import FORWARD, LEFT, UP, Array
 from ball_motion.skeleton import INDEX, JOINTS, SIDE_SIGN, SIDES, TOE_HEIGHT, Skeleton
 from ball_motion.take import Take
@@ -38,22 +39,15 @@ class Body:
 
     def axes(self, take: Take) -> Array:
         """Return the capsules' ends in the world: (frames, capsules, 2, 3)."""
-        carriers, table = self._axes_table
-        terms = np.hstack([rot.squares(take.rotations[:, carriers]).reshape(len(take), -1), take.root])
-        return (terms @ table).reshape(len(take), -1, 2, 3)
+        return self._fixed_ends.in_world(take.root, take.rotations).reshape(len(take.root), -1, 2, 3)
 
     @cached_property
-    def _axes_table(self) -> tuple[Array, Array]:
-        """The joints that move any capsule, and the table that takes their `rotations.squares` and the root to ends."""
-        # The indices are the joint j, its term t, the capsule c, its end e, and the coordinate x.
+    def _fixed_ends(self) -> FixedPoints:
+        # The indices are the capsule c, its end e, the joint j, and the coordinate x.
         is_on_joint = np.eye(len(JOINTS))[self.joints]
-        from_joint = np.einsum("cj,cetx->jtcex", is_on_joint, rot.rotation_table(self.ends))
-        to_joint = self.skeleton.fk_table.reshape(len(JOINTS), 10, -1, 3)[:, :, self.joints, None]
-        table = from_joint + to_joint
-        carriers = np.flatnonzero(table.any(axis=(1, 2, 3, 4)))
-        rotation_rows = table[carriers].reshape(-1, self.ends.size)
-        root_rows = np.tile(np.eye(3), 2 * len(self.joints))
-        return carriers, np.vstack([rotation_rows, root_rows])
+        from_joint = np.einsum("cj,cex->cejx", is_on_joint, self.ends)
+        to_joint = self.skeleton.levers[self.joints, None]
+        return FixedPoints((to_joint + from_joint).reshape(-1, len(JOINTS), 3))
 
     def gaps(self, axes: Array, points: Array) -> tuple[Array, Array]:
         """Return each capsule's gap (..., capsules) to points (..., 3), and the nearest point of its axis."""

@@ -35,9 +35,10 @@ def smooth(values: Array, sigma: float) -> Array:
     if values.ndim == 1:
         return np.convolve(padded, kernel, "valid")
     # This is numpy's sliding_window_view, without the checks that cost more than a short blur does.
-    strides = (*padded.strides, padded.strides[0])
-    windows = np.ndarray((*values.shape, len(kernel)), padded.dtype, padded, strides=strides)
-    return windows @ kernel
+    rows = padded.reshape(len(padded), -1)
+    shape = len(values), len(kernel), rows.shape[1]
+    windows = np.ndarray(shape, rows.dtype, rows, strides=(rows.strides[0], *rows.strides))
+    return (kernel @ windows).reshape(values.shape)
 
 
 def rate_of(values: Array, fps: float) -> Array:

@@ -1,6 +1,6 @@
 """What no body does, whatever moves it: bend a knee backwards, break a wrist, or sink into the floor.
 
-Each function edits a take in place, and changes only the frames that are at fault.
+Each function that mends a take does so in place, and changes only the frames that are at fault.
 """
 
 import numpy as np
@@ -19,30 +19,30 @@ MOST_WRIST_BEND = np.radians(83)
 DEEPEST_IN_FLOOR = 0.007
 """Metres by which a sole or a palm may give."""
 
-_UPPER_BONES = both("hip") + both("elbow")
-_LOWER_BONES = both("knee") + both("wrist")
+_UPPER_AND_LOWER_BONES = np.array(both("hip") + both("elbow") + both("knee") + both("wrist"))
 
 
 def is_in_range(take: Take) -> bool:
     """Whether `hold_in_range` would find nothing to do. It is quick, to be asked of every pose."""
-    backwards, bends = _knee_and_wrist_angles(take)
-    return bool(backwards.max() <= MOST_KNEE_BACKWARDS and bends.max() <= MOST_WRIST_BEND)
+    return bool(_past_range(take).max() <= 0)
 
 
 def hold_in_range(take: Take) -> None:
     """Stop the knees and the wrists at the ends of their ranges. Each leg keeps its direction."""
-    backwards, bends = _knee_and_wrist_angles(take)
-    for index, side in enumerate(SIDES):
-        _straighten_knee(take, side, np.maximum(backwards[:, index] - MOST_KNEE_BACKWARDS, 0))
-        _straighten_wrist(take, side, np.maximum(bends[:, index] - MOST_WRIST_BEND, 0))
+    excess = np.maximum(_past_range(take), 0)
+    for side, knee, wrist in zip(SIDES, excess.T[:2], excess.T[2:]):
+        _straighten_knee(take, side, knee)
+        straighten_wrist(take, side, wrist)
 
 
-def _knee_and_wrist_angles(take: Take) -> tuple[Array, Array]:
-    """Return the radians (frames, 2) by which each knee bends backwards, and by which each wrist bends any way."""
-    local = rot.multiply(rot.inverse(take.rotations[:, _UPPER_BONES]), take.rotations[:, _LOWER_BONES])
-    axes = rot.to_matrix(local)[..., 2]
-    backwards = np.arctan2(-axes[:, :2, 0], axes[:, :2, 2])
-    return backwards * (backwards < FOLDED_KNEE), np.arccos(axes[:, 2:, 2].clip(-1, 1))
+def _past_range(take: Take) -> Array:
+    """Return the radians (frames, 4) by which the knees bend too far backwards, and then the wrists too far any way."""
+    matrices = rot.to_matrix(take.rotations.take(_UPPER_AND_LOWER_BONES, axis=1))
+    # Each lower bone's z axis, in the frame of the bone above it.
+    x, y, z = np.einsum("fbrc,fbr->cbf", matrices[:, :4], matrices[:, 4:, :, 2])
+    backwards = np.arctan2(-x[:2], z[:2])
+    bends = np.arctan2(np.hypot(x[2:], y[2:]), z[2:])
+    return np.concatenate([backwards * (backwards < FOLDED_KNEE) - MOST_KNEE_BACKWARDS, bends - MOST_WRIST_BEND]).T
 
 
 def _straighten_knee(take: Take, side: str, angles: Array) -> None:
@@ -54,7 +54,8 @@ def _straighten_knee(take: Take, side: str, angles: Array) -> None:
     take.rotations[:, shin] = rot.multiply(rot.about(hinges, (1 - thigh_share) * angles), take.rotations[:, shin])
 
 
-def _straighten_wrist(take: Take, side: str, angles: Array) -> None:
+def straighten_wrist(take: Take, side: str, angles: Array) -> None:
+    """Turn a hand toward the line of its forearm, by radians (frames,)."""
     forearm = rot.rotate(take.rotations[:, INDEX[f"{side}_elbow"]], rot.UP)
     hand = rot.rotate(take.rotations[:, INDEX[f"{side}_wrist"]], rot.UP)
     ik.turn_joint(take, f"{side}_wrist", rot.about(rot.unit(rot.cross(hand, forearm)), angles))
@@ -69,6 +70,11 @@ def too_deep(take: Take, axes: Array | None = None) -> Array:
     if axes is None:
         axes = body.axes(take)
     return body.radii - DEEPEST_IN_FLOOR - np.minimum(axes[..., 0, 2], axes[..., 1, 2])
+
+
+def is_sound(take: Take, axes: Array) -> Array:
+    """Return whether each frame has its joints in range and its body, with these `axes`, above the floor."""
+    return (_past_range(take).max(axis=1) <= 0) & (too_deep(take, axes).max(axis=1) <= 0)
 
 
 def keep_above_floor(take: Take) -> None:

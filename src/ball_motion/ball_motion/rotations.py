@@ -37,6 +37,8 @@ IDENTITY = np.array([0.0, 0.0, 0.0, 1.0])
 AXES = np.eye(3)
 FORWARD, LEFT, UP = AXES
 _CONJUGATE = np.array([-1.0, -1.0, -1.0, 1.0])
+_MANY_NUMBERS = 600
+"""From this size of array on, the count of operations costs more than the count of numpy's calls."""
 
 
 class _Bilinear:
@@ -49,11 +51,13 @@ class _Bilinear:
         self.right = np.eye(table.shape[1])[:, right]
         self.table = table[left, right]
 
-    def terms(self, a: Array, b: Array) -> Array:
-        return _times(a, self.left) * _times(b, self.right)
-
     def __call__(self, a: Array, b: Array) -> Array:
-        return _times(self.terms(a, b), self.table)
+        if a.ndim < 3 and b.ndim < 3:
+            return (a.dot(self.left) * b.dot(self.right)).dot(self.table)
+        if a.shape == b.shape:
+            size = self.table.shape[1]
+            return self(a.reshape(-1, a.shape[-1]), b.reshape(-1, b.shape[-1])).reshape(*a.shape[:-1], size)
+        return _times(_times(a, self.left) * _times(b, self.right), self.table)
 
 
 def _times(rows: Array, matrix: Array) -> Array:
@@ -77,6 +81,7 @@ def _tables() -> tuple[Array, Array, Array]:
 
 
 _CROSS, _PRODUCT, _MATRIX = map(_Bilinear, _tables())
+_ROTATED = _MATRIX.table.reshape(30, 3).T.copy()
 _ONES = [np.ones(size) for size in range(5)]
 
 
@@ -109,7 +114,22 @@ def reject(vectors: Array, axis: Array) -> Array:
 
 def multiply(a: Array, b: Array) -> Array:
     """Return the rotation that is b and then a."""
-    return _PRODUCT(a, b)
+    if a.size < _MANY_NUMBERS and b.size < _MANY_NUMBERS:
+        return _PRODUCT(a, b)
+    a_xy, a_zw = _complex_pair(a)
+    b_xy, b_zw = _complex_pair(b)
+    # A quaternion is a pair of complex numbers (Cayley and Dickson), which numpy multiplies at great speed.
+    xy = 1j * (a_zw.conj() * b_xy - a_xy * b_zw)
+    product = np.empty((*xy.shape, 2), complex)
+    product[..., 0] = xy
+    product[..., 1] = -1j * (a_zw * b_zw + a_xy.conj() * b_xy)
+    return product.view(float)
+
+
+def _complex_pair(q: Array) -> tuple[Array, Array]:
+    """Return x + iy and z + iw."""
+    pairs = np.ascontiguousarray(q, dtype=float).view(complex)
+    return pairs[..., 0], pairs[..., 1]
 
 
 def inverse(q: Array) -> Array:
@@ -121,14 +141,21 @@ def to_matrix(q: Array) -> Array:
     return _MATRIX(q, q).reshape(*q.shape[:-1], 3, 3)
 
 
+def matrix_entries(q: Array) -> Array:
+    """Return the matrices of quaternions (n, 4) as (3, 3, n), in which sums over many are quick."""
+    terms = _MATRIX.left.T.dot(q.T) * _MATRIX.right.T.dot(q.T)
+    return _MATRIX.table.T.dot(terms).reshape(3, 3, len(q))
+
+
 def squares(q: Array) -> Array:
     """Return the ten products of a quaternion's parts, in which its rotation matrix is linear."""
-    return _MATRIX.terms(q, q)
+    rows = q.reshape(-1, 4)
+    return (rows.dot(_MATRIX.left) * rows.dot(_MATRIX.right)).reshape(*q.shape[:-1], 10)
 
 
 def rotation_table(vectors: Array) -> Array:
     """For vectors (..., 3), return tables (..., 10, 3) such that `squares(q) @ table` is the vector rotated by q."""
-    return (vectors @ _MATRIX.table.reshape(30, 3).T).reshape(*vectors.shape[:-1], 10, 3)
+    return vectors.dot(_ROTATED).reshape(*vectors.shape[:-1], 10, 3)
 
 
 def rotate(q: Array, vectors: Array) -> Array:
@@ -161,8 +188,9 @@ def from_axes(*, z: Array, y: Array) -> Array:
 
 def from_rotvec(rotvec: Array) -> Array:
     """Return the rotation of an axis that is scaled by its angle in radians."""
-    half = np.maximum(norm(rotvec), 1e-12)[..., None] / 2
-    return np.concatenate([rotvec * (np.sin(half) / half / 2), np.cos(half)], axis=-1)
+    angle = np.maximum(norm(rotvec), 1e-12)[..., None]
+    half = angle / 2
+    return np.concatenate([rotvec * (np.sin(half) / angle), np.cos(half)], axis=-1)
 
 
 def to_rotvec(q: Array) -> Array:

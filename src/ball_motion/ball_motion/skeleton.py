@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ball_motion import rotations as rot
+from ball_motion.fixed_points import FixedPoints
 from ball_motion.rotations import Array
 
 SIDES = ("l", "r")
@@ -146,18 +147,32 @@ class Skeleton:
         return LINEAGE @ self.offsets + rot.UP * (self.leg_length + self.ankle_height)
 
     @cached_property
+    def levers(self) -> Array:
+        """(joints, joints, 3): at [j, p], the bone that leads from joint p toward joint j, or zero if none does."""
+        is_parent = np.eye(len(JOINTS))[PARENTS]
+        return np.einsum("jb,bp,bx->jpx", LINEAGE, is_parent, self.offsets)
+
+    @cached_property
     def fk_table(self) -> Array:
         """The table (joints * 10, joints, 3) that takes a pose's `rotations.squares` to each joint from the pelvis."""
-        # A joint's position sums the bones b of its lineage. Each is turned by its parent p, linearly in ten terms t.
-        is_parent = np.eye(len(JOINTS))[PARENTS]
-        table = np.einsum("jb,bp,btc->ptjc", LINEAGE, is_parent, rot.rotation_table(self.offsets))
-        return table.reshape(-1, len(JOINTS), 3)
+        return rot.rotation_table(self.levers).transpose(1, 2, 0, 3).reshape(-1, len(JOINTS), 3)
+
+    @cached_property
+    def _all_joints(self) -> FixedPoints:
+        return FixedPoints(self.levers)
+
+    @cached_property
+    def _each_joint(self) -> dict[str, FixedPoints]:
+        return {joint: FixedPoints(levers[None]) for joint, levers in zip(JOINTS, self.levers)}
 
     def positions(self, root: Array, rotations: Array) -> Array:
         """Forward kinematics: (..., joints, 3) from the pelvis (..., 3) and world rotations (..., joints, 4)."""
-        table = self.fk_table.reshape(len(self.fk_table), -1)
-        from_pelvis = rot.squares(rotations).reshape(-1, len(table)) @ table
-        return from_pelvis.reshape(*rotations.shape[:-1], 3) + root[..., None, :]
+        positions = self._all_joints.in_world(root.reshape(-1, 3), rotations.reshape(-1, len(JOINTS), 4))
+        return positions.reshape(*rotations.shape[:-1], 3)
+
+    def position(self, joint: str, root: Array, rotations: Array) -> Array:
+        """The same for one joint: (frames, 3) from the pelvis (frames, 3) and world rotations (frames, joints, 4)."""
+        return self._each_joint[joint].in_world(root, rotations)[:, 0]
 
 
 def to_local(rotations: Array) -> Array:

@@ -55,8 +55,7 @@ class Take:
         """Return one joint in the world: (frames, 3)."""
         if len(self.root) > BLOCK_FRAMES:
             return in_blocks(len(self), lambda block: self[block].position(joint))
-        table = self.skeleton.fk_table[:, INDEX[joint]]
-        return self.root + rot.squares(self.rotations).reshape(-1, len(table)) @ table
+        return self.skeleton.position(joint, self.root, self.rotations)
 
     def point(self, joint: str, offset: Array) -> Array:
         """Return a point that is fixed in a joint's frame, in the world: (frames, 3)."""

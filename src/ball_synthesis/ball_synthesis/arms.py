@@ -5,6 +5,7 @@ import numpy as np
 from ball_motion import curves, ik
 from ball_motion import rotations as rot
 from ball_motion.body import PALM_RADIUS, part_of
+from ball_motion.posture import straighten_wrist
 from ball_motion.rotations import Array
 from ball_motion.skeleton import INDEX, SIDES, both
 from ball_motion.take import Take
@@ -28,25 +29,24 @@ _SOLID = (INDEX["pelvis"], INDEX["spine"], INDEX["chest"], *both("hip"), *both("
 
 def relax_wrist(take: Take, side: str) -> None:
     """Take some of the bend out of a wrist, smoothly, and the more the further it is bent."""
-    bends, axes = _wrist_bends(take, side)
-    excess = np.maximum(bends - EASY_WRIST_BEND, 0)
+    excess = np.maximum(_wrist_bends(take, side) - EASY_WRIST_BEND, 0)
     room = FULL_WRIST_BEND - EASY_WRIST_BEND
-    ik.turn_joint(take, f"{side}_wrist", rot.about(axes, excess - room * np.tanh(excess / room)))
+    straighten_wrist(take, side, excess - room * np.tanh(excess / room))
 
 
 def stop_wrists(take: Take) -> None:
     """Straighten each wrist that is bent too far, just enough."""
     for side in SIDES:
-        bends, axes = _wrist_bends(take, side)
+        bends = _wrist_bends(take, side)
         if bends.max() > MOST_WRIST_BEND:
-            ik.turn_joint(take, f"{side}_wrist", rot.about(axes, np.maximum(bends - MOST_WRIST_BEND, 0)))
+            straighten_wrist(take, side, np.maximum(bends - MOST_WRIST_BEND, 0))
 
 
-def _wrist_bends(take: Take, side: str) -> tuple[Array, Array]:
-    """The radians (frames,) between hand and forearm, and the axes (frames, 3) about which the hand straightens."""
+def _wrist_bends(take: Take, side: str) -> Array:
+    """The radians (frames,) between hand and forearm."""
     forearm = rot.rotate(take.rotations[:, INDEX[f"{side}_elbow"]], rot.UP)
     hand = rot.rotate(take.rotations[:, INDEX[f"{side}_wrist"]], rot.UP)
-    return np.arccos(rot.dot(forearm, hand).clip(-1, 1)), rot.unit(rot.cross(hand, forearm))
+    return np.arccos(rot.dot(forearm, hand).clip(-1, 1))
 
 
 def keep_hands_out(take: Take) -> None:

@@ -1,7 +1,9 @@
 """Biovision Hierarchy files, as a Rig."""
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +20,8 @@ FRAME_SECONDS = (1e-4, 2)
 """The range of a usable Frame Time."""
 CHANGE_SHARE = 0.3
 """Position channels that are usually under this share of their joint's offset are changes to it."""
+_FRAMES_AT_ONCE = 256
+"""So many frames' angles stay in the processor's cache while they are converted."""
 _POSITION_CHANNELS = ("Xposition", "Yposition", "Zposition")
 _ROTATION_CHANNELS = ("Zrotation", "Xrotation", "Yrotation")
 _CHANNELS = {name.lower(): name for name in (*_POSITION_CHANNELS, *_ROTATION_CHANNELS, "Xscale", "Yscale", "Zscale")}
@@ -113,7 +117,7 @@ def _parse_hierarchy(text: str, path: Path) -> list[_Joint]:
     where = str(path)
     for number, line in enumerate(text.split("\n"), start=1):
         where = f"{path}: line {number}"
-        for match in _STATEMENT.finditer(line):
+        for match in _STATEMENT.finditer(line.lstrip()):
             kind = match.lastgroup
             if kind is None or (kind == "other" and not joints):
                 continue
@@ -155,14 +159,8 @@ def _describe(joint: _Joint, kind: str, words: list[str], where: str) -> None:
 def _to_rig(joints: list[_Joint], values: Array, fps: float, notes: tuple[str, ...]) -> Rig:
     ends = np.cumsum([len(joint.channels) for joint in joints])
     channel_values = np.split(values, ends[:-1], axis=1)
-    rotations = empty_rotations(len(values), len(joints))
     translations = {}
     for index, (joint, joint_values) in enumerate(zip(joints, channel_values)):
-        columns, axes = _channels_of_kind(joint.channels, "rotation")
-        if columns:
-            rotations[:, index] = rot.from_euler(axes, joint_values[:, columns] * (np.pi / 180))
-        else:
-            rotations[:, index] = rot.IDENTITY
         columns, axes = _channels_of_kind(joint.channels, "position")
         if columns:
             translations[index] = _translation(joint, axes, _columns_of(joint_values, columns))
@@ -170,7 +168,7 @@ def _to_rig(joints: list[_Joint], values: Array, fps: float, notes: tuple[str, .
         names=tuple(joint.name for joint in joints),
         parents=tuple(joint.parent for joint in joints),
         offsets=np.array([joint.offset for joint in joints]),
-        rotations=rotations,
+        rotations=_rotations(joints, values),
         translations=translations,
         fps=fps,
         channels=tuple(joint.channels for joint in joints),
@@ -179,6 +177,27 @@ def _to_rig(joints: list[_Joint], values: Array, fps: float, notes: tuple[str, .
     )
 
 
+def _rotations(joints: list[_Joint], values: Array) -> Array:
+    """Return (frames, joints, 4). Joints that turn about the same axes are converted together."""
+    by_axes: dict[str, dict[int, list[int]]] = defaultdict(dict)
+    first_column = 0
+    for index, joint in enumerate(joints):
+        columns, axes = _channels_of_kind(joint.channels, "rotation")
+        by_axes[axes][index] = [first_column + column for column in columns]
+        first_column += len(joint.channels)
+
+    rotations = empty_rotations(len(values), len(joints))
+    rotations[:, list(by_axes.pop("", {}))] = rot.IDENTITY
+    for axes, columns_by_joint in by_axes.items():
+        indices = np.array(list(columns_by_joint))
+        all_columns = np.array(list(columns_by_joint.values()))
+        for start in range(0, len(values), _FRAMES_AT_ONCE):
+            block = slice(start, start + _FRAMES_AT_ONCE)
+            rotations[block, indices] = rot.from_euler(axes, values[block, all_columns] * (np.pi / 180))
+    return rotations
+
+
+@lru_cache(maxsize=64)
 def _channels_of_kind(channels: tuple[str, ...], kind: str) -> tuple[list[int], str]:
     """Return the indices of the `rotation` or the `position` channels, and their axes, such as "zxy"."""
     columns = [index for index, channel in enumerate(channels) if channel.endswith(kind)]

@@ -145,6 +145,7 @@ class ClipSkill(Skill):
             self._heard = inputs.requests[-1]
             timeline.acknowledge(frame)
         intent = Intent(timeline.pose(frame), taken=taken, refused=refused, warnings=warnings)
+        intent.is_checked = timeline.is_checked(frame)
         intent.done = timeline.is_finished and frame >= timeline.last_frame
         intent.hands_over = intent.done and spell.hands_over
         if spell.landed:

@@ -13,6 +13,7 @@ import numpy as np
 
 from ball_analysis.clips import Clip
 from ball_analysis.touches import Touch
+from ball_character.bearing import needs_no_care
 from ball_character.placement import Placement
 from ball_motion import curves
 from ball_motion import rotations as rot
@@ -118,6 +119,7 @@ class Timeline(ABC):
         self._expected = np.zeros((0, 3))
         self._watching_since = first_frame - WATCH_EASE_FRAMES
         self._heard_frame: int | None = None
+        self._checked: dict[int, bool] = {}  # By frame. It is dropped whenever the motion may change.
 
     @property
     def next_number(self) -> int:
@@ -262,10 +264,26 @@ class Timeline(ABC):
     def pose(self, frame: int) -> Take:
         index = frame - self._first_frame
         pose = self._take[index : index + 1]
-        if self._heard_frame is None or (seconds := (frame - self._heard_frame) / FPS) >= gaze_and_dodge.NOD_SECONDS:
+        if (seconds := self._into_nod(frame)) is None:
             return pose
         (freedom,) = gaze_and_dodge.head_freedom(self._touches[-3:], np.array([frame]), self.lead)
         return gaze_and_dodge.nodding(pose, seconds, freedom)
+
+    def is_checked(self, frame: int) -> bool:
+        """Whether a frame's pose needs no care. That is found out for all the settled motion at once."""
+        if frame <= self._first_frame or self._into_nod(frame) is not None:
+            return False
+        if frame not in self._checked:
+            settled = self._from(frame - 1)[: max(self._settled_frame - frame, 0) + 2]
+            self._checked = dict(enumerate(needs_no_care(settled), start=frame))
+        return self._checked[frame]
+
+    def _into_nod(self, frame: int) -> float | None:
+        """The seconds since the head began to nod, if it is nodding."""
+        if self._heard_frame is None:
+            return None
+        seconds = (frame - self._heard_frame) / FPS
+        return seconds if seconds < gaze_and_dodge.NOD_SECONDS else None
 
     def acknowledge(self, frame: int) -> None:
         """Show from a frame on that a request was heard, unless that is being shown already."""
@@ -342,6 +360,7 @@ class Timeline(ABC):
         branch.slots = list(self.slots)
         branch.contacts = list(self.contacts)
         branch._touches = list(self._touches)
+        branch._checked = {}
         return branch
 
     def _hurry(self, first: int, last: int, saved: int) -> int:
@@ -354,6 +373,7 @@ class Timeline(ABC):
 
     def _mind_the_ball(self, until: int) -> None:
         """Watch the ball and keep out of its way. This settles the motion up to a frame."""
+        self._checked = {}
         first = self._settled_frame
         self._settled_frame = max(until, first + 1)
         motion = self._from(first)
