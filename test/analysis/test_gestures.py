@@ -306,3 +306,14 @@ def test_the_shipped_model_is_saved_with_what_was_taught_and_practised(tmp_path)
 
 def test_the_docs_draw_the_shipped_shapes():
     assert (ROOT / "docs" / "images" / "gestures.svg").read_text() == shapes_svg()
+
+
+def test_a_stroke_is_cut_at_the_same_samples_whatever_the_clock_reads():
+    def cut(start):
+        spotter = Spotter()
+        fed = (spotter.feed(start + time, felt) for time, felt in zip(stroke.times, stroke.accelerations))
+        return [(index, len(found.times)) for index, found in enumerate(fed) if found]
+
+    _, stroke = next(performances(5))
+    assert len(cut(0)) == 1
+    assert all(cut(1.8e9 + fraction) == cut(0) for fraction in np.linspace(0, 1, 14))

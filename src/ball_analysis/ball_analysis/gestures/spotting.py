@@ -29,6 +29,7 @@ BUTTON_HABIT_SECONDS = 20.0  # After the button has been used, movement without 
 GAP_SECONDS = 1.0  # Samples this far apart belong to different streams.
 REMEMBERED_SECONDS = LONGEST_SECONDS + 1
 MOST_SAMPLES = 20_000
+ROUNDING_SECONDS = 1e-5  # The spans above are whole numbers of samples, and a stamp's rounding must not decide one.
 
 
 class Spotter:
@@ -103,7 +104,7 @@ class Spotter:
         self._peak_activity = max(self._peak_activity, min(activity, HIGHEST_PEAK))
         if activity > max(CALM, CALM_SHARE * self._peak_activity):
             self._active_at = time
-        if time - self._active_at < CALM_SECONDS:
+        if time - self._active_at < CALM_SECONDS - ROUNDING_SECONDS:
             return None
 
         began_at = self._began_at
@@ -116,6 +117,8 @@ class Spotter:
         return stroke
 
     def _between(self, start: float, end: float) -> Stroke | None:
+        start -= ROUNDING_SECONDS
+        end += ROUNDING_SECONDS
         rows = np.array([sample for sample in self._samples if start <= sample[0] <= end])
         if len(rows) < FEWEST_SAMPLES:
             return None

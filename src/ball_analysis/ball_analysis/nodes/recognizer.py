@@ -8,6 +8,7 @@ from std_msgs.msg import Header
 
 from ball_analysis.gestures.lessons import Learner, Lesson
 from ball_analysis.gestures.model import BUILT_IN, Recognition, load_gestures
+from ball_analysis.gestures.shapes import Style, drawn
 from ball_analysis.gestures.spotting import BUTTON_HABIT_SECONDS, Spotter
 from ball_analysis.gestures.stroke import Stroke, why_no_gesture
 from ball_analysis.imu_units import IN_G_WARNING, AccelerationUnit
@@ -41,6 +42,7 @@ class Recognizer(BallNode):
         )
         self._spots = self.parameter("spot", True, "Find gestures with no button")
         self._learner = Learner(load_gestures(source))
+        self._learner.model.classify(drawn("left", Style()))  # A model loads at its first use, which would come late.
         self._spotter = Spotter()
         self._ignored_spotter = Spotter()  # It finds the strokes that the other ignores once the button has been used.
         self._unit = AccelerationUnit()
