@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ball_analysis.clearance import Airspace
-from ball_analysis.dribbles import FINGER_GAIN, SHORTEST_HOLD_SECONDS
+from ball_analysis.dribble_pushes import SHORTEST_HOLD_SECONDS
+from ball_analysis.dribbles import FINGER_GAIN
 from ball_analysis.grips import at_fingertips, between_hands, in_palm, limb_at, shifted
 from ball_analysis.shots import is_lay_up, is_shot
 from ball_analysis.touches import LEVEL, Touch, travel_velocity

@@ -11,7 +11,7 @@ import numpy as np
 from ball_analysis.analysis import Analysis
 from ball_analysis.clearance import depths
 from ball_analysis.cushions import TRUNK_JOINTS
-from ball_analysis.dribbles import ahead_of_pelvis, palm_down
+from ball_analysis.dribble_pushes import ahead_of_pelvis, palm_down
 from ball_analysis.football_plan import played_touches
 from ball_analysis.shots import (
     arm_straightness,

@@ -1,21 +1,27 @@
-"""Basketball dribbling: when a hand holds the ball, and when it pushes it to the floor.
-
-Lengths that are multiplied by the skeleton's scale are metres on the standard body.
-"""
+"""Basketball dribbling: when a hand holds the ball between its pushes, and which move each hold is."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
+from ball_analysis.dribble_pushes import (
+    GLITCH_SECONDS,
+    SHORTEST_CYCLE_SECONDS,
+    SHORTEST_HOLD_SECONDS,
+    WEAK_CYCLE_FACTOR,
+    Heights,
+    Push,
+    find_pushes,
+    strongest_pushes,
+)
 from ball_analysis.shots import find_basket_shots, gather_frame, is_lay_up
-from ball_analysis.touches import HeightCurve, Touch, height_curve
-from ball_motion import curves
+from ball_analysis.touches import Touch, height_curve
 from ball_motion import rotations as rot
 from ball_motion.body import PALM_RADIUS, palm_normal
 from ball_motion.mass import GRAVITY
 from ball_motion.rotations import Array
-from ball_motion.skeleton import INDEX, SIDE_WORD, opposite
+from ball_motion.skeleton import SIDE_WORD
 from ball_motion.take import Take, on_floor
 from ball_physics import flight
 from ball_physics.balls import BASKETBALL
@@ -26,27 +32,6 @@ FINGER_GAIN = 1.35
 """A ball leaves this much faster than the palm falls, because the fingers follow through."""
 LEAST_FALL = 0.02
 """Metres that a ball is taken to fall even from a hand that is too low to have one under it."""
-SHORTEST_HOLD_SECONDS = 0.12
-"""A hand bears on the ball for at least this long before it lets go."""
-
-# What tells a push from a hand's other falls.
-LEAST_DROP = 0.07  # Metres.
-LEAST_SPEED = 0.75  # m/s.
-LEAST_OWN_SHARE = 0.4  # Of the hand's speed, that comes from the arm and not from the trunk's fall.
-GLITCH_SECONDS = 0.07  # A fall that is fast for less time is a fault of the capture.
-ARM_SWING_SHARE = 0.6  # An arm swings if the other one makes this share of the opposite movement.
-RELEASE_UNDER_SHOULDER = 0.05  # Metres. A hand that is fastest any higher is coming down from overhead.
-TOP_OVER_SHOULDER = 0.25  # Metres. So is one that starts any higher.
-PALM_UNSURE = 0.5  # Added to how far the palm faces down, since mimed and captured palms are often wrong.
-
-# What chooses among pushes. A score is speed times the root of the drop, more if the palm faces down.
-LEAST_SCORE = 0.2
-RIVAL_SECONDS = 1.5  # Pushes within this time of each other are compared.
-LEAST_SHARE_SAME_HAND = 0.2  # Of the strongest rival's score.
-LEAST_SHARE_OTHER_HAND = 0.33  # It is higher, since a free hand tends to echo the one that dribbles.
-SHORTEST_CYCLE_SECONDS = 0.3  # No ball comes back sooner.
-WEAK_SHARE = 0.6  # A push with less than this share of its rival's score must keep further from it,
-WEAK_CYCLE_FACTOR = 1.5  # by this many of the shortest cycles.
 
 # What places a catch.
 FLIGHT_SECONDS = (0.15, 0.9)  # The shortest and longest from a push to its catch.
@@ -71,20 +56,6 @@ STRADDLE_METRES = 0.08
 BOUNCE_WINDOW_FRAMES = 8
 """Frames on either side of a release that are enough to smooth the hand's height there."""
 
-Heights = dict[str, HeightCurve]
-"""The curves of `l_hand` and `r_hand`."""
-
-
-@dataclass(frozen=True)
-class _Push:
-    """A hand's fall from the frame `top`. It is at its greatest `speed`, in m/s, at the frame `fastest`."""
-
-    joint: str
-    top: int
-    fastest: int
-    speed: float
-    score: float
-
 
 def palm_grip(joint: str) -> Array:
     """The centre of a basketball that lies against the palm, in the hand's frame."""
@@ -94,9 +65,9 @@ def palm_grip(joint: str) -> Array:
 def find_holds(take: Take, hands: Sequence[str]) -> list[Touch]:
     """A hold ends at each push's fastest fall. It begins where the ball that bounced can meet the hand."""
     heights = {hand: height_curve(take, hand) for hand in ("l_hand", "r_hand")}
-    candidates = [push for hand in hands for push in _pushes(take, hand, heights)]
+    candidates = [push for hand in hands for push in find_pushes(take, hand, heights)]
     shot = _final_shot(take, hands, candidates)
-    pushes = _strongest(candidates, take.fps)
+    pushes = strongest_pushes(candidates, take.fps)
     if shot:
         pushes = _pushes_before(take, shot, candidates, {hand: heights[hand] for hand in hands})
     if not pushes:
@@ -127,24 +98,24 @@ def name_holds(take: Take, holds: Sequence[Touch], *, ends_held: bool) -> list[T
     return [*named, replace(holds[-1], move=last_move)]
 
 
-def _final_shot(take: Take, hands: Sequence[str], candidates: list[_Push]) -> Touch | None:
+def _final_shot(take: Take, hands: Sequence[str], candidates: list[Push]) -> Touch | None:
     """The first shot after which the dribbling does not go on."""
     for shot in find_basket_shots(take, hands):
         arms_down = shot.last + FOLLOW_THROUGH_SECONDS * take.fps
-        later = _strongest([push for push in candidates if push.fastest > arms_down], take.fps)
+        later = strongest_pushes([push for push in candidates if push.fastest > arms_down], take.fps)
         if len(later) < FEWEST_PUSHES_AFTER:
             return shot
     return None
 
 
-def _pushes_before(take: Take, shot: Touch, candidates: list[_Push], heights: Heights) -> list[_Push]:
+def _pushes_before(take: Take, shot: Touch, candidates: list[Push], heights: Heights) -> list[Push]:
     """The pushes that lead up to a shot.
 
     No ball hangs under one hand until the other joins it. If there is time for one more bounce before both hands
     have the ball, even a faint fall of a hand is therefore a push.
     """
     latest = shot.last - SHOT_DELAY_SECONDS * take.fps
-    pushes = _strongest([push for push in candidates if push.fastest < latest], take.fps)
+    pushes = strongest_pushes([push for push in candidates if push.fastest < latest], take.fps)
     if not pushes:
         return []
     first = pushes[-1].fastest + round(WEAK_CYCLE_FACTOR * SHORTEST_CYCLE_SECONDS * take.fps)
@@ -155,89 +126,11 @@ def _pushes_before(take: Take, shot: Touch, candidates: list[_Push], heights: He
         for frame in range(max(first, reach), last + 1):
             steady_speed = -float(velocity[frame - reach : frame + reach + 1].max())  # A glitch does not last so long.
             if steady_speed > FAINTEST_SPEED:
-                faint.append(_Push(hand, frame, frame, -float(velocity[frame]), score=steady_speed))
+                faint.append(Push(hand, frame, frame, -float(velocity[frame]), score=steady_speed))
     return [*pushes, max(faint, key=lambda push: push.score)] if faint else pushes
 
 
-def _pushes(take: Take, hand: str, heights: Heights) -> list[_Push]:
-    """Each fall of a hand that could send a ball to the floor."""
-    other_hand = opposite(hand)
-    height, velocity = heights[hand]
-    shoulder_height, shoulder_velocity = height_curve(take, f"{hand[0]}_shoulder")
-    other_rise = heights[other_hand].velocity - shoulder_velocity
-    facing_down = palm_down(take, hand)
-    ahead = ahead_of_pelvis(take, hand)
-    other_ahead = ahead_of_pelvis(take, other_hand)
-
-    extremes = curves.swings(height, LEAST_DROP * take.skeleton.scale)
-    pushes = []
-    for top, bottom in zip(extremes, extremes[1:]):
-        stroke = slice(top, bottom + 1)
-        drop = height[top] - height[bottom]
-        fastest = top + int(velocity[stroke].argmin())
-        speed = -velocity[fastest]
-        own_speed = shoulder_velocity[fastest] - velocity[fastest]
-        if drop <= 0 or speed <= LEAST_SPEED or own_speed <= LEAST_OWN_SHARE * speed:
-            continue
-
-        fast_frames = np.count_nonzero(velocity[stroke] < -speed / 2)
-        if fast_frames < GLITCH_SECONDS * take.fps and top > 0:
-            continue
-
-        # A runner's hand falls as it swings back, while the other swings forward and up.
-        pushing = slice(max(fastest - round(SHORTEST_HOLD_SECONDS * take.fps), top), fastest + 1)
-        back_swing = ahead[top] - ahead[bottom]
-        other_swing = other_ahead[bottom] - other_ahead[top]
-        other_goes_up = other_rise[pushing].mean() > ARM_SWING_SHARE * own_speed
-        other_goes_forward = back_swing > drop and other_swing > ARM_SWING_SHARE * back_swing
-        if other_goes_up or other_goes_forward:
-            continue
-
-        releases_high = height[fastest] > shoulder_height[fastest] - RELEASE_UNDER_SHOULDER
-        starts_high = height[top] > shoulder_height[top] + TOP_OVER_SHOULDER
-        if releases_high or starts_high:
-            continue
-
-        score = speed * np.sqrt(drop) * (PALM_UNSURE + facing_down[pushing].max())
-        pushes.append(_Push(hand, top, fastest, float(speed), float(score)))
-    return pushes
-
-
-def palm_down(take: Take, hand: str) -> Array:
-    """How far a palm faces down (frames,), as a cosine."""
-    return -rot.rotate(take.rotations[:, INDEX[hand]], palm_normal(hand[0]))[:, 2]
-
-
-def ahead_of_pelvis(take: Take, joint: str) -> Array:
-    """The metres (frames,) by which a joint is ahead of the pelvis, along the floor."""
-    yaw = rot.heading(take.rotations[:, 0])
-    return (on_floor(take.position(joint) - take.root) * np.exp(-1j * yaw)).real
-
-
-def _strongest(pushes: list[_Push], fps: float) -> list[_Push]:
-    """There is one ball, so of pushes close in time only the strongest counts, and a weak one never does."""
-    kept: list[_Push] = []
-    for push in sorted(pushes, key=lambda push: -push.score):
-        rivals = [other for other in kept if abs(other.fastest - push.fastest) < RIVAL_SECONDS * fps]
-        if any(_crowds(push, rival, fps) for rival in rivals):
-            continue
-        best_score = max((rival.score for rival in rivals), default=0.0)
-        is_one_hand = all(rival.joint == push.joint for rival in rivals)
-        least_share = LEAST_SHARE_SAME_HAND if is_one_hand else LEAST_SHARE_OTHER_HAND
-        if push.score > max(least_share * best_score, LEAST_SCORE):
-            kept.append(push)
-    return sorted(kept, key=lambda push: push.fastest)
-
-
-def _crowds(push: _Push, stronger: _Push, fps: float) -> bool:
-    """Whether a push is too close to a stronger one for a ball to bounce between them."""
-    least_frames = SHORTEST_CYCLE_SECONDS * fps
-    if push.score <= WEAK_SHARE * stronger.score:
-        least_frames *= WEAK_CYCLE_FACTOR
-    return abs(stronger.fastest - push.fastest) < least_frames
-
-
-def _first_catch(take: Take, push: _Push, heights: Heights) -> int:
+def _first_catch(take: Take, push: Push, heights: Heights) -> int:
     """The frame of the hand's fastest rise before its first push, or the take's start if it makes none."""
     start = max(push.top - round(FIRST_CATCH_SECONDS * take.fps), 0)
     velocity = heights[push.joint].velocity[start : push.top + 1]
@@ -246,7 +139,7 @@ def _first_catch(take: Take, push: _Push, heights: Heights) -> int:
     return 0
 
 
-def _last_catcher(take: Take, push: _Push, hands: Sequence[str], heights: Heights) -> str:
+def _last_catcher(take: Take, push: Push, hands: Sequence[str], heights: Heights) -> str:
     """With no later push to tell, the ball goes to the hand that rises with it; the pusher by default."""
     start = min(push.fastest + round(LAST_RISE_DELAY * take.fps), len(take) - 1)
     end = start + round(LAST_RISE_SECONDS * take.fps)
@@ -259,14 +152,14 @@ def _last_catcher(take: Take, push: _Push, hands: Sequence[str], heights: Height
     return max(hands, key=rise)
 
 
-def _hold_after(take: Take, push: _Push, hand: str, release: int, heights: Heights) -> Touch:
+def _hold_after(take: Take, push: Push, hand: str, release: int, heights: Heights) -> Touch:
     """The hold of a hand that must have caught a push's ball, since it lets go of it at the frame `release`."""
     latest = release - round(SHORTEST_HOLD_SECONDS * take.fps)
     caught = _catch_frame(take, push, hand, latest, heights)
     return Touch(hand, latest if caught is None else caught, release)
 
 
-def _hold_for_shot(take: Take, push: _Push, shot: Touch, heights: Heights) -> Touch:
+def _hold_for_shot(take: Take, push: Push, shot: Touch, heights: Heights) -> Touch:
     """The hold that ends in a shot. Before a set shot, the ball bounces straight into both hands if it can."""
     hold = _hold_after(take, push, shot.joint, shot.last, heights)
     gathered = gather_frame(take, shot)
@@ -275,7 +168,7 @@ def _hold_for_shot(take: Take, push: _Push, shot: Touch, heights: Heights) -> To
     return hold
 
 
-def _catch_frame(take: Take, push: _Push, hand: str, latest: int, heights: Heights) -> int | None:
+def _catch_frame(take: Take, push: Push, hand: str, latest: int, heights: Heights) -> int | None:
     """The frame at which a ball, pushed about as fast as the hand falls, comes up into a hand.
 
     It is None if no ball can be back by the frame `latest`.

@@ -3,7 +3,7 @@
 Lengths are metres on the standard body.
 """
 
-from ball_analysis.dribbles import ahead_of_pelvis
+from ball_analysis.dribble_pushes import ahead_of_pelvis
 from ball_analysis.shots import hands_apart
 from ball_analysis.touches import SMOOTHING_SECONDS, Touch
 from ball_motion import curves
