@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import sys
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,6 +18,7 @@ from ball_bringup.arguments import (
     parse,
     parse_for_players,
 )
+from ball_bringup.cli import warn
 from ball_bringup.players import Players
 from ball_bringup.scene_graph import CONFIG, SceneGraph, every_argument_name
 from ball_character import Argument, LaunchContext, NodeDeclaration, registry
@@ -89,7 +89,7 @@ class Launch:
 def print_warnings(takes: Iterable[Take]) -> None:
     for take in takes:
         for warning in take.warnings:
-            print(f"ball: warning: {take.name}: {warning}", file=sys.stderr)
+            warn(f"{take.name}: {warning}")
 
 
 def scene_names() -> list[str]:
@@ -115,7 +115,7 @@ def plan_launch(name_or_file: str, given: Mapping[str, str]) -> Launch:
         shows_rviz = shows_rviz and "viewer" in words
 
     for warning in dict.fromkeys([*launch.warnings, *_unused_arguments(launch, nodes)]):
-        print(f"ball: warning: {warning}", file=sys.stderr)
+        warn(warning)
     return Launch(
         nodes,
         namespace=values["namespace"],

@@ -2,7 +2,6 @@
 
 import heapq
 import shlex
-import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -16,6 +15,7 @@ from rosbags.rosbag2.metadata import parse_qos
 from rosbags.typesys import TypesysError, get_types_from_msg
 from rosbags.typesys.store import Typestore
 
+from ball_bringup import cli
 from ball_bringup.arguments import parse_remappings
 from ball_bringup.bags.definitions import definition, typestore
 from ball_bringup.bags.layout import MCAP, Warn, count_faults, find_layout
@@ -41,17 +41,13 @@ def stamp_of(message: Any) -> int:
     return message.header.stamp.sec * 10**9 + message.header.stamp.nanosec
 
 
-def print_warning(text: str) -> None:
-    print(f"ball: warning: {text}", file=sys.stderr)
-
-
 class Bag:
     """`topics` are those with messages, by name. `start` and `end` are nanoseconds on the recorder's clock.
 
     All of these come from the storage files. `warn` is told wherever metadata.yaml says otherwise.
     """
 
-    def __init__(self, path: str | Path, warn: Warn = print_warning) -> None:
+    def __init__(self, path: str | Path, warn: Warn = cli.warn) -> None:
         layout = find_layout(path, warn)
         self.path = layout.path
         self.warn = warn

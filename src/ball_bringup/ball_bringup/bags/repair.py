@@ -13,6 +13,7 @@ from typing import Any
 import yaml
 from rosbags.rosbag2.metadata import dump_qos_v8, dump_qos_v9
 
+from ball_bringup import cli
 from ball_bringup.bags.copies import apply_journal, has_journal, unpack
 from ball_bringup.bags.layout import (
     MCAP,
@@ -29,7 +30,6 @@ from ball_bringup.bags.layout import (
     storage_kind,
     unpacked_name,
 )
-from ball_bringup.bags.reading import print_warning
 from ball_bringup.bags.salvage import copy_sound_part, is_cut, is_intact, summary_of
 from ball_bringup.bags.storage import DamagedFileError, StorageFile
 from ball_bringup.bags.writing import METADATA_VERSION, header_of, metadata
@@ -57,7 +57,7 @@ def needs_repair(path: Path) -> bool:
     return lacks_an_entry or bool(count_faults(layout.metadata, counts))
 
 
-def repair(path: Path, *, thorough: bool = True, warn: Warn = print_warning) -> int:
+def repair(path: Path, *, thorough: bool = True, warn: Warn = cli.warn) -> int:
     """In place. Gives the number of messages. Unless it is `thorough`, it trusts files that were closed."""
     layout = find_layout(path, _ignore)
     folder = layout.files[0].parent
