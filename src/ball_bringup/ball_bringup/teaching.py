@@ -5,7 +5,7 @@ import uuid
 from typing import Any
 
 from ball_bringup.cli import warn
-from ball_bringup.visiting import Visit, visiting
+from ball_bringup.temporary_node import Visit, visiting
 from ball_motion.errors import BallError, UnknownNameError
 from ball_synthesis.bindings import bind, own_file, read_own
 

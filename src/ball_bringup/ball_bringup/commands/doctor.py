@@ -11,7 +11,7 @@ from pathlib import Path
 
 from ball_analysis.gestures.taught import read_taught
 from ball_bringup import network
-from ball_bringup.visiting import visiting
+from ball_bringup.temporary_node import visiting
 from ball_motion.athlete.builds import BUILDS
 from ball_motion.athlete.skinning import NoAthleteError, athlete
 from ball_motion.errors import BallError

@@ -15,7 +15,7 @@ from ball_bringup.arguments import parse_namespace
 from ball_bringup.bags.reading import Bag, stamp_of
 from ball_bringup.commands.options import check_plot, checked, warn_unused, within
 from ball_bringup.outputs import check_bag_input, reserved
-from ball_bringup.visiting import visiting
+from ball_bringup.temporary_node import visiting
 from ball_motion.errors import BallError
 from ball_motion.files import check_writable, user_file, write_user_file, written_whole
 from ball_ros.message_types import message_class

@@ -16,7 +16,7 @@ from ball_motion.errors import BallError
 from ball_motion.performance import FLOOR, Performance
 from ball_motion.take import on_floor
 from ball_physics.balls import Ball, Contact
-from ball_synthesis.looping.closing import clash_of, closed
+from ball_synthesis.looping.loop_closure import clash_of, closed
 from ball_synthesis.looping.seams import MOST_RETIMING, Bounds, Seam, seams_in
 from ball_synthesis.looping.ways import FETCH, able_to_go_home, other_ways
 from ball_synthesis.performing import Director

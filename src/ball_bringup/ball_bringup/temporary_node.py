@@ -1,4 +1,4 @@
-"""A command's short visit to a graph that is running."""
+"""A node that lets a command talk to a running graph, and lasts only as long as that visit."""
 
 import os
 import time
