@@ -7,7 +7,7 @@ from typing import Any
 from ball_character.arguments import Argument
 from ball_motion.errors import UnknownNameError
 from ball_motion.performance import Performance
-from ball_motion.reading import Source, find_takes, read_source
+from ball_motion.reading import Source, read_source
 from ball_motion.take import Take
 from ball_synthesis.mime.basketball import dribbling_take
 from ball_synthesis.mime.football import juggling_take
@@ -48,11 +48,6 @@ def listed(value: Any) -> list[str]:
 def reading_options(options: Mapping[str, Any]) -> dict[str, Any]:
     """The keywords for `load_source`, from a skill's TAKE_ARGUMENTS."""
     return {"rig_map": options["map"] or None, "source_fps": options["source_fps"] or None}
-
-
-def given_takes(options: Mapping[str, Any]) -> list[Take]:
-    """Those that a skill's TAKE_ARGUMENTS name. Empty if the built-in ones are wanted."""
-    return [load_source(name, **reading_options(options)).take for name in find_takes(listed(options["motion"]))]
 
 
 def warnings_of(takes: Iterable[Take]) -> list[str]:

@@ -36,7 +36,6 @@ COMPLEXIONS = (
 )
 """The athletes' skin and hair, in the players' order."""
 IRIS_COLOUR = (0.16, 0.11, 0.08)
-RIVAL_KIT = 1
 TRAIL_COLOUR = (1.0, 0.72, 0.2)
 PATH_COLOUR = (0.2, 0.7, 0.4)
 ESTIMATE_COLOUR = (0.97, 0.6, 0.72)
