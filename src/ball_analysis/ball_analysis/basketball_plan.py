@@ -80,7 +80,7 @@ def plan_basketball(ball: Ball, take: Take, holds: Sequence[Touch], *, thorough:
 
 
 def _dribble(ball: Ball, take: Take, catch: Contact, hold: Touch, following: Touch) -> _Flight:
-    """From the end of a hold that began with `catch`, by one bounce, into the next."""
+    """Return the ball's flight from the end of a hold that began with `catch`, by one bounce, into the next."""
     released = hold.last
     pusher = in_palm(ball, take, hold.joint, released, HANGING)
     caught, catcher = _catch(ball, take, released, pusher, following)

@@ -124,7 +124,7 @@ def _other_end(joint: str) -> str:
 
 
 def nearest_joint(pose: Take, joint: str, centre: Array) -> str:
-    """Of the two ends of the part that plays, in a one-frame take, the one nearer a ball."""
+    """Return whichever end of the playing part is nearer a ball, in a one-frame take."""
     return min(joint, _other_end(joint), key=lambda name: rot.norm(centre - pose.position(name)[0]))
 
 

@@ -11,7 +11,7 @@ _ROS_NAME = r"/?[A-Za-z]\w*(?:/[A-Za-z]\w*)*"
 
 
 def parse_namespace(text: str) -> str:
-    """Gives it with a leading slash."""
+    """Return the namespace with a leading slash."""
     if not re.fullmatch(_ROS_NAME, text, re.ASCII):
         raise ValueError("a ROS name: letters, digits and underscores, starting with a letter")
     return "/" + text.strip("/")

@@ -26,7 +26,7 @@ def require_ros() -> None:
 
 
 def run_launch(launch: Launch) -> int:
-    """Until the scene ends or we are told to stop. Gives the exit status."""
+    """Run the nodes until the scene ends or we are told to stop, and return the exit status."""
     require_ros()
     environment = {
         **network.local_unless_set(os.environ),
@@ -73,7 +73,7 @@ def run_launch(launch: Launch) -> int:
 
 
 def _ros_arguments(launch: Launch, node: NodePlan | None) -> list[str]:
-    """Of one of the scene's nodes, or of RViz."""
+    """Return the ROS arguments of one of the scene's nodes, or of RViz."""
     namespace = node.namespace(launch.namespace) if node else launch.namespace
     words = ["--ros-args", "--disable-external-lib-logs", "-r", f"__ns:={namespace}"]
     for topic, other in launch.remappings_of(node).items():

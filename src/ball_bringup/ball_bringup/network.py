@@ -34,7 +34,7 @@ def middleware(environment: Environment) -> str:
 
 
 def variables_for(network: str, environment: Environment) -> dict[str, str]:
-    """Those that make the graph `local`, or open it to the `lan`."""
+    """Return the environment variables that make the graph `local`, or open it to the `lan`."""
     is_local = network == "local"
     if _is_humble(environment):
         return {LOCALHOST_ONLY: "1" if is_local else "0"}

@@ -56,7 +56,7 @@ def check_bag_input(bag: Path) -> None:
 
 
 def check_output(path: Path, *, ball_only: bool = False) -> None:
-    """Before the work that leads to it."""
+    """Refuse an output that cannot be written, before the work that leads to it."""
     known = [suffix for suffix in SUFFIXES if not (ball_only and suffix in (_VRM, _BAG, *_PICTURES))]
     if path.suffix.lower() not in known:
         raise BallError(f"{path}: cannot write this kind of file; end its name in one of {', '.join(known)}")

@@ -37,7 +37,7 @@ class Players:
             self._further[name] = replace(launch, values=values, player=name, prefix=f"{name}/")
 
     def members(self, nodes: Mapping[str, NodeDeclaration]) -> dict[str, Member]:
-        """Those nodes by name, and the further players' copies of them as `PLAYER/NAME`."""
+        """Return these nodes by name, and the further players' copies of them as `PLAYER/NAME`."""
         members = {name: Member(name, node, self._first) for name, node in nodes.items()}
         for context in self._further.values():
             own = {name: node for name, node in nodes.items() if node.per_player}

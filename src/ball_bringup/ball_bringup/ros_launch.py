@@ -79,7 +79,10 @@ def _given(context: LaunchContext, scene: str) -> dict[str, str]:
 
 
 def _program(node: NodePlan) -> dict[str, Any]:
-    """Its ament executable. A node from a pip package has none, and is run as `ball launch` runs it."""
+    """Return how to run a node, which is by its ament executable.
+
+    A node from a pip package has none, and is run as `ball launch` runs it.
+    """
     package = node.declaration.target.partition(":")[0].partition(".")[0]
     with suppress(PackageNotFoundError, ValueError):
         if os.access(f"{get_package_prefix(package)}/lib/{package}/{node.executable}", os.X_OK):

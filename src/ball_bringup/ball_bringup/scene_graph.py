@@ -40,7 +40,7 @@ def installed(kind: str) -> dict[str, NodeDeclaration]:
 
 
 def every_argument_name() -> set[str]:
-    """Those of all installed scenes, nodes and sensors. This loads every skill, so it is slow."""
+    """Return the arguments' names of all installed scenes, nodes and sensors. This loads every skill, so it is slow."""
     names = set(LAUNCHER_ARGUMENTS)
     for kind in _USUAL_GROUPS:
         names |= {argument.name for node in installed(kind).values() for argument in node.arguments}
@@ -78,7 +78,7 @@ class SceneGraph:
 
     @cached_property
     def optional_nodes(self) -> dict[str, NodeDeclaration]:
-        """Those that join any scene when an argument asks for them."""
+        """The nodes that join any scene when an argument asks for them."""
         return {name: node for name, node in installed("node").items() if node.joins and name not in self.nodes}
 
     @cached_property

@@ -206,7 +206,7 @@ def _plan_nodes(
 
 
 def _chosen(words: list[str], nodes: list[NodePlan]) -> list[NodePlan]:
-    """Those of a scene's nodes that are named, or whose group is."""
+    """Return the nodes that `nodes:=` names, by themselves or by their group."""
     known = sorted(set(GROUPS).union(*(node.selectors for node in nodes)))
     for word in words:
         if word not in known:

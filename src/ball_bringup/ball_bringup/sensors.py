@@ -14,7 +14,10 @@ Sensor = tuple[str, NodeDeclaration]
 
 
 def choose_sensors(graph: SceneGraph, players: list[LaunchContext]) -> list[Sensor | None]:
-    """One for each player's context, in order. Each context's `sensor` becomes its own word, or an absolute path."""
+    """Return a sensor for each player's context, in order.
+
+    Each context's `sensor` becomes its own word, or an absolute path.
+    """
     asked = players[0].values.get(SENSOR.name, NO_SENSOR)
     words = [asked] if asked in graph.devices else split_by_player(asked)
     if len(words) > len(players):
@@ -54,7 +57,7 @@ def _choose(asked: str, graph: SceneGraph, player: LaunchContext) -> Sensor | No
 
 
 def _path_of(asked: str) -> Path | None:
-    """Of a file that exists, or of a take such as `hero.fbx#Run` or `cmu:06_10`."""
+    """Return the path of a file that exists, or of a take such as `hero.fbx#Run` or `cmu:06_10`."""
     file, _ = split_animation(asked)
     if exists(file):
         return Path(asked).expanduser().absolute()

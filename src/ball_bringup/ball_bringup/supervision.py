@@ -48,7 +48,9 @@ def say(text: str) -> None:
 
 
 def _claim(namespace: str, domain: str) -> socket.socket | None:
-    """By one of Linux's abstract socket names: it is freed however its holder ends, and nobody listens on it.
+    """Claim a namespace by one of Linux's abstract socket names.
+
+    Such a name is freed however its holder ends, and nobody listens on it.
 
     A twin on another machine is noticed by the animators instead.
     """

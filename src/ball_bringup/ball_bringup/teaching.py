@@ -57,7 +57,7 @@ def teach(label: str, move: str | None, *, namespace: str, timeout: float) -> No
 
 
 def _hold_lesson(visit: Visit, client: Any, request: Any, timeout: float) -> str:
-    """Until the gesture is learnt. Gives another gesture that it is like, if there is one."""
+    """Wait until the gesture is learnt. Return another gesture that it is like, if there is one."""
     answer = _ask(visit, client, request)
     print(f"Hold still, perform {request.label} once, and hold still again.", flush=True)
     deadline = time.monotonic() + timeout

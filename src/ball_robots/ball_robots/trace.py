@@ -38,7 +38,7 @@ class Trace:
 
     @property
     def joint_speeds(self) -> Array:
-        """Those (frames, joints) of the step that led to each frame, with no sign."""
+        """The joints' speeds (frames, joints) in the step that led to each frame, with no sign."""
         angles = self.motion.angles
         return abs(np.diff(angles, axis=0, prepend=angles[:1])) * self.take.fps
 

@@ -100,7 +100,7 @@ class Tree:
         return points[distances >= FAR_END * distances.max()].mean(axis=0)
 
     def _centre_of_mass(self, link: str) -> Array:
-        """In the link's own frame. It is zero if the URDF gives none that is usable."""
+        """Return a link's centre of mass, in its own frame. It is zero if the URDF gives none that is usable."""
         element = next(each for each in xml.fromstring(self.urdf.text).findall("link") if each.get("name") == link)
         origin = element.find("inertial/origin[@xyz]")
         if origin is None:

@@ -148,7 +148,10 @@ class TwoArms:
         return solver
 
     def _aim_spans(self, upper_arms: Array, forearms: Array) -> None:
-        """Both are unit vectors (2, 3). The targets have the robot's own lengths, so that it can meet them all."""
+        """The directions of the upper arms and forearms are unit vectors (2, 3).
+
+        The targets have the robot's own lengths, so that it can meet them all.
+        """
         targets = []
         for (half, upper, _), upper_arm, forearm in zip(self._segments, upper_arms, forearms):
             targets += [half * forearm, upper * upper_arm, upper * upper_arm + 2 * half * forearm]

@@ -36,7 +36,10 @@ _TO_OURS = np.array([[0.0, 1, 0], [0, 0, -1], [-1, 0, 0]])
 
 
 def hand_from(side: str, picture: Array, world: Array, aspect: float) -> Hand:
-    """From 21 landmarks, as shares of an unmirrored picture (21, 2) and in metres about the hand's middle (21, 3)."""
+    """Return a hand from 21 landmarks.
+
+    They are given as shares of an unmirrored picture (21, 2) and in metres about the hand's middle (21, 3).
+    """
     seen = (picture - 0.5) * [1, 1 / aspect]
     metres_a_width = world[:, :2].std(axis=0).sum() / (seen.std(axis=0).sum() + 1e-9)
     depth = DEPTH_TRUST * (FOCAL_LENGTH * metres_a_width - REST_DISTANCE)

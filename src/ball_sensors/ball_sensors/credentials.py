@@ -49,7 +49,7 @@ def lan_address() -> str:
 
 
 def tls_context(address: str) -> ssl.SSLContext:
-    """With a certificate for an IP address or a host name, made anew when there is none that still holds."""
+    """Return a context with a certificate for an IP address or a host name. One is made if none is valid."""
     path = user_file("state", f"certificate_{address}.pem")
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     now = datetime.now(timezone.utc)

@@ -31,7 +31,10 @@ _SIDES = {"left": "l", "right": "r"}
 
 
 def hand_from(side: str, number: int, palm: Any, normal: Any, wrist: Any, finger: Any, elbow: Any) -> Hand:
-    """From the device's own points, of which the last three may be None. Only the palm's travel is scaled."""
+    """Return a hand from the device's own points, of which the last three may be None.
+
+    Only the palm's travel is scaled.
+    """
     device_palm = np.array(palm, dtype=float).reshape(3)
     if not abs(device_palm).max() < RANGE_MILLIMETRES:
         raise ValueError("a palm is out of the device's range")

@@ -89,7 +89,7 @@ def read_motion_table(path: Path) -> MotionTable:
 
 
 def _accelerations(sheet: Sheet, vector: _Vector) -> Array:
-    """In m/s^2, (rows, 3)."""
+    """Return a table's accelerations (rows, 3), in m/s^2."""
     values = sheet.numbers(vector.columns)
     if vector.unit:
         values *= _UNITS[vector.unit]

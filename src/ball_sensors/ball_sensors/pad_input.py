@@ -18,7 +18,7 @@ Sample = tuple[float, list[Finger]]
 
 
 def read_samples(sent: Any) -> list[Sample]:
-    """On the page's clock. A ValueError, TypeError or KeyError says that they are none."""
+    """Return the samples that a page sent, on its clock. Bad ones raise ValueError, TypeError or KeyError."""
     samples = [
         (float(sample["time"]) / 1e3, [_finger_of(finger) for finger in sample["fingers"][:MOST_FINGERS]])
         for sample in sent[-MOST_SAMPLES:]
@@ -50,7 +50,10 @@ class Turns:
         return self._holder not in (None, page) and now - self._heard <= SILENCE
 
     def take(self, page: object, samples: list[Sample], now: float) -> list[Sample]:
-        """Those that count, on our clock. They keep the page's spacing, so a stalled network makes no drag quick."""
+        """Return the samples that count, on our clock.
+
+        They keep the page's spacing, so a stalled network makes no drag quick.
+        """
         is_touching = any(fingers for _, fingers in samples)
         if self.is_anothers(page, now) or not (is_touching or page == self._holder):
             return []

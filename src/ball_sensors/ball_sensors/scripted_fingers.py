@@ -43,7 +43,10 @@ _IDS_A_STROKE = 10
 
 
 def fingers_at(time: float, place: complex = 0j, heading: float = 0.0) -> list[Finger]:
-    """On an avatar that stands at x + iy and faces `heading` radians. The script repeats."""
+    """Return the scripted fingers on an avatar that stands at x + iy and faces `heading` radians.
+
+    The script repeats.
+    """
     time %= SECONDS
     for index, stroke in enumerate(_SCRIPT):
         if 0 <= time < stroke.seconds:

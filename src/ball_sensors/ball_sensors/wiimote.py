@@ -70,7 +70,7 @@ class Remote:
 
     @property
     def reversed_axes(self) -> list[str]:
-        """Those of roll, pitch and yaw that the gyroscope was found to reverse. `sample` corrects them."""
+        """The axes, among roll, pitch and yaw, that the gyroscope was found to reverse. `sample` corrects them."""
         return [name for name, sign in zip(("roll", "pitch", "yaw"), self._gyroscope.signs) if sign < 0]
 
     def event(self, part: str, kind: int, code: int, value: int) -> None:

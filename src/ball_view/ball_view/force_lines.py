@@ -32,7 +32,10 @@ _CROSS = CROSS_ARM * np.array([[0, 0, 0], [1, 0, 0], [-1, 0, 0], [0, 0, 0], [0, 
 
 
 def balance_lines(balance: Any) -> dict[str, tuple[Array, Colour]]:
-    """Of a Balance message: the push as an arrow, the centre of mass with its plumb line, and the support area."""
+    """Return the lines of a Balance message.
+
+    They show the push as an arrow, the centre of mass with its plumb line, and the support area.
+    """
     arrow = plumb_line = outline = _NO_LINE
     if balance.stage:
         impulse = _xyz(balance.impulse)
@@ -48,7 +51,7 @@ def balance_lines(balance: Any) -> dict[str, tuple[Array, Colour]]:
 
 
 def string_lines(strings: Any) -> dict[str, tuple[Array, Colour]]:
-    """Of a PuppetStrings message. A slack string is not drawn."""
+    """Return the lines of a PuppetStrings message. A slack string is not drawn."""
     lines = {}
     for number, (point, direction, tension) in enumerate(zip(strings.points, strings.directions, strings.tensions)):
         ends = _xyz(point) + np.outer([0, STRING_LENGTH], _xyz(direction))

@@ -24,12 +24,12 @@ _RING = np.column_stack([np.cos(_RING_ANGLES), np.sin(_RING_ANGLES), np.zeros_li
 
 
 def cross(centre: Array, ball_radius: float) -> Array:
-    """Along the three axes."""
+    """Return a cross along the three axes."""
     return centre + (ball_radius + CLEARANCE) * _CROSS
 
 
 def ring(centre: Array, ball_radius: float, normal: Array = rot.UP) -> Array:
-    """One that the ball would pass through."""
+    """Return a ring that the ball would pass through."""
     return centre + (ball_radius + CLEARANCE) * rot.rotate(rot.between(rot.UP, normal), _RING)
 
 

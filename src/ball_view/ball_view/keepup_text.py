@@ -13,7 +13,7 @@ _STAGES = {
 
 
 def keepup_facts(state: Any) -> dict[str, str]:
-    """Of a KeepUpState message, by title."""
+    """Return the facts of a KeepUpState message as texts, by title."""
     return {
         "touches": str(state.touches),
         "best": str(state.best),

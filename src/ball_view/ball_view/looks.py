@@ -116,7 +116,7 @@ def ball_colours(kind: str, directions: Array, number: int = 0) -> Array:
 
 
 def muscle_colour(activation: float) -> Colour:
-    """From blue when relaxed, through green, to red when contracted."""
+    """A muscle goes from blue when relaxed, through green, to red when contracted."""
     low, high = _USUAL_ACTIVATIONS
     share = float(np.clip(np.nan_to_num((activation - low) / (high - low)), 0, 1))
     return colorsys.hsv_to_rgb(_RELAXED_HUE * (1 - share), _MUSCLE_SATURATION, _MUSCLE_BRIGHTNESS)

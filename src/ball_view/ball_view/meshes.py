@@ -23,13 +23,13 @@ def lathe(radii: Array, heights: Array, sides: int) -> Mesh:
 
 
 def sphere(sides: int) -> Mesh:
-    """Of radius 1."""
+    """Return a sphere of radius 1."""
     latitudes = np.linspace(-np.pi / 2, np.pi / 2, sides // 2 + 1)
     return lathe(np.cos(latitudes), np.sin(latitudes), sides)
 
 
 def tube(sides: int) -> Mesh:
-    """Of radius 1, from z = 0 to 1, with open ends."""
+    """Return a tube of radius 1, from z = 0 to 1, with open ends."""
     return lathe(np.ones(2), np.arange(2.0), sides)
 
 

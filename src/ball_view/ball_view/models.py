@@ -39,7 +39,10 @@ class SkinnedModel:
         self._normals = np.concatenate([part.normals for part in self._parts]).T.astype(np.float32, order="C")
 
     def place(self, studio: Studio, positions: Array, rotations: Array) -> None:
-        """For one frame of the bones. It is `Skin.deformed` for all parts at once, which is several times as fast."""
+        """Pose the skin for one frame of the bones.
+
+        It is `Skin.deformed` for all parts at once, which is several times as fast.
+        """
         skin = self._skin
         turns = rot.to_matrix(rot.multiply(rotations, rot.inverse(skin.rest_rotations)))
         shifts = positions - np.einsum("bij,bj->bi", turns, skin.rest_positions)

@@ -53,7 +53,7 @@ class Sheet:
 
 
 def strip_frames(count: int) -> list[int]:
-    """Those of `count` frames that a strip shows. They are evenly spaced."""
+    """Return which of `count` frames a strip shows. They are evenly spaced."""
     return np.linspace(0, count - 1, min(STRIP_POSES, count)).round().astype(int).tolist()
 
 

@@ -89,14 +89,14 @@ class PlayCamera:
         return [Camera(row[:3], row[3], row[4], self._elevation) for row in rows]
 
     def _azimuths(self, seconds: float) -> Array:
-        """For each frame, as `_asides` has them."""
+        """Return the camera's azimuth in each frame. `seconds` is as for `_asides`."""
         take = self._performance.take
         if self._view:
             return self._view.azimuths(rot.heading(take.rotations[:, 0]), take.fps)
         return oblique_camera(self._line, 0).azimuth + self._asides(seconds)
 
     def _asides(self, seconds: float) -> Array:
-        """For each frame. That of a shot holds from so many seconds before it until as many after."""
+        """Return the camera's angle off the line of play in each frame. A shot's holds for `seconds` on either side."""
         take = self._performance.take
         asides = np.full(len(take), ASIDE if self._performance.others else SOLO_ASIDE)
         if not self._target or self._target.kind != props.GOAL:

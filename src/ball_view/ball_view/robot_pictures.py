@@ -113,7 +113,7 @@ def _pictures(
 
 
 def _cameras(scene: RobotScene, frames: Array, size: Size, view: View, *, close_up: bool) -> list[Camera]:
-    """One for each frame. They follow a robot that travels."""
+    """Return a camera for each frame. They follow a robot that travels."""
     motion = scene.motion
     span = slice(frames[0], frames[-1] + 1)
     fps = 1 / np.diff(motion.times).mean() if len(motion.times) > 1 else 1.0

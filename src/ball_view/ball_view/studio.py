@@ -93,7 +93,7 @@ class Studio:
             self.hide(mesh)
 
     def place(self, mesh: Mesh, vertices: Array, normals: Array) -> None:
-        """Both are (count, 3), in the world."""
+        """Move a mesh. Its `vertices` and `normals` are (count, 3), in the world."""
         number = self._numbers[mesh]
         own = slice(*self._first_vertices[number : number + 2])
         self._scene.vertices[own] = vertices

@@ -46,7 +46,7 @@ class Chains:
 
     @classmethod
     def trained(cls, signals: Sequence[Sequence[Array]]) -> "Chains":
-        """From each gesture's levelled signals. A few are varied by tilting, and many are merged by likeness."""
+        """Train on each gesture's levelled signals. A few are varied by tilting, and many are merged by likeness."""
         means = []
         for own in signals:
             examples = np.array([features(signal) for signal in own])
@@ -57,11 +57,11 @@ class Chains:
         return cls(np.concatenate(means), owners, np.zeros(len(owners)))
 
     def joined(self, other: "Chains", owners: Array) -> "Chains":
-        """With another's chains, whose gestures have these indices here."""
+        """Return these chains together with another's, whose gestures have these indices here."""
         return self.with_own(replace(other, owners=owners[other.owners]))
 
     def with_own(self, examples: "Chains") -> "Chains":
-        """With more chains, whose gestures are numbered as here."""
+        """Return a copy with more chains, whose gestures are numbered as here."""
         return Chains(
             np.concatenate([self.means, examples.means]),
             np.concatenate([self.owners, examples.owners]),
@@ -72,7 +72,7 @@ class Chains:
         return Chains(self.means[is_kept], self.owners[is_kept], self.priors[is_kept])
 
     def log_odds(self, signal: Array) -> Array:
-        """Of each gesture against none, for a levelled signal."""
+        """Return the log odds of each gesture against none, for a levelled signal."""
         return self.log_odds_of_frames(features(signal))
 
     def log_odds_of_frames(self, frames: Array, fewest: int = 0) -> Array:
@@ -87,7 +87,7 @@ class Chains:
 
     @cached_property
     def _table(self) -> Array:
-        """Such that [x, |x|^2, 1] times it is the squared distance from x to every state of every chain."""
+        """A matrix such that [x, |x|^2, 1] times it is the squared distance from x to every state of every chain."""
         states = self.means.swapaxes(0, 1).reshape(-1, 6)
         squares = (states**2).sum(axis=1) + 1e-4  # Keeps rounding from making a square negative.
         return np.vstack([-2 * states.T, np.ones(len(states)), squares]).astype(np.float32)

@@ -34,7 +34,7 @@ def rescaled(stroke: Stroke, *, size: float = 1.0, speed: float = 1.0) -> Stroke
 
 
 def at_rate(stroke: Stroke, rate: float, noise: float = 0.1) -> Stroke:
-    """As a device with another rate, and that much noise in m/s^2, would give it."""
+    """Return a stroke as a device with another rate, and that much noise in m/s^2, would give it."""
     times = np.arange(stroke.times[0], stroke.times[-1] + 1e-9, 1 / rate)
     values = curves.linear(stroke.times, stroke.accelerations, times)
     return Stroke(times, values + np.random.default_rng(len(times)).normal(0, noise, values.shape))
@@ -135,7 +135,7 @@ def accuracy(pairs: Array) -> float:
 
 
 def numbered_like(model: GestureModel, labels: Sequence[str]) -> GestureModel:
-    """For a set that numbers its gestures from 1, where the model names them."""
+    """Return the model with its gestures numbered from 1, if a set labels them so. Otherwise it is unchanged."""
     numbers = tuple(str(number + 1) for number in range(len(model.labels)))
     return replace(model, labels=numbers) if set(labels) <= set(numbers) - set(model.labels) else model
 

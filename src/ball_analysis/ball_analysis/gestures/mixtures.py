@@ -64,7 +64,7 @@ class Mixtures:
 
     @classmethod
     def trained(cls, signals: Sequence[Sequence[Array]], *, snr: float, noise: str, seed: int) -> "Mixtures":
-        """From each gesture's levelled signals."""
+        """Train on each gesture's levelled signals."""
         random = np.random.default_rng(seed)
         samples = []
         for own in signals:
@@ -101,7 +101,7 @@ class Mixtures:
         return total
 
     def log_odds(self, signal: Array) -> Array:
-        """Of each gesture against white noise."""
+        """Return the log odds of each gesture against white noise."""
         frames = self.observations(signal)
         as_noise = -(frames**2 + np.log(2 * np.pi)).sum() / 2
         return (self.log_likelihoods(frames) - as_noise) / FRAMES_A_SAMPLE

@@ -82,7 +82,7 @@ class GestureModel:
         return self.scorer
 
     def with_examples(self, examples: Sequence[tuple[str, Stroke]]) -> "GestureModel":
-        """With more gestures, or more ways of making those that it has."""
+        """Return a model with more gestures, or more ways of making those that it has."""
         if not examples:
             return self
         added = train_gestures(examples)
@@ -146,7 +146,10 @@ def train_gestures(
     noise: str = "gaussian",
     seed: int = 0,
 ) -> GestureModel:
-    """From pairs of a label and a stroke; one a gesture is enough. `snr`, `noise` and `seed` are the paper's."""
+    """Train a model on pairs of a label and a stroke.
+
+    One for each gesture is enough. `snr`, `noise` and `seed` are the paper's.
+    """
     if method not in METHODS:
         raise UnknownNameError("method", method, METHODS)
     if noise not in NOISES:

@@ -22,7 +22,10 @@ LEAST_STRENGTH = 0.05
 
 
 def inputs(signal: Array) -> Array:
-    """Of a levelled signal: its features in a row, and last its strength, which tells tilting from moving."""
+    """Return the network's inputs for a levelled signal.
+
+    They are its features in a row, and last its strength, which tells tilting from moving.
+    """
     strength = np.log((strength_of(signal) + LEAST_STRENGTH) / USUAL_STRENGTH)
     return np.append(features(signal), strength).astype(np.float32)
 

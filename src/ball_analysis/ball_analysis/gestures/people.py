@@ -168,7 +168,7 @@ def _slanted(parts: list[Array], manner: Manner) -> list[Array]:
 
 
 def _between_presses(felt: Array, manner: Manner) -> Array:
-    """With the rests that the person leaves at either end, in place of the shape's own."""
+    """Return a signal with the rests that the person leaves at either end, in place of the shape's own."""
     samples_a_line = manner.habit("pace") * RATE
     first = round((STILL_SHARE - manner.habit("rest_before")) * samples_a_line)
     last = len(felt) - round((STILL_SHARE - manner.habit("rest_after")) * samples_a_line)

@@ -52,7 +52,7 @@ class Shipped:
     grips: Array = field(default_factory=lambda: np.zeros(GRIPS))
 
     def log_odds(self, signal: Array) -> Array:
-        """Of each gesture against none, for a levelled signal."""
+        """Return the log odds of each gesture against none, for a levelled signal."""
         row = inputs(signal)
         frames = row[:-1].reshape(FRAMES, -1)
         by_network = shipped_network().log_odds(row) + self.grips[:, None]
@@ -75,11 +75,11 @@ class Shipped:
         return log_odds
 
     def joined(self, other: Chains, owners: Array) -> "Shipped":
-        """With taught chains, whose gestures have these indices here."""
+        """Return a copy with taught chains, whose gestures have these indices here."""
         return replace(self, taught=self.taught.joined(other, owners))
 
     def with_own(self, examples: Chains) -> "Shipped":
-        """With a person's own examples of the gestures that it has."""
+        """Return a copy with a person's own examples of the gestures that it has."""
         is_shape = examples.owners < len(SHAPES)
         taught = self.taught.with_own(examples.only(~is_shape))
         return replace(self, taught=taught, own=self.own.with_own(examples.only(is_shape)))

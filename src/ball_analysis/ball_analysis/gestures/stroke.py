@@ -72,7 +72,7 @@ class Stroke:
     rates: Array | None = None
 
     def turned(self, rotation: Array) -> "Stroke":
-        """As a device would feel it that is held turned by a quaternion."""
+        """Return the stroke as it is felt by a device that is held turned by a quaternion."""
         matrix = rot.to_matrix(rotation)
         return Stroke(self.times, self.accelerations @ matrix, None if self.rates is None else self.rates @ matrix)
 
@@ -98,7 +98,10 @@ def unrest_of(signal: Array) -> float:
 
 
 def only_tilts(stroke: Stroke) -> bool:
-    """As when the hand moves to where a gesture starts: the signal then goes straight from one rest to the other."""
+    """Whether the device was only tilted, as when the hand moves to where a gesture starts.
+
+    The signal then goes straight from one rest to the other.
+    """
     path = evenly(stroke.times, stroke.accelerations, stroke.times[0], stroke.times[-1])
     path = curves.smooth(path, DETOUR_BLUR_SAMPLES)
     length = rot.norm(np.diff(path, axis=0)).sum()
@@ -167,7 +170,10 @@ def measured(stroke: Stroke) -> tuple[Array, float]:
 
 
 def features(signal: Array) -> Array:
-    """Of a levelled signal: (FRAMES, 6), its value and its change, each of unit size with its peaks softened."""
+    """Return the features (FRAMES, 6) of a levelled signal.
+
+    They are its value and its change, each of unit size with its peaks softened.
+    """
     signal = _blur(FEATURE_BLUR) @ signal
     steps = rot.norm(np.diff(signal, axis=0))
     along = np.concatenate([[0], np.cumsum(BY_ARC * steps / (steps.mean() + 1e-9) + 1 - BY_ARC)])
@@ -205,7 +211,9 @@ def _without_knocks(values: Array) -> Array:
 
 
 def _arm(signal: Array, rates: Array, seconds: float) -> Array | None:
-    """From the elbow or shoulder to the device, in its frame; None unless swinging about one explains the signal.
+    """Return the vector from the elbow or shoulder to the device, in its frame.
+
+    It is None unless swinging about one explains the signal.
 
     With W the cross product by the rate, a = R^T g + (dW/dt + W W) r, which is linear in gravity g and the arm r.
     """

@@ -49,7 +49,7 @@ def forget_taught(label: str) -> None:
 
 
 def _stroke_of(samples: list[list[float]]) -> Stroke:
-    """From rows of a time, an acceleration and perhaps a rate of turn."""
+    """Return a stroke from rows of a time, an acceleration and perhaps a rate of turn."""
     rows = np.array(samples, dtype=float)
     if rows.shape[1] not in (4, 7) or len(rows) < 2 or not np.isfinite(rows).all():
         raise ValueError("the samples are no stroke")

@@ -47,7 +47,7 @@ def read_hand_table(path: Path) -> HandFrames:
 
 
 def _our_spelling(column: str) -> str:
-    """For example `finger_x` for `middle finger.x`, and `t` for `time`."""
+    """Return our name for a column, such as `finger_x` for `middle finger.x`, and `t` for `time`."""
     column = re.sub(r"[ .]", "_", column)
     column = re.sub(r"^middle(_finger)?", "finger", column)
     return column.replace("time", "t")

@@ -21,7 +21,7 @@ class ArrivalEstimator:
         self._offsets = deque([0], maxlen=MOST_CLOCKS)
 
     def arrivals(self, sent: Sequence[int], earliest: int, latest: int) -> list[int]:
-        """Of a batch of messages that all came between `earliest` and `latest` on our clock."""
+        """Return when each message arrived. All came between `earliest` and `latest` on our clock."""
 
         def bounded(time: int) -> int:
             return min(max(time, earliest), latest)

@@ -25,7 +25,7 @@ class BallSample:
 
     @classmethod
     def of(cls, state: Any) -> "BallSample":
-        """From a ball_msgs/BallState."""
+        """Return the sample that a ball_msgs/BallState holds."""
         centre = state.pose.position
         velocity = state.twist.linear
         rotation = state.pose.orientation

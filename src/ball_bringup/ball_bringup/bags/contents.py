@@ -78,7 +78,10 @@ def _timing(times: list[int]) -> list[str]:
 
 
 def performance_of(bag: Bag, fps: float | None = None) -> Performance:
-    """Its players, balls and props at even times: at `fps`, or at the rate of the poses. Breaks are closed up."""
+    """Return a bag's players, balls and props at even times: at `fps`, or at the rate of the poses.
+
+    Breaks are closed up.
+    """
     stage = stage_of(bag)
     poses, balls = _poses_and_balls(bag, stage)
     stamps = _without_ragged_ends(list(poses[""]), balls)
@@ -122,7 +125,10 @@ def performance_of(bag: Bag, fps: float | None = None) -> Performance:
 
 
 def _take(table: Array, times: Array, frame_times: Array, fps: float) -> Take:
-    """From the poses (poses, joints, 7) at `times`. Before the first and after the last, the body holds still."""
+    """Return a take from the poses (poses, joints, 7) at `times`.
+
+    Before the first and after the last, the body holds still.
+    """
     positions = table[..., :3]
     rotations = table[..., 3:]
     flat_rotations = rot.continuous(rotations).reshape(len(table), -1)
@@ -172,5 +178,5 @@ def _without_ragged_ends(stamps: list[int], balls: dict[int, list[BallSample]]) 
 
 
 def _smoothly(times: Array, values: Array, at: Array) -> Array:
-    """Stamps jitter, and straight lines between them would show as jolts."""
+    """Interpolate smoothly, since stamps jitter, and straight lines between them would show as jolts."""
     return curves.hermite(times, values, np.array(np.gradient(values, times, axis=0)), at)

@@ -16,7 +16,7 @@ _SEPARATOR = "=" * 80
 
 
 def definition(kind: str) -> str:
-    """Of `package/msg/Name`. Empty if it is not installed."""
+    """Return the definition of `package/msg/Name`. It is empty if it is not installed."""
     kinds = [kind.replace("/msg/", "/")]
     for user in kinds:  # The list grows as it is read.
         own_package = user.split("/")[0]
@@ -36,7 +36,7 @@ def type_hash(kind: str, text: str) -> str:
 
 
 def typestore(types: dict[str, Any]) -> Typestore:
-    """One that knows only these types, so that two versions of a type never meet."""
+    """Return a type store that knows only these types, so that two versions of a type never meet."""
     store = get_typestore(Stores.EMPTY)
     store.register(types)
     return store

@@ -46,7 +46,7 @@ def choose_inputs(
 def inputs_in(
     bag: "Bag", inputs: list[str], asked: str, types: dict[str, str] = TYPES, *, player: str = ""
 ) -> dict[str, str]:
-    """From a bag's topic to each of a scene's `inputs` that it can feed. `asked` narrows the topics, by commas.
+    """Map a bag's topic to each of a scene's `inputs` that it can feed. `asked` narrows the topics, by commas.
 
     A further `player` gets what was recorded for one of its name, if there was one. Anyone else gets the first's.
     """

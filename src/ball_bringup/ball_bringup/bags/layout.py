@@ -54,7 +54,10 @@ def storage_kind(file: Path) -> str:
 
 
 def storage_files(folder: Path) -> list[Path]:
-    """In the order of their numbers. Of a file that is there both packed and unpacked, the unpacked one counts."""
+    """Return a folder's storage files, in the order of their numbers.
+
+    Of a file that is there both packed and unpacked, the unpacked one counts.
+    """
     found = [file for file in folder.glob("[!.]*") if storage_kind(file) and file.is_file()]
     names = {file.name for file in found}
     distinct = [file for file in found if file.suffix != PACKED or unpacked_name(file) not in names]
@@ -62,7 +65,7 @@ def storage_files(folder: Path) -> list[Path]:
 
 
 def find_layout(path: str | Path, warn: Warn) -> Layout:
-    """Of a bag that is named by its folder, its metadata.yaml or one storage file."""
+    """Return the layout of a bag that is named by its folder, its metadata.yaml or one storage file."""
     path = Path(path).expanduser()
     if path.name == METADATA:
         path = path.parent

@@ -68,7 +68,7 @@ def _topic(name: str, message_type: type) -> Topic:
 
 
 def _messages(performance: Performance) -> Iterator[tuple[str, Header, Any]]:
-    """In order, each with its topic and the header of its frame."""
+    """Yield a performance's messages in order, each with its topic and the header of its frame."""
     take = performance.take
     players = [performance.player, *performance.others]
     codec = PoseCodec()
@@ -101,7 +101,7 @@ def _messages(performance: Performance) -> Iterator[tuple[str, Header, Any]]:
 
 
 def _twists(ball: BallTrack, fps: float) -> Array:
-    """Its velocity and its spin in each frame (frames, 2, 3), from the frames on either side."""
+    """Return a ball's velocity and spin in each frame (frames, 2, 3), from the frames on either side."""
     frames = np.arange(len(ball.centres))
     before = np.maximum(frames - 1, 0)
     after = np.minimum(frames + 1, frames[-1])

@@ -88,14 +88,17 @@ class Bag:
 
     @cached_property
     def namespace(self) -> str:
-        """Of the first avatar in it. Empty if it holds none. A further player's lies below the scene's."""
+        """The namespace of the bag's first avatar, or an empty text if it holds none.
+
+        A further player's lies below the scene's.
+        """
         poses = [name for name, topic in self.topics.items() if topic.msgtype == POSE_TYPE]
         outermost = min(poses, key=lambda name: name.count("/"), default="")
         return self.custom.get("namespace", "").rstrip("/") or outermost.rpartition("/")[0]
 
     @cached_property
     def remappings(self) -> dict[str, str]:
-        """From a scene's own name for a topic to the full name that `remap:=` gave it while it was recorded."""
+        """A map from a scene's own name for a topic to the full name that `remap:=` gave it while it was recorded."""
         pairs = {}
         with suppress(ValueError):  # Another program may keep anything under this key.
             for argument in shlex.split(self.custom.get("arguments", "")):

@@ -41,7 +41,7 @@ UNLOCK_SECONDS = 1.0
 
 
 def needs_repair(path: Path) -> bool:
-    """It reads every message."""
+    """Whether a bag needs to be repaired. To tell, it reads every message."""
     layout = find_layout(path, _ignore)
     if not all(_is_sound(file, layout.path) for file in layout.files):
         return True
@@ -58,7 +58,10 @@ def needs_repair(path: Path) -> bool:
 
 
 def repair(path: Path, *, thorough: bool = True, warn: Warn = cli.warn) -> int:
-    """In place. Gives the number of messages. Unless it is `thorough`, it trusts files that were closed."""
+    """Repair a bag in place, and return its number of messages.
+
+    Unless it is `thorough`, it trusts files that were closed.
+    """
     layout = find_layout(path, _ignore)
     folder = layout.files[0].parent
     if not os.access(folder, os.W_OK):
@@ -81,7 +84,7 @@ def repair(path: Path, *, thorough: bool = True, warn: Warn = cli.warn) -> int:
 
 
 def _ignore(warning: str) -> None:
-    """For looking a bag over. What is wrong with it is said once, as it is mended."""
+    """Drop a warning while a bag is only looked over. What is wrong with it is said once, as it is mended."""
 
 
 def _takes_metadata(layout: Layout) -> bool:
@@ -146,7 +149,7 @@ def _is_being_recorded(file: Path) -> bool:
 
 
 def _set_aside(file: Path, ending: str) -> Path:
-    """Under a name that is free, so that a second repair keeps what the first one did."""
+    """Set a file aside under a name that is free, so that a second repair keeps what the first one did."""
     endings = itertools.chain([ending], (f"{ending}{number}" for number in itertools.count(2)))
     names = (file.with_name(f"{file.name}.{ending}") for ending in endings)
     return file.rename(next(name for name in names if not name.exists()))
@@ -207,7 +210,7 @@ def _file_entry(storage: StorageFile) -> dict[str, Any]:
 
 
 def _type_hashes(file: Path) -> dict[str, str]:
-    """Those in an MCAP file's channels, which rosbags does not pass on."""
+    """Return the type hashes in an MCAP file's channels, which rosbags does not pass on."""
     summary = summary_of(file) if file.suffix == MCAP else None
     if summary is None:
         return {}

@@ -20,14 +20,14 @@ COMMAND_TYPES = ("trajectory_msgs/msg/JointTrajectory", "ball_msgs/msg/JointComm
 
 
 def foreign_topics(bag: Bag) -> list[str]:
-    """Those that `remap:=` brought into one of our own bags from outside its namespace, such as a robot's."""
+    """Return the topics that `remap:=` brought into our bag from outside its namespace, such as a robot's."""
     if not bag.is_ours:
         return []
     return [name for name in bag.topics if not name.startswith(f"{bag.namespace}/") and name not in SHARED_TOPICS]
 
 
 def replay_names(bag: Bag, *, original_topics: bool = False) -> dict[str, str]:
-    """From each topic that is played to its name in the replay. A relative name is under the replay's namespace."""
+    """Map each topic that is played to its name in the replay. A relative name is under the replay's namespace."""
     moved = [] if original_topics else foreign_topics(bag)
     commands = [bag.scene_topic(own) for own in _COMMANDS]
     names = {}

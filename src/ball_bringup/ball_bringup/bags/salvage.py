@@ -50,7 +50,7 @@ def summary_of(file: Path) -> Summary | None:
 
 
 def metadata_records(file: Path, name: str) -> Iterator[dict[str, str]]:
-    """Those of one name. It unpacks no message, so it is quick."""
+    """Yield an MCAP file's metadata records of one name. It unpacks no message, so it is quick."""
     for record in _sound_records(file, [Opcode.METADATA], damage=[]):
         if record.name == name:
             yield record.metadata
@@ -119,7 +119,7 @@ class _Copier:
 
 
 def _usable_definition(schema: records.Schema) -> tuple[str, bytes]:
-    """Its encoding and text, or none: rosbags refuses a whole file for one that it cannot read."""
+    """Return a schema's encoding and text, or none: rosbags refuses a whole file for one that it cannot read."""
     with suppress(UnicodeDecodeError):
         if schema.encoding in _DEFINITION_ENCODINGS and schema.data.decode():
             return schema.encoding, schema.data
@@ -127,7 +127,7 @@ def _usable_definition(schema: records.Schema) -> tuple[str, bytes]:
 
 
 def _usable_metadata(channel: records.Channel) -> dict[str, str]:
-    """Likewise, without its QoS if that cannot be read."""
+    """Return a channel's metadata, without its QoS if that cannot be read."""
     try:
         parse_qos(channel.metadata.get("offered_qos_profiles", ""))
     except Exception:
@@ -154,7 +154,10 @@ def is_intact(file: Path) -> bool:
 
 
 def _checksums_hold(file: Path) -> bool:
-    """Those of the data section and of the summary. A writer that made none has left a zero."""
+    """Whether the checksums of the data section and of the summary are right.
+
+    A writer that made none has left a zero.
+    """
     with file.open("rb") as stream, mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ) as data:
         footer = len(data) - len(MAGIC) - _FOOTER.size
         *_, summary_start, _, summary_checksum = _FOOTER.unpack_from(data, footer)

@@ -34,7 +34,10 @@ class RecordedStage:
 
 
 def stage_of(bag: Bag) -> RecordedStage:
-    """By its last `stage`. A bag without one holds one player and no props."""
+    """Return who and what was in a bag, by its last message on `stage`.
+
+    A bag without one holds one player and no props.
+    """
     stages = [message for _, _, message in bag.messages(bag.typed_topic("stage", STAGE_TYPE))]
     if not stages or not stages[-1].players:
         return RecordedStage()

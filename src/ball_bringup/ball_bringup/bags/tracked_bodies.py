@@ -14,7 +14,10 @@ def has_only_bodies(bag: Bag) -> bool:
 
 
 def bodies_in_bag(bag: Bag) -> list[Sample]:
-    """Their seconds follow their stamps. Where those do not advance, the times of recording are used."""
+    """Return a bag's tracked bodies, timed by their stamps.
+
+    Where those do not advance, the times of recording are used.
+    """
     from ball_ros.body_messages import decode_body
     from ball_ros.errors import BadMessageError
 

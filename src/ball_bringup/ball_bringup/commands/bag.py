@@ -1,3 +1,5 @@
+"""`ball bag`: say what a bag holds, or repair a cut one."""
+
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 

@@ -1,3 +1,5 @@
+"""`ball doctor`: check what this machine can run, and say how to mend what it cannot."""
+
 import importlib.util
 import os
 import shutil

@@ -42,7 +42,7 @@ def within(kind: type, low: float, high: float) -> Callable[[str], Any]:
 
 
 def warn_unused(options: Namespace, names: Iterable[str], when: str) -> None:
-    """Of each of these options that was given. `when` ends the sentence "it has no effect"."""
+    """Warn of each of these options that was given. `when` ends the sentence "it has no effect"."""
     for name in names:
         if name in options.given:
             warn(f"{options.given[name]} has no effect {when}")
@@ -78,7 +78,7 @@ def source_of(options: Namespace) -> Source:
 
 
 def print_take_warnings(options: Namespace, takes: Iterable[str], *, rig_map: str | None) -> None:
-    """For a loader that does not hand back the takes that it has read."""
+    """Print the takes' warnings, for a loader that does not hand back the takes that it has read."""
     print_warnings(load_source(name, rig_map=rig_map, source_fps=options.source_fps).take for name in takes)
 
 
@@ -123,7 +123,7 @@ def write_output(
     rig: Callable[[], Rig] | None = None,
     glb: Callable[[Path], None] | None = None,
 ) -> None:
-    """By the options of `add_output`, and --fps. `rig` and `glb` are as for `outputs.write`."""
+    """Write a performance as the options of `add_output` and --fps ask. `rig` and `glb` are as for `outputs.write`."""
     if options.build:
         performance = _with_build(performance, options, has_own_bones=glb is not None)
     film_fps = options.fps if "fps" in options.given else None

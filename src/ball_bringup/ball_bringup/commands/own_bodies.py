@@ -112,7 +112,10 @@ def _draws_body(options: Namespace) -> bool:
 
 
 def check_vrm(options: Namespace, character: Character | None) -> None:
-    """Before the work. A VRM file needs its owner's licence and humanoid, which only a VRM file gives."""
+    """Check a VRM output before the work begins.
+
+    A VRM file needs its owner's licence and humanoid, which only a VRM file gives.
+    """
     if options.output.suffix.lower() == ".vrm" and not (character and humanoid_nodes(character.document.tree)):
         raise BallError(f"{options.output}: {NO_VRM}")
 

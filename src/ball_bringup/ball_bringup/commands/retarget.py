@@ -132,7 +132,10 @@ def _draw(options: Namespace, retargeter: Retargeter, trace: Trace, balls: Seque
 
 
 def _height_above_floor(retargeter: Retargeter) -> float:
-    """That of the motion's origin. An arm that hangs has no floor, and is drawn its own length above one."""
+    """Return the height of the motion's origin.
+
+    An arm that hangs has no floor, and is drawn its own length above one.
+    """
     if math.isfinite(retargeter.floor):
         return -retargeter.floor
     return sum(float(rot.norm(joint.origin[:3, 3])) for joint in retargeter.urdf.joints)

@@ -1,3 +1,5 @@
+"""`ball simulate`: let a robot keep a ball up in physics, offline."""
+
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from math import inf
 from pathlib import Path

@@ -25,7 +25,7 @@ DEEPEST_OVERLAP = 0.02
 
 
 def error_figures(errors: Array, times: Array) -> Section | None:
-    """Of errors (frames, limbs). None if there is no such limb."""
+    """Return the figures of errors (frames, limbs), or None if there is no such limb."""
     if not errors.size:
         return None
     return {

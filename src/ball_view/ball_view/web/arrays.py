@@ -7,7 +7,7 @@ from ball_view import looks
 
 
 def to_wxyz(rotations: Array) -> Array:
-    """Of xyzw quaternions (..., 4)."""
+    """Return xyzw quaternions (..., 4) in the order wxyz."""
     return rotations[..., [3, 0, 1, 2]].astype(np.float32)
 
 

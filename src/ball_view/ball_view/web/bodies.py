@@ -144,7 +144,7 @@ class PageBody:
         )
 
     def _show_capsules(self, pose: Take) -> None:
-        """As two batches, of spheres and of tubes, so that a frame is three small messages."""
+        """Draw the capsules as two batches, of spheres and of tubes, so that a frame is three small messages."""
         body = body_of(pose.skeleton)
         axes = body.axes(pose)[0]
         rotations = to_wxyz(rot.between(rot.UP, axes[:, 1] - axes[:, 0]))

@@ -125,7 +125,7 @@ class Cameras:
                 camera.fov = field
 
     def _placed_cameras(self, position: Array, aim: Array) -> list[viser.CameraHandle]:
-        """Those that have reported our view. The others are sent it, now and then."""
+        """Return the cameras that have reported our view. The others are sent it, now and then."""
         is_retry_due = time.monotonic() > self._sent + RETRY_SECONDS
         placed = []
         for client in self._server.get_clients().values():

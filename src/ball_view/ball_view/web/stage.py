@@ -110,7 +110,7 @@ class Stage:
             self._bodies.pop(who).remove()
 
     def show_standing(self, props: Sequence[StageProp]) -> None:
-        """Their meshes are made anew whenever `props` is another list."""
+        """Show the props that stand in the scene. Their meshes are made anew whenever `props` is another list."""
         if props is self._standing:
             return
         self._standing = props
@@ -130,7 +130,7 @@ class Stage:
         ]
 
     def show_props(self, props: Sequence[Prop], pose: Take, who: str) -> None:
-        """Those that a player holds. Their meshes are made anew whenever `props` is another list."""
+        """Show the props that a player holds. Their meshes are made anew whenever `props` is another list."""
         shown, handles = self._props.get(who, ((), []))
         if props is not shown:
             for handle in handles:
@@ -172,7 +172,7 @@ class Stage:
         self._balls[key].batched_positions = positions
 
     def remove_balls_from(self, first: int) -> set[int]:
-        """Those of that number and above, as after a reset. Gives the numbers that it has removed."""
+        """Remove the balls numbered `first` and above, as after a reset, and return their numbers."""
         gone = [(owner, number) for owner, number in self._balls if number >= first]
         for key in gone:
             self._balls.pop(key).remove()
@@ -188,7 +188,7 @@ class Stage:
             self._estimate.visible = centre is not None
 
     def _show_capsule(self, name: str, ends: Array, radius: float, colour: Colour) -> None:
-        """Its length and radius stay as they first were."""
+        """Show a capsule. It keeps the length and radius with which it was first shown."""
         axis = ends[1] - ends[0]
         if name not in self._capsules:
             vertices, _, faces = meshes.capsule(np.zeros(3), rot.UP * rot.norm(axis), radius)
