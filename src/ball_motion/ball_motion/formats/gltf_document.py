@@ -135,3 +135,13 @@ def _slerp(keys: Array, rotations: Array, times: Array) -> Array:
     after = rotations[np.ceil(indices).astype(int)]
     step = rot.to_rotvec(rot.multiply(after, rot.inverse(before)))
     return rot.multiply(rot.from_rotvec(step * (indices % 1)[:, None]), before)
+
+
+def extras_of(item: Json) -> Json:
+    extras = item.get("extras")
+    return extras if isinstance(extras, dict) else {}
+
+
+def converter_extras(document: GltfDocument) -> Json:
+    """A document that was converted from FBX tells its `ball_warnings`, and the `ball_fps` of the original."""
+    return extras_of(document.tree.get("asset", {}))

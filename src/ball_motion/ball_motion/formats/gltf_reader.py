@@ -7,27 +7,24 @@ from pathlib import Path
 import numpy as np
 
 from ball_motion import rotations as rot
-from ball_motion.errors import BallError, UnknownNameError
+from ball_motion.errors import BallError
 from ball_motion.formats import gltf_nodes
-from ball_motion.formats.gltf_document import COMPONENTS as COMPONENTS
-from ball_motion.formats.gltf_document import WIDTHS as WIDTHS
-from ball_motion.formats.gltf_document import GltfDocument, Json, refusing_invalid
-from ball_motion.formats.numbers import whole_rate
-from ball_motion.rig import MAX_FRAMES, Rig, check_size, empty_rotations
+from ball_motion.formats.gltf_animations import (
+    KEYED_FPS,
+    animations_of,
+    default_animation,
+    frame_times,
+    named_animation,
+)
+from ball_motion.formats.gltf_document import GltfDocument, Json, converter_extras, extras_of, refusing_invalid
+from ball_motion.rig import Rig, check_size, empty_rotations
 from ball_motion.rotations import Array
 
-KEYED_FPS = 30.0
-"""The rate at which an animation of sparse keys is sampled."""
-FRAME_SECONDS = (1e-4, 0.09)
-"""Keys whose usual spacing is in this range are frames."""
-FRAME_JITTER = 0.2
-"""The share by which one frame's spacing may differ from the usual. A wider gap is a hold."""
 ROUNDING = 1e-6
 """The share by which the keys of a constant track may differ, in single precision."""
 PLAYER_MARK = "ball_player"
 PROP_MARK = "ball_prop"
 """Keys in the `extras` of the nodes that we write for further players and for props. They are no part of the rig."""
-_Document = GltfDocument
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,14 +62,18 @@ def animated_rig(document: GltfDocument, animation: str = "") -> GltfRig:
     """Do `read_gltf` on a document that is open."""
     with refusing_invalid(document.path):
         nodes = _Nodes(document)
-        animations = _animations(document)
+        animations = animations_of(document)
         if not animations:
             cause = f"{document.path}: there is no animation"
             if animation:
                 raise BallError(f"{cause}, so none is called {animation!r}; export it with the skeleton's animation")
             rig = nodes.at_rest()
             return replace(rig, warnings=(*rig.warnings, "there is no animation, so the rest pose is its one frame"))
-        name, which = (_named(document, animations, animation), "") if animation else _default(document, animations)
+        if animation:
+            name = named_animation(document, animations, animation)
+            which = ""
+        else:
+            name, which = default_animation(document, animations)
         rig = nodes.animated(animations[name])
         if not animation and len(animations) > 1:
             others = ", ".join(other for other in animations if other != name)
@@ -118,7 +119,7 @@ class _Nodes:
             fps=KEYED_FPS,
             rest=rest,
             up="+y" if humanoid else None,
-            warnings=tuple(map(str, _converter_extras(self._document).get("ball_warnings", ()))),
+            warnings=tuple(map(str, converter_extras(self._document).get("ball_warnings", ()))),
             nodes=tuple(self._order),
             mirrors=mirrors,
             humanoid=humanoid,
@@ -126,7 +127,7 @@ class _Nodes:
 
     def animated(self, index: int) -> GltfRig:
         animation = self._document.tree["animations"][index]
-        times, fps = _frame_times(self._document, animation)
+        times, fps = frame_times(self._document, animation)
         check_size(self._document.path, frames=len(times), joints=len(self._order))
         rotations = empty_rotations(len(times), len(self._order))
         rotations[:] = self._rotations
@@ -172,9 +173,8 @@ class _Nodes:
         """Nodes often hold whatever pose was on screen at export. The skins know the true rest pose."""
         rest = self._rotations.copy()
         for skin in reversed(self._document.tree.get("skins", [])):  # The first skin has the last word.
-            rests_as_nodes = (
-                _extras(skin).get("ball_rest") == "nodes"
-            )  # We bind our body in another pose than its rest.
+            # We bind our body in another pose than its rest.
+            rests_as_nodes = extras_of(skin).get("ball_rest") == "nodes"
             if rests_as_nodes or "inverseBindMatrices" not in skin:
                 continue
             matrices = self._document.values(skin["inverseBindMatrices"]).reshape(-1, 4, 4).swapaxes(1, 2)
@@ -208,18 +208,8 @@ def _hierarchy(document: GltfDocument) -> tuple[list[int], list[int]]:
     return order, parents
 
 
-def _extras(item: Json) -> Json:
-    extras = item.get("extras")
-    return extras if isinstance(extras, dict) else {}
-
-
 def _marks(node: Json) -> Json:
-    return {key: value for key, value in _extras(node).items() if key in (PLAYER_MARK, PROP_MARK)}
-
-
-def _converter_extras(document: GltfDocument) -> Json:
-    """A document that was converted from FBX tells its `ball_warnings`, and the `ball_fps` of the original."""
-    return _extras(document.tree.get("asset", {}))
+    return {key: value for key, value in extras_of(node).items() if key in (PLAYER_MARK, PROP_MARK)}
 
 
 def _left_out_players(document: GltfDocument) -> tuple[str, ...]:
@@ -244,61 +234,3 @@ def humanoid_nodes(tree: Json) -> dict[str, int]:
         for entry in old_bones
         if "bone" in entry and (node := entry.get("node")) is not None
     }
-
-
-def _animations(document: GltfDocument) -> dict[str, int]:
-    """Return the index of each animation that moves nodes, by name. One with no name goes by its number, from 1."""
-    animations: dict[str, int] = {}
-    for index, animation in enumerate(document.tree.get("animations") or ()):
-        if any(channel["target"]["path"] in ("rotation", "translation", "scale") for channel in animation["channels"]):
-            name = str(animation.get("name") or index + 1)
-            animations[f"{name}.{index + 1}" if name in animations else name] = index
-    return animations
-
-
-def _named(document: GltfDocument, animations: Mapping[str, int], wanted: str) -> str:
-    """Where it leaves no doubt, a name may differ in case, and lack the `Armature|` that exporters put before it."""
-    if wanted in animations:
-        return wanted
-    alike = [name for name in animations if wanted.casefold() in (name.casefold(), *name.casefold().split("|"))]
-    if len(alike) != 1:
-        raise UnknownNameError("animation", wanted, animations, where=document.path)
-    return alike[0]
-
-
-def _key_times(document: GltfDocument, animation: Json) -> list[Array]:
-    accessors = {sampler["input"] for sampler in animation["samplers"]}
-    return [document.values(accessor)[:, 0] for accessor in accessors]
-
-
-def _default(document: GltfDocument, animations: Mapping[str, int]) -> tuple[str, str]:
-    """Return the name of the animation to read where none is asked for, and the word for why."""
-    by_name = {name: document.tree["animations"][index] for name, index in animations.items()}
-    if ours := [name for name, animation in by_name.items() if _extras(animation).get("ball_performance")]:
-        return ours[-1], "newest"  # We added it to a user's character.
-    if "VRMC_vrm_animation" in document.tree.get("extensions", {}):
-        return next(iter(animations)), "first"  # As its specification asks.
-    seconds = {name: float(np.ptp(np.concatenate(_key_times(document, by_name[name])))) for name in animations}
-    return max(seconds, key=lambda name: seconds[name]), "longest"
-
-
-def _frame_times(document: GltfDocument, animation: Json) -> tuple[Array, float]:
-    """Return the times of an animation's frames, and their rate."""
-    tracks = _key_times(document, animation)
-    fps = float(_converter_extras(document).get("ball_fps") or _frame_rate(max(tracks, key=len)))
-    if not 0 < fps < np.inf:
-        raise ValueError(f"a frame rate of {fps}")
-    all_keys = np.concatenate(tracks)
-    count = round(float(np.ptp(all_keys)) * fps) + 1
-    check_size(document.path, frames=min(count, MAX_FRAMES + 1))
-    return all_keys.min() + np.arange(count) / fps, fps
-
-
-def _frame_rate(keys: Array) -> float:
-    """glTF states no frame rate, so it is read from the spacing of the keys."""
-    steps = np.diff(keys)
-    shortest, longest = FRAME_SECONDS
-    if len(steps) <= 3 or not shortest < np.median(steps) < longest:
-        return KEYED_FPS
-    is_frame = abs(steps / np.median(steps) - 1) < FRAME_JITTER
-    return whole_rate(float(steps[is_frame].mean()))

@@ -14,8 +14,7 @@ import numpy as np
 
 from ball_motion import rotations as rot
 from ball_motion.errors import BallError
-from ball_motion.retarget.rig_shape import RigShape
-from ball_motion.retarget.rig_shape import name_words as name_words
+from ball_motion.retarget.rig_shape import RigShape, name_words
 from ball_motion.rig import END_SITE, Rig
 from ball_motion.rotations import Array
 from ball_motion.skeleton import SIDES, opposite
