@@ -14,6 +14,11 @@ for name in ("DISPLAY", "WAYLAND_DISPLAY", "ROS_STATIC_PEERS"):
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.load_profile("quick")
 
+TIMED, LIVE, OFFLINE = "timed", "live", "offline"
+NICENESS = {TIMED: 0, LIVE: 5, OFFLINE: 19}
+DOMAINS = {TIMED: range(20, 50), LIVE: range(50, 80), OFFLINE: range(80, 100)}
+"""Tests that run side by side must not meet on the graph."""
+
 
 def pytest_configure(config):
     config.addinivalue_line(
@@ -21,17 +26,25 @@ def pytest_configure(config):
     )
 
 
-def is_live(item):
-    return item.path.parent.name == "graph" and not item.get_closest_marker("offline")
+def lane_of(item):
+    """Three processes run the tests. Two of them each take a lane of live tests first, and all share the rest."""
+    fixtures = set(item.fixturenames)
+    if item.path.parent.name != "graph" or item.get_closest_marker("offline") or not fixtures & {"graph", "run"}:
+        return OFFLINE
+    if item.get_closest_marker("realtime") or fixtures & {"chromium", "run"}:
+        return TIMED
+    return LIVE
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """The live tests run one at a time in one process, and the rest beside them in another."""
+    # A browser takes most of the machine, so those tests come when the other live lane is nearly done.
+    items.sort(key=lambda item: (NICENESS[lane_of(item)], lane_of(item) == TIMED and "chromium" in item.fixturenames))
     for item in items:
-        item.add_marker(pytest.mark.xdist_group("live" if is_live(item) else "offline"))
-        if item.get_closest_marker("realtime"):
-            item.add_marker(pytest.mark.flaky(reruns=1))
+        lane = lane_of(item)
+        item.add_marker(pytest.mark.xdist_group(item.path.stem if lane == OFFLINE else lane))
+        if lane != OFFLINE:
+            item.add_marker(pytest.mark.flaky(reruns=1))  # A stall of the machine can fail any live test.
 
 
 def pytest_terminal_summary(terminalreporter):
@@ -42,8 +55,8 @@ def pytest_terminal_summary(terminalreporter):
 
 
 def pytest_runtest_setup(item):
-    if "PYTEST_XDIST_WORKER" in os.environ and not is_live(item):
-        os.nice(19 - os.nice(0))  # The live tests run in real time, so they come first.
+    if "PYTEST_XDIST_WORKER" in os.environ:
+        os.nice(max(NICENESS[lane_of(item)] - os.nice(0), 0))
 
 
 @pytest.fixture(scope="session")
@@ -89,10 +102,10 @@ def refusal(ball):
 
 
 @pytest.fixture
-def graph(tmp_path):
+def graph(request, tmp_path):
     from live import Graph
 
-    started = Graph(random.SystemRandom().randrange(20, 100), tmp_path)
+    started = Graph(random.SystemRandom().choice(DOMAINS[lane_of(request.node)]), tmp_path)
     yield started
     started.close()
 

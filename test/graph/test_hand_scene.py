@@ -88,30 +88,17 @@ def test_a_robots_grippers_throw_by_remapping_alone(graph):
 
 
 @pytest.mark.realtime
-def test_the_mouse_throws_a_ball(graph, browser):
-    def handle():
+def test_the_handles_for_the_mouse_are_drawn(graph, browser):
+    """test_viewer_stage.py throws with them, on a page that draws nothing."""
+
+    def green_pixels():
         red, green, blue = np.array(Image.open(io.BytesIO(page.screenshot())).convert("RGB"), dtype=int)[:, :330].T
-        columns, rows = np.nonzero((green > red + 22) & (green > blue + 4) & (blue > red + 10))
-        near = columns < columns.min(initial=999) + 25
-        return len(columns) > 150 and (float(columns[near].mean()), float(rows[near].mean()))
+        return np.count_nonzero((green > red + 22) & (green > blue + 4) & (blue > red + 10))
 
-    def flick():
-        x, y = graph.until(handle)
-        page.mouse.move(x, y)
-        page.mouse.down()
-        page.mouse.move(x, y - 8)
-        page.wait_for_timeout(200)
-        page.mouse.move(x, y - 70)
-        page.wait_for_timeout(500)
-        page.mouse.up()
-        graph.wait(1)
-        return tallies and tallies[-1].throws
-
-    tallies = graph.record(Tally, "tally", qos.LATCHED)
     graph.launch("hands", "sensor:=mouse", "viewer:=web", f"port:={free_port()}")
     with browser.new_page(viewport={"width": 600, "height": 450}) as page:
         page.set_default_timeout(PATIENCE * 1000)
         page.goto(graph.printed(r"http://127\.0\.0\.1:\d+")[0])
         page.locator("[data-role=catches]").wait_for(state="attached")
-        graph.until(flick)
+        graph.until(lambda: green_pixels() > 150)
     graph.ends_cleanly()
