@@ -16,67 +16,8 @@ from ball_motion.skeleton import INDEX, SIDE_SIGN, SIDES, below
 from ball_motion.take import Take, from_floor
 from ball_synthesis.arms import relax_wrist
 from ball_synthesis.mime import figure
+from ball_synthesis.mime.dribble_moves import FIRST_STATION, MOVES, ROUTINE, Move, Station
 
-Numbers = tuple[float, ...]
-
-
-@dataclass(frozen=True)
-class _Station:
-    """The body while the right hand has the ball.
-
-    `hand` and `pelvis` are positions from the middle of the stance, `fingers` is the way that they point along the
-    floor, and `hips` and `chest` are angles.
-    """
-
-    hand: Numbers
-    fingers: Numbers
-    pelvis: Numbers
-    hips: Numbers
-    chest: Numbers
-
-
-@dataclass(frozen=True)
-class _Move:
-    """The right hand lets the ball go at the station `release`, and it is caught at the station `catch`.
-
-    The stance moves by `travel`, as x + iy. The left foot sets out `lead` seconds before the push, and lands `overstep`
-    beyond its place. The right one follows. A move that does not travel keeps the ball in the same hand, and one foot
-    shuffles.
-    """
-
-    release: _Station
-    catch: _Station
-    travel: complex = 0j
-    lead: float = 0.0
-    overstep: complex = 0j
-
-
-_SIDE = _Station(
-    hand=(0.29, -0.45, 0.82), fingers=(1, -0.25), pelvis=(-0.18, -0.04, 0.79), hips=(1, 19, -8), chest=(7, 31, -13)
-)
-_FRONT = _Station(
-    hand=(0.38, -0.36, 0.76), fingers=(1, -0.2), pelvis=(-0.2, -0.075, 0.76), hips=(3, 23, -7), chest=(12, 38, -12)
-)
-_BACK = _Station(
-    hand=(-0.36, -0.37, 0.83), fingers=(-0.2, -1), pelvis=(-0.11, -0.04, 0.765), hips=(2, 8, -6), chest=(10, 11, -22)
-)
-_AHEAD = _Station(
-    hand=(0.3, -0.35, 0.77), fingers=(1, -0.4), pelvis=(-0.16, -0.04, 0.75), hips=(0, 22, -22), chest=(8, 39, -14)
-)
-_BEHIND = _Station(
-    hand=(-0.33, -0.39, 0.77), fingers=(0.1, -1), pelvis=(-0.17, -0.01, 0.745), hips=(3, 15, 10), chest=(18, 20, -20)
-)
-_MOVES = {
-    "dribble": _Move(_SIDE, _SIDE),
-    "cross": _Move(_FRONT, _FRONT, travel=-0.1 + 0.15j, lead=0.06),
-    "back": _Move(_BACK, _BACK, travel=0.02 + 0.14j, lead=0.04),
-    "legs": _Move(_AHEAD, _BEHIND, travel=0.2 + 0j, lead=0.17, overstep=0.15 - 0.07j),
-}
-# Each move follows each other somewhere, so that any can be played from wherever the ball was caught.
-_ROUTINE = """
-    dribble dribble dribble cross dribble dribble back dribble legs cross cross back cross legs back back legs legs
-    dribble cross dribble dribble legs dribble dribble
-""".split()  # noqa: SIM905
 _SEED = 11
 _LEVEL = np.array([1, 1, 0])
 # These take a right-sided vector, or right-sided angles, to either side.
@@ -145,7 +86,7 @@ class _Hold:
     release: float
     caught: _Pose
     released: _Pose
-    move: _Move
+    move: Move
 
 
 class _Step(NamedTuple):
@@ -207,8 +148,8 @@ def _holds(random: np.random.Generator) -> list[_Hold]:
     holds = []
     time = _FIRST_CATCH_SECONDS
     side = "r"
-    station = _SIDE
-    for move in map(_MOVES.__getitem__, _ROUTINE):
+    station = FIRST_STATION
+    for move in map(MOVES.__getitem__, ROUTINE):
         caught = _posed(station, side, random)
         released = _posed(move.release, side, random)
         carried_metres = float(rot.norm(released.hand - caught.hand))
@@ -220,7 +161,7 @@ def _holds(random: np.random.Generator) -> list[_Hold]:
     return holds
 
 
-def _posed(station: _Station, side: str, random: np.random.Generator) -> _Pose:
+def _posed(station: Station, side: str, random: np.random.Generator) -> _Pose:
     return _Pose(
         hand=station.hand * _VECTOR_SIGNS[side] + random.normal(scale=0.012, size=3),
         fingers=np.array([*station.fingers, 0]),
