@@ -5,9 +5,9 @@ from pathlib import Path
 from ball_bringup.arguments import SENSOR
 from ball_bringup.scene_graph import NO_SENSOR, SceneGraph, declaration
 from ball_character import LaunchContext, NodeDeclaration, registry
-from ball_character.by_player import exists, split_by_player
+from ball_character.by_player import split_by_player
 from ball_motion.errors import BallError, UnknownNameError
-from ball_motion.take_names import COLLECTIONS, split_animation
+from ball_motion.take_names import COLLECTIONS, exists, split_animation
 
 Sensor = tuple[str, NodeDeclaration]
 """The name of its entry point, and what that refers to."""

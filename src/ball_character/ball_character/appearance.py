@@ -5,10 +5,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ball_character.arguments import Argument
-from ball_character.by_player import exists, split_by_player
+from ball_character.by_player import split_by_player
 from ball_motion.appearance import Appearance
 from ball_motion.errors import BallError
 from ball_motion.skeleton import Skeleton
+from ball_motion.take_names import exists
 
 if TYPE_CHECKING:
     from ball_motion.characters import Character

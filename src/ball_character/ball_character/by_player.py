@@ -1,6 +1,6 @@
 """An argument's values for several players, parted by commas."""
 
-import os
+from ball_motion.take_names import exists
 
 MOST_COMMAS = 20
 """In the name of one file in a list of several."""
@@ -18,8 +18,3 @@ def split_by_player(text: str) -> list[str]:
         values.append(",".join(pieces[:count]) if count else pieces[0].strip())
         del pieces[: count or 1]
     return values
-
-
-def exists(path: str) -> bool:
-    """Unlike pathlib, it takes any text, however long, and not an empty one for the working folder."""
-    return os.path.exists(os.path.expanduser(path))  # noqa: PTH110, PTH111

@@ -15,10 +15,10 @@ def split_animation(name: str | Path) -> tuple[str, str]:
     A `#` in the name of a file or folder that exists is part of that name.
     """
     name = str(name)
-    if "#" not in name or _exists(name):
+    if "#" not in name or exists(name):
         return name, ""
     splits = [(name[: mark.end() - 1], name[mark.end() :]) for mark in _ENDING_AND_MARK.finditer(name)]
-    existing = [(file, animation) for file, animation in splits if _exists(file)]
+    existing = [(file, animation) for file, animation in splits if exists(file)]
     return next(iter(existing or splits), (name, ""))  # A file that does not exist may be a glob.
 
 
@@ -33,6 +33,6 @@ def short_name(name: str) -> str:
     return f"{Path(file).stem}#{animation}" if animation else Path(file).stem
 
 
-def _exists(path: str) -> bool:
-    """Unlike pathlib, it takes any text, however long."""
+def exists(path: str) -> bool:
+    """Unlike pathlib, it takes any text, however long, and not an empty one for the working folder."""
     return os.path.exists(os.path.expanduser(path))  # noqa: PTH110, PTH111

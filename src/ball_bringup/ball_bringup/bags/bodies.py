@@ -8,8 +8,8 @@ from urllib.parse import unquote
 
 from ball_bringup.bags.reading import Bag
 from ball_character.appearance import BUILD, CHARACTER, RIVAL_NUMBER, Appearances
-from ball_character.by_player import exists
 from ball_motion.errors import BallError
+from ball_motion.take_names import exists
 from ball_view.body_meshes import FOLDER
 
 LAST_NANOSECONDS = 5 * 10**9

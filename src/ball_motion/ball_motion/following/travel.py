@@ -7,8 +7,8 @@ from typing import TypeVar
 from ball_motion.following.foot import Foot
 from ball_motion.following.plain import ease
 from ball_motion.following.room import Pelvis
+from ball_motion.mass import GRAVITY
 
-GRAVITY = 9.81
 TRAVEL_FREQUENCY = 4.5
 """rad/s. The pelvis follows the footfalls up to this frequency, above which they are mostly noise."""
 TOP_ACCELERATION = 4.5

@@ -21,7 +21,6 @@ from ball_physics import planner
 from ball_synthesis.mime import figure
 from ball_synthesis.mime.figure import FPS
 from ball_synthesis.skills.fetching import ball_at, from_the_body, stance_of
-from ball_synthesis.skills.fetching import entry_for as entry_for
 
 HAND = "r_hand"
 # The frames at which the right foot lifts and lands, the palms meet the ball, the ball leaves the floor, is at the

@@ -17,6 +17,7 @@ from ball_motion.skeleton import INDEX
 from ball_motion.take import Take
 from ball_physics.balls import BASKETBALL, Contact, Kind
 from ball_physics.flight import launch_velocity
+from ball_synthesis.skills.fetching import entry_for
 from ball_synthesis.skills.locomotion.plan import Plan
 from ball_synthesis.skills.locomotion.standing_room import with_room
 
@@ -49,8 +50,6 @@ class Dribbler:
         self._contacts = []
 
     def entry(self, body: BodyState, world: WorldState) -> Entry:
-        from ball_synthesis.skills.basketball.pickup import entry_for
-
         state = _ball_in(world)
         return with_room(entry_for(state, body), state.resting_place, world) if state else Entry()
 
