@@ -1,4 +1,9 @@
-"""The live graph. `running.py rates | against CHECKOUT | avatars | restarts | stops TIMES | soak SECONDS`."""
+"""The live graph's speed, and how it bears faults.
+
+`running.py rates | against CHECKOUT | avatars | one_core | flood | restarts | stops TIMES | soak SECONDS`
+
+The last three take a scene and its arguments at the end, such as `soak 1800 keepup robot:=panda`.
+"""
 
 import os
 import random
@@ -6,21 +11,30 @@ import signal
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from threading import Thread
 
 os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
 sys.path.insert(0, str(Path(__file__).parents[1] / "test"))
 
 import numpy as np
-from ball_msgs.msg import AnimatorState, AvatarPose, BallStates, Move, Push
+import yaml
+from ball_msgs.msg import AvatarPose, BallStates, Push
+from exercises import exercise
 from geometry_msgs.msg import Vector3
 from rclpy.serialization import deserialize_message
+from sensor_msgs.msg import JointState
+from tf2_msgs.msg import TFMessage
 
 from ball_bringup.network import dds_profile
 from ball_bringup.scenes import CONFIG
 from ball_ros import qos
-from live import Graph, stamp_of
+from live import Graph, free_port, stamp_of
 
+COMPARED_SECONDS = 12
+FLOOD_RATE = 2000
 BARE_TIMER = """
 import sys, time, numpy
 step, ticks = 1 / float(sys.argv[1]), [time.monotonic()]
@@ -71,26 +85,96 @@ def rates(graph: Graph) -> None:
     print(f"a bare Python timer at 120 Hz: 99 % under {float(graph.output.split()[-1]):.1f} ms late")
 
 
-def against(graph: Graph, checkout: str) -> None:
+def against(graph: Graph, checkout: str, *rates: str) -> None:
     """The CPU of `juggle` beside that of another checkout's. Both run at once, so that they meet the same machine."""
     other = Graph(int(graph.environment["ROS_DOMAIN_ID"]) + 1, Path(tempfile.mkdtemp(dir=graph.folder)))
     other.environment["PYTHONPATH"] = os.pathsep.join(
         str(setup.parent) for setup in Path(checkout).glob("src/*/setup.py")
     )
+    both = graph, other
+
+    def compare(title: str) -> None:
+        before = np.array([cpu_seconds(each) for each in both])
+        time.sleep(COMPARED_SECONDS)
+        ours, theirs = (np.array([cpu_seconds(each) for each in both]) - before) / COMPARED_SECONDS
+        poses = " against ".join(f"{len(pose_stamps(each, ['pose'], 1)[0])}" for each in both)
+        shares = f"{ours:.0%} of a core against {theirs:.0%}"
+        print(f"{title}: {shares}, a ratio of {ours / theirs:.2f}; {poses} poses/s", flush=True)
+
     try:
-        for rate in (60, 120):
-            for each in (graph, other):
+        for rate in rates or ("60", "120"):
+            for each in both:
                 each.launch("juggle", f"rate:={rate}")
-            for each in (graph, other):
-                pose_stamps(each, ["pose"], 3)
-            before = np.array([cpu_seconds(graph), cpu_seconds(other)])
-            time.sleep(20)
-            ours, theirs = (np.array([cpu_seconds(graph), cpu_seconds(other)]) - before) / 20
-            for each in (graph, other):
+            for each in both:
+                pose_stamps(each, ["pose"], 2)
+            compare(f"{rate} Hz")
+            with listening(graph), listening(other):
+                compare(f"{rate} Hz, with a subscriber to joint_states, ball_states and TF")
+            for each in both:
                 each.ends_cleanly()
-            print(f"{rate} Hz: {ours:.0%} of a core against {theirs:.0%}, a ratio of {ours / theirs:.2f}", flush=True)
     finally:
         other.close()
+
+
+@contextmanager
+def listening(graph: Graph) -> Iterator[None]:
+    """A node does not make what nobody subscribes to."""
+    topics = {"joint_states": JointState, "ball_states": BallStates, "/tf": TFMessage}
+    heard = {topic: [] for topic in topics}
+    taps = [
+        graph.node.create_subscription(kind, topic, heard[topic].append, qos.NEWEST, raw=True)
+        for topic, kind in topics.items()
+    ]
+    graph.until(lambda: all(heard.values()))
+    yield
+    for tap in taps:
+        graph.node.destroy_subscription(tap)
+
+
+def one_core(graph: Graph) -> None:
+    """`play` with a second player and ball, with every node held to one core."""
+    scene = yaml.safe_load((CONFIG / "scenes" / "play.yaml").read_text())
+    scene["players"]["two"] = scene["players"]["player"] | {"at": [0, 5]}
+    scene["balls"].append({"kind": "football", "at": [2, 5]})
+    path = graph.folder / "play_for_two.yaml"
+    path.write_text(yaml.safe_dump(scene, sort_keys=False))
+    core = max(os.sched_getaffinity(0))
+    graph.launch(path, "sensor:=demo,demo", preexec_fn=lambda: os.sched_setaffinity(0, {core}))
+    topics = ["pose", "two/pose"]
+    pose_stamps(graph, topics, 5)
+    with listening(graph):
+        print("two players on one core:", pace(graph, topics, 25))
+
+
+def flood(graph: Graph) -> None:
+    """Light pushes make the avatar flinch as it plays, and hard ones keep it falling."""
+    graph.launch("juggle", "sensor:=none")
+    pushes = graph.publisher(Push, "push")
+    pose_stamps(graph, ["pose"], 3)
+    print("no pushes:", pace(graph, ["pose"], 5), flush=True)
+
+    def send(impulse: float, end: float) -> None:
+        for due in np.arange(time.monotonic(), end, 1 / FLOOD_RATE):
+            time.sleep(max(due - time.monotonic(), 0))
+            pushes.publish(Push(joint="chest", impulse=Vector3(x=random.gauss(0, impulse), y=random.gauss(0, impulse))))
+
+    for impulse in (1, 10, 100):
+        sender = Thread(target=send, args=(impulse, time.monotonic() + 7))
+        sender.start()
+        time.sleep(1)
+        print(f"{FLOOD_RATE} pushes a second of about {impulse} N s:", pace(graph, ["pose"], 5), flush=True)
+        sender.join()
+    graph.ends_cleanly()
+
+
+def pace(graph: Graph, topics: list[str], seconds: float) -> str:
+    used = cpu_seconds(graph)
+    began = time.monotonic()
+    stamps = pose_stamps(graph, topics, seconds)
+    share = (cpu_seconds(graph) - used) / (time.monotonic() - began)
+    rates = " and ".join(f"{len(own) / seconds:.1f}" for own in stamps)
+    longest = max(np.diff([-seconds, *own, 0]).max() for own in stamps)
+    return f"{rates} poses/s, at most {1e3 * longest:.0f} ms apart, {share:.0%} of a core"
 
 
 def avatars(graph: Graph) -> None:
@@ -100,65 +184,65 @@ def avatars(graph: Graph) -> None:
     print("four avatars:", *(f"{len(stamps) / 8:.1f}" for stamps in pose_stamps(graph, topics, 8)), "poses/s")
 
 
-def restarts(graph: Graph) -> None:
-    launcher = graph.launch("juggle", "viewer:=web")
-    pose_stamps(graph, ["pose"], 3)
+def restarts(graph: Graph, scene: str = "juggle", *arguments: str) -> None:
+    """Kill each node in turn. The scene must play again after each."""
+    launcher = graph.launch(scene, "viewer:=web", f"port:={free_port()}", *arguments)
+    user = exercise(graph, scene)
+    user.wait_for_play()
 
     def on_graph() -> set[bytes]:
         return {bytes(one.endpoint_gid) for one in graph.node.get_publishers_info_by_topic("/diagnostics")}
 
     victims = graph.processes().keys() - {launcher.pid}
     graph.until(lambda: len(on_graph()) == len(victims))
-    for victim in victims:
-        name, known, began = graph.processes()[victim].split()[1], on_graph(), time.monotonic()
+    for victim in sorted(victims):
+        name = graph.processes()[victim].split()[1]
+        known = on_graph()
+        began = time.monotonic()
         os.kill(victim, signal.SIGKILL)
         graph.until(lambda known=known: on_graph() - known)
-        print(f"{name} is back on the graph in {time.monotonic() - began:.1f} s", flush=True)
-        graph.wait(1)
+        back = time.monotonic() - began
+        user.wait_for_play()
+        playing = time.monotonic() - began
+        print(f"{name} is back on the graph in {back:.1f} s, and play is seen after {playing:.1f} s", flush=True)
+    graph.ends_cleanly()
 
 
-def stops(graph: Graph, times: str) -> None:
+def stops(graph: Graph, times: str, *launch: str) -> None:
+    """Stop a scene at any moment of its start. With none named, it is one of several each time."""
     for number in range(int(times)):
-        graph.launch(random.choice(["juggle", "hands", "spar", "touch"]))
-        time.sleep(random.uniform(0.15, 2.5))
+        graph.launch(*(launch or [random.choice(["juggle", "hands", "spar", "touch"])]))
+        time.sleep(random.uniform(0.15, 4.0))
         graph.ends_cleanly((signal.SIGINT, signal.SIGTERM)[number % 2])
     print(f"{times} stops left no traceback and no process")
 
 
-def soak(graph: Graph, seconds: str) -> None:
-    poses, balls = graph.record(AvatarPose, "pose", qos.NEWEST), graph.record(BallStates, "ball_states", qos.NEWEST)
-    graph.launch("juggle")
-    moves, pushes, sizes = graph.publisher(Move, "move"), graph.publisher(Push, "push"), []
-    states, furthest = graph.record(AnimatorState, "animator_state", qos.LATCHED), {"playing": 0.0, "pushed": 0.0}
-    began = time.monotonic()
-    while time.monotonic() < began + float(seconds):
-        moves.publish(Move(name=random.choice(["heel", "instep", "inside", "outside"]), power=random.uniform(0.5, 2)))
-        if random.random() < 0.2:
-            x, y = np.random.default_rng().normal(0, random.choice([6, 50, 150]), 2)
-            pushes.publish(Push(joint=random.choice(["chest", "head", "l_hip", "r_hand"]), impulse=Vector3(x=x, y=y)))
+def soak(graph: Graph, seconds: str, scene: str = "juggle", *arguments: str) -> None:
+    graph.launch(scene, *arguments)
+    user = exercise(graph, scene)
+    sizes = []
+    end = time.monotonic() + float(seconds)
+    while time.monotonic() < end:
+        user.disturb()
         time.sleep(2.5)
-        graph.wait(0.3)
-        places = [*np.ravel([pose.positions for pose in poses]), *(s.balls[0].pose.position.z for s in balls)]
-        assert np.isfinite(places).all()
-        stage = "pushed" if states and states[-1].source == AnimatorState.RESPONSE else "playing"
-        furthest[stage] = max([furthest[stage], *(np.hypot(*pose.positions[:2]) for pose in poses[-1:])])
+        graph.wait(0.1)
+        user.check()
         sizes.append(sum(map(graph.megabytes, graph.processes())))
-        poses.clear()
-        balls.clear()
-    print(
-        "MB at each sixth:",
-        *(f"{part[-1]:.0f}" for part in np.array_split(sizes, 6)),
-        *(f"; {stage}: at most {metres:.1f} m out" for stage, metres in furthest.items()),
-    )
+    print("MB at each sixth:", *(f"{part[-1]:.0f}" for part in np.array_split(sizes, 6) if len(part)))
+    print(user.summary())
+    print("restarts:", graph.output.count("started again"), flush=True)
+    user.wait_for_play()
     graph.ends_cleanly()
-    print("restarts:", graph.output.count("started again"))
 
 
 if __name__ == "__main__":
     os.environ.update(dds_profile(CONFIG))  # This process finds the nodes as soon as they find each other.
     with tempfile.TemporaryDirectory() as folder:
-        graph = Graph(random.randrange(10, 20), Path(folder))
+        words = sys.argv[1:]
+        del sys.argv[1:]  # rclpy would read a scene's arguments as remappings.
+        graph = Graph(int(os.environ.get("ROS_DOMAIN_ID", random.randrange(10, 20))), Path(folder))
         try:
-            {f.__name__: f for f in (rates, against, avatars, restarts, stops, soak)}[sys.argv[1]](graph, *sys.argv[2:])
+            parts = (rates, against, avatars, one_core, flood, restarts, stops, soak)
+            {part.__name__: part for part in parts}[words[0]](graph, *words[1:])
         finally:
             graph.close()

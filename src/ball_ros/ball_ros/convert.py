@@ -2,12 +2,13 @@
 
 from array import array
 from collections.abc import Sequence
+from math import isfinite
 from typing import Any
 
 import numpy as np
 from ball_msgs.msg import AvatarPose
 from builtin_interfaces.msg import Time
-from geometry_msgs.msg import Point, Pose, Quaternion, Twist, Vector3
+from geometry_msgs.msg import Pose, Quaternion, Twist
 from std_msgs.msg import Header
 
 from ball_motion import rotations as rot
@@ -16,6 +17,8 @@ from ball_motion.skeleton import JOINTS, Skeleton
 from ball_motion.take import Take
 from ball_ros.errors import BadMessageError
 from ball_ros.node import WORLD
+
+NOT_FINITE = "it holds a number that is not finite"
 
 
 def to_stamp(origin: int, seconds: float = 0.0) -> Time:
@@ -33,22 +36,38 @@ def to_header(origin: int, seconds: float = 0.0) -> Header:
 
 def filled(message: Any, values: Sequence[float] | Array) -> Any:
     """A Point, Vector3 or Quaternion, with its fields set."""
-    for field, value in zip("xyzw", values):
+    for field, value in zip("xyzw", values.tolist() if isinstance(values, np.ndarray) else values):
         setattr(message, field, float(value))
     return message
 
 
 def to_pose(position: Array, rotation: Array) -> Pose:
-    return Pose(position=filled(Point(), position), orientation=filled(Quaternion(), rotation))
+    return filled_pose(Pose(), position, rotation)
+
+
+def filled_pose(pose: Pose, position: Array, rotation: Array) -> Pose:
+    """A message makes all its parts when it is made, so filling those is twice as fast as giving it new ones."""
+    filled(pose.position, position)
+    filled(pose.orientation, rotation)
+    return pose
 
 
 def to_twist(velocity: Array, spin: Array) -> Twist:
-    return Twist(linear=filled(Vector3(), velocity), angular=filled(Vector3(), spin))
+    return filled_twist(Twist(), velocity, spin)
+
+
+def filled_twist(twist: Twist, velocity: Array, spin: Array) -> Twist:
+    filled(twist.linear, velocity)
+    filled(twist.angular, spin)
+    return twist
 
 
 def to_array(message: Any) -> Array:
     """Of a Point, Vector3 or Quaternion."""
-    return finite(np.array([getattr(message, field) for field in "xyzw" if hasattr(message, field)]))
+    values = [message.x, message.y, message.z]
+    if hasattr(message, "w"):
+        values.append(message.w)
+    return _finite_array(values)
 
 
 def to_rotation(message: Quaternion) -> Array:
@@ -67,8 +86,15 @@ def check_in_world(header: Header) -> None:
 
 def finite(values: Array) -> Array:
     if not np.isfinite(values).all():
-        raise BadMessageError("it holds a number that is not finite")
+        raise BadMessageError(NOT_FINITE)
     return values
+
+
+def _finite_array(values: Sequence[float]) -> Array:
+    """For a few numbers, this is faster than `finite`."""
+    if not all(map(isfinite, values)):
+        raise BadMessageError(NOT_FINITE)
+    return np.asarray(values, dtype=float)
 
 
 class PoseCodec:
@@ -93,8 +119,8 @@ class PoseCodec:
             4 * count,
         ):
             raise BadMessageError("it does not hold the avatar's joints, in order")
-        positions = finite(np.frombuffer(message.positions)).reshape(count, 3)
-        rotations = finite(np.frombuffer(message.orientations)).reshape(count, 4)
+        positions = _finite_array(message.positions).reshape(count, 3)
+        rotations = _finite_array(message.orientations).reshape(count, 4)
         if abs(rot.dot(rotations, rotations) - 1).max() > 0.01:
             raise BadMessageError("it holds a quaternion that is not of unit length")
         if abs(self._skeleton.positions(positions[0], rotations) - positions).max() > 1e-4:

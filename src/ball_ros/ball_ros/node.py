@@ -11,10 +11,12 @@ from rclpy.clock import Clock, ClockType
 from rclpy.exceptions import ParameterException
 from rclpy.node import Node
 from rclpy.qos import QoSProfile, ReliabilityPolicy
+from rclpy.serialization import deserialize_message
 from std_srvs.srv import Trigger
 
 from ball_motion.errors import BallError
 from ball_ros import qos
+from ball_ros.allowance import Allowance, Limit
 
 try:
     from rclpy.experimental import EventsExecutor as Executor
@@ -146,13 +148,14 @@ class BallNode(Node):
         profile: QoSProfile = qos.INPUT,
         *,
         large: bool = False,
+        limit: Limit | None = None,
         advice: str | None = "remap one of the two",
     ) -> Any:
         """Subscribe. The callback drops a bad message by raising BallError, which is one warning for each cause.
 
         Any other error is a fault of ours, and ends the node with its traceback. `advice` says what to do
         if the topic's publisher sends another type; None leaves that warning to another node. A `large`
-        message comes as bytes, and may come twice.
+        message comes as bytes, and may come twice. Messages past a `limit` are dropped unread.
         """
 
         def guarded(message: Any) -> None:
@@ -164,12 +167,30 @@ class BallNode(Node):
         if advice:
             wanted_type = f"{kind.__module__.partition('.')[0]}/msg/{kind.__name__}"
             self._input_types[self.resolve_topic_name(topic)] = wanted_type, advice
+        if limit:
+            return self.create_subscription(kind, topic, self._limited(kind, topic, guarded, limit), profile, raw=True)
         if large:
             # Best effort loses a message of many packets. A reliable subscription takes it from a reliable publisher,
             # and need not warn that it misses the others.
             quiet = SubscriptionEventCallbacks(use_default_callbacks=False)
             self.create_subscription(kind, topic, guarded, qos.WHOLE, raw=True, event_callbacks=quiet)
         return self.create_subscription(kind, topic, guarded, profile, raw=large)
+
+    def _limited(
+        self, kind: type, topic: str, callback: Callable[[Any], None], limit: Limit
+    ) -> Callable[[bytes], None]:
+        allowance = Allowance(limit)
+        warning = (
+            f"dropped messages on {topic}: it takes {limit.a_second} a second, and {limit.at_once} at once; send fewer"
+        )
+
+        def take(data: bytes) -> None:
+            if allowance.spend(time.monotonic()):
+                callback(deserialize_message(data, kind))
+            else:
+                self.warn_once(warning)
+
+        return take
 
     def _warn_of_other_types(self) -> None:
         """DDS delivers nothing between two types, and says nothing."""

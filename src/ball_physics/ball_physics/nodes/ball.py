@@ -12,7 +12,7 @@ from ball_motion.take import Take
 from ball_physics.nodes.plan_messages import belong_together, decode_plan
 from ball_physics.shared_follower import SharedFollower
 from ball_ros import qos
-from ball_ros.convert import PoseCodec, filled, nanoseconds
+from ball_ros.convert import PoseCodec, filled, filled_pose, filled_twist, nanoseconds
 from ball_ros.node import WORLD, BallNode
 from ball_ros.stage_messages import decode_stage
 
@@ -137,18 +137,17 @@ class BallFlight(BallNode):
         if self._pose is None or self._follower.needs_body(time):
             self._pose = self._codec.decode(message)
         balls = self._follower.at(time, self._pose)
-        if not balls:
+        wanted = [(publisher, output) for publisher, output in self._outputs if publisher.get_subscription_count()]
+        if not (balls and wanted):
             return
         header.frame_id = WORLD
         self._states.header = self._poses.header = header
         for ball, state, frame in zip(balls, self._states.balls, self._tf.transforms):
-            filled(state.pose.position, ball.centre)
-            filled(state.pose.orientation, ball.rotation)
-            filled(state.twist.linear, ball.velocity)
-            filled(state.twist.angular, ball.spin)
+            filled_pose(state.pose, ball.centre, ball.rotation)
+            filled_twist(state.twist, ball.velocity, ball.spin)
             state.contact = ball.contact
             frame.header = header
             filled(frame.transform.translation, ball.centre)
             frame.transform.rotation = state.pose.orientation
-        for publisher, output in self._outputs:
+        for publisher, output in wanted:
             publisher.publish(output)

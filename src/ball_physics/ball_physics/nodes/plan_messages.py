@@ -3,32 +3,17 @@
 from dataclasses import asdict
 
 from ball_msgs import msg
-from geometry_msgs.msg import Point, Vector3
 
 from ball_motion.skeleton import INDEX
 from ball_physics.balls import Ball, Contact, Kind
 from ball_physics.plan import Plan
-from ball_ros.convert import filled, nanoseconds, to_array, to_header, to_pose, to_stamp, to_twist
+from ball_ros.convert import filled, filled_pose, filled_twist, nanoseconds, to_array, to_header, to_stamp
 from ball_ros.errors import BadMessageError
 
 
 def encode_plan(plan: Plan, number: int, origin: int, now: float) -> msg.ContactPlan:
     """Make the message of a plan whose times are seconds after `origin` nanoseconds."""
-    contacts = [
-        msg.Contact(
-            kind=int(contact.kind),
-            ball=index,
-            time=to_stamp(origin, contact.time),
-            joint=contact.joint,
-            point=filled(Point(), contact.centre - contact.normal * ball.radius),
-            normal=filled(Vector3(), contact.normal),
-            limb_velocity=filled(Vector3(), contact.limb_velocity),
-            pose=to_pose(contact.centre, contact.rotation),
-            twist=to_twist(contact.velocity, contact.spin),
-            grip=to_pose(contact.grip, contact.grip_rotation),
-        )
-        for index, ball, contact in _in_time_order(plan)
-    ]
+    contacts = [_encode_contact(contact, index, ball, origin) for index, ball, contact in _in_time_order(plan)]
     balls = [msg.Ball(**asdict(ball)) for ball, _ in plan]
     return msg.ContactPlan(header=to_header(origin, now), number=number, balls=balls, contacts=contacts)
 
@@ -71,6 +56,17 @@ def _in_time_order(plan: Plan) -> list[tuple[int, Ball, Contact]]:
     """Every contact, with its ball's number and kind."""
     contacts = [(index, ball, contact) for index, (ball, own) in enumerate(plan) for contact in own]
     return sorted(contacts, key=lambda entry: round(entry[2].time * 1e9))
+
+
+def _encode_contact(contact: Contact, index: int, ball: Ball, origin: int) -> msg.Contact:
+    message = msg.Contact(kind=int(contact.kind), ball=index, time=to_stamp(origin, contact.time), joint=contact.joint)
+    filled(message.point, contact.centre - contact.normal * ball.radius)
+    filled(message.normal, contact.normal)
+    filled(message.limb_velocity, contact.limb_velocity)
+    filled_pose(message.pose, contact.centre, contact.rotation)
+    filled_twist(message.twist, contact.velocity, contact.spin)
+    filled_pose(message.grip, contact.grip, contact.grip_rotation)
+    return message
 
 
 def _decode_contact(contact: msg.Contact, origin: int, who: str) -> Contact:

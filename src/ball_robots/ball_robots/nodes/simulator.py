@@ -23,6 +23,7 @@ from ball_robots.nodes.joint_messages import (
 from ball_robots.nodes.lock_step import CONTROLLER_HEARTBEAT, SIMULATOR_RESETS, TRACKER_HEARTBEAT, Follower, Pace
 from ball_robots.nodes.settings import declare, declare_player
 from ball_ros import qos
+from ball_ros.allowance import PUSHES
 from ball_ros.convert import check_in_world, nanoseconds, to_array, to_header, to_stamp
 from ball_ros.node import BallNode
 
@@ -82,7 +83,7 @@ class SimulatorNode(BallNode):
             self.listen(Header, CONTROLLER_HEARTBEAT, lambda header: self._hear(self._controller, header))
         self.listen(Header, TRACKER_HEARTBEAT, lambda header: self._hear(self._tracker, header))
         self.listen(PointStamped, "serve_point", self._take_serve_point)
-        self.listen(Push, "push", lambda push: self._simulator.push(push.joint, to_array(push.impulse)))
+        self.listen(Push, "push", lambda push: self._simulator.push(push.joint, to_array(push.impulse)), limit=PUSHES)
         self.serve_trigger("pause", self._pause)
         self.serve_trigger("resume", self._resume)
         self.serve_trigger("reset", self._reset)

@@ -10,6 +10,7 @@ from std_msgs.msg import Header
 from ball_character import Outcome, Push, Request, Status
 from ball_motion.errors import UnknownNameError
 from ball_ros import qos
+from ball_ros.allowance import PUSHES
 from ball_ros.convert import nanoseconds, to_array, to_header
 from ball_ros.move_messages import GoalEchoes, checked_power
 from ball_ros.node import BallNode
@@ -57,7 +58,7 @@ class Asking:
         if not settings.has_selector:
             RequestTopics(node, self._bindings, self._take_unless_selected, player.prefix)
             BindingTopics(node, self._bindings, player.prefix)
-        node.listen(msg.Push, player.topic("push"), self._take_push)
+        node.listen(msg.Push, player.topic("push"), self._take_push, limit=PUSHES)
         node.listen(msg.Gesture, player.topic("gesture"), self._push_by_gesture)
         aliases = dict.fromkeys(alias for skill in player.character.skills for alias in skill.aliases)
         self._aliases.publish(msg.MoveAliases(header=to_header(node.now()), names=list(aliases)))

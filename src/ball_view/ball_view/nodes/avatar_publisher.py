@@ -6,23 +6,27 @@ from pathlib import Path
 
 import numpy as np
 from ball_msgs.msg import AvatarPose
-from geometry_msgs.msg import TransformStamped
+from builtin_interfaces.msg import Time
 from sensor_msgs.msg import JointState
 from std_msgs.msg import String
 from tf2_msgs.msg import TFMessage
 
 from ball_motion import rotations as rot
 from ball_motion.appearance import Appearance
+from ball_motion.rotations import Array
 from ball_motion.skeleton import JOINTS, Skeleton
+from ball_motion.take import Take
 from ball_ros import qos
-from ball_ros.convert import PoseCodec, filled
+from ball_ros.convert import PoseCodec
 from ball_ros.node import WORLD, BallNode
+from ball_ros.serialized_frames import SerializedFrames
 from ball_view import urdf
 from ball_view.body_meshes import BodyMeshes, body_meshes
 from ball_view.loading import Loading
 
 MESH_LOOK_SECONDS = 0.25
 """Between two looks at whether anybody wants the description, and whether its meshes are ready."""
+HINGE_AXES = np.tile(urdf.HINGE_AXES, (len(JOINTS) - 1, 1))
 
 
 class AvatarPublisher(BallNode):
@@ -34,14 +38,10 @@ class AvatarPublisher(BallNode):
         self._joint_states = self.create_publisher(JointState, "joint_states", qos.STREAM)
         self._tf = self.create_publisher(TFMessage, "/tf", qos.STREAM)
         self._state = JointState(name=urdf.HINGES)
-        self._frames = TFMessage()
         parents = [WORLD, *map(self.frame, urdf.PARENT_LINKS)]
-        for parent, child in zip(parents, [JOINTS[0], *urdf.CHILD_LINKS]):
-            frame = TransformStamped(child_frame_id=self.frame(child))
-            frame.header.frame_id = parent
-            # One stamp object serves every message, so that a tick sets it once.
-            frame.header.stamp = self._state.header.stamp
-            self._frames.transforms.append(frame)
+        children = map(self.frame, [JOINTS[0], *urdf.CHILD_LINKS])
+        self._frames = SerializedFrames(list(zip(parents, children)))
+        self._transforms = np.zeros((len(parents), 7))  # The pelvis in the world, then each hinge in its parent.
         self.listen(AvatarPose, "pose", self._publish, qos.STREAM)
         self._loading = Loading(partial(body_meshes, self._declare_appearance()), self.warn_once)
         self._meshes: BodyMeshes | None = None
@@ -65,24 +65,25 @@ class AvatarPublisher(BallNode):
 
     def _publish(self, message: AvatarPose) -> None:
         pose = self._codec.decode(message)
-        root, *hinges = (frame.transform for frame in self._frames.transforms)
         if pose.skeleton is not self._skeleton:
             self._skeleton = pose.skeleton
             self._descriptions.publish(String(data=urdf.describe(pose.skeleton)))
-            for hinge, origin in zip(hinges, urdf.hinge_origins(pose.skeleton)):
-                filled(hinge.translation, origin)
-        self._state.header.stamp.sec = message.header.stamp.sec
-        self._state.header.stamp.nanosec = message.header.stamp.nanosec
+            self._transforms[1:, :3] = urdf.hinge_origins(pose.skeleton)
+        wants_frames = self._tf.get_subscription_count() > 0
+        if not (wants_frames or self._joint_states.get_subscription_count()):
+            return
         angles = urdf.hinge_angles(pose.rotations[0]).ravel()
+        self._state.header.stamp = message.header.stamp
         self._state.position = array("d", angles.tobytes())
         self._joint_states.publish(self._state)
-        if not self._tf.get_subscription_count():
-            return
-        filled(root.translation, pose.root[0])
-        filled(root.rotation, rot.unit(pose.rotations[0, 0]))
-        # A hinge turns about one axis, so two numbers of its quaternion are all that change.
-        axes = urdf.ORDER * (len(JOINTS) - 1)
-        for hinge, axis, sine, cosine in zip(hinges, axes, np.sin(angles / 2).tolist(), np.cos(angles / 2).tolist()):
-            setattr(hinge.rotation, axis, sine)
-            hinge.rotation.w = cosine
-        self._tf.publish(self._frames)
+        if wants_frames:
+            self._publish_frames(pose, angles, message.header.stamp)
+
+    def _publish_frames(self, pose: Take, angles: Array, stamp: Time) -> None:
+        root = self._transforms[0]
+        root[:3] = pose.root[0]
+        root[3:] = rot.unit(pose.rotations[0, 0])
+        hinges = self._transforms[1:]
+        hinges[:, 3:6] = HINGE_AXES * np.sin(angles / 2)[:, None]
+        hinges[:, 6] = np.cos(angles / 2)
+        self._tf.publish(self._frames.encode(stamp, self._transforms))
