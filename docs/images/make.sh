@@ -1,5 +1,5 @@
 #!/bin/bash
-# Makes the README's animations again: all of them, or those that are named, as in `make.sh juggle hands`.
+# Makes the manual's animations again: all of them, or those that are named, as in `make.sh juggle hands`.
 # It needs `ball` and its Python on the PATH. Each must stay under 1.5 MB.
 set -euo pipefail
 cd "$(dirname "$0")"
@@ -64,6 +64,9 @@ make() {
         ball synth play --show $examples/keepups_and_shot.yaml "${wide[@]}" -o shot.gif
         trim shot.gif 12 15.4
         ;;
+    tutorial_character)
+        ball synth dribble --rig $examples/hero.glb --moves crossover,between_legs --seconds 4 --loop "${small[@]}" -o "$1.gif"
+        ;;
     keepup_g1 | keepup_panda)
         ball simulate --robot "${1#keepup_}" --seconds 9 --size 360x360 -o "$1.gif"
         trim "$1.gif" 6 9
@@ -75,7 +78,8 @@ make() {
     esac
 }
 
-[ $# -gt 0 ] || set -- juggle dribble hands mirror walk spar stunt push puppet touch passing layup shot keepup_g1 keepup_panda
+[ $# -gt 0 ] || set -- juggle dribble hands mirror walk spar stunt push puppet touch passing layup shot keepup_g1 keepup_panda \
+    tutorial_character
 for name in "$@"; do
     make "$name"
     trim "$name.gif" 0 60

@@ -99,8 +99,8 @@ def test_a_launch_argument_with_no_effect_is_warned_of(capsys, scene, given, unu
     assert re.findall(r"warning: (\w+):=\S+ has no effect", capsys.readouterr().err) == unused
 
 
-def test_the_readmes_pip_line_holds_numpy_and_scipy():
-    (line,) = re.findall(r"^pip install -r packaging/ros-pip.txt.*", (ROOT / "README.md").read_text(), re.M)
+def test_the_manuals_pip_line_holds_numpy_and_scipy():
+    (line,) = re.findall(r"^pip install -r packaging/ros-pip.txt.*", (ROOT / "docs/install.md").read_text(), re.M)
     echoed = line.replace("pip install", "echo").replace("python ", f"{shlex.quote(sys.executable)} ")
     words = subprocess.check_output(echoed, shell=True, cwd=ROOT, text=True).split()
     assert {f"numpy=={numpy.__version__}", f"scipy=={scipy.__version__}"} <= set(words)
