@@ -18,7 +18,7 @@ from ball_motion.rotations import Array
 from ball_motion.skeleton import INDEX
 from ball_motion.take import Take, from_floor, on_floor
 from ball_physics.balls import Ball, Contact, Kind
-from ball_physics.plan import ROLL_SECONDS, follow, free_contact, with_free_bounces
+from ball_physics.plan import ROLL_SECONDS, follow, free_contact, is_rolling, with_free_bounces
 from ball_physics.rebounds import Rebounds
 
 STILL_SPEED = 0.06
@@ -45,6 +45,9 @@ class BallState:
 
     @cached_property
     def _now(self) -> tuple[Array, Array, Array, Array]:
+        last = self.contacts[-1]
+        if last.time <= self.time and is_rolling(last) and not (last.velocity.any() or last.spin.any()):
+            return last.centre.copy(), last.rotation.copy(), np.zeros(3), np.zeros(3)  # It lies where it was put.
         step = 1 / self._recent().fps
         motion = follow(self.ball, self.contacts, np.array([self.time - step, self.time]), self._recent())
         centres = motion.track.centres

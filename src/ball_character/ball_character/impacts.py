@@ -81,8 +81,10 @@ def _nears_body(state: BallState, pose: Take, seconds: float) -> bool:
 
 def _nears_ball(state: BallState, loose: Sequence[BallState], seconds: float) -> bool:
     for other in loose:
+        if other is state:
+            continue
         closing = float(np.linalg.norm(state.velocity - other.velocity)) * seconds
         touching = state.ball.radius + other.ball.radius
-        if other is not state and closing and rot.norm(state.centre - other.centre) < touching + closing:
+        if closing and rot.norm(state.centre - other.centre) < touching + closing:
             return True
     return False

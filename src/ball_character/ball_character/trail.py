@@ -17,6 +17,8 @@ class PoseTrail:
     def __init__(self) -> None:
         self._times: deque[float] = deque(maxlen=KEPT_POSES)
         self._poses: deque[Take] = deque(maxlen=KEPT_POSES)
+        self._near: list[Take] = []
+        self._near_rows = np.zeros(0)
 
     def __bool__(self) -> bool:
         return bool(self._poses)
@@ -40,12 +42,19 @@ class PoseTrail:
         share = max(time - self._times[index], 0) / (self._times[index + 1] - self._times[index])
         last = len(self._poses) - 1
         near = [self._poses[min(max(index + step, 0), last)] for step in (-1, 0, 1, 2)]
-        weights = _catmull_rom(share)
-        rotations = np.concatenate([pose.rotations for pose in near])
-        signs = np.copysign(1.0, (rotations * rotations[1]).sum(axis=2))  # q and -q are the same rotation.
-        mixed = np.einsum("pj,pjq->jq", signs * weights[:, None], rotations)
-        root = weights @ np.concatenate([pose.root for pose in near])
-        return near[1].with_motion(root[None], rot.unit(mixed)[None])
+        if near != self._near:  # A rate above the ticks' asks for several moments between the same poses.
+            self._near = near
+            self._near_rows = _as_rows(near)
+        mixed = _catmull_rom(share).dot(self._near_rows)
+        return near[1].with_motion(mixed[None, :3], rot.unit(mixed[3:].reshape(-1, 4))[None])
+
+
+def _as_rows(poses: list[Take]) -> Array:
+    """A row for each pose, of its root and then its rotations, signed like the second pose's so that they mix."""
+    rotations = np.concatenate([pose.rotations for pose in poses])
+    rotations *= np.copysign(1.0, rot.dot(rotations, rotations[1]))[..., None]  # q and -q are the same rotation.
+    roots = np.concatenate([pose.root for pose in poses])
+    return np.concatenate([roots, rotations.reshape(len(poses), -1)], axis=1)
 
 
 def _catmull_rom(share: float) -> Array:

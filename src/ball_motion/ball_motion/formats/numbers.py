@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from ball_motion.errors import BallError
+from ball_motion.formats.decimals import parse_decimals
 from ball_motion.rotations import Array
 
 LARGEST = 1e12
@@ -37,7 +38,9 @@ def parse_rows(lines: Sequence[str], columns: Sequence[str], path: Path, first_l
     if not any(map(str.strip, lines)):
         return np.empty((0, len(columns)))
     try:
-        rows = np.loadtxt(lines, ndmin=2, comments=None)
+        rows = parse_decimals(lines)
+        if rows is None:  # There are exponents, or very many digits.
+            rows = np.loadtxt(lines, ndmin=2, comments=None)
         if rows.shape[1] == len(columns) and abs(rows).max() < LARGEST:
             return rows
     except ValueError:
