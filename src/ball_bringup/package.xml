@@ -28,6 +28,7 @@
   <exec_depend>std_msgs</exec_depend>
   <exec_depend>tf2_msgs</exec_depend>
   <exec_depend>visualization_msgs</exec_depend>
+  <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-setproctitle</exec_depend>
   <exec_depend>python3-yaml</exec_depend>
 

@@ -9,6 +9,7 @@
   <exec_depend>ball_motion</exec_depend>
   <exec_depend>ball_physics</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
+  <exec_depend>python3-yaml</exec_depend>
 
   <export>
     <build_type>ament_python</build_type>

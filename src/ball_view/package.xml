@@ -27,6 +27,7 @@
   <exec_depend>python3-matplotlib</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-pil</exec_depend>
+  <exec_depend>python3-scipy</exec_depend>
   <!-- From pip, for want of a rosdep key: imageio_ffmpeg, trimesh, viser -->
 
   <export>
