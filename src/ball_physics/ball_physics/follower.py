@@ -1,6 +1,7 @@
 """Every ball, pose by pose: on its plan, or loose where that ends in a serve."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -10,9 +11,10 @@ from ball_motion.mass import GRAVITY
 from ball_motion.props import StageProp
 from ball_motion.rotations import Array
 from ball_motion.take import Take
+from ball_physics import flight
 from ball_physics.balls import Ball, Contact, Kind
 from ball_physics.loose import LooseBalls
-from ball_physics.plan import Plan, follow
+from ball_physics.plan import Plan, follow, is_rolling
 
 CIRCLING_RATE = 18.0
 LONGEST_STEP = 0.5
@@ -102,9 +104,7 @@ class Follower:
             return BallNow(*self._world.state(number))
         self._take_back(number)
 
-        motion = follow(ball, contacts, np.array([self._time]), pose)
-        track = motion.track
-        state = BallNow(track.centres[0], track.rotations[0], motion.velocities[0], motion.spins[0], track.contacts[0])
+        state = _on_plan(ball, contacts, self._time, pose)
         if np.isnan(state.velocity[0]):  # Carried: it moves as the limb has since the last pose.
             was = before or state
             spin = rot.to_rotvec(rot.multiply(state.rotation, rot.inverse(was.rotation))) * pose.fps
@@ -120,6 +120,18 @@ class Follower:
     def _take_back(self, number: int) -> None:
         if self._world and self._loose.pop(number, None):
             self._world.take_away(number)
+
+
+def _on_plan(ball: Ball, contacts: Sequence[Contact], time: float, pose: Take) -> BallNow:
+    """Most poses find the ball in the air, over half a frame from any contact. That takes a third of the work."""
+    half = 0.5 / pose.fps
+    for last, following in pairwise(contacts):
+        if last.time + half < time < following.time - half and last.kind != Kind.CATCH and not is_rolling(last):
+            velocity, rotation = flight.arrival(last, time)
+            return BallNow(flight.fly(last.centre, last.velocity, time - last.time), rotation, velocity, last.spin, "")
+    motion = follow(ball, contacts, np.array([time]), pose)
+    track = motion.track
+    return BallNow(track.centres[0], track.rotations[0], motion.velocities[0], motion.spins[0], track.contacts[0])
 
 
 def _circle(contacts: Sequence[Contact], time: float) -> Array:

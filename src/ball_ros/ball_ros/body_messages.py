@@ -50,10 +50,10 @@ def decode_body(message: TrackedBodyMessage) -> TrackedBody:
     points = np.frombuffer(message.positions).reshape(count, 3)
     sureness = np.frombuffer(message.confidences) if len(message.confidences) else np.ones(count)
     is_given = np.isfinite(points).all(axis=1) & (sureness > 0)
-    if not is_given.any():
-        return TrackedBody.nobody()
     points = points[is_given]
-    if abs(points).max() > FURTHEST or np.ptp(points, axis=0).max() > WIDEST:
+    if not len(points):
+        return TrackedBody.nobody()
+    if any(_is_too_large(coordinates) for coordinates in points.T.tolist()):
         raise BadMessageError("its positions are too large for a person; give them in metres")
 
     given = indices[is_given]
@@ -65,6 +65,13 @@ def decode_body(message: TrackedBodyMessage) -> TrackedBody:
     if len(message.orientations):
         rotations = _joint_rotations(given, np.frombuffer(message.orientations).reshape(count, 4)[is_given])
     return TrackedBody(positions, confidences, rotations, message.placed)
+
+
+def _is_too_large(coordinates: list[float]) -> bool:
+    """Along one axis. Plain numbers are quicker than numpy for so few."""
+    least = min(coordinates)
+    most = max(coordinates)
+    return max(-least, most) > FURTHEST or most - least > WIDEST
 
 
 def _doubles(values: Array) -> "array[float]":

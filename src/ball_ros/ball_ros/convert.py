@@ -113,6 +113,10 @@ class PoseCodec:
         return self._message
 
     def decode(self, message: AvatarPose, fps: float = 60.0) -> Take:
+        return self.as_take(*self.arrays(message), fps)
+
+    def arrays(self, message: AvatarPose) -> tuple[Array, Array]:
+        """The first half of `decode`: checked positions (joints, 3) and rotations (joints, 4) in the world."""
         count = len(JOINTS)
         if tuple(message.names) != JOINTS or (len(message.positions), len(message.orientations)) != (
             3 * count,
@@ -123,6 +127,9 @@ class PoseCodec:
         rotations = _finite_array(message.orientations).reshape(count, 4)
         if abs(rot.dot(rotations, rotations) - 1).max() > 0.01:
             raise BadMessageError("it holds a quaternion that is not of unit length")
+        return positions, rotations
+
+    def as_take(self, positions: Array, rotations: Array, fps: float = 60.0) -> Take:
         if abs(self._skeleton.positions(positions[0], rotations) - positions).max() > 1e-4:
             self._skeleton = Skeleton.of_pose(positions, rotations)
         return Take(self._skeleton, positions[None, 0], rotations[None], fps)

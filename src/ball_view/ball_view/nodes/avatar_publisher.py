@@ -64,20 +64,25 @@ class AvatarPublisher(BallNode):
             self._descriptions.publish(String(data=urdf.describe(self._skeleton, meshes.joints)))
 
     def _publish(self, message: AvatarPose) -> None:
-        pose = self._codec.decode(message)
+        """The joints go out first, since a person who is mirrored waits for them."""
+        positions, rotations = self._codec.arrays(message)
+        is_wanted = self._joint_states.get_subscription_count() or self._tf.get_subscription_count()
+        angles = self._publish_joints(rotations, message.header.stamp) if is_wanted else None
+
+        pose = self._codec.as_take(positions, rotations)
         if pose.skeleton is not self._skeleton:
             self._skeleton = pose.skeleton
             self._descriptions.publish(String(data=urdf.describe(pose.skeleton)))
             self._transforms[1:, :3] = urdf.hinge_origins(pose.skeleton)
-        wants_frames = self._tf.get_subscription_count() > 0
-        if not (wants_frames or self._joint_states.get_subscription_count()):
-            return
-        angles = urdf.hinge_angles(pose.rotations[0]).ravel()
-        self._state.header.stamp = message.header.stamp
+        if angles is not None and self._tf.get_subscription_count():
+            self._publish_frames(pose, angles, message.header.stamp)
+
+    def _publish_joints(self, rotations: Array, stamp: Time) -> Array:
+        angles = urdf.hinge_angles(rotations).ravel()
+        self._state.header.stamp = stamp
         self._state.position = array("d", angles.tobytes())
         self._joint_states.publish(self._state)
-        if wants_frames:
-            self._publish_frames(pose, angles, message.header.stamp)
+        return angles
 
     def _publish_frames(self, pose: Take, angles: Array, stamp: Time) -> None:
         root = self._transforms[0]

@@ -77,7 +77,7 @@ class Arm:
         """Go on along the cubic that comes to rest at a shift after so many seconds."""
         seconds = max(seconds, SHORTEST_STEERING, 2 * dt)
         acceleration = 6 * (shift - self.shift) / seconds**2 - 4 * self.rate / seconds
-        acceleration *= TOP_ACCELERATION / max(float(rot.norm(acceleration)), TOP_ACCELERATION)
+        acceleration *= TOP_ACCELERATION / max(hypot(*acceleration.tolist()), TOP_ACCELERATION)
         self.rate = self.rate + acceleration * dt
         self.shift = self.shift + self.rate * dt
 
@@ -97,7 +97,7 @@ class Arm:
 
     def apply(self, pose: Take, facing: complex) -> None:
         """Edit a one-frame take in place."""
-        if abs(self.shift).max() > UNSEEN_METRES:
+        if max(map(abs, self.shift.tolist())) > UNSEEN_METRES:
             self._reach(pose)
         if not self._turned:
             return

@@ -185,9 +185,10 @@ class Person:
         """Take in a one-frame take. Gives the seconds since the last."""
         dt = 0.0 if self._time is None else time - self._time
         joints = pose.positions()[0]
-        place = joints[0] * [1, 1, 0]
-        across = joints[INDEX["l_shoulder"]] - joints[INDEX["r_shoulder"]]
-        facing = complex(across[1], -across[0])
+        points = joints.tolist()  # Plain numbers are quicker than numpy, one at a time.
+        place = np.array([*points[0][:2], 0.0])
+        left, right = points[INDEX["l_shoulder"]], points[INDEX["r_shoulder"]]
+        facing = complex(left[1] - right[1], right[0] - left[0])
         if dt > 0:
             share = 1 - exp(-dt / BODY_SMOOTHING)
             self._pace = self._pace + ((place - self.place) / dt - self._pace) * share
