@@ -31,8 +31,14 @@ USUAL_RUNS = (
     Run("rates", "running.py rates", "a bare Python timer"),
     Run("release", "running.py against {release}", "the same scene in another checkout"),
     Run("avatars", "running.py avatars", "the 60 Hz that are asked for"),
+    Run("one_core", "running.py one_core", "the 60 Hz that are asked for"),
+    Run("flood", "running.py flood", "the same scene with no pushes"),
     Run("restarts", "running.py restarts", "a bare rclpy node's start, which `scenes` prints"),
+    Run("restarts_play", "running.py restarts play", "a bare rclpy node's start"),
+    Run("restarts_keepup", "running.py restarts keepup robot:=panda", "a bare rclpy node's start"),
     Run("stops", "running.py stops 10", "a clean exit"),
+    Run("stops_play", "running.py stops 10 play", "a clean exit"),
+    Run("stops_keepup", "running.py stops 10 keepup robot:=panda", "a clean exit"),
     Run("players", "players.py 10", "a graph with one player"),
     Run("hands", "hands.py", "a bare rclpy relay"),
     Run("mirror", "mirror.py", "a bare rclpy relay"),
@@ -71,6 +77,8 @@ USUAL_RUNS = (
 )
 LONG_RUNS = (
     Run("soak", "running.py soak 1800", "its own memory in the first minutes"),
+    Run("soak_play", "running.py soak 1800 play", "its own memory in the first minutes"),
+    Run("soak_keepup", "running.py soak 1800 keepup robot:=panda", "its own memory in the first minutes"),
     Run("keepup_full", "keepup.py", "real time, and the simulator's true state"),
     Run("long_takes", "long_takes.py {data}/cmu/144_05.bvh", "real time"),
 )
@@ -111,7 +119,7 @@ def missing_options(run: Run, options: argparse.Namespace) -> str:
 def described(run: Run) -> str:
     command = run.command.format(**{option: option.upper() for option in (*INPUTS, "scratch")})
     remark = " (only when named)" if run in LONG_RUNS else ""
-    return f"{run.name:15} {command}{remark}\n{'':15}   beside {run.peer}"
+    return f"{run.name:16} {command}{remark}\n{'':16}   beside {run.peer}"
 
 
 def succeeds(run: Run, options: argparse.Namespace) -> bool:
