@@ -195,7 +195,7 @@ def _outer_table() -> Array:
     pairs = rot.unit(np.eye(4)[:, None] + np.eye(4)).reshape(-1, 4)
     axes = rot.to_matrix(pairs).swapaxes(1, 2).reshape(-1, 9)
     outer = 4 * pairs[:, :, None] * pairs[:, None] - np.eye(4)
-    return np.linalg.lstsq(axes, outer.reshape(-1, 16))[0]
+    return np.linalg.lstsq(axes, outer.reshape(-1, 16), rcond=None)[0]
 
 
 _OUTER_TABLE = _outer_table()
