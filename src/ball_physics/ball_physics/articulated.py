@@ -192,10 +192,12 @@ class ArticulatedBody:
 
     def _apply_blows(self) -> None:
         self._blows = [blow for blow in self._blows if self.time < blow.end_time]
-        for blow in self._blows:
-            centres, _ = self.parts()
-            for part, (centre, force) in enumerate(zip(centres, blow.forces)):
-                self.pull(part, centre, force)
+        if not self._blows:
+            return
+        centres, _ = self.parts()
+        forces = np.sum([blow.forces for blow in self._blows], axis=0)
+        for part, (centre, force) in enumerate(zip(centres, forces)):
+            self.pull(part, centre, force)
 
     def parts(self) -> tuple[Array, Array]:
         """Return each part's centre of mass and its velocity, in the world: (parts, 3) each."""

@@ -29,7 +29,7 @@ SPEED_SCALE = Argument(
 LAG_LIMIT = Argument(
     "lag_limit", USUAL_LAG_LIMIT, "Radians by which a real robot may lag before it is stopped", within=LAG_LIMITS
 )
-PLAYER = Argument("robot", "panda", "The robot that plays: panda, ur5, g1, a URDF, or a YAML file that names one")
+PLAYER = Argument("robot", "panda", "The robot that plays: panda, ur5, ur10, g1, a URDF, or a YAML file that names one")
 BALL = Argument("ball", "", "Empty for tennis with an arm, and size3 with a humanoid", choices=tuple(BALLS))
 HEIGHT = Argument("height", USUAL_HEIGHT, "Metres from the strike to the top of the flight", within=HEIGHTS)
 SIMULATED = Argument("simulator", True, "Simulate the robot and the camera. With false, hardware takes their place")
