@@ -14,6 +14,8 @@ from ball_sensors.performer import performances
 from hosts import Hosts, lacking
 from lengths import length
 
+READING_PERIOD = 1.5
+"""Seconds between two readings of the bag, each of which goes through all of it."""
 LOSS = 5
 CLOCKS_AHEAD = {"sensor": 7, "synthesis": 0, "viewer": -4}
 
@@ -32,12 +34,12 @@ def hosts(graph):
 
 def heard(graph, topic, since=0):
     """What the viewer's host has recorded, stamped after a nanosecond on the clock of the synthesis."""
-    graph.wait(1)
+    graph.wait(READING_PERIOD)
     return [m for _, _, m in Bag(graph.folder / "run").messages(f"/avatar/{topic}") if stamp_of(m) > since]
 
 
 def assert_gestures_choose_moves_and_the_ball_meets_the_foot(graph, since):
-    graph.until(lambda: sum(bool(clip.request) for clip in heard(graph, "clip", since)) >= 3)
+    graph.until(lambda: sum(bool(clip.request) for clip in heard(graph, "clip", since)) >= length(sample=2, full=3))
     poses = {stamp_of(pose): pose.positions.reshape(-1, 3) for pose in heard(graph, "pose", since)}
     gaps = [
         np.linalg.norm(poses[stamp_of(states)][INDEX[state.contact]] - [place.x, place.y, place.z])

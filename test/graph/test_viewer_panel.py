@@ -159,7 +159,7 @@ def test_a_replay_goes_to_a_typed_time_and_the_page_outlives_a_minute_without_it
         assert not button(page, "left heel").is_visible()
         go_to("42.5")
         lists("right", "left", "down")
-        graph.until(lambda: 42.5 <= states[-1].position < 45)
+        graph.until(lambda: states and 42.5 <= states[-1].position < 45)
         assert not any(state.position < 5 or 42 <= state.position < 42.5 for state in states)  # Not 4, nor 42.
 
         page.set_viewport_size(PORTRAIT)

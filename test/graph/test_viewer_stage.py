@@ -42,6 +42,9 @@ def test_each_handle_throws_with_its_own_hand_and_a_high_pattern_stays_in_view(g
     def held(hand):
         return sum(ball.contact == hand for ball in states[-1].balls)
 
+    def heights():
+        return [ball.pose.position.z for ball in states[-1].balls]
+
     def has_thrown(hand):
         """Whether a ball has gone from that hand into the air, and upward."""
         return any(
@@ -82,7 +85,7 @@ def test_each_handle_throws_with_its_own_hand_and_a_high_pattern_stays_in_view(g
         resize(page, PORTRAIT)
         text_field(page, "pattern").fill("9")
         page.get_by_role("button", name="play it").click()
-        graph.until(lambda: max(ball.pose.position.z for ball in states[-1].balls) > 3)
+        graph.until(lambda: len(heights()) == 9 and 3 < max(heights()) < 4.5)  # The added balls fall in from far above.
         assert min(shares_in_view(page, 2).values()) >= 0.95
     graph.ends_cleanly()
 

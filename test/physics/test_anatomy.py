@@ -8,6 +8,7 @@ import pytest
 from ball_motion import Skeleton, read_take
 from ball_physics import anatomy
 from ball_physics.articulated import ArticulatedBody
+from lengths import length
 
 
 def numbers(element, *keys):
@@ -52,8 +53,10 @@ def test_masses_of_every_length_in_digits_load_as_written():
         assert_loads_as_written(Skeleton.standard(), kilograms)
 
 
-def test_every_recorded_skeleton_loads_as_written(data):
+@pytest.mark.long_run
+def test_recorded_skeletons_load_as_written(data):
     files = [file for suffix in ("bvh", "amc", "glb") for file in data.glob(f"*/*.{suffix}")]
     assert len(files) > 100
-    for file in files:
+    stride = length(sample=5, full=1)
+    for file in sorted(files)[::stride]:
         assert_loads_as_written(read_take(file).skeleton, anatomy.USUAL_KG)

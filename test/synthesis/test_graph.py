@@ -17,6 +17,7 @@ from ball_motion.take import join, on_floor
 from ball_synthesis.skills.locomotion.directing import along_path, in_turn, start_of
 from ball_synthesis.skills.locomotion.walker import Walker
 from ball_synthesis.stunts import flight_of, stunt, whole_turn
+from lengths import length
 from lifelike import assert_lifelike
 from soundness import assert_sound
 
@@ -85,8 +86,9 @@ def endings(world):
     return [(outcome.request.name, outcome.status) for outcome in world.outcomes]
 
 
+@pytest.mark.long_run
 @pytest.mark.parametrize("takes", ["", "16_*.bvh"])
-@pytest.mark.parametrize("name", ["eight", "s", "cross"])
+@pytest.mark.parametrize("name", length(sample=["s"], full=["eight", "s", "cross"]))
 def test_a_path_is_sound_by_the_yardstick(data, tmp_path, takes, name):
     from ball_bringup.outputs import write
 

@@ -47,7 +47,8 @@ def assert_no_ball_jumps(performance):
         assert largest_jump(ball.centres) < 0.03
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.long_run
+@pytest.mark.parametrize("seed", range(length(sample=4, full=20)))
 def test_fetch_juggle_drop_flip_and_fetch_again_is_one_sound_take(seed):
     random = np.random.default_rng(seed)
     world = play_world(seed, random.uniform(0.5, 4) * np.exp(1j * random.uniform(-np.pi, np.pi)))
