@@ -1,5 +1,6 @@
 import os
 import random
+from itertools import cycle
 from pathlib import Path
 
 import pytest
@@ -101,11 +102,18 @@ def refusal(ball):
     return call
 
 
+@pytest.fixture(scope="session")
+def domains():
+    """Each lane's, in turn, since a test's node stays on its graph until Python has collected it."""
+    shuffler = random.SystemRandom()
+    return {lane: cycle(shuffler.sample(own, len(own))) for lane, own in DOMAINS.items()}
+
+
 @pytest.fixture
-def graph(request, tmp_path):
+def graph(request, tmp_path, domains):
     from live import Graph
 
-    started = Graph(random.SystemRandom().choice(DOMAINS[lane_of(request.node)]), tmp_path)
+    started = Graph(next(domains[lane_of(request.node)]), tmp_path)
     yield started
     started.close()
 

@@ -42,8 +42,10 @@ def test_each_handle_throws_with_its_own_hand_and_a_high_pattern_stays_in_view(g
     def held(hand):
         return sum(ball.contact == hand for ball in states[-1].balls)
 
-    def heights():
-        return [ball.pose.position.z for ball in states[-1].balls]
+    def caught():
+        """The numbers of the balls that a hand has held, since there were nine."""
+        of_nine = [state.balls for state in states if len(state.balls) == 9]
+        return {number for balls in of_nine for number, ball in enumerate(balls) if ball.contact in HANDS}
 
     def has_thrown(hand):
         """Whether a ball has gone from that hand into the air, and upward."""
@@ -85,7 +87,8 @@ def test_each_handle_throws_with_its_own_hand_and_a_high_pattern_stays_in_view(g
         resize(page, PORTRAIT)
         text_field(page, "pattern").fill("9")
         page.get_by_role("button", name="play it").click()
-        graph.until(lambda: len(heights()) == 9 and 3 < max(heights()) < 4.5)  # The added balls fall in from far above.
+        graph.until(lambda: len(caught()) == 9)  # The added balls fall in from far above.
+        assert max(ball.pose.position.z for ball in states[-1].balls) > 3
         assert min(shares_in_view(page, 2).values()) >= 0.95
     graph.ends_cleanly()
 
