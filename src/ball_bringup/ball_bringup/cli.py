@@ -12,6 +12,8 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any, NoReturn
 
+from ball_bringup.stopping import exit_on_stop
+
 COMMANDS = {
     "launch": "run a scene live, on a ROS 2 graph",
     "analyze": "find the contacts and clips in a take",
@@ -95,16 +97,13 @@ def main() -> None:
     words = sys.argv[1:]
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Our matrices are small, and idle threads spin.
 
-    def stop(number: int, _: object) -> None:
-        # A scene runs until it is stopped, so that is no failure. SystemExit lets outputs clean up.
-        sys.exit(0 if words[:1] == ["launch"] else 128 + number)
+    def status_for(stop_signal: int) -> int:
+        return 0 if words[:1] == ["launch"] else 128 + stop_signal  # A scene is meant to run until it is stopped.
 
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, stop)
-        signal.pthread_sigmask(signal.SIG_UNBLOCK, {number})
     try:
-        status = run(words)
-        sys.stdout.flush()
+        with exit_on_stop(status_for):
+            status = run(words)
+            sys.stdout.flush()
     except BrokenPipeError:
         os._exit(128 + signal.SIGPIPE)
     except OSError as error:

@@ -10,12 +10,14 @@ from multiprocessing.process import BaseProcess
 from ball_bringup import network
 from ball_bringup.children import import_shared_modules, start_node, start_program
 from ball_bringup.scenes import Launch, NodePlan
+from ball_bringup.stopping import REMINDER
 from ball_bringup.supervision import Supervisor, say
 from ball_motion.errors import BallError
 from ball_ros.process import BAD_INPUT, STOP_SIGNALS
 
 GRACE_SECONDS = 8.0
 """How long the nodes may take to end, and a recorder to close its bag, before they are killed."""
+AWAITED_SIGNALS = {*STOP_SIGNALS, REMINDER, signal.SIGCHLD}
 
 
 def require_ros() -> None:
@@ -36,7 +38,7 @@ def run_launch(launch: Launch) -> int:
     }
     supervisor = Supervisor(launch, environment)
     say(network.audience(environment))
-    signal.pthread_sigmask(signal.SIG_BLOCK, {*STOP_SIGNALS, signal.SIGCHLD})
+    signal.pthread_sigmask(signal.SIG_BLOCK, AWAITED_SIGNALS)
     import_shared_modules()
     children: dict[str, BaseProcess] = {}
     nodes = {node.name: node for node in launch.nodes}
@@ -57,7 +59,7 @@ def run_launch(launch: Launch) -> int:
         if launch.rviz_config:
             command = ["rviz2", "-d", str(launch.rviz_config), *_ros_arguments(launch, None)]
             children["rviz"] = start_program(command, environment)
-        while signal.sigwait({*STOP_SIGNALS, signal.SIGCHLD}) == signal.SIGCHLD:
+        while signal.sigwait(AWAITED_SIGNALS) == signal.SIGCHLD:
             ended = {name: child.exitcode for name, child in children.items() if child.exitcode is not None}
             if not all(restarted(*one) for one in ended.items()):
                 break
