@@ -108,7 +108,7 @@ def test_an_arm_answers_perform_and_disable_and_its_bag_replays_into_the_tracker
     true_balls = {stamp_of(state): state.balls for _, _, state in bag.messages("/avatar/ball_states")}
     estimates = graph.record(BallEstimate, "/again/ball_estimate")
     trajectories = graph.record(JointTrajectory, "robot/joint_trajectory")
-    tracking = ["simulator:=false", "use_sim_time:=true", "nodes:=ball_tracker", "namespace:=again"]
+    tracking = ["use_sim_time:=true", "nodes:=ball_tracker", "namespace:=again"]
     graph.launch("keepup", *tracking, "remap:=measured_ball:=/avatar/measured_ball")
     graph.until(lambda: graph.node.count_publishers("/again/ball_estimate"))
     replay = graph.launch("replay", "bag:=bag")
