@@ -63,7 +63,8 @@ def inputs_in(
         if fitting:
             chosen[_likeliest(bag, prefix + own, fitting)] = own
     if not chosen or set(named) - chosen.keys():
-        raise bag.lacks(f"such topic as this scene takes, one each of {', '.join(types[own] for own in inputs)}")
+        wanted = ", ".join(types[own] for own in inputs)
+        raise bag.lacks(f"topic that fits this scene, which takes one each of {wanted}")
     return chosen
 
 
