@@ -90,7 +90,9 @@ def test_an_example_is_played_as_offline_and_scores_and_a_reset_starts_it_again(
     world = offline_world(EXAMPLES / f"{example}.yaml")
     assert_played_as_offline(world, first_poses, first_origin)
     assert (stamp_of(live.scores[1]) - first_origin) / 1e9 == pytest.approx(world.score.time)
-    assert_played_as_offline(world, live.poses[len(first_poses) :], live.origin)
+    # A pose with the reset's own stamp may have been made before the reset.
+    later_poses = [pose for pose in live.poses if stamp_of(pose) > live.origin]
+    assert_played_as_offline(world, later_poses, live.origin)
 
 
 def test_a_step_that_another_player_has_spoilt_is_warned_of_once_with_its_line(graph):
