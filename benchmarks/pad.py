@@ -42,6 +42,7 @@ def live(scene, pad, action, points):
     has_begun = any(state.move != "pose" for state in scene.states[known:])
     scene.reset()
     pad.says("Swipe the")  # No part lingers any more.
+    scene.reset()  # Or the next stroke would begin while that part is still on its way back, and miss it.
     return is_complete, has_begun
 
 
